@@ -1,0 +1,65 @@
+import { z } from 'zod'
+
+export const transformSchema = z.enum(['log', 'sqrt', 'rank'])
+export type Transform = z.infer<typeof transformSchema>
+
+export const reductionSchema = z.enum(['last', 'mean', 'least', 'greatest'])
+export type Reduction = z.infer<typeof reductionSchema>
+
+/** What the user chose for one column. Whatever is left out, Sewall decides from the values. */
+export const columnSettingsSchema = z.object({
+  /** The name in the source, or of a computed column. Every field of the settings refers to columns by it. */
+  column: z.string(),
+  /** The variable's name in knowledge, models and results. */
+  rename: z.string().optional(),
+  /** `derived` is computed from or after the outcome. Set variables and outcomes are knowledge. */
+  use: z.enum(['used', 'derived', 'ignored']).optional(),
+  kind: z.enum(['number', 'ordered', 'category']).optional(),
+  /** The order of an ordered column. */
+  levels: z.array(z.string()).optional(),
+  /** Reads a category as 1 at this level and 0 elsewhere. */
+  level: z.string().optional(),
+  transform: transformSchema.optional(),
+  missingCodes: z.array(z.string()).optional(),
+  reduction: reductionSchema.optional(),
+})
+export type ColumnSettings = z.infer<typeof columnSettingsSchema>
+
+/** A row stays if it passes every filter. */
+export const rowFilterSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('range'),
+    column: z.string(),
+    min: z.number().optional(),
+    max: z.number().optional(),
+  }),
+  z.object({ kind: z.literal('levels'), column: z.string(), keep: z.array(z.string()) }),
+  z.object({ kind: z.literal('rows'), drop: z.array(z.int()) }),
+])
+export type RowFilter = z.infer<typeof rowFilterSchema>
+
+export const dataSettingsSchema = z.object({
+  columns: z.array(columnSettingsSchema).default([]),
+  computed: z.array(z.object({ name: z.string(), formula: z.string() })).default([]),
+  filters: z.array(rowFilterSchema).default([]),
+  /** Reduces the rows that share this column's value to one. */
+  runId: z.string().optional(),
+  /** The unit of evidence: repeated configurations where the data show it, every row, or a column's levels. */
+  unit: z.union([z.enum(['auto', 'row']), z.object({ column: z.string() })]).default('auto'),
+  missing: z.enum(['fiml', 'listwise']).default('fiml'),
+  /** Screens set variables for curves and interactions. */
+  curves: z.boolean().default(true),
+})
+export type DataSettings = z.infer<typeof dataSettingsSchema>
+
+export function defaultSettings(): DataSettings {
+  return dataSettingsSchema.parse({})
+}
+
+export function withColumn(settings: DataSettings, change: ColumnSettings): DataSettings {
+  const current = settings.columns.find(({ column }) => column === change.column)
+  return {
+    ...settings,
+    columns: [...settings.columns.filter((other) => other !== current), { ...current, ...change }],
+  }
+}

@@ -1,0 +1,22 @@
+import { z } from 'zod'
+import { fitOptionsSchema } from '../fit/result.ts'
+import { arcSchema } from '../model/model.ts'
+
+export const methodSchema = z.enum(['auto', 'exact', 'order', 'best-first', 'fbd', 'stepwise'])
+export type MethodName = z.infer<typeof methodSchema>
+
+export const searchOptionsSchema = z.object({
+  method: methodSchema.default('auto'),
+  top: z.int().min(1).max(1000).default(10),
+  /** Charges this many times ln n for a coefficient, in place of ln n + 2 ln p. */
+  penalty: z.number().min(0).optional(),
+  restarts: z.int().min(0).optional(),
+  /** In seconds. */
+  timeLimit: z.number().positive().optional(),
+  threads: z.int().min(1).max(256).optional(),
+  seed: z.int().default(1),
+  /** A model to start from. */
+  start: z.array(arcSchema).optional(),
+  fit: fitOptionsSchema.prefault({}),
+})
+export type SearchOptions = z.infer<typeof searchOptionsSchema>

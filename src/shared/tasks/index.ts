@@ -1,0 +1,13 @@
+import type { Task } from './task.ts'
+
+/** Every task, by name. The window imports only the types. */
+export const tasks = {}
+
+type Tasks = typeof tasks
+export type TaskName = keyof Tasks
+
+type Parts<Name extends TaskName> =
+  Tasks[Name] extends Task<infer Input, infer Output, infer Progress> ? [Input, Output, Progress] : never
+export type TaskInput<Name extends TaskName> = Parts<Name>[0]
+export type TaskOutput<Name extends TaskName> = Parts<Name>[1]
+export type TaskProgress<Name extends TaskName> = Parts<Name>[2]

@@ -1,0 +1,47 @@
+/**
+ * Work that threads can share. Each thread gets `setup` once and is then called with inputs.
+ * An output depends on the setup and its input alone, so the number of threads changes nothing.
+ */
+export interface Job<Setup, Input, Output> {
+  /** Its key in the threads' table of jobs. */
+  name: string
+  start(setup: Setup, stopped: () => boolean): (input: Input) => Output | Promise<Output>
+}
+
+export interface Team<Input, Output> {
+  /** Outputs are in the order of the inputs. */
+  map(inputs: readonly Input[]): Promise<Output[]>
+  close(): void
+}
+
+/** What long work gets from its host: the engine, the command line or a test. */
+export interface Work<Progress = never> {
+  /** Cheap enough to ask every millisecond. */
+  stopped(): boolean
+  report(progress: Progress): void
+  /** Without `threads`, one for each core. */
+  team<Setup, Input, Output>(
+    job: Job<Setup, Input, Output>,
+    setup: Setup,
+    threads?: number,
+  ): Team<Input, Output>
+}
+
+/** Work on the calling thread, which reports to nobody. */
+export function soloWork(stopped: () => boolean = () => false): Work<unknown> {
+  return {
+    stopped,
+    report: () => {},
+    team<Setup, Input, Output>(job: Job<Setup, Input, Output>, setup: Setup): Team<Input, Output> {
+      const run = job.start(setup, stopped)
+      return {
+        async map(inputs) {
+          const outputs: Output[] = []
+          for (const input of inputs) outputs.push(await run(input))
+          return outputs
+        },
+        close: () => {},
+      }
+    },
+  }
+}
