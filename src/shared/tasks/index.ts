@@ -1,7 +1,10 @@
+import { openSample } from './samples.ts'
 import type { Task } from './task.ts'
 
 /** Every task, by name. The window imports only the types. */
-export const tasks = {}
+export const tasks = {
+  openSample,
+}
 
 type Tasks = typeof tasks
 export type TaskName = keyof Tasks
