@@ -1,0 +1,11 @@
+import '@fontsource-variable/inter'
+import './styles/tokens.css'
+import './styles/base.css'
+import './styles/controls.css'
+import './styles/content.css'
+import { createRoot } from 'react-dom/client'
+import { App } from './shell/App.tsx'
+import { connectSession } from './state/session.ts'
+
+connectSession()
+createRoot(document.getElementById('root')!).render(<App />)

@@ -1,0 +1,34 @@
+import type { ReactElement } from 'react'
+import { pageSchema } from '#shared/session/workspace.ts'
+import { setView, useStore } from '../state/store.ts'
+import { PAGES } from './pages.tsx'
+
+export function Rail(): ReactElement {
+  const current = useStore((state) => state.view.page)
+  const compared = useStore((state) => state.view.compared.length)
+  const empty = useStore((state) => state.contents.dataSets.length === 0)
+  return (
+    <nav className="rail" aria-label="Pages">
+      {pageSchema.options.map((page) => {
+        const { label, icon: Icon, worksWithoutData } = PAGES[page]
+        return (
+          <button
+            key={page}
+            type="button"
+            aria-current={page === current ? 'page' : undefined}
+            disabled={empty && page !== 'data' && !worksWithoutData}
+            onClick={() => setView({ page })}
+          >
+            <Icon aria-hidden />
+            {label}
+            {page === 'compare' && compared > 0 && (
+              <span className="rail-count" aria-hidden>
+                {compared}
+              </span>
+            )}
+          </button>
+        )
+      })}
+    </nav>
+  )
+}

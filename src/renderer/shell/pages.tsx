@@ -1,0 +1,23 @@
+import { Columns2, FlaskConical, Lightbulb, type LucideIcon, Table2, Workflow } from 'lucide-react'
+import type { ComponentType } from 'react'
+import type { Page } from '#shared/session/workspace.ts'
+import { ModelsPage } from '../models/ModelsPage.tsx'
+
+interface PageEntry {
+  label: string
+  icon: LucideIcon
+  Content: ComponentType
+  worksWithoutData?: boolean
+}
+
+export const PAGES: Record<Page, PageEntry> = {
+  data: { label: 'Data', icon: Table2, Content: ModelsPage },
+
+  knowledge: { label: 'Knowledge', icon: Lightbulb, Content: ModelsPage },
+
+  models: { label: 'Models', icon: Workflow, Content: ModelsPage },
+
+  compare: { label: 'Compare', icon: Columns2, Content: ModelsPage },
+
+  lab: { label: 'Lab', icon: FlaskConical, Content: ModelsPage, worksWithoutData: true },
+}

@@ -1,0 +1,16 @@
+import { useEffect } from 'react'
+import type { MenuCommand } from '#shared/protocol.ts'
+
+const listeners = new Set<(command: MenuCommand) => void>()
+
+window.sewall.listen((event) => {
+  if (event.kind === 'menu') for (const listener of listeners) listener(event.command)
+})
+
+/** Answers the native menu, and its shortcuts, while the component is mounted. */
+export function useMenuCommands(listener: (command: MenuCommand) => void): void {
+  useEffect(() => {
+    listeners.add(listener)
+    return () => void listeners.delete(listener)
+  }, [listener])
+}

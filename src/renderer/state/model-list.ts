@@ -1,0 +1,92 @@
+import type { DataRef } from '#shared/data/prepared.ts'
+import type { Model } from '#shared/model/model.ts'
+import { type ModelLabel, modelKey, type ModelRef } from '#shared/session/workspace.ts'
+import { whole } from '#shared/text.ts'
+import { currentDataSet, holdsSource } from './data-sets.ts'
+import { currentRun } from './runs.ts'
+import { edit, notify, setView, type State, useStore } from './store.ts'
+
+export const COMPARED_LIMIT = 4
+
+export function sameModel(one: ModelRef | undefined, other: ModelRef | undefined): boolean {
+  return one !== undefined && other !== undefined && modelKey(one) === modelKey(other)
+}
+
+/** The model on the Models page: the user's pick, or else the current run's best. Select it with `useShallow`. */
+export function currentModelRef(state: State): ModelRef | undefined {
+  const { model } = state.view
+  const sourceId =
+    model?.kind === 'drawn'
+      ? state.contents.drawnModels.find(({ id }) => id === model.id)?.data.sourceId
+      : state.runs.find(({ id }) => id === model?.runId)?.request.data.sourceId
+  if (sourceId !== undefined && holdsSource(currentDataSet(state), sourceId)) return model
+  const run = currentRun(state)
+  return run && { kind: 'ranked', runId: run.id, index: 0 }
+}
+
+export function showModel(model: ModelRef): void {
+  setView(model.kind === 'drawn' ? { page: 'models', model } : { page: 'models', model, runId: model.runId })
+}
+
+export function labelOf({ contents }: State, ref: ModelRef): ModelLabel | undefined {
+  return contents.labels.find(({ model }) => sameModel(model, ref))
+}
+
+/** The user's name for it, or its place. A model of another run than the current one names its run. */
+export function modelName(state: State, ref: ModelRef): string {
+  const name = labelOf(state, ref)?.name
+  if (name) return name
+  if (ref.kind === 'drawn')
+    return `My model ${state.contents.drawnModels.findIndex(({ id }) => id === ref.id) + 1}`
+  const place = `${ref.kind === 'ranked' ? 'Model' : 'Explored model'} ${whole(ref.index + 1)}`
+  return currentRun(state)?.id === ref.runId ? place : `${place} of run ${ref.runId}`
+}
+
+export function labelModel(ref: ModelRef, change: Omit<ModelLabel, 'model'>): void {
+  const label = labelOf(useStore.getState(), ref)
+  edit('label a model', (contents) => ({
+    ...contents,
+    labels: [...contents.labels.filter((other) => other !== label), { ...label, ...change, model: ref }],
+  }))
+}
+
+export function toggleCompared(ref: ModelRef): void {
+  const { compared } = useStore.getState().view
+  const others = compared.filter((other) => !sameModel(other, ref))
+  if (others.length < compared.length) setView({ compared: others })
+  else if (compared.length < COMPARED_LIMIT) setView({ compared: [...compared, ref] })
+  else notify(`Up to ${COMPARED_LIMIT} models can be compared at once. Take one out first.`)
+}
+
+/** Adds a model of the user's own, and shows it. */
+export function addDrawnModel(model: Model, data: DataRef, name?: string): ModelRef {
+  const ref: ModelRef = { kind: 'drawn', id: crypto.randomUUID() }
+  edit('add a model', (contents) => ({
+    ...contents,
+    drawnModels: [...contents.drawnModels, { id: ref.id, data, model }],
+    labels: name ? [...contents.labels, { model: ref, name }] : contents.labels,
+  }))
+  showModel(ref)
+  return ref
+}
+
+/** Changes a drawn model in place. A found model never changes: the change goes to a copy, which is shown. */
+export function editModel(label: string, shown: { ref: ModelRef; dataRef: DataRef }, model: Model): void {
+  const { ref, dataRef } = shown
+  if (ref.kind !== 'drawn') addDrawnModel(model, dataRef)
+  else
+    edit(label, (contents) => ({
+      ...contents,
+      drawnModels: contents.drawnModels.map((drawn) => (drawn.id === ref.id ? { ...drawn, model } : drawn)),
+    }))
+}
+
+export function deleteDrawnModel(id: string): void {
+  const ref: ModelRef = { kind: 'drawn', id }
+  setView({ compared: useStore.getState().view.compared.filter((other) => !sameModel(other, ref)) })
+  edit('delete a model', (contents) => ({
+    ...contents,
+    drawnModels: contents.drawnModels.filter((drawn) => drawn.id !== id),
+    labels: contents.labels.filter(({ model }) => !sameModel(model, ref)),
+  }))
+}

@@ -1,0 +1,119 @@
+import { create } from 'zustand'
+import type { DataRef } from '#shared/data/prepared.ts'
+import { messageOf } from '#shared/errors.ts'
+import type { SearchOptions } from '#shared/search/options.ts'
+import type { RunHeader, RunRequest, SearchProgress } from '#shared/search/run.ts'
+import { call, startJob } from './bridge.ts'
+import { currentDataRef, currentDataSet, currentRuns } from './data-sets.ts'
+import { addRun, currentRun, loadedRuns } from './runs.ts'
+import { setView, type State, useStore } from './store.ts'
+
+export interface Searching {
+  running?: {
+    request: RunRequest
+    /** An edit started it, not the user. */
+    live: boolean
+    stop(): void
+  }
+  progress?: SearchProgress
+  /** Why the latest search gave no run. */
+  failure?: string
+}
+
+export const useSearching = create<Searching>(() => ({}))
+
+/** An edit reruns the search by itself when the run before it was this small. */
+const LIVE_LIMITS = { seconds: 1, rows: 100_000 }
+
+/** Searches the current data set with the view's options, and shows the result. */
+export function startSearch(change: Partial<SearchOptions> = {}): void {
+  const state = useStore.getState()
+  const data = currentDataRef(state)
+  if (data) searchAgain({ data, options: { ...state.view.options, ...change } })
+}
+
+export function searchAgain(request: RunRequest): void {
+  if (useSearching.getState().running?.live === false) return
+  void search(request, false)
+  setView({ page: 'models', tabs: { ...useStore.getState().view.tabs, models: 'diagram' } })
+}
+
+export function stopSearch(): void {
+  useSearching.getState().running?.stop()
+}
+
+async function search(request: RunRequest, live: boolean): Promise<void> {
+  const isLatest = (): boolean => useSearching.getState().running === running
+  const { result, stop } = startJob(
+    (jobId) => call('search', { jobId, request }),
+    (progress: SearchProgress) => {
+      if (isLatest())
+        useSearching.setState((state) => ({ progress: { best: state.progress?.best, ...progress } }))
+    },
+  )
+  const running = { request, live, stop }
+  useSearching.setState({ running }, true)
+  try {
+    const run = await result
+    addRun(run)
+    if (!isLatest()) return
+    follow(run.id, live)
+    useSearching.setState({}, true)
+  } catch (error) {
+    if (isLatest()) useSearching.setState({ failure: messageOf(error) }, true)
+  }
+  rerunIfEdited()
+}
+
+/** A live rerun leaves a model that the user is drawing on screen. */
+function follow(runId: number, live: boolean): void {
+  const { model } = useStore.getState().view
+  setView({ runId, model: live && model?.kind === 'drawn' ? model : undefined })
+}
+
+/** Equal for data that give the same result, whatever the notes and the order of the keys. */
+function fingerprint(value: unknown): string {
+  return JSON.stringify(value, (key, part: unknown) => {
+    if (key === 'note' || (key === 'off' && !part)) return undefined
+    const isRecord = typeof part === 'object' && part !== null && !Array.isArray(part)
+    return isRecord ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part
+  })
+}
+
+/** The data or the knowledge has changed since this run. */
+export function isStale(run: RunHeader, data: DataRef | undefined): boolean {
+  return fingerprint(run.request.data) !== fingerprint(data)
+}
+
+let edited = false
+
+function rerunIfEdited(): void {
+  const state = useStore.getState()
+  // Changes on the Data page come in bursts, and no model is in view there.
+  if (!edited || state.view.page === 'data' || useSearching.getState().running) return
+  edited = false
+  const run = currentRun(state)
+  const data = currentDataRef(state)
+  useSearching.setState({}, true)
+  if (!run || !data || !isStale(run, data)) return
+  const request: RunRequest = { data, options: run.request.options }
+  const wanted = fingerprint(request)
+  const same = currentRuns(state).findLast(
+    (other) => !other.search.stopped && fingerprint(other.request) === wanted,
+  )
+  const rows = loadedRuns.peek(run.id)?.data.moments.n ?? 0
+  if (same) follow(same.id, true)
+  else if (!run.search.stopped && run.search.seconds < LIVE_LIMITS.seconds && rows <= LIVE_LIMITS.rows)
+    void search(request, true)
+}
+
+/** Keeps small problems live: called on every change of the store. */
+export function followEdits(state: State, before: State): void {
+  const sameDataSet = currentDataSet(state)?.id === currentDataSet(before)?.id
+  if (!sameDataSet) {
+    edited = false
+    useSearching.setState({ failure: undefined })
+  } else if (state.contents !== before.contents)
+    edited ||= fingerprint(currentDataRef(state)) !== fingerprint(currentDataRef(before))
+  if (edited) queueMicrotask(rerunIfEdited)
+}

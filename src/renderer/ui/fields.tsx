@@ -1,0 +1,172 @@
+import { ChevronDown } from 'lucide-react'
+import { type KeyboardEvent, type ReactElement, type ReactNode, useId, useState } from 'react'
+import { Input, Label, NumberField as AriaNumberField } from 'react-aria-components'
+
+interface Labelled {
+  label: string
+  /** Keeps the label for screen readers only. */
+  hideLabel?: boolean
+  disabled?: boolean
+}
+
+function labelClass(hideLabel: boolean | undefined): string {
+  return hideLabel ? 'visually-hidden' : 'field-label'
+}
+
+function Field({
+  id,
+  label,
+  hideLabel,
+  children,
+}: Labelled & { id: string; children: ReactNode }): ReactElement {
+  return (
+    <div className="field">
+      <label htmlFor={id} className={labelClass(hideLabel)}>
+        {label}
+      </label>
+      {children}
+    </div>
+  )
+}
+
+/** A value that is its own label, or a value with a label. */
+export type Choice<Value extends string> = Value | { value: Value; label: string }
+
+export function labelled<Value extends string>(choice: Choice<Value>): { value: Value; label: string } {
+  return typeof choice === 'string' ? { value: choice, label: choice } : choice
+}
+
+interface SelectProps<Value extends string> extends Labelled {
+  value: Value | undefined
+  choices: readonly Choice<Value>[]
+  /** Shown while there is no value. */
+  placeholder?: string
+  onChange(value: Value): void
+}
+
+/** The platform's own list, which stays quick with a thousand choices. */
+export function Select<Value extends string>(props: SelectProps<Value>): ReactElement {
+  const id = useId()
+  return (
+    <Field id={id} {...props}>
+      <span className="select">
+        <select
+          id={id}
+          className="input"
+          disabled={props.disabled}
+          value={props.value ?? ''}
+          onChange={(event) => props.onChange(event.target.value as Value)}
+        >
+          {props.value === undefined && (
+            <option value="" disabled>
+              {props.placeholder ?? 'Choose…'}
+            </option>
+          )}
+          {props.choices.map(labelled).map(({ value, label }) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        <ChevronDown aria-hidden />
+      </span>
+    </Field>
+  )
+}
+
+interface TextFieldProps extends Labelled {
+  value: string
+  placeholder?: string
+  /** Makes it a text area of this many lines. */
+  lines?: number
+  autoFocus?: boolean
+  /** On every key. */
+  onChange?(value: string): void
+  /** On Enter or on leaving the field, so that a whole edit is one step to undo. */
+  onCommit?(value: string): void
+}
+
+export function TextField(props: TextFieldProps): ReactElement {
+  const { value, lines, onChange, onCommit } = props
+  const id = useId()
+  const [draft, setDraft] = useState<string>()
+  const commit = (): void => {
+    if (draft !== undefined && draft !== value) onCommit?.(draft)
+    setDraft(undefined)
+  }
+  const Tag = lines ? 'textarea' : 'input'
+  return (
+    <Field id={id} {...props}>
+      <Tag
+        id={id}
+        className="input"
+        rows={lines}
+        value={draft ?? value}
+        placeholder={props.placeholder}
+        disabled={props.disabled}
+        autoFocus={props.autoFocus}
+        onChange={(event: { target: { value: string } }) => {
+          if (onCommit) setDraft(event.target.value)
+          onChange?.(event.target.value)
+        }}
+        onBlur={commit}
+        onKeyDown={(event: KeyboardEvent) => {
+          if (event.key === 'Enter' && !lines) commit()
+          if (event.key === 'Escape') setDraft(undefined)
+        }}
+      />
+    </Field>
+  )
+}
+
+interface NumberFieldProps extends Labelled {
+  value: number | undefined
+  min?: number
+  max?: number
+  integer?: boolean
+  placeholder?: string
+  /** On Enter or on leaving the field; undefined once it is emptied. */
+  onChange(value: number | undefined): void
+}
+
+export function NumberField(props: NumberFieldProps): ReactElement {
+  return (
+    <AriaNumberField
+      className="field"
+      value={props.value ?? NaN}
+      minValue={props.min}
+      maxValue={props.max}
+      isDisabled={props.disabled}
+      isWheelDisabled
+      formatOptions={{ maximumFractionDigits: props.integer ? 0 : 15, useGrouping: false }}
+      onChange={(value) => props.onChange(Number.isNaN(value) ? undefined : value)}
+    >
+      <Label className={labelClass(props.hideLabel)}>{props.label}</Label>
+      <Input className="input" placeholder={props.placeholder} />
+    </AriaNumberField>
+  )
+}
+
+interface SliderProps extends Labelled {
+  value: number
+  min: number
+  max: number
+  step: number
+  onChange(value: number): void
+}
+
+export function Slider(props: SliderProps): ReactElement {
+  const { value, min, max, step, disabled, onChange } = props
+  const id = useId()
+  return (
+    <Field id={id} {...props}>
+      <input
+        id={id}
+        type="range"
+        className="slider"
+        {...{ value, min, max, step, disabled }}
+        onChange={(event) => onChange(event.target.valueAsNumber)}
+      />
+    </Field>
+  )
+}

@@ -1,0 +1,110 @@
+import type { LucideIcon } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import {
+  Dialog as AriaDialog,
+  Menu as AriaMenu,
+  DialogTrigger,
+  Header,
+  Heading,
+  MenuItem,
+  MenuSection,
+  MenuTrigger,
+  Modal,
+  ModalOverlay,
+  Popover,
+} from 'react-aria-components'
+
+export interface MenuAction {
+  label: string
+  icon?: LucideIcon
+  disabled?: boolean
+  run(): void
+}
+
+export interface MenuGroup {
+  title?: string
+  actions: MenuAction[]
+}
+
+interface MenuListProps {
+  label?: string
+  groups: MenuGroup[]
+  onClose?(): void
+}
+
+/** The items of a menu, for a popover with the class `popover`. */
+export function MenuList({ label, groups, onClose }: MenuListProps): ReactElement {
+  return (
+    <AriaMenu className="menu" aria-label={label} autoFocus="first" onClose={onClose}>
+      {groups
+        .filter(({ actions }) => actions.length > 0)
+        .map(({ title, actions }, index) => (
+          <MenuSection key={title ?? index}>
+            {title && <Header>{title}</Header>}
+            {actions.map(({ label, icon: Icon, disabled, run }) => (
+              <MenuItem key={label} textValue={label} isDisabled={disabled} onAction={run}>
+                {Icon && <Icon aria-hidden />}
+                {label}
+              </MenuItem>
+            ))}
+          </MenuSection>
+        ))}
+    </AriaMenu>
+  )
+}
+
+/** A menu under its one child, a button. */
+export function Menu({ groups, children }: { groups: MenuGroup[]; children: ReactNode }): ReactElement {
+  return (
+    <MenuTrigger>
+      {children}
+      <Popover className="popover" placement="bottom end" offset={4}>
+        <MenuList groups={groups} />
+      </Popover>
+    </MenuTrigger>
+  )
+}
+
+interface FlyoutProps {
+  label: string
+  button: ReactNode
+  children: ReactNode | ((close: () => void) => ReactNode)
+}
+
+/** A small form under a button. */
+export function Flyout({ label, button, children }: FlyoutProps): ReactElement {
+  return (
+    <DialogTrigger>
+      {button}
+      <Popover className="popover" placement="bottom end" offset={4}>
+        <AriaDialog aria-label={label}>
+          {({ close }) => (typeof children === 'function' ? children(close) : children)}
+        </AriaDialog>
+      </Popover>
+    </DialogTrigger>
+  )
+}
+
+interface DialogProps {
+  title: string
+  wide?: boolean
+  /** The buttons at its foot. */
+  footer?: ReactNode
+  children: ReactNode
+  onClose(): void
+}
+
+/** Open for as long as it is mounted. */
+export function Dialog({ title, wide, footer, children, onClose }: DialogProps): ReactElement {
+  return (
+    <ModalOverlay className="overlay" isOpen onOpenChange={onClose}>
+      <Modal>
+        <AriaDialog className={wide ? 'dialog wide' : 'dialog'}>
+          <Heading slot="title">{title}</Heading>
+          {children}
+          {footer && <footer>{footer}</footer>}
+        </AriaDialog>
+      </Modal>
+    </ModalOverlay>
+  )
+}
