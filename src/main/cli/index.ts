@@ -1,6 +1,48 @@
 #!/usr/bin/env node
-import { Command } from 'commander'
+import { Command, CommanderError } from 'commander'
+import manifest from '../../../package.json' with { type: 'json' }
+import { InputError, messageOf } from '#shared/errors.ts'
+import { warn } from './terminal.ts'
 
-await new Command('sewall')
+/** Each command's module gives it its description, flags and action. */
+const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void }>>([
+  // ['describe', () => import('./describe.ts')],
+
+  // ['search', () => import('./search.ts')],
+
+  // ['fit', () => import('./fit.ts')],
+
+  // ['compare', () => import('./compare.ts')],
+
+  // ['knowledge', () => import('./knowledge.ts')],
+
+  // ['export', () => import('./export.ts')],
+
+  // ['sample', () => import('./sample.ts')],
+  // ['simulate', () => import('./simulate.ts')],
+  // ['study', () => import('./study.ts')],
+
+  // ['open', () => import('./open.ts')],
+])
+
+const program = new Command('sewall')
   .description('Turns an experiment log into ranked causal path models.')
-  .parseAsync()
+  .version(manifest.version)
+  .exitOverride()
+
+// A reader such as `head` may close the pipe before the end.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
+
+try {
+  // Only the command that was asked for is loaded, to start quickly.
+  const asked = process.argv[2]
+  for (const [name, load] of COMMANDS)
+    if (name === asked || !COMMANDS.has(asked)) (await load()).define(program.command(name))
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2
+  else if (error instanceof InputError) {
+    warn(`error: ${messageOf(error)}`)
+    process.exitCode = 2
+  } else throw error
+}
