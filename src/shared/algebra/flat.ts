@@ -1,0 +1,94 @@
+/**
+ * Linear algebra on flat, row-by-row arrays, for the inner loops of the searches and the bootstrap.
+ * Everything else uses ml-matrix, against which this module is tested.
+ */
+
+/** A variable counts as a combination of others once they leave less than this share of its variance. */
+export const SINGULAR = 1e-10
+
+/**
+ * Factors the rows and columns `indices` of a symmetric matrix as L Lᵀ. Row i of L starts at
+ * `i * indices.length` of `factor`. Returns false, part way, if the block is singular.
+ */
+export function cholesky(
+  matrix: Float64Array,
+  size: number,
+  indices: ArrayLike<number>,
+  factor: Float64Array,
+): boolean {
+  const count = indices.length
+  for (let i = 0; i < count; i++) {
+    const source = indices[i] * size
+    for (let j = 0; j <= i; j++) {
+      let sum = matrix[source + indices[j]]
+      for (let k = 0; k < j; k++) sum -= factor[i * count + k] * factor[j * count + k]
+      if (j < i) factor[i * count + j] = sum / factor[j * count + j]
+      else if (sum > SINGULAR * matrix[source + indices[i]]) factor[i * count + i] = Math.sqrt(sum)
+      else return false
+    }
+  }
+  return true
+}
+
+/** Overwrites the first `count` values of `vector` with L⁻¹ times them. */
+export function solveLower(factor: Float64Array, count: number, vector: Float64Array): void {
+  for (let i = 0; i < count; i++) {
+    let sum = vector[i]
+    for (let k = 0; k < i; k++) sum -= factor[i * count + k] * vector[k]
+    vector[i] = sum / factor[i * count + i]
+  }
+}
+
+/** Overwrites the first `count` values of `vector` with L⁻ᵀ times them. */
+export function solveUpper(factor: Float64Array, count: number, vector: Float64Array): void {
+  for (let i = count - 1; i >= 0; i--) {
+    let sum = vector[i]
+    for (let k = i + 1; k < count; k++) sum -= factor[k * count + i] * vector[k]
+    vector[i] = sum / factor[i * count + i]
+  }
+}
+
+/** The log-determinant of the block `indices`, or −∞ if it is singular. */
+export function logDeterminant(matrix: Float64Array, size: number, indices: ArrayLike<number>): number {
+  const count = indices.length
+  const factor = roomFor(count)
+  if (!cholesky(matrix, size, indices, factor)) return -Infinity
+  let sum = 0
+  for (let i = 0; i < count; i++) sum += Math.log(factor[i * count + i])
+  return 2 * sum
+}
+
+/**
+ * Regresses `target` on `predictors` in a covariance or correlation matrix. Returns the residual variance, at
+ * least `SINGULAR` of the target's own, or undefined if the predictors are collinear. `coefficients`, if given,
+ * receives one value for each predictor.
+ */
+export function regress(
+  matrix: Float64Array,
+  size: number,
+  target: number,
+  predictors: ArrayLike<number>,
+  coefficients?: Float64Array,
+): number | undefined {
+  const count = predictors.length
+  const factor = roomFor(count)
+  if (!cholesky(matrix, size, predictors, factor)) return undefined
+  const solution = coefficients ?? scratch.vector
+  for (let i = 0; i < count; i++) solution[i] = matrix[target * size + predictors[i]]
+  solveLower(factor, count, solution)
+  const variance = matrix[target * size + target]
+  let residual = variance
+  for (let i = 0; i < count; i++) residual -= solution[i] * solution[i]
+  if (coefficients) solveUpper(factor, count, coefficients)
+  return Math.max(residual, SINGULAR * variance)
+}
+
+const scratch = { factor: new Float64Array(1024), vector: new Float64Array(32) }
+
+function roomFor(count: number): Float64Array {
+  if (count > scratch.vector.length) {
+    scratch.factor = new Float64Array(4 * count * count)
+    scratch.vector = new Float64Array(2 * count)
+  }
+  return scratch.factor
+}
