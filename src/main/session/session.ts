@@ -1,0 +1,292 @@
+import { randomUUID } from 'node:crypto'
+import { createReadStream, existsSync, rmSync } from 'node:fs'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { Database } from 'better-sqlite3'
+import type { Source } from '#shared/data/source.ts'
+import { InputError } from '#shared/errors.ts'
+import type { Explored } from '#shared/search/explored.ts'
+import {
+  type Run,
+  type RunHeader,
+  runHeaderSchema,
+  type RunRequest,
+  type SearchOutput,
+} from '#shared/search/run.ts'
+import type { Workspace } from '#shared/session/workspace.ts'
+import { type Access, Connection, createSessionFile, requireUnused } from './connection.ts'
+import { damaged, explained } from './faults.ts'
+import { CHUNK_BYTES, gather, pack, unpack } from './packing.ts'
+import { Draft } from './replace-file.ts'
+import { checked, invalid, validExplored, validResult, validSource, validWorkspace } from './validate.ts'
+
+interface RunRow {
+  id: number
+  source_id: string
+  header: string
+  ranked_count: number
+  explored_count: number
+  result_chunks: string
+  explored_chunks: string
+}
+
+/**
+ * One `.sewall` file. Large values are stored as chunks, a short transaction each, and count only once a row of
+ * `sources` or `runs` names them. So a kill leaves at most some chunks without an owner, which `tidy` removes.
+ */
+export class Session {
+  private connection: Connection
+  private commits = 0
+  private closed = false
+
+  /** Only one writer at a time can have a file open. It is checked before anything is written to it. */
+  constructor(path: string, access: Access = 'write') {
+    this.connection = new Connection(path, access)
+    try {
+      this.workspace()
+      this.runs()
+    } catch (error) {
+      this.close()
+      throw error
+    }
+  }
+
+  static openOrCreate(path: string): Session {
+    if (!existsSync(path)) createSessionFile(path)
+    return new Session(path)
+  }
+
+  get path(): string {
+    return this.connection.path
+  }
+
+  isAt(path: string): boolean {
+    return this.connection.isAt(path)
+  }
+
+  workspace(): Workspace {
+    return this.parseWorkspace(this.all<{ json: string }>('SELECT json FROM workspace')[0]?.json)
+  }
+
+  /** Refuses what could not be opened again. */
+  saveWorkspace(workspace: Workspace): void {
+    const json = JSON.stringify(workspace)
+    this.parseWorkspace(json)
+    this.write((database) => database.prepare('UPDATE workspace SET json = ?').run(json))
+  }
+
+  hasSource(id: string): boolean {
+    return this.all('SELECT 1 FROM sources WHERE id = ?', id).length > 0
+  }
+
+  async addSource(source: Source, id: string = randomUUID()): Promise<string> {
+    const owner = randomUUID()
+    let position = 0
+    for (const chunk of pack(source)) this.addChunk(owner, position++, chunk)
+    this.finishSource(id, owner)
+    return id
+  }
+
+  addChunk(owner: string, position: number, bytes: Uint8Array): void {
+    this.write((database) => insertChunk(database, { owner, position, bytes }))
+  }
+
+  finishSource(id: string, owner: string): void {
+    this.write((database) => database.prepare('INSERT INTO sources VALUES (?, ?)').run(id, owner))
+  }
+
+  /** Where a source's chunks are, for the engine to fetch one by one. */
+  findSource(id: string): { owner: string; size: number } {
+    const [row] = this.all<{ chunks: string }>('SELECT chunks FROM sources WHERE id = ?', id)
+    if (!row) throw new InputError('These data are not in the session.')
+    return { owner: row.chunks, size: this.sizeOf(row.chunks) }
+  }
+
+  chunk(owner: string, position: number): Uint8Array {
+    const query = 'SELECT bytes FROM chunks WHERE owner = ? AND position = ?'
+    return this.all<{ bytes: Uint8Array }>(query, owner, position)[0].bytes
+  }
+
+  async source(id: string): Promise<Source> {
+    const bytes = await this.bytesOf(this.findSource(id).owner)
+    return checked('a data set', () => validSource(unpack(bytes)))
+  }
+
+  /** Oldest first. */
+  runs(): RunHeader[] {
+    return this.all<RunRow>('SELECT * FROM runs ORDER BY id').map((row) => this.headerOf(row))
+  }
+
+  /** A small run takes one transaction. Returns the run as it will be read back. */
+  async addRun(request: RunRequest, { result, explored }: SearchOutput): Promise<Run> {
+    const owners = [randomUUID(), randomUUID()]
+    const resultChunks = [...pack(result)]
+    const count = explored.scores.length
+    if (resultChunks.length > 1) await nextTurn()
+    const size = resultChunks.reduce((sum, chunk) => sum + chunk.length, 0)
+    const bytes = await gather(new ArrayBuffer(size), (position) => resultChunks[position])
+    const stored = await checked('the new run', () => validResult(unpack(bytes), count))
+
+    const tails: Chunk[] = []
+    for (const [index, chunks] of [resultChunks, pack(explored)].entries()) {
+      let position = 0
+      for (const chunk of chunks) {
+        if (chunk.length < CHUNK_BYTES) tails.push({ owner: owners[index], position, bytes: chunk })
+        else {
+          await nextTurn()
+          this.addChunk(owners[index], position++, chunk)
+        }
+      }
+    }
+    const header = { finishedAt: new Date().toISOString(), request, search: stored.search }
+    const { lastInsertRowid } = this.write((database) => {
+      for (const tail of tails) insertChunk(database, tail)
+      return database
+        .prepare('INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)')
+        .run(request.data.sourceId, JSON.stringify(header), stored.models.length, count, ...owners)
+    })
+    return { id: Number(lastInsertRowid), ...header, ...stored }
+  }
+
+  async run(id: number): Promise<Run> {
+    const row = this.runRow(id)
+    const bytes = await this.bytesOf(row.result_chunks)
+    const result = await checked(`run ${id}`, () => validResult(unpack(bytes), row.explored_count))
+    if (result.models.length !== row.ranked_count) throw damaged(`run ${id} has lost models`, this.path)
+    return { ...this.headerOf(row), ...result }
+  }
+
+  async explored(id: number): Promise<Explored> {
+    const row = this.runRow(id)
+    const bytes = await this.bytesOf(row.explored_chunks)
+    return checked(`what run ${id} explored`, () => validExplored(unpack(bytes), row.explored_count))
+  }
+
+  async deleteRun(id: number): Promise<void> {
+    const row = this.runRow(id)
+    this.write((database) => database.prepare('DELETE FROM runs WHERE id = ?').run(id))
+    await this.dropChunks([row.result_chunks, row.explored_chunks])
+  }
+
+  /** Removes data that nothing mentions. Call it on opening only: later, undo or an import may need them. */
+  async tidy(): Promise<void> {
+    const unused = `FROM sources WHERE id NOT IN (SELECT source_id FROM runs)
+      AND instr((SELECT json FROM workspace), id) = 0`
+    if (this.all(`SELECT 1 ${unused}`).length > 0) this.write((database) => database.exec(`DELETE ${unused}`))
+    const strays = this.all<{
+      owner: string
+    }>(`SELECT DISTINCT owner FROM chunks EXCEPT SELECT chunks FROM sources
+      EXCEPT SELECT result_chunks FROM runs EXCEPT SELECT explored_chunks FROM runs`)
+    await this.dropChunks(strays.map(({ owner }) => owner))
+  }
+
+  async dropChunks(owners: string[]): Promise<void> {
+    const last = 'DELETE FROM chunks WHERE rowid = (SELECT max(rowid) FROM chunks WHERE owner = ?)'
+    for (const owner of owners)
+      do await nextTurn()
+      while (!this.closed && this.write((database) => database.prepare(last).run(owner)).changes > 0)
+  }
+
+  /** Goes on in a copy at `path`, which replaces whatever is there only once it is whole. */
+  async saveAs(path: string): Promise<void> {
+    if (this.isAt(path)) return
+    requireUnused(path)
+    const draft = new Draft(path)
+    try {
+      for (let copied = -1; copied !== this.commits;) {
+        copied = this.commits
+        await draft.write(async (file) => {
+          for await (const bytes of createReadStream(this.path, { highWaterMark: CHUNK_BYTES }))
+            await file.writeFile(bytes)
+        })
+      }
+      requireUnused(path)
+      // SQLite would roll a journal that some earlier file left here into the copy.
+      rmSync(`${path}-journal`, { force: true })
+      draft.commit()
+      const connection = new Connection(path, 'write')
+      this.connection.close()
+      this.connection = connection
+    } catch (error) {
+      this.connection.relock()
+      throw explained(error, path)
+    } finally {
+      draft.discard()
+    }
+  }
+
+  close(): void {
+    this.closed = true
+    this.connection.close()
+  }
+
+  private all<Row>(sql: string, ...values: (string | number)[]): Row[] {
+    return this.connection.read((database) => database.prepare(sql).all(...values) as Row[])
+  }
+
+  private write<Value>(change: (database: Database) => Value): Value {
+    this.commits++
+    return this.connection.write(change)
+  }
+
+  private parseWorkspace(json: string): Workspace {
+    const sources = this.all<{ id: string }>('SELECT id FROM sources')
+    const runs = this.all<{ id: number; ranked: number; explored: number }>(
+      'SELECT id, ranked_count AS ranked, explored_count AS explored FROM runs',
+    )
+    try {
+      const sourceIds = new Set(sources.map(({ id }) => id))
+      return validWorkspace(JSON.parse(json), sourceIds, new Map(runs.map((run) => [run.id, run])))
+    } catch (error) {
+      throw invalid('its workspace', error)
+    }
+  }
+
+  private runRow(id: number): RunRow {
+    const [row] = this.all<RunRow>('SELECT * FROM runs WHERE id = ?', id)
+    if (!row) throw new InputError(`The session has no run ${id}.`)
+    return row
+  }
+
+  private headerOf(row: RunRow): RunHeader {
+    try {
+      const header = runHeaderSchema.parse({ ...JSON.parse(row.header), id: row.id })
+      if (Number.isNaN(Date.parse(header.finishedAt))) throw new Error('its date is not one')
+      if (header.request.data.sourceId !== row.source_id || !this.hasSource(row.source_id))
+        throw new Error('its data are missing')
+      return header
+    } catch (error) {
+      throw invalid(`run ${row.id}`, error)
+    }
+  }
+
+  /** `length` reads no blob, so this is quick whatever the size. */
+  private sizeOf(owner: string): number {
+    const chunks = this.all<{ position: number; size: number }>(
+      'SELECT position, length(bytes) AS size FROM chunks WHERE owner = ? ORDER BY position',
+      owner,
+    )
+    const whole = chunks.every(
+      ({ position, size }, index) =>
+        position === index && (index < chunks.length - 1 ? size === CHUNK_BYTES : size <= CHUNK_BYTES),
+    )
+    if (!whole || chunks.length === 0) throw damaged('part of its contents is missing', this.path)
+    return chunks.reduce((sum, { size }) => sum + size, 0)
+  }
+
+  private bytesOf(owner: string): Promise<Uint8Array> {
+    return gather(new ArrayBuffer(this.sizeOf(owner)), async (position) => {
+      if (position > 0) await nextTurn()
+      return this.chunk(owner, position)
+    })
+  }
+}
+
+interface Chunk {
+  owner: string
+  position: number
+  bytes: Uint8Array
+}
+
+function insertChunk(database: Database, chunk: Chunk): void {
+  database.prepare('INSERT INTO chunks VALUES (:owner, :position, :bytes)').run(chunk)
+}

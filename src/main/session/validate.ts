@@ -1,0 +1,200 @@
+/** What is read from a session is checked here first: its types, its bounds and what it refers to. */
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { z } from 'zod'
+import { type DataSummary, float64Schema } from '#shared/data/prepared.ts'
+import type { Source } from '#shared/data/source.ts'
+import { messageOf } from '#shared/errors.ts'
+import { causalOrder, toGraph } from '#shared/model/graph.ts'
+import { type Model, pairKey } from '#shared/model/model.ts'
+import { type Explored, exploredGraph, exploredSchema } from '#shared/search/explored.ts'
+import { type RunResult, runResultSchema } from '#shared/search/run.ts'
+import { type ModelRef, type Workspace, workspaceSchema } from '#shared/session/workspace.ts'
+import { damaged } from './faults.ts'
+
+/** How many ranked and explored models each run has, by its id. */
+export type RunSizes = Map<number, { ranked: number; explored: number }>
+
+/** Runs a reader, and words any failure as damage to `what`. */
+export async function checked<Value>(what: string, read: () => Value | Promise<Value>): Promise<Value> {
+  try {
+    return await read()
+  } catch (error) {
+    throw invalid(what, error)
+  }
+}
+
+export function invalid(what: string, error: unknown): Error {
+  const issue = error instanceof z.ZodError ? error.issues[0] : undefined
+  const reason = issue ? `${issue.path.join('.')}: ${issue.message}` : messageOf(error)
+  return damaged(`${what} cannot be read (${reason})`)
+}
+
+const name = z.string().min(1)
+const columnSchema = z.discriminatedUnion('type', [
+  z.looseObject({
+    type: z.literal('number'),
+    name,
+    values: float64Schema,
+    unit: z.string().optional(),
+    unreadable: z.array(z.object({ row: z.int().min(0), text: z.string() })),
+  }),
+  z.looseObject({
+    type: z.literal('text'),
+    name,
+    codes: z.instanceof(Int32Array),
+    levels: z.array(z.string()),
+  }),
+])
+const sourceSchema = z.discriminatedUnion('kind', [
+  z.looseObject({ kind: z.literal('table'), rows: z.int().min(0), columns: z.array(columnSchema).min(1) }),
+  z.looseObject({
+    kind: z.literal('matrix'),
+    rows: z.int().min(1),
+    names: z.array(name),
+    covariance: float64Schema,
+  }),
+])
+
+export function validSource(value: unknown): Source {
+  const source: Source = sourceSchema.parse(value)
+  if (source.kind === 'matrix') {
+    demandDistinct(source.names)
+    demand(source.covariance.length === source.names.length ** 2, 'the matrix is not square')
+    demand(source.covariance.every(Number.isFinite), 'a covariance is not a number')
+    return source
+  }
+  demandDistinct(source.columns.map((column) => column.name))
+  for (const column of source.columns) {
+    const cells = column.type === 'number' ? column.values : column.codes
+    demand(cells.length === source.rows, `"${column.name}" has the wrong number of rows`)
+    demand(
+      column.type === 'number'
+        ? column.unreadable.every(({ row }) => row < source.rows)
+        : within(column.codes, -1, column.levels.length),
+      `"${column.name}" has a cell out of range`,
+    )
+  }
+  return source
+}
+
+export function validResult(value: unknown, exploredCount: number): RunResult {
+  const result = runResultSchema.parse(value)
+  checkSummary(result.data)
+  const variables = result.data.moments.names
+  const known = new Set(variables)
+  for (const { arcs, fit, exploredRow = -1 } of result.models) {
+    checkModel({ variables, arcs })
+    demand(exploredRow >= -1 && exploredRow < exploredCount, 'a model is not among those explored')
+    demand(fit.arcs.length === arcs.length, 'a fit does not match its model')
+    demand(
+      [...fit.arcs, ...fit.effects].every(({ from, to }) => known.has(from) && known.has(to)) &&
+        fit.variances.every(({ variable }) => known.has(variable)),
+      'a fit names an unknown variable',
+    )
+  }
+  return result
+}
+
+/** Yields now and then, since 100,000 models take longer to check than the window may wait. */
+export async function validExplored(value: unknown, count: number): Promise<Explored> {
+  const explored = exploredSchema.parse(value)
+  const { names, scores, evaluations, origins, starts, arcs } = explored
+  demandDistinct(names)
+  demand(
+    [scores.length, evaluations.length, origins.length, starts.length - 1].every(
+      (length) => length === count,
+    ),
+    'its columns differ in length',
+  )
+  demand(starts[0] === 0 && starts[count] === arcs.length, 'its arcs do not match its models')
+  demand(within(arcs, -(names.length ** 2), names.length ** 2), 'an arc is out of range')
+  let pause = performance.now()
+  for (let row = 0; row < count; row++) {
+    demand(starts[row] <= starts[row + 1], 'its arcs do not match its models')
+    demand(origins[row] >= -1 && origins[row] < row, 'a model comes from a later one')
+    demand(causalOrder(exploredGraph(explored, row)) !== undefined, 'causes form a cycle')
+    if (performance.now() - pause < 10) continue
+    await nextTurn()
+    pause = performance.now()
+  }
+  return explored
+}
+
+/** Labels and selections outlive a deleted run or model in the ordinary course of things, and are dropped. */
+export function validWorkspace(value: unknown, sourceIds: Set<string>, runs: RunSizes): Workspace {
+  const { contents, view } = workspaceSchema.parse(value)
+  for (const list of [contents.dataSets, contents.knowledgeSets, contents.drawnModels])
+    demandDistinct(list.map(({ id }) => id))
+  for (const dataSet of contents.dataSets) {
+    demand(sourceIds.has(dataSet.sourceId), `the data of "${dataSet.name}" are missing`)
+    demand(
+      contents.knowledgeSets.some(({ id }) => id === dataSet.knowledgeSetId),
+      `the knowledge of "${dataSet.name}" is missing`,
+    )
+  }
+  for (const { data, model } of contents.drawnModels) {
+    demand(sourceIds.has(data.sourceId), 'the data of a drawn model are missing')
+    checkModel(model)
+  }
+
+  const exists = (ref: ModelRef): boolean =>
+    ref.kind === 'drawn'
+      ? contents.drawnModels.some(({ id }) => id === ref.id)
+      : ref.index >= 0 && ref.index < (runs.get(ref.runId)?.[ref.kind] ?? 0)
+  contents.labels = contents.labels.filter(({ model }) => exists(model))
+  view.compared = view.compared.filter(exists)
+  if (view.model && !exists(view.model)) delete view.model
+  if (view.runId !== undefined && !runs.has(view.runId)) delete view.runId
+  if (!contents.dataSets.some(({ id }) => id === view.dataSetId)) {
+    delete view.dataSetId
+    if (contents.dataSets.length > 0) view.dataSetId = contents.dataSets[0].id
+  }
+  return { contents, view }
+}
+
+function checkSummary({ variables, terms, moments, scoreMoments = moments }: DataSummary): void {
+  const names = terms.map((term) => term.name)
+  demandDistinct(names)
+  demandDistinct(variables)
+  const [knownTerms, knownVariables] = [new Set(names), new Set(variables)]
+  for (const { of, needs } of terms)
+    demand(
+      of.length > 0 &&
+        of.every((variable) => knownVariables.has(variable)) &&
+        needs.every((term) => knownTerms.has(term)),
+      'a term names an unknown variable',
+    )
+  for (const each of [moments, scoreMoments])
+    demand(
+      each.n > 0 &&
+        each.names.length === names.length &&
+        each.names.every((term, index) => term === names[index]) &&
+        each.means.length === names.length &&
+        each.covariance.length === names.length ** 2,
+      'its moments do not match its variables',
+    )
+}
+
+function checkModel(model: Model): void {
+  demandDistinct(model.variables)
+  demand(
+    new Set(model.arcs.map(({ from, to }) => pairKey(from, to))).size === model.arcs.length &&
+      model.arcs.every(({ from, to }) => from !== to),
+    'an arc is repeated or joins a variable to itself',
+  )
+  demand(causalOrder(toGraph(model)) !== undefined, 'causes form a cycle')
+}
+
+function within(values: Int32Array, least: number, beyond: number): boolean {
+  for (let index = 0; index < values.length; index++)
+    if (values[index] < least || values[index] >= beyond) return false
+  return true
+}
+
+function demandDistinct(names: readonly string[]): void {
+  demand(new Set(names).size === names.length, 'a name is repeated')
+}
+
+function demand(holds: boolean, fault: string): void {
+  if (!holds) throw new Error(fault)
+}
