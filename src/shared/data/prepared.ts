@@ -13,6 +13,16 @@ export const momentsSchema = z.object({
 })
 export type Moments = z.infer<typeof momentsSchema>
 
+/** A variable's value, its logarithm, or 1 at one of its levels and 0 elsewhere; less `centre`. */
+export const factorSchema = z.object({
+  variable: z.string(),
+  log: z.boolean().optional(),
+  /** An index into the variable's levels. */
+  level: z.int().optional(),
+  centre: z.number(),
+})
+export type Factor = z.infer<typeof factorSchema>
+
 /** One numeric way in which a variable enters equations. A plain variable is one term of its own name. */
 export const termSchema = z.object({
   name: z.string(),
@@ -21,10 +31,21 @@ export const termSchema = z.object({
   of: z.array(z.string()),
   /** The other terms that an equation must hold if it holds this one: sibling indicators and lower terms. */
   needs: z.array(z.string()),
-  /** How it is computed from the variables, unless it is plain. */
+  /** How it is computed from the variables; for a plain term, from the file's columns, if it is not one of them. */
   formula: z.string().optional(),
+  /** Unless it is plain, it is the product of these. */
+  factors: z.array(factorSchema).optional(),
 })
 export type Term = z.infer<typeof termSchema>
+
+/** The range in which a variable was observed. Where it has `levels`, its values are indices into them. */
+export const domainSchema = z.object({
+  variable: z.string(),
+  min: z.number(),
+  max: z.number(),
+  levels: z.array(z.string()).optional(),
+})
+export type Domain = z.infer<typeof domainSchema>
 
 /** Something that the user should know of the data, with the changes that would act on it. */
 export const noticeSchema = z.object({
@@ -56,6 +77,8 @@ export const dataSummarySchema = z.object({
   moments: momentsSchema,
   /** What the score sees, where it differs: with missing values or replicates, `n` is the evidence. */
   scoreMoments: momentsSchema.optional(),
+  /** One for each variable, where there are rows. */
+  domains: z.array(domainSchema).optional(),
   hasRows: z.boolean(),
   incomplete: z.boolean(),
   /** The number of units, where rows are not independent. */
