@@ -1,0 +1,99 @@
+import { availableParallelism } from 'node:os'
+import { dirname, extname, join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+import { Worker } from 'node:worker_threads'
+import { InputError, messageOf } from '#shared/errors.ts'
+import type { Job, Team, Work } from '#shared/work.ts'
+import { type Assignment, type Batch, claim, isRaised, type Reply } from './claims.ts'
+
+const here = fileURLToPath(import.meta.url)
+const THREAD_FILE = join(dirname(here), `thread${extname(here)}`)
+
+/** A flag in shared memory. `Atomics.store(flag, 0, 1)`, on any thread, stops the work that holds it. */
+export function createStopFlag(): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(4))
+}
+
+/** Work whose teams use worker threads. A team's job must be listed in jobs.ts. */
+export function threadedWork<Progress>(
+  stopFlag: Int32Array,
+  report: (progress: Progress) => void,
+): Work<Progress> {
+  return {
+    stopped: () => isRaised(stopFlag),
+    report,
+    team: (job, setup, threads = availableParallelism()) => new ThreadTeam(job, setup, threads, stopFlag),
+  }
+}
+
+interface Pending<Output> {
+  receive(index: number, output: Output): void
+  fail(error: unknown): void
+}
+
+/**
+ * The calling thread is one of the team and never waits for another to start, so short work costs no more than
+ * it would alone. The others start when there are first inputs enough for them.
+ */
+class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
+  private readonly run: (input: Input) => Output | Promise<Output>
+  private readonly assignment: Assignment
+  private readonly threads: number
+  private readonly workers: Worker[] = []
+  private readonly pending = new Map<number, Pending<Output>>()
+  private batches = 0
+
+  constructor(job: Job<Setup, Input, Output>, setup: Setup, threads: number, stopFlag: Int32Array) {
+    this.run = job.start(setup, () => isRaised(stopFlag))
+    this.assignment = { job: job.name, setup, stopFlag }
+    this.threads = threads
+  }
+
+  map(inputs: readonly Input[]): Promise<Output[]> {
+    const batch: Batch<Input> = { id: this.batches++, inputs, claimed: new Int32Array(new SharedArrayBuffer(4)) }
+    const others = Math.min(this.threads, inputs.length) - 1
+    return new Promise<Output[]>((resolve, reject) => {
+      const outputs: Output[] = []
+      let missing = inputs.length
+      const pending: Pending<Output> = {
+        receive(index, output) {
+          outputs[index] = output
+          if (--missing === 0) resolve(outputs)
+        },
+        fail(error) {
+          Atomics.store(batch.claimed, 0, inputs.length)
+          reject(error)
+        },
+      }
+      if (missing === 0) return resolve(outputs)
+      this.pending.set(batch.id, pending)
+      for (let at = 0; at < others; at++) (this.workers[at] ??= this.startWorker()).postMessage(batch)
+      this.takePart(batch, pending).catch(pending.fail)
+    }).finally(() => this.pending.delete(batch.id))
+  }
+
+  close(): void {
+    for (const worker of this.workers.splice(0)) void worker.terminate()
+  }
+
+  private async takePart(batch: Batch<Input>, pending: Pending<Output>): Promise<void> {
+    for (let index = claim(batch); index !== undefined; index = claim(batch)) {
+      const output = await this.run(batch.inputs[index])
+      // Lets this thread hear messages and signals, a request to stop among them.
+      await setImmediate()
+      pending.receive(index, output)
+    }
+  }
+
+  private startWorker(): Worker {
+    const worker = new Worker(THREAD_FILE, { workerData: this.assignment })
+    worker.on('message', (reply: Reply<Output>) => {
+      const pending = this.pending.get(reply.id)
+      if ('index' in reply) pending?.receive(reply.index, reply.output)
+      else pending?.fail(reply.isInputError ? new InputError(messageOf(reply.error)) : reply.error)
+    })
+    worker.on('error', (error) => this.pending.forEach((pending) => pending.fail(error)))
+    return worker
+  }
+}
