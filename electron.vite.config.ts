@@ -6,7 +6,7 @@ const main: UserConfig['main'] = {
   build: {
     target: 'node20',
     rolldownOptions: {
-      input: { cli: 'src/main/cli/index.ts' },
+      input: { cli: 'src/main/cli/index.ts', thread: 'src/main/engine/thread.ts' },
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },
