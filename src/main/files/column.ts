@@ -1,0 +1,72 @@
+import { type DecimalMark, markOf, parseNumeral } from '#shared/formats/numerals.ts'
+import { checkLimit } from './limits.ts'
+
+/** A cell of any format, where null is empty. */
+export type Cell = string | number | null
+
+const PLAIN = { point: /^-?\d+(\.\d+)?([eE][-+]?\d\d?)?$/, comma: /^-?\d+(,\d+)?([eE][-+]?\d\d?)?$/ }
+const WHOLE = /^-?\d{1,30}$/
+
+/**
+ * A column while it is read. Plain numbers are stored at once. Every other cell is stored as an index
+ * into the distinct texts, whose meaning is settled when the whole column is known.
+ */
+export class RawColumn {
+  readonly name: string
+  /** NaN at empty cells and texts. */
+  values: Float64Array
+  /** 1 more than the index of each cell's text, or 0. Absent until the first text. */
+  codes: Int32Array | undefined
+  readonly texts: string[] = []
+  /** Settled by the first cell that only one mark fits. Until then only whole numbers are plain. */
+  mark: DecimalMark | undefined
+  /** Stores numbers as texts too, so that a category called "1.10" keeps its spelling. */
+  verbatim = false
+  readonly #codeOf = new Map<string, number>()
+
+  constructor(name: string, capacity: number, mark?: DecimalMark) {
+    this.name = name
+    this.values = new Float64Array(capacity).fill(NaN)
+    this.mark = mark
+  }
+
+  grow(capacity: number): void {
+    const { values, codes } = this
+    this.values = new Float64Array(capacity).fill(NaN, values.length)
+    this.values.set(values)
+    if (!codes) return
+    this.codes = new Int32Array(capacity)
+    this.codes.set(codes)
+  }
+
+  has(row: number): boolean {
+    return !Number.isNaN(this.values[row]) || Boolean(this.codes?.[row])
+  }
+
+  set(row: number, cell: Cell): void {
+    if (typeof cell === 'number' && Math.abs(cell) !== Infinity) {
+      this.values[row] = cell
+      return
+    }
+    const text = String(cell ?? '').trim()
+    if (!this.verbatim && text.length < 100 && (this.mark ? PLAIN[this.mark] : WHOLE).test(text)) {
+      this.values[row] = Number(this.mark === 'comma' ? text.replace(',', '.') : text)
+      return
+    }
+    this.values[row] = NaN
+    if (!text) return
+    this.codes ??= new Int32Array(this.values.length)
+    this.codes[row] = this.#codeOf.get(text) ?? this.#add(text)
+  }
+
+  #add(slice: string): number {
+    checkLimit('cellSize', slice.length)
+    // A slice would keep the whole block that it was cut from in memory.
+    const text = ` ${slice}`.slice(1)
+    const numeral = this.mark ? undefined : parseNumeral(text)
+    if (numeral) this.mark = markOf(numeral)
+    const code = this.texts.push(text)
+    this.#codeOf.set(text, code)
+    return code
+  }
+}

@@ -1,0 +1,120 @@
+import type { Table } from '#shared/data/source.ts'
+import { InputError } from '#shared/errors.ts'
+import { parseNumeral } from '#shared/formats/numerals.ts'
+import { counted } from '#shared/text.ts'
+import type { Cell } from './column.ts'
+import type { ReadJob } from './job.ts'
+import { cellText, findLayout, isAside, isRule, type Layout } from './layout.ts'
+import { RawTable, shortened } from './table.ts'
+
+const TOTALS = /^(?:grand )?(?:totals?|sum|mean|average)\s?:?$/i
+/** Past this share of rows with too many cells, the separator or the header must be wrong. */
+const TOLERATED_MISFITS = 0.1
+
+/** Takes the lines of delimited text or of a sheet, and keeps those that are rows of data. */
+export class Grid {
+  readonly table: RawTable
+  readonly layout: Layout
+  /** The number of the line to be added next. */
+  line = 1
+  readonly #job: ReadJob
+  readonly #delimiter: string | undefined
+  /** The columns up to the last that has a name. */
+  readonly #named: number
+  #short: { line: number; row: number; cells: Cell[] } | undefined
+  #misfits = 0
+  #firstMisfit = ''
+
+  constructor(sample: Cell[][], job: ReadJob, delimiter?: string) {
+    this.#job = job
+    this.#delimiter = delimiter
+    this.layout = findLayout(sample, job.options)
+    const { names, wordy, headerLine, dataLine, notes } = this.layout
+    Object.assign(job.understood, { headerLine, dataLine })
+    job.notes.push(...notes)
+    this.#named = names.findLastIndex(Boolean) + 1 || names.length
+    this.table = new RawTable(job)
+    names.forEach((name, at) => (this.table.addColumn(name).verbatim ||= wordy[at]))
+  }
+
+  add(cells: Cell[]): void {
+    const line = this.line++
+    if (line < this.layout.dataLine || this.#isNoRow(cells, line)) return
+    const { table } = this
+    const width = table.columns.length
+    const long = cells.length > width && cells.slice(width).some(cellText)
+    const short = cells.length < this.#named
+    // Between runs of spaces, nothing shows which cell is the empty one.
+    if (long || (short && this.#delimiter === ' ')) {
+      if (long && this.#misfits++ === 0)
+        this.#firstMisfit = `Line ${line} has ${counted(cells.length, 'cell')} where the header has ${width}`
+      table.remark(`Left out for having too ${long ? 'many' : 'few'} cells`, line)
+      return
+    }
+    const row = table.nextRow()
+    for (let at = 0; at < width; at++) table.columns[at].set(row, cells[at] ?? null)
+    table.rows++
+    if (!short) return
+    if (this.#short) table.remark('Cells are missing at the end of the row', this.#short.line)
+    this.#short = { line, row, cells }
+  }
+
+  #isNoRow(cells: Cell[], line: number): boolean {
+    const { names } = this.layout
+    const first = cellText(cells[0])
+    if (isAside(first) && (cells.length !== names.length || first.startsWith('# '))) return true
+    if (!first && !cells.some(cellText)) return true
+    if (/^[-=:+]*$/.test(first) && isRule(cells.map(cellText))) return true
+    const shift = names[0] === '' && cells.length < names.length ? 1 : 0
+    const repeats = (cell: Cell, at: number): boolean => cellText(cell) === (names[at + shift] ?? '')
+    if (cells.length + shift >= this.#named && cells.every(repeats)) {
+      this.table.remark('Left out as a repeat of the header', line)
+      return true
+    }
+    const alone = cells.length === 1 ? this.#named > 1 : this.#named > 2 && / /.test(first)
+    if (alone && !cells.some((cell, at) => at > 0 && cellText(cell)) && !parseNumeral(first)) {
+      this.table.remark('Left out as text between the rows', line)
+      return true
+    }
+    return false
+  }
+
+  /** Reports the last line of a run that crashed while writing it. */
+  cutShort(line: number, text: string): void {
+    this.#job.notes.push(`Line ${line}, the last, is cut short and was left out: ${shortened(text)}.`)
+  }
+
+  finish(): Table {
+    const { table } = this
+    if (this.#misfits > 1 && this.#misfits > TOLERATED_MISFITS * table.rows)
+      throw new InputError(
+        `${this.#firstMisfit}, and ${counted(this.#misfits - 1, 'more line has', 'more lines have')} too many. ` +
+          'Check the separator (--delimiter) and the header (--header-line), and quote cells that hold the separator.',
+      )
+    if (this.#short?.row === table.rows - 1 && !this.#job.partial) {
+      table.rows--
+      this.cutShort(this.#short.line, this.#short.cells.join(this.#delimiter))
+    } else if (this.#short) table.remark('Cells are missing at the end of the row', this.#short.line)
+    while (!this.#job.options.keepTotals && this.#dropTotals());
+    for (let at = table.columns.length - 1; at >= 0; at--) {
+      const { codes, values } = table.columns[at]
+      if (!this.layout.names[at] && !codes && values.every(Number.isNaN)) table.columns.splice(at, 1)
+    }
+    return table.finish(this.#delimiter)
+  }
+
+  #dropTotals(): boolean {
+    const last = this.table.rows - 1
+    for (const { codes, texts } of this.table.columns.slice(0, 2)) {
+      const code = codes?.[last]
+      if (last < 3 || !code || !TOTALS.test(texts[code - 1]) || codes.indexOf(code) < last) continue
+      this.#job.notes.push(
+        `The row "${texts[code - 1]}" at the end was left out as a summary (--keep-totals).`,
+      )
+      this.#job.understood.keepTotals = false
+      this.table.rows--
+      return true
+    }
+    return false
+  }
+}

@@ -1,0 +1,14 @@
+import type { PublishedMatrix } from '#shared/data/source.ts'
+import type { ReadJob } from './job.ts'
+import { checkLimit } from './limits.ts'
+
+/** Few files are matrices, so the parser and its linear algebra load only for those. */
+export async function readMatrix(rows: string[][], job: ReadJob): Promise<PublishedMatrix> {
+  job.understood.format = 'matrix'
+  checkLimit('columns', rows.length)
+  const { parseMatrix } = await import('#shared/formats/matrix.ts')
+  const { matrix, notes } = parseMatrix(rows, job.options)
+  job.understood.n = matrix.rows
+  job.notes.push(...notes)
+  return matrix
+}

@@ -1,0 +1,121 @@
+import type { Table } from '#shared/data/source.ts'
+import { InputError } from '#shared/errors.ts'
+import type { DecimalMark } from '#shared/formats/numerals.ts'
+import { counted, listed, whole } from '#shared/text.ts'
+import { RawColumn } from './column.ts'
+import { type Conventions, interpret } from './interpret.ts'
+import type { ReadJob } from './job.ts'
+import { checkLimit, limits } from './limits.ts'
+
+const LINES_NAMED = 8
+
+/** The table that every format's reader fills. */
+export class RawTable {
+  readonly columns: RawColumn[] = []
+  rows = 0
+  readonly #job: ReadJob
+  readonly #names = new Set<string>()
+  readonly #remarks = new Map<string, { lines: number[]; count: number }>()
+  #capacity = 0
+
+  constructor(job: ReadJob) {
+    this.#job = job
+  }
+
+  /** Adds a column, under a name that no other has. */
+  addColumn(given: string): RawColumn {
+    checkLimit('columns', this.columns.length + 1)
+    checkLimit('cells', (this.columns.length + 1) * this.rows)
+    checkLimit('cellSize', given.length)
+    const wanted = tidyName(given) || `column ${this.columns.length + 1}`
+    let name = wanted
+    for (let copy = 2; this.#names.has(name); copy++) name = `${wanted} (${copy})`
+    if (name !== wanted)
+      this.#job.notes.push(`Another column is also called "${wanted}". It is now "${name}".`)
+    this.#names.add(name)
+    const { decimal, types } = this.#job.options
+    const column = new RawColumn(name, this.#capacity, decimal)
+    column.verbatim = types?.some((choice) => choice.column === name && choice.type === 'text') ?? false
+    this.columns.push(column)
+    return column
+  }
+
+  /** Makes room for about this many rows, as far as the limits allow. */
+  expect(rows: number): void {
+    const most = Math.min(limits.rows.most, limits.cells.most / Math.max(1, this.columns.length)) + 1
+    const capacity = Math.floor(Math.min(rows, most))
+    if (capacity <= this.#capacity) return
+    this.#capacity = capacity
+    for (const column of this.columns) column.grow(capacity)
+  }
+
+  /** The index of the next row, with room made for it. It counts once `rows` is raised. */
+  nextRow(): number {
+    if (this.rows >= this.#capacity) {
+      this.checkSize(this.rows)
+      this.expect(2 * this.rows + 64)
+    }
+    return this.rows
+  }
+
+  checkSize(rows: number): void {
+    checkLimit('rows', rows)
+    checkLimit('cells', rows * this.columns.length)
+  }
+
+  /** Lines that share a remark make one note. */
+  remark(text: string, line: number): void {
+    const remark = this.#remarks.get(text) ?? { lines: [], count: 0 }
+    if (remark.count++ < LINES_NAMED) remark.lines.push(line)
+    this.#remarks.set(text, remark)
+  }
+
+  finish(delimiter?: string): Table {
+    const { options, notes, understood } = this.#job
+    const { rows } = this
+    this.checkSize(rows)
+    if (rows === 0 || this.columns.length === 0) throw new InputError('It has no rows of data.')
+    for (const [text, { lines, count }] of this.#remarks) {
+      const more = count > lines.length ? [`${whole(count - lines.length)} more`] : []
+      notes.push(`${text}: ${count > 1 ? 'lines' : 'line'} ${listed([...lines.map(String), ...more])}.`)
+    }
+    const unknown = options.types?.find(({ column }) => !this.#names.has(column))
+    if (unknown && !this.#job.partial)
+      throw new InputError(`It has no column "${unknown.column}" to read as ${unknown.type}.`)
+    const file: Conventions = { options, notes, delimiter, mark: this.#commonestMark() }
+    understood.decimal = file.mark
+    // Each raw column is let go as soon as it is read, so that the table is never in memory twice.
+    const columns = Array.from({ length: this.columns.length }, () =>
+      interpret(this.columns.shift()!, rows, file),
+    )
+    understood.decimal ??= 'point'
+    for (const column of columns)
+      if (column.type === 'number' && column.unreadable.length) {
+        const cells = column.unreadable
+          .slice(0, 5)
+          .map(({ row, text }) => `${shortened(text)} in row ${row + 1}`)
+        const more = column.unreadable.length > cells.length ? ', and more' : ''
+        notes.push(
+          `"${column.name}" has ${counted(column.unreadable.length, 'unreadable cell')}, counted as missing: ${cells.join(', ')}${more}.`,
+        )
+      }
+    return { kind: 'table', rows, columns }
+  }
+
+  #commonestMark(): DecimalMark | undefined {
+    const having = (mark: DecimalMark): number => this.columns.filter((column) => column.mark === mark).length
+    return having('comma') > having('point') ? 'comma' : having('point') ? 'point' : undefined
+  }
+}
+
+function tidyName(name: string): string {
+  return name
+    .replace(/[\u200b\ufeff]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .normalize()
+}
+
+export function shortened(text: string): string {
+  return `"${text.length > 40 ? `${text.slice(0, 39)}…` : text}"`
+}
