@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { Format, ReadOptions } from '#shared/data/reading.ts'
+import { integerFrom, repeated } from './flags.ts'
 
 export interface ReadFlags extends Omit<ReadOptions, 'format' | 'missingCodes' | 'types'> {
   inputFormat?: Format
@@ -20,22 +21,12 @@ function delimiter(text: string): string {
   return character
 }
 
-const wholeFrom =
-  (least: number) =>
-  (text: string): number => {
-    if (!/^\d{1,10}$/.test(text) || Number(text) < least)
-      throw new InvalidArgumentError(`Give a whole number from ${least}.`)
-    return Number(text)
-  }
-
 function deviations(text: string): number[] {
   const values = text.split(',').map(Number)
   if (!values.every((value) => value > 0))
     throw new InvalidArgumentError('Give numbers above 0, such as 1.2,0.8,15.')
   return values
 }
-
-const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text]
 
 export function addReadFlags(command: Command): Command {
   const options = [
@@ -45,13 +36,13 @@ export function addReadFlags(command: Command): Command {
     new Option('--delimiter <name>', 'comma, semicolon, tab, bar, space or a character').argParser(delimiter),
     new Option('--no-quotes', 'read double quotes as ordinary characters'),
     new Option('--decimal <mark>', 'the decimal mark').choices(['point', 'comma']),
-    new Option('--header-line <n>', 'the line of the column names; 0 for none').argParser(wholeFrom(0)),
-    new Option('--data-line <n>', 'the first line of data').argParser(wholeFrom(1)),
+    new Option('--header-line <n>', 'the line of the column names; 0 for none').argParser(integerFrom(0)),
+    new Option('--data-line <n>', 'the first line of data').argParser(integerFrom(1)),
     new Option('--keep-totals', 'keep a last row called Total, Sum, Mean or Average'),
     new Option('--na <code>', 'a cell to read as missing in every column; repeatable').argParser(repeated),
     new Option('--text <column>', 'read a column as text; repeatable').argParser(repeated),
     new Option('--number <column>', 'read a column as numbers; repeatable').argParser(repeated),
-    new Option('--n <cases>', 'the sample size of a published matrix').argParser(wholeFrom(3)),
+    new Option('--n <cases>', 'the sample size of a published matrix').argParser(integerFrom(3)),
     new Option('--sd <list>', 'the standard deviations of published correlations').argParser(deviations),
   ]
   for (const option of options) command.addOption(option.helpGroup('Reading (each is guessed unless given):'))
