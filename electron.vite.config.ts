@@ -1,17 +1,38 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig, type UserConfig } from 'electron-vite'
 
-/** Entries and chunks share one folder, so that any of them finds a thread's file beside itself. */
-const main: UserConfig['main'] = {
+/**
+ * `--mode cli` builds all that runs on plain Node: the command, the engine and their threads. Entries and
+ * chunks share one folder, so that any of them finds a thread's file beside itself.
+ */
+const node: UserConfig['main'] = {
   build: {
     target: 'node20',
     rolldownOptions: {
-      input: { cli: 'src/main/cli/index.ts', thread: 'src/main/engine/thread.ts' },
+      input: {
+        cli: 'src/main/cli/index.ts',
+        engine: 'src/main/engine/process.ts',
+        worker: 'src/main/engine/worker.ts',
+        thread: 'src/main/engine/thread.ts',
+      },
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },
 }
 
+/** CommonJS loads synchronously, which the set-up before Electron is ready and a sandboxed preload both need. */
+const main: UserConfig['main'] = {
+  build: {
+    target: 'node20',
+    outDir: 'out/app',
+    rolldownOptions: { input: { app: 'src/main/app/index.ts' }, output: { format: 'cjs' } },
+  },
+}
+
+const preload: UserConfig['preload'] = {
+  build: { rolldownOptions: { input: 'src/main/app/preload.ts', output: { format: 'cjs' } } },
+}
+
 const renderer: UserConfig['renderer'] = { plugins: [react()], build: { target: 'chrome130', minify: true } }
 
-export default defineConfig(({ mode }) => (mode === 'cli' ? { main } : { main, renderer }))
+export default defineConfig(({ mode }) => (mode === 'cli' ? { main: node } : { main, preload, renderer }))

@@ -48,6 +48,8 @@ export const callSchemas = {
   /** Asks for a session or for data files. A session opens at once; data files arrive as a `files` event. */
   open: z.object({ only: z.enum(['data']).optional() }),
   openRecent: z.object({ token: z.string() }),
+  /** Deletes a draft, after asking, or takes another session off the list. Returns the list. */
+  discardRecent: z.object({ token: z.string() }),
   saveAs: nothing,
   offerText: z.object({ name: z.string(), text: z.string() }),
   previewFiles: reading,
@@ -77,6 +79,7 @@ export interface CallOutputs {
   newSession: void
   open: void
   openRecent: void
+  discardRecent: RecentSession[]
   saveAs: void
   offerText: OfferedFile
   previewFiles: Preview

@@ -74,6 +74,14 @@ export class Session {
     this.write((database) => database.prepare('UPDATE workspace SET json = ?').run(json))
   }
 
+  isEmpty(): boolean {
+    const { contents } = this.workspace()
+    return (
+      Object.values(contents).every((list) => list.length === 0) &&
+      this.all('SELECT 1 FROM sources').length === 0
+    )
+  }
+
   hasSource(id: string): boolean {
     return this.all('SELECT 1 FROM sources WHERE id = ?', id).length > 0
   }

@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { basename, dirname, extname, join } from 'node:path'
+import { z } from 'zod'
+import type { RecentSession } from '#shared/protocol.ts'
+import { Session } from '../session/session.ts'
+
+export const SESSION_EXTENSION = '.sewall'
+
+const RECENT_LIMIT = 10
+
+export type Entry = Omit<RecentSession, 'token'> & { path: string }
+
+export function isSessionPath(path: string): boolean {
+  return extname(path).toLowerCase() === SESSION_EXTENSION
+}
+
+/** The sessions that the app knows of: untitled ones, which it keeps in its own folder, and recent ones. */
+export class Library {
+  private readonly untitledFolder: string
+  private readonly recentFile: string
+  private readonly names = new Map<string, string>()
+
+  constructor(folder: string) {
+    mkdirSync(join(folder, 'untitled'), { recursive: true })
+    this.untitledFolder = realpathSync(join(folder, 'untitled'))
+    this.recentFile = join(folder, 'recent.json')
+  }
+
+  untitledPath(): string {
+    return join(this.untitledFolder, randomUUID() + SESSION_EXTENSION)
+  }
+
+  isUntitled(path: string): boolean {
+    return dirname(path) === this.untitledFolder
+  }
+
+  /** An untitled session goes by its first data set. */
+  nameOf(session: Session): string {
+    if (!this.isUntitled(session.path)) return basename(session.path, SESSION_EXTENSION)
+    return session.workspace().contents.dataSets[0]?.name ?? 'Untitled'
+  }
+
+  remember(path: string): void {
+    if (!this.isUntitled(path)) this.saveRecent([path, ...this.recent().filter((other) => other !== path)])
+  }
+
+  clearRecent(): void {
+    this.saveRecent([])
+  }
+
+  /** Deletes an untitled session, and forgets any other. */
+  discard(path: string): void {
+    if (this.isUntitled(path)) for (const file of [path, `${path}-journal`]) rmSync(file, { force: true })
+    else this.saveRecent(this.recent().filter((other) => other !== path))
+  }
+
+  /** Latest first, without the untitled sessions that are open. Empty ones that a crash left are cleared away. */
+  entries(isOpen: (path: string) => boolean): Entry[] {
+    const untitled = readdirSync(this.untitledFolder)
+      .map((file) => join(this.untitledFolder, file))
+      .filter((path) => isSessionPath(path) && !isOpen(path))
+    return [...untitled, ...this.recent()]
+      .flatMap((path) => this.entryOf(path) ?? [])
+      .sort((one, other) => other.modifiedAt.localeCompare(one.modifiedAt))
+  }
+
+  private entryOf(path: string): Entry | undefined {
+    try {
+      const modifiedAt = statSync(path).mtime.toISOString()
+      const unsaved = this.isUntitled(path)
+      const name = unsaved ? this.untitledName(path, modifiedAt) : basename(path, SESSION_EXTENSION)
+      return name === undefined
+        ? undefined
+        : { path, name, folder: unsaved ? '' : dirname(path), modifiedAt, unsaved }
+    } catch {
+      // It is gone or out of reach for now, as on a drive that is not plugged in.
+      return undefined
+    }
+  }
+
+  private untitledName(path: string, modifiedAt: string): string | undefined {
+    const key = `${path} ${modifiedAt}`
+    if (!this.names.has(key)) {
+      const session = new Session(path)
+      const name = session.isEmpty() ? undefined : this.nameOf(session)
+      session.close()
+      if (name === undefined) this.discard(path)
+      else this.names.set(key, name)
+    }
+    return this.names.get(key)
+  }
+
+  private recent(): string[] {
+    try {
+      return z.array(z.string()).parse(JSON.parse(readFileSync(this.recentFile, 'utf8')))
+    } catch {
+      return []
+    }
+  }
+
+  private saveRecent(paths: string[]): void {
+    try {
+      writeFileSync(this.recentFile, JSON.stringify(paths.slice(0, RECENT_LIMIT)))
+    } catch (error) {
+      // The list is a convenience: a full disk must not keep a session from opening.
+      console.error(error)
+    }
+  }
+}

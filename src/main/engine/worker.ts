@@ -1,0 +1,108 @@
+/** The entry of a worker thread, which carries out the engine's orders. */
+import { parentPort } from 'node:worker_threads'
+import type { DataRef, Prepared } from '#shared/data/prepared.ts'
+import type { Source } from '#shared/data/source.ts'
+import { InputError } from '#shared/errors.ts'
+import { tasks } from '#shared/tasks/index.ts'
+import type { Task, TaskContext } from '#shared/tasks/task.ts'
+import { Cache } from './cache.ts'
+import { CACHED, type Order, OUT_OF_MEMORY, STOPPED, type StoreCalls, type WorkerCalls } from './calls.ts'
+import { Channel } from './channel.ts'
+import { isRaised } from './claims.ts'
+import { share, unshared } from './sharing.ts'
+import { threadedWork } from './threads.ts'
+
+declare function prepare(...inputs: unknown[]): Prepared
+
+declare function runSearch(...inputs: unknown[]): unknown
+
+const PROGRESS_MS = 100
+
+const taskTable = new Map(Object.entries(tasks) as [string, Task<unknown, unknown, unknown>][])
+const sources = new Cache<Source>(CACHED.sources)
+const prepared = new Cache<Prepared>(CACHED.prepared)
+const store = new Channel<StoreCalls>(
+  {
+    postMessage: (message) => parentPort!.postMessage(message),
+    listen: (listener) => parentPort!.on('message', listener),
+  },
+  {
+    longTasks: () => [...taskTable].flatMap(([name, { long }]) => (long ? [name] : [])),
+    run,
+  } satisfies WorkerCalls,
+)
+
+async function run(order: Order, stopFlag: Int32Array): Promise<unknown> {
+  if (order.kind !== 'search' && isRaised(stopFlag)) throw new InputError(STOPPED)
+  const progress = throttled((latest) => store.tell('progress', order.id, unshared(latest)))
+  try {
+    return unshared(
+      await carryOut(order, {
+        ...threadedWork(stopFlag, progress.report),
+        source: sourceOf,
+        prepared: preparedOf,
+        addSource: (source) => store.call('addSource', share(source), stopFlag),
+      }),
+    )
+  } catch (error) {
+    throw error instanceof RangeError && /allocation failed/i.test(error.message)
+      ? new InputError(OUT_OF_MEMORY)
+      : error
+  } finally {
+    progress.cancel()
+  }
+}
+
+async function carryOut({ kind, input }: Order, context: TaskContext<unknown>): Promise<unknown> {
+  if (kind === 'search')
+    return runSearch(await context.prepared(input.data), input.data.knowledge, input.options, context)
+  if (kind === 'task') {
+    const task = taskTable.get(input.name)
+    if (!task) throw new InputError(`There is no task called "${input.name}".`)
+    return task.run(task.input.parse(input.input), context)
+  }
+  const { previewFiles, readFiles, readText } = await import('../files/read.ts')
+  if (kind === 'text') return readText(input.path)
+  if (kind === 'preview') return previewFiles(input.paths, input.options)
+  const { source, notes } = await readFiles(input.paths, input.options, context)
+  if (context.stopped()) throw new InputError(STOPPED)
+  const { appendSource } = await import('#shared/data/append.ts')
+  const whole = input.appendTo === undefined ? source : appendSource(await sourceOf(input.appendTo), source)
+  return { sourceId: await context.addSource(whole), notes }
+}
+
+function sourceOf(id: string): Promise<Source> {
+  return sources.get(id, () => store.call('source', id))
+}
+
+function preparedOf(data: DataRef): Promise<Prepared> {
+  const key = JSON.stringify([data.sourceId, data.settings, data.knowledge])
+  return prepared.get(key, async () => {
+    const found = await store.call('findPrepared', key)
+    if (found) return found
+    const made = share(prepare(await sourceOf(data.sourceId), data.settings, data.knowledge))
+    store.tell('keepPrepared', key, made)
+    return made
+  })
+}
+
+/** Passes on the first report, then at most one in each interval. The timer catches one that nothing follows. */
+function throttled(send: (progress: unknown) => void): { report(progress: unknown): void; cancel(): void } {
+  let sentAt = -Infinity
+  let latest: unknown
+  let timer: NodeJS.Timeout | undefined
+  const flush = (): void => {
+    clearTimeout(timer)
+    timer = undefined
+    sentAt = performance.now()
+    send(latest)
+  }
+  return {
+    report(progress) {
+      latest = progress
+      if (performance.now() - sentAt >= PROGRESS_MS) flush()
+      else timer ??= setTimeout(flush, PROGRESS_MS)
+    },
+    cancel: () => clearTimeout(timer),
+  }
+}

@@ -1,0 +1,187 @@
+import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { AxeBuilder } from '@axe-core/playwright'
+import { _electron, type ElectronApplication, expect, type Page, test as base } from '@playwright/test'
+import type { Bridge, CallInput, CallName, CallOutputs } from '#shared/protocol.ts'
+
+export { expect }
+
+const ROOT = resolve(import.meta.dirname, '../..')
+
+/** A running Sewall. Native dialogs and menus are driven from the main process; all else is real. */
+export class App {
+  readonly electron: ElectronApplication
+  /** The first window. */
+  page!: Page
+  /** Uncaught errors and console errors of its pages. A test fails if any are left at its end. */
+  readonly errors: string[] = []
+
+  constructor(electron: ElectronApplication) {
+    this.electron = electron
+    const watch = (page: Page) => {
+      page.setDefaultTimeout(30_000)
+      page.on('pageerror', (error) => this.errors.push(String(error.stack)))
+      page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()))
+    }
+    electron.windows().forEach(watch)
+    electron.on('window', watch)
+  }
+
+  /** Starts Sewall with its settings and drafts in `userData`. */
+  static async launch(userData: string, ...args: string[]) {
+    const app = new App(await _electron.launch({ args: [ROOT, `--user-data-dir=${userData}`, ...args] }))
+    app.page = await app.electron.firstWindow()
+    await app.answerMessages(undefined)
+    await app.resize(1280, 720)
+    await app.page.locator('#root > *').first().waitFor()
+    return app
+  }
+
+  /** What the user picks in open dialogs from now on; nothing cancels. */
+  async chooseFiles(...paths: string[]) {
+    await this.electron.evaluate(({ dialog }, filePaths) => {
+      dialog.showOpenDialog = async () => ({ canceled: filePaths.length === 0, filePaths })
+    }, paths)
+  }
+
+  /** Where the user saves to from now on. */
+  async chooseSavePath(path: string) {
+    await this.electron.evaluate(({ dialog }, filePath) => {
+      dialog.showSaveDialog = async () => ({ canceled: false, filePath })
+    }, path)
+  }
+
+  /** The button that the user presses in native message boxes from now on; undefined cancels. */
+  async answerMessages(button: string | undefined) {
+    await this.electron.evaluate(({ dialog }, label) => {
+      dialog.showMessageBox = async (...args: unknown[]) => {
+        const { buttons = [], cancelId = 0 } = args.at(-1) as Electron.MessageBoxOptions
+        return {
+          response: label && buttons.includes(label) ? buttons.indexOf(label) : cancelId,
+          checkboxChecked: false,
+        }
+      }
+    }, button)
+  }
+
+  /** Clicks a menu item: any MenuCommand, or new, open, add-data, save, save-as, recent-0… */
+  async menu(id: string) {
+    await this.electron.evaluate(
+      ({ Menu }, item) => void Menu.getApplicationMenu()!.getMenuItemById(item)!.click(),
+      id,
+    )
+  }
+
+  /** File > Open. */
+  async open(...paths: string[]) {
+    await this.chooseFiles(...paths)
+    await this.menu('open')
+  }
+
+  /** File > Save As. */
+  async saveAs(path: string) {
+    await this.chooseSavePath(path)
+    await this.menu('save-as')
+    await expect.poll(() => existsSync(path)).toBe(true)
+  }
+
+  /** Calls the bridge as the page would, and throws on a failure. */
+  async call<Name extends CallName>(name: Name, input: CallInput<Name>, page: Page = this.page) {
+    const reply = await page.evaluate(
+      ([call, value]) =>
+        (globalThis as unknown as { sewall: Bridge }).sewall.call(call as CallName, value as never),
+      [name, input] as unknown[],
+    )
+    if (!reply.ok) throw new Error(reply.message)
+    return reply.value as CallOutputs[Name]
+  }
+
+  async clipboardText(): Promise<string> {
+    return this.electron.evaluate(({ clipboard }) => clipboard.readText())
+  }
+
+  async resize(width: number, height: number) {
+    await this.page.setViewportSize({ width, height })
+  }
+
+  async theme(colorScheme: 'light' | 'dark') {
+    await this.page.emulateMedia({ colorScheme })
+  }
+
+  /** Writes NAME-light.png and NAME-dark.png to test-results/screens. */
+  async screenshot(name: string) {
+    for (const scheme of ['dark', 'light'] as const) {
+      await this.theme(scheme)
+      const path = join(ROOT, 'test-results/screens', `${name}-${scheme}.png`)
+      await this.page.screenshot({ path, animations: 'disabled' })
+    }
+  }
+
+  /** axe finds nothing serious or critical, in the dark theme or the light. */
+  async expectAccessible() {
+    for (const scheme of ['dark', 'light'] as const) {
+      await this.theme(scheme)
+      // Colours are measured once their transitions have ended.
+      await this.page.evaluate(
+        'Promise.allSettled(document.getAnimations().filter((each) => each instanceof CSSTransition).map((each) => each.finished))',
+      )
+      const { violations } = await new AxeBuilder({ page: this.page })
+        .setLegacyMode()
+        .options({ preload: false })
+        .analyze()
+      const serious = violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .flatMap(({ id, nodes }) =>
+          nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
+        )
+      expect(serious, `axe, ${scheme} theme`).toEqual([])
+    }
+  }
+
+  async quit() {
+    await this.electron.close()
+  }
+
+  /** Ends it as a crash would. */
+  async kill() {
+    const closed = this.electron.waitForEvent('close')
+    process.kill(await this.electron.evaluate(() => process.pid), 'SIGKILL')
+    await closed
+  }
+}
+
+interface Fixtures {
+  /** A path in the test's own temporary folder, where `content` is written if it is given. */
+  file(name: string, content?: string | Uint8Array): string
+  /** Starts Sewall with these arguments. The launches of one test share a user-data folder. */
+  launch(...args: string[]): Promise<App>
+}
+
+export const test = base.extend<Fixtures>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  file: async ({}, provide) => {
+    const folder = realpathSync(mkdtempSync(join(tmpdir(), 'sewall-e2e-')))
+    await provide((name, content) => {
+      if (content !== undefined) writeFileSync(join(folder, name), content)
+      return join(folder, name)
+    })
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
+  },
+  launch: async ({ file }, provide) => {
+    const apps: App[] = []
+    await provide(async (...args) => {
+      apps.push(await App.launch(file('user-data'), ...args))
+      return apps.at(-1)!
+    })
+    for (const app of apps) {
+      // One that the test has quit or killed cannot be asked anything.
+      await app.answerMessages('Close Without Them').catch(() => {})
+      await app.quit()
+    }
+    expect(
+      apps.flatMap(({ errors }) => errors),
+      'errors in the page',
+    ).toEqual([])
+  },
+})
