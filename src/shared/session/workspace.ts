@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { dataRefSchema } from '../data/prepared.ts'
 import { dataSettingsSchema } from '../data/settings.ts'
+import { positionSchema, savedLayoutSchema } from '../diagram/saved.ts'
 import { constraintSchema } from '../knowledge/knowledge.ts'
 import { modelSchema } from '../model/model.ts'
 import { searchOptionsSchema } from '../search/options.ts'
@@ -72,7 +73,8 @@ export const viewSchema = z.object({
   /** The open tab of each set of tabs. */
   tabs: z.record(z.string(), z.string()).default({}),
   /** Where the user dragged variables to. */
-  positions: z.array(z.object({ variable: z.string(), x: z.number(), y: z.number() })).default([]),
+  positions: z.array(positionSchema).default([]),
+  layouts: z.array(savedLayoutSchema).default([]),
   coefficients: z.enum(['standardized', 'raw']).default('standardized'),
   /** Arcs with a smaller standardised size are hidden. */
   hideBelow: z.number().default(0),

@@ -1,0 +1,70 @@
+import { type ReactElement, useMemo } from 'react'
+import type { Term } from '#shared/data/prepared.ts'
+import type { Figure } from '#shared/diagram/figure.ts'
+import { focused, openingFocus } from '#shared/diagram/focus.ts'
+import { type DiagramModel, figureOf } from '#shared/diagram/model-figure.ts'
+import { sceneOf } from '#shared/diagram/scene.ts'
+import type { Arc } from '#shared/model/model.ts'
+import { collapseArcs } from '#shared/model/terms.ts'
+import { counted } from '#shared/text.ts'
+import type { ShownModel } from '../state/shown-model.ts'
+import { useStore } from '../state/store.ts'
+import { useArrangement } from './arrangement.ts'
+import { useCamera } from './camera.ts'
+import { Legend } from './Legend.tsx'
+import { SceneView } from './SceneView.tsx'
+
+interface DiagramProps {
+  /** A model in full, or as little as `{ variables, arcs }`. Memoise it: a new value redraws. */
+  model: ShownModel | DiagramModel
+  /** Its accessible name. */
+  label?: string
+  legend?: boolean
+  /** Another model of the same variables, whose layout this one takes. */
+  layoutOf?: ShownModel | DiagramModel
+}
+
+export function diagramModelOf(model: ShownModel | DiagramModel): DiagramModel {
+  if (!('ref' in model)) return model
+  return { ...model, knowledge: model.dataRef.knowledge, drawn: model.ref.kind === 'drawn' }
+}
+
+/** The store's highlight, as arcs between variables. */
+export function useLitArcs(terms: readonly Term[] | undefined): Arc[] | undefined {
+  const highlight = useStore((state) => state.highlight)
+  return useMemo(() => highlight && collapseArcs(highlight, terms ?? []), [highlight, terms])
+}
+
+function opening(figure: Figure): Figure {
+  const centres = openingFocus(figure)
+  return centres ? focused(figure, centres) : figure
+}
+
+/** A diagram to embed in a view. It fills a flex parent, and is at least 200 pixels high. */
+export function Diagram({
+  model,
+  label = 'Path diagram',
+  legend = false,
+  layoutOf,
+}: DiagramProps): ReactElement {
+  const coefficients = useStore((state) => state.view.coefficients)
+  const figure = useMemo(() => opening(figureOf(diagramModelOf(model), coefficients)), [model, coefficients])
+  const guide = useMemo(() => {
+    const other = layoutOf && opening(figureOf(diagramModelOf(layoutOf)))
+    const names = new Set(other?.variables.map(({ name }) => name))
+    return other && figure.variables.every(({ name }) => names.has(name)) ? other : figure
+  }, [layoutOf, figure])
+  const { layout } = useArrangement(guide)
+  const scene = useMemo(() => sceneOf(figure, layout), [figure, layout])
+  const omitted = scene.omitted > 0 && `Not shown: ${counted(scene.omitted, 'more variable')}`
+  return (
+    <div className="diagram">
+      <SceneView scene={scene} label={label} camera={useCamera()} lit={useLitArcs(model.data?.terms)} />
+      {legend ? (
+        <Legend figure={figure}>{omitted}</Legend>
+      ) : (
+        omitted && <p className="muted small">{omitted}</p>
+      )}
+    </div>
+  )
+}

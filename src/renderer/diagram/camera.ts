@@ -1,0 +1,118 @@
+import { select, zoom, type D3ZoomEvent, zoomIdentity, type ZoomTransform, zoomTransform } from 'd3'
+import { useState } from 'react'
+import type { Box, Point } from '#shared/diagram/geometry.ts'
+
+/** Zoom and pan. Views that share a camera move together. It works on the page directly, so nothing re-renders. */
+export interface Camera {
+  /** Without `wheel`, the wheel scrolls the page, and zooms only with Ctrl or a pinch. Returns how to detach. */
+  attach(svg: SVGSVGElement, stage: SVGGElement, wheel: boolean): () => void
+  /** Keeps `bounds` in view, unless the user has moved the camera. */
+  follow(bounds: Box, resized: boolean): void
+  fit(): void
+  zoomBy(factor: number): void
+  /** Pans, and zooms in far enough to read, if the box is out of view or too small. */
+  reveal(box: Box): void
+}
+
+export const MOVE_MILLISECONDS = 320
+export const ZOOM_STEP = 1.3
+const PADDING = 12
+const LARGEST_FIT = 1.45
+const READABLE = 0.6
+
+export function useCamera(): Camera {
+  return useState(createCamera)[0]
+}
+
+function createCamera(): Camera {
+  const stages = new Map<SVGSVGElement, SVGGElement>()
+  const wheeled = new WeakSet<Element>()
+  let target: Box | undefined
+  let moved = false
+  let relaying = false
+
+  const behaviour = zoom<SVGSVGElement, unknown>()
+    .scaleExtent([0.03, 5])
+    .clickDistance(4)
+    .filter(function (event: MouseEvent) {
+      return event.type === 'wheel'
+        ? event.ctrlKey || wheeled.has(this)
+        : event.button === 0 && !event.ctrlKey
+    })
+    .on('zoom', function ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) {
+      stages.get(this)?.setAttribute('transform', String(transform))
+      if (sourceEvent) moved = true
+      if (relaying) return
+      relaying = true
+      for (const other of stages.keys())
+        if (other !== this) select(other).call(behaviour.transform, transform)
+      relaying = false
+    })
+
+  const lead = (): SVGSVGElement | undefined => stages.keys().next().value
+
+  function goTo(svg: SVGSVGElement, transform: ZoomTransform, animate: boolean): void {
+    if (animate && !matchMedia('(prefers-reduced-motion: reduce)').matches)
+      select(svg).transition().duration(MOVE_MILLISECONDS).call(behaviour.transform, transform)
+    else select(svg).call(behaviour.transform, transform)
+  }
+
+  return {
+    attach(svg, stage, wheel) {
+      const first = lead()
+      stages.set(svg, stage)
+      if (wheel) wheeled.add(svg)
+      select(svg).call(behaviour).on('dblclick.zoom', null)
+      if (first) goTo(svg, zoomTransform(first), false)
+      return () => {
+        stages.delete(svg)
+        select(svg).interrupt().on('.zoom', null)
+      }
+    },
+    follow(bounds, resized) {
+      target = bounds
+      const svg = lead()
+      if (!svg || moved) return
+      const [now, wanted] = [zoomTransform(svg), fitted(svg, bounds)]
+      // A small change, such as one more curve, is not worth moving every variable for.
+      if (resized || !shows(svg, now, bounds) || wanted.k > 1.12 * now.k) goTo(svg, wanted, !resized)
+    },
+    fit() {
+      moved = false
+      const svg = lead()
+      if (svg && target) goTo(svg, fitted(svg, target), true)
+    },
+    zoomBy(factor) {
+      moved = true
+      const svg = lead()
+      if (svg) select(svg).call(behaviour.scaleBy, factor)
+    },
+    reveal(box) {
+      const svg = lead()
+      if (!svg) return
+      const now = zoomTransform(svg)
+      if (shows(svg, now, box) && now.k >= READABLE / 2) return
+      moved = true
+      goTo(svg, centred(svg, box, Math.max(now.k, READABLE)), true)
+    },
+  }
+}
+
+function centred(svg: SVGSVGElement, { x, y }: Point, scale: number): ZoomTransform {
+  return zoomIdentity
+    .translate(svg.clientWidth / 2, svg.clientHeight / 2)
+    .scale(scale)
+    .translate(-x, -y)
+}
+
+function fitted(svg: SVGSVGElement, bounds: Box): ZoomTransform {
+  const across = (svg.clientWidth - 2 * PADDING) / bounds.width
+  const down = (svg.clientHeight - 2 * PADDING) / bounds.height
+  return centred(svg, bounds, Math.max(0.01, Math.min(LARGEST_FIT, across, down)))
+}
+
+function shows(svg: SVGSVGElement, transform: ZoomTransform, { x, y, width, height }: Box): boolean {
+  const [left, top] = transform.apply([x - width / 2, y - height / 2])
+  const [right, bottom] = transform.apply([x + width / 2, y + height / 2])
+  return left >= 0 && top >= 0 && right <= svg.clientWidth && bottom <= svg.clientHeight
+}

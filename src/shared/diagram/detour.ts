@@ -1,0 +1,75 @@
+import { type Curve, straight } from './curve.ts'
+import {
+  between,
+  type Box,
+  contains,
+  distance,
+  grown,
+  type Point,
+  segmentEnters,
+  towards,
+} from './geometry.ts'
+
+/**
+ * The shortest way round the obstacles' corners, `margin` clear of them, with its bends rounded: A* on the
+ * visibility graph. Undefined where the user has walled a variable in.
+ */
+export function detour(
+  start: Point,
+  end: Point,
+  obstacles: readonly Box[],
+  margin: number,
+): Curve[] | undefined {
+  const walls = obstacles.map((box) => grown(box, margin - 1))
+  const corners = obstacles
+    .flatMap((box) => cornersOf(grown(box, margin)))
+    .filter((corner) => !walls.some((wall) => contains(wall, corner)))
+  const open = new Map([[start, { travelled: 0, way: [start] }]])
+  const unvisited = new Set([end, ...corners])
+  while (open.size > 0) {
+    const promise = ([point, { travelled }]: [Point, { travelled: number }]): number =>
+      travelled + distance(point, end)
+    const [point, { travelled, way }] = [...open].reduce((a, b) => (promise(b) < promise(a) ? b : a))
+    if (point === end) return rounded(way, margin)
+    open.delete(point)
+    unvisited.delete(point)
+    for (const next of unvisited) {
+      const total = travelled + distance(point, next) + BEND_COST
+      if (total >= (open.get(next)?.travelled ?? Infinity)) continue
+      if (!walls.some((wall) => segmentEnters(point, next, wall)))
+        open.set(next, { travelled: total, way: [...way, next] })
+    }
+  }
+  return undefined
+}
+
+const BEND_COST = 20
+
+function cornersOf({ x, y, width, height }: Box): Point[] {
+  return [-1, 1].flatMap((i) => [-1, 1].map((j) => ({ x: x + (i * width) / 2, y: y + (j * height) / 2 })))
+}
+
+/** Each bend is cut by less than the margin, so the curve stays clear of the corner that caused it. */
+function rounded(way: readonly Point[], margin: number): Curve[] {
+  const curves: Curve[] = []
+  let at = way[0]
+  for (let index = 1; index < way.length - 1; index++) {
+    const [previous, corner, next] = way.slice(index - 1, index + 2)
+    // The first and last stretches start inside a variable, so their bends begin close to the corner.
+    const room = Math.min(
+      distance(previous, corner) / (index === 1 ? 4 : 2),
+      distance(corner, next) / (index === way.length - 2 ? 4 : 2),
+    )
+    const sharpness = distance(towards(corner, previous, 1), between(towards(corner, next, 1), corner, 2))
+    const radius = Math.min(room, (2.4 * margin) / Math.max(sharpness, 0.1))
+    const [entry, exit] = [towards(corner, previous, radius), towards(corner, next, radius)]
+    curves.push(straight(at, entry), [
+      entry,
+      between(entry, corner, 2 / 3),
+      between(exit, corner, 2 / 3),
+      exit,
+    ])
+    at = exit
+  }
+  return [...curves, straight(at, way[way.length - 1])]
+}

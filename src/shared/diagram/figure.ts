@@ -1,0 +1,47 @@
+import type { Arc } from '../model/model.ts'
+
+/** What a diagram says, before any geometry. Models, overlays and the consensus are all drawn from one of these. */
+export interface Figure {
+  variables: FigureVariable[]
+  arcs: FigureArc[]
+  /** Variables that a focus leaves out. */
+  omitted?: number
+}
+
+export interface FigureVariable {
+  name: string
+  role: 'set' | 'measured' | 'outcome'
+  /** A second line, such as R². */
+  detail?: string
+  /** It has no path to an outcome. */
+  apart?: boolean
+}
+
+export type Tone = 'positive' | 'negative' | 'unsigned' | 'quiet' | 'added' | 'removed' | 'changed'
+export type Icon = 'lock' | 'curve' | 'interaction' | 'category' | 'plus' | 'minus' | 'reverse' | 'delta'
+
+/** An arc between variables. */
+export interface FigureArc extends Arc {
+  tone: Tone
+  /** From 0 to 1; sets the width. */
+  strength: number
+  /** Empty for no text. */
+  label: string
+  icons: Icon[]
+  /** Open where the direction is tentative, and none where nothing can be said of it. */
+  head: 'solid' | 'open' | 'none'
+  undecided?: boolean
+  faint?: boolean
+  mayBeHidden?: boolean
+  /** The arc and its marks in words, for a tooltip or a screen reader. */
+  description: string
+}
+
+/** The arc says which of its variables comes first. */
+export function isDirected({ kind, head }: FigureArc): boolean {
+  return kind === 'cause' && head !== 'none'
+}
+
+export function withoutWeakArcs(figure: Figure, below: number): Figure {
+  return below > 0 ? { ...figure, arcs: figure.arcs.filter(({ strength }) => strength >= below) } : figure
+}

@@ -1,0 +1,60 @@
+import type { Point, Size } from './geometry.ts'
+
+/**
+ * Variables sit on a grid of half steps: two of them clear each other when they are two cells apart in either
+ * direction. Odd columns let a long chain of causes stagger instead of making the picture wider.
+ */
+export interface Grid {
+  box: Size
+  /** The size of a cell. */
+  pitch: Size
+  /** 2 keeps to whole columns. */
+  columnStep: number
+  slots: Slot[]
+  links: Link[]
+}
+
+export interface Cell {
+  column: number
+  row: number
+}
+
+/** A variable's place. `x` and `y` always follow its cell. */
+export interface Slot extends Cell, Point {
+  /** The corners of the cells open to it. */
+  first: Cell
+  last: Cell
+  /** Slots that must stay to its left and to its right. */
+  causes: Slot[]
+  effects: Slot[]
+  links: Link[]
+  /** Where it would rather be, and the cost of each cell away from there. */
+  home: Cell
+  pull: Cell
+  /** The cost of leaving home at all, for a variable that should stay put. */
+  inertia: number
+}
+
+export interface Link {
+  from: Slot
+  to: Slot
+  /** How much its length and its crossings matter. */
+  weight: number
+  correlation: boolean
+}
+
+/** Between columns there is room for a label and an arrowhead. */
+export function pitchOf({ width, height }: Size): Size {
+  return { width: (width + 92) / 2, height: (height + 36) / 2 }
+}
+
+export function moveTo(slot: Slot, column: number, row: number, { pitch }: Grid): void {
+  slot.column = column
+  slot.row = row
+  slot.x = column * pitch.width
+  slot.y = row * pitch.height
+}
+
+export function collides(slot: Cell, column: number, row: number): boolean {
+  return Math.abs(slot.column - column) < 2 && Math.abs(slot.row - row) < 2
+}

@@ -1,0 +1,152 @@
+import { randomSource } from '../random.ts'
+import { type Box, grown, segmentEnters, segmentsCross } from './geometry.ts'
+import { collides, type Grid, type Link, moveTo, type Slot } from './grid.ts'
+
+/** What spoils a picture. An arc that spans one column costs about 1. */
+const COST = {
+  crossing: 4.5,
+  throughVariable: 7,
+  narrowAngle: 4,
+  noRoomForLabel: 14,
+  oddColumn: 0.5,
+  backwards: 0.6,
+}
+const NARROW_COSINE = Math.cos((13 * Math.PI) / 180)
+const LABEL_ROOM = 72
+/** Comparisons of an arc with an arc or a variable. It bounds the time, and keeps the result the same everywhere. */
+const BUDGET = 5e6
+const VISITS_PER_VARIABLE = 260
+const TRIES_PER_VISIT = 6
+
+/**
+ * Moves variables between cells, by simulated annealing on the picture that straight arcs would give (after
+ * Davidson and Harel's approach to graph drawing). A layered layout alone assumes arcs that bend at every
+ * layer, which no path diagram has. Causes stay left of their effects throughout.
+ */
+export function settle(grid: Grid, heat: number): void {
+  const { slots, links } = grid
+  const random = randomSource(slots.length)
+  const workPerTry = ((2 * links.length) / slots.length + 1) * (links.length + slots.length)
+  const visits = Math.min(VISITS_PER_VARIABLE * slots.length, BUDGET / (2 * workPerTry))
+  const clearance = grown({ x: 0, y: 0, ...grid.box }, 9)
+  const costOf = (slot: Slot, limit: number = Infinity): number => slotCost(slot, grid, clearance, limit)
+  for (let visit = 0; visit < visits; visit++) {
+    const temperature = heat * Math.max(0, 1 - (1.1 * visit) / visits) ** 2
+    const slot = slots[visit % slots.length]
+    let cost = costOf(slot)
+    for (let attempt = 0; attempt < TRIES_PER_VISIT; attempt++) {
+      const { column: oldColumn, row: oldRow } = slot
+      const far = random.uniform() < 0.35
+      const column =
+        oldColumn +
+        grid.columnStep * (random.uniform() < 0.5 ? 0 : random.integer(far ? 7 : 3) - (far ? 3 : 1))
+      const row = far
+        ? slot.first.row + random.integer(slot.last.row - slot.first.row + 1)
+        : oldRow + random.integer(5) - 2
+      if ((column === oldColumn && row === oldRow) || !allows(slot, column, row, grid)) continue
+      const tolerance = -temperature * Math.log(random.uniform())
+      const other = slots.find((each) => each !== slot && collides(each, column, row))
+      if (!other) {
+        moveTo(slot, column, row, grid)
+        const moved = costOf(slot, cost + tolerance)
+        if (moved < cost + tolerance) cost = moved
+        else moveTo(slot, oldColumn, oldRow, grid)
+      } else if (allows(slot, other.column, other.row, grid) && allows(other, oldColumn, oldRow, grid)) {
+        const limit = cost + costOf(other) + tolerance
+        swap(slot, other, grid)
+        const moved = costOf(slot, limit)
+        if (moved < limit && moved + costOf(other, limit - moved) < limit) cost = moved
+        else swap(slot, other, grid)
+      }
+    }
+  }
+}
+
+function swap(one: Slot, other: Slot, grid: Grid): void {
+  const { column, row } = one
+  moveTo(one, other.column, other.row, grid)
+  moveTo(other, column, row, grid)
+}
+
+function allows(slot: Slot, column: number, row: number, { columnStep }: Grid): boolean {
+  return (
+    column >= slot.first.column &&
+    column <= slot.last.column &&
+    row >= slot.first.row &&
+    row <= slot.last.row &&
+    slot.causes.every((cause) => cause.column + columnStep <= column) &&
+    slot.effects.every((effect) => effect.column - columnStep >= column)
+  )
+}
+
+/** Every cost that depends on the slot's place, cheapest first. Once past `limit`, the rest is not counted. */
+function slotCost(slot: Slot, grid: Grid, clearance: Box, limit: number): number {
+  const columnsAway = Math.abs(slot.column - slot.home.column)
+  const rowsAway = Math.abs(slot.row - slot.home.row)
+  let cost = columnsAway * slot.pull.column + rowsAway * slot.pull.row + (slot.column % 2) * COST.oddColumn
+  if (columnsAway + rowsAway > 0) cost += slot.inertia
+  for (const link of slot.links) cost += lengthCost(link, grid)
+  for (const link of slot.links) {
+    if (cost >= limit) return cost
+    if (!bows(link)) cost += tangleCost(link, slot, grid, clearance)
+  }
+  for (const link of grid.links)
+    if (link.from !== slot && link.to !== slot && passesThrough(link, slot, clearance))
+      cost += COST.throughVariable * link.weight
+  return cost
+}
+
+/** A correlation within a column curves out to the side, clear of everything. */
+function bows({ from, to, correlation }: Link): boolean {
+  return correlation && from.column === to.column
+}
+
+function lengthCost(link: Link, { pitch, box }: Grid): number {
+  const { from, to, weight } = link
+  const dx = Math.abs(to.x - from.x)
+  const dy = Math.abs(to.y - from.y)
+  const length = Math.sqrt(dx * dx + dy * dy)
+  const span = length / (2 * pitch.width)
+  if (bows(link)) return weight * span
+  const visible = length * (1 - Math.min(box.width / dx, box.height / dy))
+  // Height costs more than width, and a level arc is a little better than a nearly level one.
+  const slant = (0.5 * dy) / (2 * pitch.width) + (dy > 0 ? 0.12 : 0)
+  return (
+    weight * (0.6 * span + 0.25 * span * span + slant) +
+    (visible < LABEL_ROOM ? COST.noRoomForLabel * (1.3 - visible / LABEL_ROOM) : 0) +
+    (link.correlation ? 1.5 * weight : to.column <= from.column ? COST.backwards : 0)
+  )
+}
+
+function tangleCost(link: Link, slot: Slot, { slots, links }: Grid, clearance: Box): number {
+  const { from, to } = link
+  let cost = 0
+  for (const other of slots)
+    if (other !== from && other !== to && passesThrough(link, other, clearance)) cost += COST.throughVariable
+  for (const other of links) {
+    if (other === link || bows(other)) continue
+    const shared =
+      other.from === from || other.to === from ? from : other.from === to || other.to === to ? to : null
+    if (!shared) {
+      if (segmentsCross(from, to, other.from, other.to)) cost += COST.crossing * other.weight
+    } else if (isNarrow(shared, shared === from ? to : from, shared === other.from ? other.to : other.from))
+      // Two of the slot's own arcs meet here twice.
+      cost += COST.narrowAngle * other.weight * (shared === slot ? 0.5 : 1)
+  }
+  return cost * link.weight
+}
+
+function passesThrough(link: Link, slot: Slot, clearance: Box): boolean {
+  clearance.x = slot.x
+  clearance.y = slot.y
+  return segmentEnters(link.from, link.to, clearance) && !bows(link)
+}
+
+function isNarrow(corner: Slot, one: Slot, other: Slot): boolean {
+  const ax = one.x - corner.x
+  const ay = one.y - corner.y
+  const bx = other.x - corner.x
+  const by = other.y - corner.y
+  const dot = ax * bx + ay * by
+  return dot > 0 && dot * dot > NARROW_COSINE ** 2 * (ax * ax + ay * ay) * (bx * bx + by * by)
+}
