@@ -32,7 +32,7 @@ export function addReadFlags(command: Command): Command {
   const options = [
     new Option('--input-format <format>', 'the kind of file').choices(FORMATS),
     new Option('--sheet <name>', 'the sheet of a workbook'),
-    new Option('--encoding <name>', 'of text that is not recognised as Unicode (default: windows-1252)'),
+    new Option('--encoding <name>', 'of text without a byte-order mark, such as utf-8 or windows-1252'),
     new Option('--delimiter <name>', 'comma, semicolon, tab, bar, space or a character').argParser(delimiter),
     new Option('--no-quotes', 'read double quotes as ordinary characters'),
     new Option('--decimal <mark>', 'the decimal mark').choices(['point', 'comma']),

@@ -1,8 +1,15 @@
+import { stripVTControlCharacters } from 'node:util'
 import { type DecimalMark, markOf, parseNumeral } from '#shared/formats/numerals.ts'
 import { checkLimit } from './limits.ts'
 
 /** A cell of any format, where null is empty. */
 export type Cell = string | number | null
+
+/** Without the colour codes that a log captured from a terminal carries. */
+export function cellText(cell: Cell | undefined): string {
+  const text = String(cell ?? '')
+  return (text.includes('\u001B') ? stripVTControlCharacters(text) : text).trim()
+}
 
 const PLAIN = { point: /^-?\d+(\.\d+)?([eE][-+]?\d\d?)?$/, comma: /^-?\d+(,\d+)?([eE][-+]?\d\d?)?$/ }
 const WHOLE = /^-?\d{1,30}$/
@@ -48,7 +55,7 @@ export class RawColumn {
       this.values[row] = cell
       return
     }
-    const text = String(cell ?? '').trim()
+    const text = cellText(cell)
     if (!this.verbatim && text.length < 100 && (this.mark ? PLAIN[this.mark] : WHOLE).test(text)) {
       this.values[row] = Number(this.mark === 'comma' ? text.replace(',', '.') : text)
       return

@@ -2,9 +2,9 @@ import type { Table } from '#shared/data/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { parseNumeral } from '#shared/formats/numerals.ts'
 import { counted } from '#shared/text.ts'
-import type { Cell } from './column.ts'
+import { type Cell, cellText } from './column.ts'
 import type { ReadJob } from './job.ts'
-import { cellText, findLayout, isAside, isRule, type Layout } from './layout.ts'
+import { findLayout, isAside, isRule, type Layout } from './layout.ts'
 import { RawTable, shortened } from './table.ts'
 
 const TOTALS = /^(?:grand )?(?:totals?|sum|mean|average)\s?:?$/i

@@ -70,13 +70,16 @@ function commonestUnit(entries: Entry[], bare: number): string {
 /** The mark under which to read cells such as "1,234", which fit both. */
 function settleMark(raw: RawColumn, numerals: Entry[], hasWhole: boolean, file: Conventions): DecimalMark {
   const { options, delimiter } = file
-  const doubtful = numerals.find(({ numeral }) => isAmbiguous(numeral!))
+  const [doubtful, ...others] = numerals.filter(({ numeral }) => isAmbiguous(numeral!))
   if (options.decimal || !doubtful) return options.decimal ?? raw.mark ?? 'point'
   const mixed = numerals.some(({ numeral }) => (markOf(numeral!) ?? raw.mark) !== raw.mark)
-  const shown = raw.mark ?? file.mark
+  // Whole numbers beside several with exactly three decimals look like thousands, whatever other columns do.
+  const ownMark = doubtful.text.includes(',') ? 'comma' : 'point'
+  const suspect = delimiter === ';' && hasWhole && others.length > 1 && ownMark === file.mark
+  const shown = raw.mark ?? (suspect ? undefined : file.mark)
   if (shown && !mixed) return shown
   // Whoever writes "1.250" with a decimal point writes 12 as "12.000", and seldom separates with semicolons.
-  const usual = doubtful.text.includes(',') ? delimiter === ',' : delimiter !== ';' && !hasWhole
+  const usual = ownMark === 'comma' ? delimiter === ',' : delimiter !== ';' && !hasWhole
   if (usual && !mixed) return 'point'
   const { point, comma } = doubtful.numeral!
   throw new InputError(

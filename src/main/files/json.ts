@@ -66,7 +66,7 @@ export async function readJsonLines(
     }
     job.progress(table.rows, contents.done())
   }
-  if (broken?.rows === table.rows)
+  if (broken?.rows === table.rows && !broken.text.trimEnd().endsWith('}'))
     job.notes.push(`Line ${broken.line}, the last, is cut short and was left out: ${shortened(broken.text)}.`)
   else if (broken) table.remark('Left out for not being a JSON record', broken.line)
   return records.finish()

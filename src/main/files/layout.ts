@@ -3,7 +3,7 @@
 import type { ReadOptions } from '#shared/data/reading.ts'
 import { InputError } from '#shared/errors.ts'
 import { isFailureWord, isMissingCode, parseNumeral } from '#shared/formats/numerals.ts'
-import type { Cell } from './column.ts'
+import { type Cell, cellText } from './column.ts'
 
 export interface Layout {
   /** Lines count from 1; 0 where there is no header. */
@@ -25,7 +25,6 @@ interface Line {
 const PROBED_ROWS = 12
 const PROBED_COLUMNS = 40
 
-export const cellText = (cell: Cell | undefined): string => String(cell ?? '').trim()
 const isNumber = (text: string = ''): boolean =>
   /^-?\d+(\.\d+)?$|^(true|false)$/i.test(text) || !!parseNumeral(text)
 const isWord = (text: string = ''): boolean => !isNumber(text) && !isMissingCode(text) && !isFailureWord(text)
@@ -43,7 +42,7 @@ export function isAside(first: string): boolean {
 
 /** The dashes and borders of a table drawn in text. */
 export function isRule(cells: string[]): boolean {
-  return cells.every((cell) => /^[-=:+\s]*$/.test(cell)) && cells.some((cell) => /[-=]{3}|:-|-:/.test(cell))
+  return cells.every((cell) => /^[-=:+\s]*$/.test(cell)) && /^-{2,}$|[-=]{3}|:-|-:/.test(cells.join(''))
 }
 
 /** Years, doses or pandas' 0, 1, 2 as names: whole numbers in equal steps. */

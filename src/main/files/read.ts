@@ -59,7 +59,7 @@ async function readSource(contents: Contents, job: ReadJob): Promise<Source> {
     return (await import('./workbook.ts')).readSheet(contents, job)
   const { first, all } = await peekText(textOf(contents, encoding))
   if (!/\S/.test(first)) throw new InputError('It is empty.')
-  if (first.slice(0, 1000).includes('\0'))
+  if (first.slice(0, 1000).split('\0').length > 3)
     throw new InputError(
       'It is not text, an Excel workbook or Parquet. If it is UTF-16 without a byte-order mark, say so (--encoding utf-16le).',
     )

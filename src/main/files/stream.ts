@@ -43,12 +43,13 @@ export async function openContents(path: string): Promise<Contents> {
 }
 
 /** The text in pieces. Errors surface in the loop that reads them. */
-export function textOf(
-  { chunks }: Contents,
-  defaultEncoding: string = 'windows-1252',
-): AsyncIterable<string> {
-  // A confidence of 1 accepts byte-order marks and valid UTF-8, and no statistical guess at a code page.
-  const decoder = new AutoDetectDecoderStream({ defaultEncoding, minConfidence: 1, consumeSize: CHUNK })
+export function textOf({ chunks }: Contents, encoding?: string): AsyncIterable<string> {
+  // The decoder gives a byte-order mark a confidence of 1 and valid UTF-8 0.99. Less is a guess at a code page.
+  const decoder = new AutoDetectDecoderStream({
+    defaultEncoding: encoding ?? 'windows-1252',
+    minConfidence: encoding ? 1 : 0.99,
+    consumeSize: CHUNK,
+  })
   return pipeline(Readable.from(chunks, { highWaterMark: 1 }), decoder, () => {})
 }
 

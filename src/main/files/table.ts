@@ -1,4 +1,4 @@
-import type { Table } from '#shared/data/source.ts'
+import type { NumberColumn, Table, TextColumn } from '#shared/data/source.ts'
 import { InputError } from '#shared/errors.ts'
 import type { DecimalMark } from '#shared/formats/numerals.ts'
 import { counted, listed, whole } from '#shared/text.ts'
@@ -8,6 +8,7 @@ import type { ReadJob } from './job.ts'
 import { checkLimit, limits } from './limits.ts'
 
 const LINES_NAMED = 8
+const LEVELS_COMPARED = 100
 
 /** The table that every format's reader fills. */
 export class RawTable {
@@ -89,16 +90,11 @@ export class RawTable {
       interpret(this.columns.shift()!, rows, file),
     )
     understood.decimal ??= 'point'
-    for (const column of columns)
-      if (column.type === 'number' && column.unreadable.length) {
-        const cells = column.unreadable
-          .slice(0, 5)
-          .map(({ row, text }) => `${shortened(text)} in row ${row + 1}`)
-        const more = column.unreadable.length > cells.length ? ', and more' : ''
-        notes.push(
-          `"${column.name}" has ${counted(column.unreadable.length, 'unreadable cell')}, counted as missing: ${cells.join(', ')}${more}.`,
-        )
-      }
+    notes.push(
+      ...columns.flatMap((column) =>
+        column.type === 'number' ? unreadableNote(column) : spellingNote(column),
+      ),
+    )
     return { kind: 'table', rows, columns }
   }
 
@@ -106,6 +102,33 @@ export class RawTable {
     const having = (mark: DecimalMark): number => this.columns.filter((column) => column.mark === mark).length
     return having('comma') > having('point') ? 'comma' : having('point') ? 'point' : undefined
   }
+}
+
+function unreadableNote({ name, unreadable }: NumberColumn): string[] {
+  if (unreadable.length === 0) return []
+  const cells = unreadable.slice(0, 5).map(({ row, text }) => `${shortened(text)} in row ${row + 1}`)
+  const more = unreadable.length > cells.length ? ', and more' : ''
+  return [
+    `"${name}" has ${counted(unreadable.length, 'unreadable cell')}, counted as missing: ${cells.join(', ')}${more}.`,
+  ]
+}
+
+/** Points out "adam" beside "Adam", which only the user can know to be one level. */
+function spellingNote({ name, levels }: TextColumn): string[] {
+  const spellings = new Map<string, string>()
+  for (const level of levels.length <= LEVELS_COMPARED ? levels : []) {
+    const key = level
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/\s|\.$/g, '')
+    const other = spellings.get(key)
+    if (other)
+      return [
+        `"${name}" has both ${shortened(other)} and ${shortened(level)}. They count as different levels.`,
+      ]
+    spellings.set(key, level)
+  }
+  return []
 }
 
 function tidyName(name: string): string {

@@ -8,7 +8,7 @@ export type Format = z.infer<typeof formatSchema>
 export const readOptionsSchema = z.object({
   format: formatSchema.optional(),
   sheet: z.string().optional(),
-  /** For text that has no byte-order mark and is not recognised as UTF-8. */
+  /** For text that has no byte-order mark. */
   encoding: z.string().optional(),
   /** A space stands for any run of spaces and tabs. */
   delimiter: z.string().length(1).optional(),
