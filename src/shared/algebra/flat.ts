@@ -48,6 +48,27 @@ export function solveUpper(factor: Float64Array, count: number, vector: Float64A
   }
 }
 
+/** The inverse of a positive-definite matrix, or undefined if it is singular. */
+export function invert(matrix: Float64Array, size: number): Float64Array | undefined {
+  const factor = roomFor(size)
+  if (!cholesky(matrix, size, [...Array(size).keys()], factor)) return undefined
+  // Row j first holds column j of L⁻¹, which starts at the diagonal; the inverse is then the rows' dot products.
+  const inverse = new Float64Array(size * size)
+  for (let j = 0; j < size; j++)
+    for (let i = j; i < size; i++) {
+      let sum = i === j ? 1 : 0
+      for (let k = j; k < i; k++) sum -= factor[i * size + k] * inverse[j * size + k]
+      inverse[j * size + i] = sum / factor[i * size + i]
+    }
+  for (let j = 0; j < size; j++)
+    for (let i = j; i < size; i++) {
+      let sum = 0
+      for (let k = i; k < size; k++) sum += inverse[i * size + k] * inverse[j * size + k]
+      inverse[i * size + j] = inverse[j * size + i] = sum
+    }
+  return inverse
+}
+
 /** The log-determinant of the block `indices`, or −∞ if it is singular. */
 export function logDeterminant(matrix: Float64Array, size: number, indices: ArrayLike<number>): number {
   const count = indices.length

@@ -54,10 +54,26 @@ export const effectSchema = z.object({
 })
 export type Effect = z.infer<typeof effectSchema>
 
+export const fitMethodSchema = z.object({
+  estimator: fitOptionsSchema.shape.estimator.unwrap(),
+  /** `approximate` errors come from the moments alone, where exact ones need the rows. */
+  errors: z.enum(['standard', 'robust', 'clustered', 'approximate', 'none']),
+  /** Rows with missing values count, by full-information maximum likelihood. */
+  incomplete: z.boolean(),
+  clusters: z.int().optional(),
+  /** What the χ² was divided by, with robust or clustered errors. */
+  scaling: z.number().optional(),
+  /** The likelihood-ratio χ² before that. */
+  unscaledChisq: z.number().optional(),
+})
+export type FitMethod = z.infer<typeof fitMethodSchema>
+
 export const fitSchema = z.object({
   /** Rows used. */
   n: z.number(),
   converged: z.boolean(),
+  /** How it was fitted. Without this, by maximum likelihood on complete rows, with standard errors. */
+  method: fitMethodSchema.optional(),
   /** In the model's order. */
   arcs: z.array(arcSchema.extend(estimateSchema.shape)),
   /** Residual variances in the model's order, with R² for each variable that has causes. */

@@ -1,0 +1,184 @@
+import type { DataSummary } from '#shared/data/prepared.ts'
+import type { Effect, Fit } from '#shared/fit/result.ts'
+import { modelSummary, rowsText } from '#shared/fit/summary.ts'
+import type { MarkedArc } from '#shared/model/model.ts'
+import { collapseArcs } from '#shared/model/terms.ts'
+import type { RunResult } from '#shared/search/run.ts'
+import { counted, fixed, percent, pValue, significant } from '#shared/text.ts'
+import { textTable } from './terminal.ts'
+
+/** A fitted model. A `RankedModel` is one; a model that the user gave may have no marks. */
+export interface PrintedModel {
+  fit: Fit
+  /** In the order of `fit.arcs`. */
+  arcs?: readonly MarkedArc[]
+  score?: number
+  evaluation?: number
+}
+
+/** One entry of `models` in the JSON of `search`, `fit` and `export`. */
+export function modelJson({ fit, arcs, score, evaluation }: PrintedModel, { terms }: DataSummary): object {
+  const sources = new Map(terms.flatMap(({ name, kind, of }) => (kind === 'plain' ? [] : [[name, of]])))
+  return {
+    score: Number.isFinite(score) ? score : null,
+    evaluation,
+    converged: fit.converged,
+    arcs: fit.arcs.map((arc, index) => ({
+      ...arc,
+      decided: true,
+      support: 1,
+      ...arcs?.[index],
+      of: sources.get(arc.from) ?? sources.get(arc.to),
+    })),
+    rSquared: Object.fromEntries(
+      fit.variances.flatMap(({ variable, rSquared }) => (rSquared === null ? [] : [[variable, rSquared]])),
+    ),
+    variances: fit.variances,
+    fit: fit.indices,
+    method: fit.method,
+    effects: fit.effects.map(({ standardizer, ...effect }) => ({
+      ...effect,
+      standardized: {
+        direct: effect.direct * standardizer,
+        indirect: effect.indirect * standardizer,
+        total: effect.total * standardizer,
+      },
+    })),
+    warnings: fit.warnings,
+  }
+}
+
+/** The whole JSON of a run. */
+export function runJson({ data, search, models, tentative, warnings }: RunResult): object {
+  return {
+    n: data.moments.n,
+    variables: data.variables,
+    warnings: [...new Set([...warnings, ...(models[0]?.fit.warnings ?? [])])],
+    tentative,
+    search,
+    models: models.map((model) => modelJson(model, data)),
+  }
+}
+
+export interface TextOptions {
+  outcomes?: readonly string[]
+  tentative?: boolean
+  /** Adds residual variances, and the effects on every variable rather than on the outcomes alone. */
+  full?: boolean
+}
+
+/** The summary, the arcs, R², the fit and the effects. `fit.warnings` are the caller's to print. */
+export function modelText(model: PrintedModel, data: DataSummary, options: TextOptions = {}): string {
+  const { fit } = model
+  const { outcomes = [], tentative, full } = options
+  const effects = fit.effects.filter(({ to }) => full || outcomes.length === 0 || outcomes.includes(to))
+  return [
+    modelSummary({ ...model, data, outcomes, tentative })
+      .map((sentence) => `  ${sentence}`)
+      .join('\n'),
+    arcsText(model, data),
+    variancesText(fit, full),
+    indicesText(fit),
+    effects.some(({ indirect, range }) => indirect !== 0 || range) && effectsText(effects),
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+/** An undecided cause is a plain dash, so that it never reads as a direction. */
+export function markedArcText({
+  from,
+  to,
+  kind,
+  decided,
+}: Pick<MarkedArc, 'from' | 'to' | 'kind'> & { decided?: boolean }): string {
+  return `${from} ${kind === 'correlation' ? '↔' : decided === false ? '—' : '→'} ${to}`
+}
+
+export function intervalText(lower: number | null, upper: number | null): string {
+  return lower === null || upper === null ? '–' : `${significant(lower, 3)} to ${significant(upper, 3)}`
+}
+
+function arcsText({ fit, arcs }: PrintedModel, { terms }: DataSummary): string {
+  // Correlations that hold by construction, such as a variable's with its own square, are left to the JSON.
+  const shown = new Set(collapseArcs(fit.arcs, terms).flatMap(({ parts }) => parts))
+  const rows = fit.arcs.flatMap((arc, index) =>
+    shown.has(arc)
+      ? [
+          [
+            markedArcText(arcs?.[index] ?? arc),
+            significant(arc.estimate),
+            significant(arc.se, 3),
+            fixed(arc.z),
+            pValue(arc.p),
+            intervalText(arc.lower, arc.upper),
+            fixed(arc.standardized, 3),
+            marksText(arcs?.[index]),
+          ],
+        ]
+      : [],
+  )
+  const header = ['Arc', 'Estimate', 'SE', 'z', 'p', '95% interval', 'Standardised', '']
+  return rows.length === 0 ? '' : textTable([header, ...rows], 'lrrrrrrl')
+}
+
+function marksText(arc: MarkedArc | undefined): string {
+  if (!arc) return ''
+  return [
+    arc.kind === 'cause' && !arc.decided && 'direction undecided',
+    arc.closeCall && `close call (${percent(arc.support)} support)`,
+    arc.mayBeHidden && 'may be a hidden cause',
+    arc.required && 'required',
+  ]
+    .filter(Boolean)
+    .join(', ')
+}
+
+function variancesText({ variances }: Fit, full: boolean | undefined): string {
+  const caused = variances.filter(({ rSquared }) => rSquared !== null)
+  if (caused.length === 0) return ''
+  if (!full && caused.length <= 6)
+    return `  R²: ${caused.map(({ variable, rSquared }) => `${variable} ${fixed(rSquared, 3)}`).join(', ')}`
+  return textTable([
+    ['Variable', 'R²', 'Residual variance', 'SE'],
+    ...(full ? variances : caused).map(({ variable, rSquared, estimate, se }) => [
+      variable,
+      fixed(rSquared, 3),
+      significant(estimate),
+      significant(se, 3),
+    ]),
+  ])
+}
+
+function indicesText(fit: Fit): string {
+  const { chisq, df, pvalue, cfi, tli, rmsea, rmseaLower, rmseaUpper, srmr, logl, aic, bic } = fit.indices
+  const scaled = fit.method?.scaling ? ` (scaled by ${fixed(fit.method.scaling, 3)})` : ''
+  return [
+    `χ² ${fixed(chisq)}${scaled} on ${counted(df, 'degree')} of freedom, p ${pValue(pvalue)}; ${rowsText(fit)}`,
+    `CFI ${fixed(cfi, 3)}, TLI ${fixed(tli, 3)}, RMSEA ${fixed(rmsea, 3)} (90% interval ${fixed(rmseaLower, 3)} to ${fixed(rmseaUpper, 3)}), SRMR ${fixed(srmr, 3)}`,
+    `Log-likelihood ${fixed(logl)}, AIC ${fixed(aic)}, BIC ${fixed(bic)}`,
+  ]
+    .map((line) => `  ${line}`)
+    .join('\n')
+}
+
+function effectsText(effects: Effect[]): string {
+  const rows = effects.map(
+    ({ from, to, direct, indirect, indirectSe, total, totalSe, standardizer, range }) =>
+      range
+        ? [`${from} on ${to}`, '', '', '', intervalText(...range), '', '', 'depends on an undecided arc']
+        : [
+            `${from} on ${to}`,
+            significant(direct),
+            significant(indirect),
+            indirect === 0 ? '' : significant(indirectSe, 3),
+            significant(total),
+            significant(totalSe, 3),
+            fixed(total * standardizer, 3),
+          ],
+  )
+  return textTable(
+    [['Effect', 'Direct', 'Indirect', 'SE', 'Total', 'SE', 'Standardised'], ...rows],
+    'lrrrrrrl',
+  )
+}

@@ -1,0 +1,75 @@
+import betainc from '@stdlib/math-base-special-betainc'
+import gammainc from '@stdlib/math-base-special-gammainc'
+import gammaln from '@stdlib/math-base-special-gammaln'
+
+/** The standard normal's 97.5th percentile: a 95% interval reaches this many standard errors each way. */
+export const Z_95 = 1.959963984540054
+
+/** The chance that a χ² variable exceeds `value`. */
+export function chiSquareTail(value: number, df: number): number {
+  return value > 0 ? gammainc(value / 2, df / 2, true, true) : 1
+}
+
+/** The two-sided p-value of a standard normal statistic. */
+export function normalP(z: number): number {
+  return chiSquareTail(z * z, 1)
+}
+
+/** The chance that an F variable exceeds `value`. A t statistic's two-sided p-value is `fTail(t * t, 1, df)`. */
+export function fTail(value: number, numeratorDf: number, denominatorDf: number): number {
+  if (!(value > 0)) return 1
+  return betainc(denominatorDf / (denominatorDf + numeratorDf * value), denominatorDf / 2, numeratorDf / 2)
+}
+
+/**
+ * The chance that a non-central χ² variable is at most `value`: a Poisson mixture of central ones.
+ * Terms beyond eight standard deviations of the Poisson are dropped, and each follows from the last.
+ */
+export function noncentralChiSquare(value: number, df: number, noncentrality: number): number {
+  if (value <= 0) return 0
+  if (noncentrality === 0) return 1 - chiSquareTail(value, df)
+  const mean = noncentrality / 2
+  const half = value / 2
+  const reach = 8 * Math.sqrt(mean) + 8
+  const first = Math.max(0, Math.floor(mean - reach))
+  let shape = df / 2 + first
+  let central = gammainc(half, shape)
+  let weight = Math.exp(first * Math.log(mean) - mean - gammaln(first + 1))
+  let logStep = shape * Math.log(half) - half - gammaln(shape + 1)
+  let sum = 0
+  for (let term = first; term < mean + reach; term++) {
+    sum += weight * central
+    central -= Math.exp(logStep)
+    logStep += Math.log(half / ++shape)
+    weight *= mean / (term + 1)
+  }
+  return sum
+}
+
+/** The non-centrality under which a χ² variable is at most `value` with this chance, or 0 if there is none. */
+export function noncentralityAt(value: number, df: number, chance: number): number {
+  if (noncentralChiSquare(value, df, 0) <= chance) return 0
+  const spread = 8 * Math.sqrt(df + value) + 16
+  let low = Math.max(0, value - df - spread)
+  let high = Math.max(0, value - df) + spread
+  for (let step = 0; step < 40; step++) {
+    const middle = (low + high) / 2
+    if (noncentralChiSquare(value, df, middle) > chance) low = middle
+    else high = middle
+  }
+  return (low + high) / 2
+}
+
+/** Holm's step-down adjustment, which bounds the chance of any false alarm however the tests depend. */
+export function holmAdjusted(pValues: readonly number[]): number[] {
+  const adjusted = [...pValues]
+  let highest = 0
+  pValues
+    .map((_, index) => index)
+    .sort((a, b) => pValues[a] - pValues[b])
+    .forEach((index, rank) => {
+      highest = Math.max(highest, Math.min(1, (pValues.length - rank) * pValues[index]))
+      adjusted[index] = highest
+    })
+  return adjusted
+}

@@ -1,0 +1,161 @@
+import type { DataSummary, Prepared } from '../data/prepared.ts'
+import type { Model } from '../model/model.ts'
+import { normalP, Z_95 } from './distributions.ts'
+import { ALL_EFFECTS_UP_TO, effectsOn } from './effects.ts'
+import { type Estimation, estimateModel, impliedSd } from './estimation.ts'
+import { type ExactFitTest, exactFitTest, fitIndices, rSquaredOf } from './indices.ts'
+import { placeOfArc } from './parameters.ts'
+import type { Estimate, Fit, FitOptions } from './result.ts'
+import { MAX_INCOMPLETE_VARIABLES, saturatedLogl } from './sample.ts'
+import { covarianceAt } from './sampling.ts'
+import { residualOf, weightOf } from './solution.ts'
+
+export type FitRequest = Partial<FitOptions> & {
+  /** In a model of more than 30 variables, only the effects on these are listed. */
+  outcomes?: string[]
+}
+
+/**
+ * Fits a model to the terms that it names. Missing values, clusters and robust errors need `prepared.rows`;
+ * without them the fit is from the moments, and `method.errors` says `approximate` where that matters.
+ */
+export function fitModel(model: Model, prepared: Prepared, options: FitRequest = {}): Fit {
+  const estimation = estimateModel(model, prepared, options)
+  const { sample, solution, method } = estimation
+  const test = exactFitTest(estimation)
+  const targets =
+    variableCount(model, prepared.summary) <= ALL_EFFECTS_UP_TO
+      ? solution.order
+      : solution.order.filter((variable) => options.outcomes?.includes(model.variables[variable]))
+  const arcs = arcEstimates(estimation)
+  return {
+    n: sample.n,
+    converged: solution.converged,
+    method: test.scaling
+      ? { ...method, scaling: test.scaling, unscaledChisq: test.chisq * test.scaling }
+      : method,
+    arcs,
+    variances: model.variables.map((variable, i) => ({
+      variable,
+      ...estimateOf(
+        estimation,
+        estimation.parameters.variance[i],
+        residualOf(solution, i, i),
+        sample.sd[i] ** 2,
+      ),
+      standardized: residualOf(solution, i, i) / impliedSd(estimation, i) ** 2,
+      rSquared: rSquaredOf(estimation, i),
+    })),
+    indices: fitIndices(estimation, test),
+    effects: effectsOn(estimation, targets),
+    warnings: warningsOf(estimation, test, arcs, prepared, options),
+  }
+}
+
+/** In the model's order. `standardized` is lavaan's `std.all`. */
+export function arcEstimates(estimation: Estimation): Fit['arcs'] {
+  const { model, sample, solution, parameters } = estimation
+  const indices = new Map(model.variables.map((name, index) => [name, index]))
+  return model.arcs.map(({ from, to, kind }) => {
+    const [i, j] = [indices.get(from)!, indices.get(to)!]
+    if (kind === 'cause') {
+      const weight = weightOf(solution, i, j)
+      return {
+        from,
+        to,
+        kind,
+        ...estimateOf(
+          estimation,
+          placeOfArc(parameters, 'weight', i, j),
+          weight,
+          sample.sd[j] / sample.sd[i],
+        ),
+        standardized: (weight * impliedSd(estimation, i)) / impliedSd(estimation, j),
+      }
+    }
+    const covariance = residualOf(solution, i, j)
+    return {
+      from,
+      to,
+      kind,
+      ...estimateOf(
+        estimation,
+        placeOfArc(parameters, 'covariance', i, j),
+        covariance,
+        sample.sd[i] * sample.sd[j],
+      ),
+      standardized: covariance / Math.sqrt(residualOf(solution, i, i) * residualOf(solution, j, j)) || 0,
+    }
+  })
+}
+
+/** An estimate with its normal test and 95% interval. */
+export function tested(estimate: number, se: number | null): Omit<Estimate, 'standardized'> {
+  if (se === null || !(se > 0) || se === Infinity)
+    return { estimate, se: null, z: null, p: null, lower: null, upper: null }
+  const z = estimate / se
+  return { estimate, se, z, p: normalP(z), lower: estimate - Z_95 * se, upper: estimate + Z_95 * se }
+}
+
+function estimateOf(
+  { sampling, solution }: Estimation,
+  place: number,
+  value: number,
+  unit: number,
+): Omit<Estimate, 'standardized'> {
+  return tested(
+    value * unit,
+    solution.converged ? Math.sqrt(covarianceAt(sampling, place, place)) * unit : null,
+  )
+}
+
+function variableCount(model: Model, { terms }: DataSummary): number {
+  const named = new Set(model.variables)
+  return new Set(terms.flatMap(({ name, of }) => (named.has(name) ? of : []))).size
+}
+
+function warningsOf(
+  { sample, solution, method }: Estimation,
+  test: ExactFitTest,
+  arcs: Fit['arcs'],
+  { summary, rows }: Prepared,
+  options: FitRequest,
+): string[] {
+  const likelihood = method.estimator === 'ml' && solution.converged
+  const sandwich = method.errors === 'robust' || method.errors === 'clustered'
+  const warnings: [boolean, string][] = [
+    [
+      !solution.converged,
+      'The fit did not converge, so these estimates are not to be relied on. Remove a correlation arc, or a cause that others determine.',
+    ],
+    [
+      options.estimator === 'cohen1993' && method.estimator === 'ml',
+      'The 1993 estimator allows correlation arcs only between variables without causes, so this model is fitted by maximum likelihood.',
+    ],
+    [
+      options.robust === true && !summary.hasRows,
+      'Robust errors need rows, and these data are a matrix, so the errors are the standard ones.',
+    ],
+    [
+      sample.approximate && rows !== undefined,
+      `With missing values in more than ${MAX_INCOMPLETE_VARIABLES} variables, the fit is to the EM covariance, and its errors are approximate.`,
+    ],
+    [
+      likelihood && saturatedLogl(sample) === Infinity,
+      'Some variables determine others, or there are more variables than rows, so there is no test of overall fit.',
+    ],
+    [
+      likelihood && arcs.some(({ se }) => se === null),
+      'Some standard errors are left empty: the data do not pin those estimates down, or the model has too many parameters to compute them.',
+    ],
+    [
+      sandwich && test.df > 0 && Number.isFinite(test.chisq) && test.scaling === undefined,
+      'The χ² could not be scaled for these data, so it treats the rows as independent and normal.',
+    ],
+    [
+      method.clusters !== undefined && method.clusters < 20,
+      `With only ${method.clusters} units of evidence, clustered errors tend to be too small.`,
+    ],
+  ]
+  return warnings.flatMap(([applies, text]) => (applies ? [text] : []))
+}

@@ -1,0 +1,57 @@
+/** One line on each statistic, for someone who is no statistician. The window, the report and the help share them. */
+export const GLOSSARY = {
+  n: 'The number of rows that the estimates rest on.',
+  score: 'Misfit plus a charge for each coefficient. Lower is better, and a gap under 6 is a close call.',
+  estimate: 'The change in the effect for one more unit of the cause, with its other causes held still.',
+  covariance: 'How the two move together beyond what their causes explain, in the product of their units.',
+  standardized:
+    'The same in standard deviations, so that arcs can be compared. About 0.1 is small and 0.5 large.',
+  jointStrength:
+    'The size of a curve’s, interaction’s or category’s terms together, in standard deviations. It has no sign.',
+  se: 'Standard error: how far the estimate would typically move if the experiment were run again.',
+  z: 'The estimate in standard errors. Beyond 2 either way, chance alone is an unlikely explanation.',
+  p: 'How often chance alone would give an estimate this far from zero.',
+  interval: 'The values that the data leave plausible. Such intervals hold the truth 95 times in 100.',
+  bootstrap:
+    'The middle 95% of the estimates from refitting to resampled rows. It does not assume normal data.',
+  rSquared: 'The share of the variable’s variance that its causes in the model explain.',
+  residualVariance: 'The variance that the variable’s causes leave unexplained, in its own units squared.',
+  chisq:
+    'How far the correlations are from the model’s. Near the degrees of freedom, chance explains the gap.',
+  df: 'Degrees of freedom: the pairs without an arc. Each is a prediction that the data could contradict.',
+  pvalue:
+    'How often a true model would fit this badly. Under 0.05 something is amiss, though with many rows it may be slight.',
+  cfi: 'Comparative fit index: the share of the misfit of a model without arcs that this one removes. 0.95 or more is good.',
+  tli: 'Tucker–Lewis index: like the CFI, with a charge for each arc. 0.95 or more is good.',
+  rmsea: 'Misfit per degree of freedom, beyond chance. Under 0.05 is close, and over 0.10 poor.',
+  srmr: 'The typical gap between a predicted and an actual correlation. Under 0.08 is good.',
+  logl: 'Log-likelihood: how probable the data are under the model. It compares models of the same rows and variables.',
+  aic: 'Misfit plus a light charge for each parameter. Lower is better among models of the same data.',
+  bic: 'Misfit plus a charge for each parameter that grows with the rows. Lower is better among models of the same data.',
+  scaling: 'What the χ² was divided by, to allow for rows that are not normal or not independent.',
+  direct: 'The part of the effect that passes through no other variable of the model.',
+  indirect: 'The part of the effect that passes through other variables.',
+  total: 'The whole change to expect from moving the cause: direct plus indirect.',
+  range:
+    'The effect depends on an arc whose direction is undecided. These are its least and greatest values.',
+  nonCausal: 'Correlation that comes from common causes. Moving either variable would not produce it.',
+  predicted: 'The correlation that the model implies: the sum of the products along all legal paths.',
+  correlationError:
+    'The actual correlation less the predicted one. Beyond 0.1 either way, a link is probably missing.',
+  partialCorrelation:
+    'The correlation that is left with the other variables held still. The model says that it is zero.',
+  adjustedP: 'The p-value, raised by Holm’s method to allow for the number of tests.',
+  chisqChange: 'How much the χ² would change. Chance alone seldom gives more than 4 for one coefficient.',
+  stability: 'The share of resampled data sets in which the search found the same thing.',
+  support: 'The share of the listed models’ weight that has this arc.',
+  groupTest:
+    'A Wald test of whether the coefficient is the same in every group. Under 0.05 it probably differs.',
+  robust: 'Standard errors and a χ² that stay valid when the data are far from normal, as lavaan’s MLR.',
+  estimator:
+    'Maximum likelihood is today’s standard. The 1993 rule gives a cause that is independent of the others its plain correlation.',
+} as const
+
+export type Statistic = keyof typeof GLOSSARY
+
+export const AFTER_SEARCH =
+  'The search chose these arcs from the same data, so their p-values and intervals are optimistic. New runs are the real test.'

@@ -1,0 +1,119 @@
+import { arcCount, childrenOf, emptyGraph, type Graph } from '../model/graph.ts'
+import { chiSquareTail, noncentralityAt } from './distributions.ts'
+import { type Estimation, fitGraph, impliedSd } from './estimation.ts'
+import type { FitIndices } from './result.ts'
+import { loglAt, loglOfUnits, once, type Sample, saturatedLogl } from './sample.ts'
+import { MAX_JOINT_PARAMETERS, robustSampling, saturatedTrace } from './sampling.ts'
+import { logDeterminant } from '../algebra/flat.ts'
+
+/** The χ² test against the model with every arc. `chisq` is already divided by `scaling`. */
+export interface ExactFitTest {
+  chisq: number
+  df: number
+  scaling?: number
+}
+
+export function finite(value: number): number | null {
+  return Number.isFinite(value) ? value : null
+}
+
+/** With robust errors, the χ² is scaled as by Yuan and Bentler (2000), in the form of Mplus and lavaan's MLR. */
+export function exactFitTest({ sample, solution, logl, sampling }: Estimation): ExactFitTest {
+  const size = sample.names.length
+  const df = (size * (size - 1)) / 2 - arcCount(solution.graph)
+  const chisq = solution.converged ? Math.max(0, 2 * (saturatedLogl(sample) - logl)) : NaN
+  if (df === 0) return { chisq: chisq * 0, df }
+  const scaling = sampling.trace === undefined ? NaN : (traceOfSaturated(sample) - sampling.trace) / df
+  return scaling > 0 ? { chisq: chisq / scaling, df, scaling } : { chisq, df }
+}
+
+export function fitIndices(estimation: Estimation, { chisq, df, scaling }: ExactFitTest): FitIndices {
+  const { sample, solution } = estimation
+  const size = sample.names.length
+  const likely = solution.converged && !sample.approximate
+  const logl = likely ? estimation.logl + loglOfUnits(sample) : NaN
+  const parameters = arcCount(solution.graph) + size * (sample.patterns ? 2 : 1)
+  const tested = Number.isFinite(chisq)
+  const baseline = tested ? baselineTest(sample, solution.graph, scaling) : { chisq: NaN, df: NaN }
+  const misfit = Math.max(0, chisq - df)
+  const worst = Math.max(misfit, baseline.chisq - baseline.df)
+  const rmseaAt = (noncentrality: () => number): number | null =>
+    !tested ? null : df === 0 ? 0 : Math.sqrt(noncentrality() / (df * sample.evidence))
+  // lavaan's scaled interval takes the unscaled χ², on degrees of freedom scaled up to match.
+  const stretch = scaling ?? 1
+  return {
+    chisq: finite(chisq),
+    df,
+    pvalue: tested && df > 0 ? chiSquareTail(chisq, df) : null,
+    cfi: finite(worst === 0 ? 1 : 1 - misfit / worst),
+    tli:
+      tested && df === 0
+        ? 1
+        : finite(1 - ((chisq - df) * baseline.df) / ((baseline.chisq - baseline.df) * df)),
+    rmsea: rmseaAt(() => misfit),
+    rmseaLower: rmseaAt(() => noncentralityAt(chisq * stretch, df * stretch, 0.95) / stretch),
+    rmseaUpper: rmseaAt(() => noncentralityAt(chisq * stretch, df * stretch, 0.05) / stretch),
+    srmr: solution.converged ? finite(srmrOf(estimation)) : null,
+    logl: finite(logl),
+    aic: finite(2 * parameters - 2 * logl),
+    bic: finite(Math.log(sample.n) * parameters - 2 * logl),
+  }
+}
+
+/** The share of a variable's variance under the model that its causes explain. */
+export function rSquaredOf(estimation: Estimation, variable: number): number | null {
+  const { solution, sample, method } = estimation
+  const { group, at } = solution.places[variable]
+  const causes = solution.graph.parents[variable]
+  if (causes.length === 0) return null
+  if (method.estimator === 'ml')
+    return finite(1 - group.residuals[at * (group.members.length + 1)] / impliedSd(estimation, variable) ** 2)
+  const row = variable * sample.names.length
+  return causes.reduce(
+    (sum, cause, k) => sum + solution.weights[variable][k] * sample.correlation[row + cause],
+    0,
+  )
+}
+
+/** Bentler's: residual covariances over the observed standard deviations, with the means where they are modelled. */
+function srmrOf({ sample, normal }: Estimation): number {
+  const size = sample.names.length
+  let sum = normal.means.reduce((total, mean) => total + mean * mean, 0)
+  for (let i = 0; i < size; i++)
+    for (let j = 0; j <= i; j++)
+      sum += (sample.correlation[i * size + j] - normal.covariance[i * size + j]) ** 2
+  return Math.sqrt(sum / ((size * (size + 1)) / 2 + (sample.patterns ? size : 0)))
+}
+
+/** No arcs, but for free covariances among the variables that have effects and no causes, as in lavaan's `sem()`. */
+function baselineTest(sample: Sample, graph: Graph, scaling: number | undefined): ExactFitTest {
+  const size = sample.names.length
+  const children = childrenOf(graph)
+  const roots = [...children.keys()].filter((i) => children[i].length > 0 && graph.parents[i].length === 0)
+  const arcs = (roots.length * (roots.length - 1)) / 2
+  const df = (size * (size - 1)) / 2 - arcs
+  const { logl, trace } = once(sample, `baseline ${scaling !== undefined} ${roots.join()}`, () => {
+    const robust = scaling !== undefined && arcs + 2 * size <= MAX_JOINT_PARAMETERS
+    if (!robust && !sample.patterns)
+      return { logl: loglAt(sample, logDeterminant(sample.correlation, size, roots)), trace: undefined }
+    const fitted = fitGraph(sample, allCorrelated(size, roots), robust)
+    return { logl: fitted.logl, trace: robust ? robustSampling(fitted).trace : undefined }
+  })
+  const own = trace === undefined ? NaN : (traceOfSaturated(sample) - trace) / df
+  return { chisq: (2 * (saturatedLogl(sample) - logl)) / (own > 0 ? own : (scaling ?? 1)), df }
+}
+
+function traceOfSaturated(sample: Sample): number {
+  const size = sample.names.length
+  return once(sample, 'trace', () => {
+    if (!sample.patterns) return saturatedTrace(sample)
+    if ((size * (size + 3)) / 2 > MAX_JOINT_PARAMETERS) return NaN
+    return robustSampling(fitGraph(sample, allCorrelated(size, [...sample.names.keys()]), true)).trace ?? NaN
+  })
+}
+
+function allCorrelated(size: number, members: number[]): Graph {
+  const graph = emptyGraph(size)
+  for (const member of members) graph.correlated[member] = members.filter((other) => other !== member)
+  return graph
+}

@@ -1,0 +1,84 @@
+import { covarianceOf } from '../algebra/covariance.ts'
+import type { Moments } from '../data/prepared.ts'
+import type { Graph } from '../model/graph.ts'
+import { expectedMoments, type Normal, type Patterns, patternsOf } from './patterns.ts'
+import { impliedCovariance, type Solution, solve } from './solution.ts'
+
+const TOLERANCE = 1e-8
+
+/**
+ * The maximum-likelihood means and covariances of columns with gaps (NaN), by the EM algorithm. `n` counts the
+ * rows that hold any value.
+ */
+export function emMoments(names: string[], columns: readonly Float64Array[]): Moments {
+  const size = columns.length
+  const means = new Float64Array(size)
+  const sd = new Float64Array(size)
+  const start: Normal = { means: new Float64Array(size), covariance: new Float64Array(size * size) }
+  columns.forEach((column, i) => {
+    const present = covarianceOf([column.filter((value) => !Number.isNaN(value))])
+    means[i] = present.means[0] || 0
+    sd[i] = Math.sqrt(present.covariance[0]) || 0
+    start.covariance[i * size + i] = 1
+  })
+  const data = patternsOf({ columns, means, sd })
+  const { normal } = data.n > 0 ? maximise(data, start, (expected) => expected) : { normal: start }
+  return {
+    names,
+    n: data.n,
+    means: means.map((mean, i) => mean + sd[i] * normal.means[i]),
+    covariance: normal.covariance.map((value, at) => value * sd[Math.floor(at / size)] * sd[at % size]),
+  }
+}
+
+export interface FullInformation {
+  solution: Solution
+  /** The moments that the model implies. */
+  normal: Normal
+  /** The moments that the complete rows are expected to have under the model. */
+  expected: Normal
+  logl: number
+}
+
+/** Full-information maximum likelihood: EM whose maximisation step is the complete-data fit. */
+export function solveIncomplete(
+  data: Patterns,
+  start: Normal,
+  graph: Graph,
+  order: readonly number[],
+): FullInformation {
+  let solution!: Solution
+  const fitted = ({ means, covariance }: Normal): Normal => {
+    solution = solve(covariance, graph, order)
+    return { means, covariance: impliedCovariance(solution) }
+  }
+  const { normal, converged } = maximise(data, fitted(start), fitted)
+  const expected = expectedMoments(data, normal)
+  return {
+    solution: { ...solution, converged: converged && solution.converged },
+    normal,
+    expected,
+    logl: expected.logl,
+  }
+}
+
+function maximise(
+  data: Patterns,
+  start: Normal,
+  fitted: (expected: Normal) => Normal,
+): { normal: Normal; converged: boolean } {
+  // With more variables than rows the likelihood has no maximum, and later steps only approach a singular matrix.
+  const steps = data.n > data.size ? Math.min(5000, 30 + 2e9 / data.size ** 3) : 5
+  let normal = start
+  for (let step = 0; step < steps; step++) {
+    const next = fitted(expectedMoments(data, normal))
+    const change = Math.max(distance(next.means, normal.means), distance(next.covariance, normal.covariance))
+    normal = next
+    if (change < TOLERANCE) return { normal, converged: true }
+  }
+  return { normal, converged: false }
+}
+
+function distance(one: Float64Array, other: Float64Array): number {
+  return one.reduce((largest, value, at) => Math.max(largest, Math.abs(value - other[at])), 0)
+}

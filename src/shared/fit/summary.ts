@@ -1,0 +1,206 @@
+import type { DataSummary } from '../data/prepared.ts'
+import type { MarkedArc } from '../model/model.ts'
+import { collapseArcs, jointStrength, type Shape } from '../model/terms.ts'
+import { counted, fixed, listed, percent, pValue, signed, whole } from '../text.ts'
+import type { Effect, Fit } from './result.ts'
+
+export interface DescribedModel {
+  fit: Fit
+  /** The marks of `fit.arcs`. Without them, every arc is taken as drawn. */
+  arcs?: readonly MarkedArc[]
+  data: DataSummary
+  outcomes?: readonly string[]
+  /** Nothing is set and there are no tiers. */
+  tentative?: boolean
+}
+
+/** A variable's total effect on another, over all of its terms. */
+export interface Driver {
+  variable: string
+  /** In standard deviations: signed for a straight line, and the joint strength where there are shapes. */
+  strength: number
+  shapes: Shape[]
+  effects: Effect[]
+  /** Some route is made only of arcs that are decided and no close call, and the effect is no range. */
+  firm: boolean
+}
+
+/** Every variable with a directed path to `target`, strongest first. */
+export function driversOf({ fit, arcs, data }: DescribedModel, target: string): Driver[] {
+  const firm = new Set([target])
+  const causes = new Map<string, string[]>()
+  for (const { from, to, kind, decided, closeCall } of arcs ?? [])
+    if (kind === 'cause' && decided && !closeCall) causes.set(to, [...(causes.get(to) ?? []), from])
+  for (const variable of firm) for (const cause of causes.get(variable) ?? []) firm.add(cause)
+  const totals = fit.effects
+    .filter(({ to }) => to === target)
+    .map((effect) => ({
+      ...effect,
+      kind: 'cause' as const,
+      standardized: effect.total * effect.standardizer,
+    }))
+  return collapseArcs(totals, data.terms)
+    .map((arc) => ({
+      variable: arc.from,
+      strength: arc.shapes.length > 0 ? jointStrength(arc, data.moments) : arc.parts[0].standardized,
+      shapes: arc.shapes,
+      effects: arc.parts,
+      firm: arc.parts.every(({ from, range }) => !range && (!arcs || firm.has(from))),
+    }))
+    .sort((one, other) => Math.abs(other.strength) - Math.abs(one.strength))
+}
+
+export interface Verdict {
+  grade: 'good' | 'fair' | 'poor' | 'untested'
+  label: string
+  text: string
+}
+
+/** By the customary cut-offs of the RMSEA. Misfit that the χ² test cannot tell from chance is not held against a model. */
+export function fitVerdict({ converged, indices: { df, pvalue, rmsea, rmseaUpper, srmr } }: Fit): Verdict {
+  const verdict = (grade: Verdict['grade'], label: string, text: string): Verdict => ({ grade, label, text })
+  if (!converged)
+    return verdict(
+      'poor',
+      'Did not converge',
+      'The fit did not converge, so its numbers are not to be relied on.',
+    )
+  if (df === 0)
+    return verdict(
+      'untested',
+      'Cannot be tested',
+      'Every pair has an arc, so the data cannot contradict this model.',
+    )
+  if (rmsea === null || pvalue === null) {
+    const gap = srmr === null ? '' : ` Its predicted correlations are typically off by ${fixed(srmr)}.`
+    return verdict('untested', 'Not tested', `There is no overall test of this fit.${gap}`)
+  }
+  const figures = `RMSEA ${fixed(rmsea, 3)}, χ² test p ${pvalue < 0.001 ? '' : '= '}${pValue(pvalue)}`
+  if (pvalue >= 0.05 && (rmseaUpper ?? 0) > 0.15)
+    return verdict(
+      'fair',
+      'Not contradicted',
+      `The data do not contradict the model, but are too few to test it hard (${figures}).`,
+    )
+  if (pvalue >= 0.05 || rmsea < 0.05)
+    return verdict('good', 'Fits well', `The model fits the data well (${figures}).`)
+  if (rmsea <= 0.1)
+    return verdict(
+      'fair',
+      'Fits roughly',
+      `The model fits roughly: it misses a little of what is in the data (${figures}).`,
+    )
+  return verdict(
+    'poor',
+    'Fits poorly',
+    `The model fits poorly: it misses something in the data (${figures}).`,
+  )
+}
+
+/** The rows used, and how. */
+export function rowsText({ n, method }: Fit): string {
+  const notes = [
+    method?.incomplete && 'including those with missing values',
+    method?.clusters && `counted as ${whole(method.clusters)} independent units`,
+    method?.errors === 'robust' && 'with robust errors',
+    method?.errors === 'approximate' && 'with approximate errors',
+    method?.estimator === 'cohen1993' && 'by the 1993 estimator',
+  ]
+  return [counted(n, 'row'), ...notes.filter(Boolean)].join(', ')
+}
+
+const NAMED = 3
+
+/** What a model says, in a few plain sentences. Nothing undecided or close is stated as a finding. */
+export function modelSummary(described: DescribedModel): string[] {
+  const { fit } = described
+  if (!fit.converged) return [fitVerdict(fit).text]
+  return [...findings(described), ...doubts(described), fitVerdict(fit).text]
+}
+
+/** What drives each outcome; without outcomes, the strongest links. */
+export function findings(described: DescribedModel): string[] {
+  const { fit, data, outcomes = [], tentative } = described
+  const present = new Set(fit.variances.map(({ variable }) => variable))
+  const targets = outcomes.filter((outcome) => present.has(outcome))
+  if (targets.length > 0)
+    return targets.slice(0, NAMED).flatMap((outcome) => outcomeFindings(described, outcome))
+  const links = collapseArcs(fit.arcs, data.terms)
+    .map((arc) => ({
+      ...arc,
+      size: arc.shapes.length > 0 ? jointStrength(arc, data.moments) : arc.parts[0].standardized,
+    }))
+    .sort((one, other) => Math.abs(other.size) - Math.abs(one.size))
+    .slice(0, NAMED)
+    .map(
+      ({ from, to, size, shapes }) =>
+        `${from} with ${to} (${shapes.length > 0 ? fixed(size) : signed(size)})`,
+    )
+  if (links.length === 0) return ['The model has no arcs: no link was found among these variables.']
+  const lead = links.length > 1 ? 'The strongest links are' : 'The one link is'
+  return [`${lead} ${listed(links)}${tentative ? '' : ', in standard deviations'}.`]
+}
+
+function outcomeFindings(described: DescribedModel, outcome: string): string[] {
+  const drivers = driversOf(described, outcome)
+  if (drivers.length === 0) return [`No effect on ${outcome} was found.`]
+  const rSquared = described.fit.variances.find(({ variable }) => variable === outcome)?.rSquared
+  const firm = drivers.filter((driver) => driver.firm && isClear(driver))
+  const unsure = drivers.filter((driver) => !firm.includes(driver)).map(({ variable }) => variable)
+  const sentences = [`The model explains ${percent(rSquared)} of the variance in ${outcome}.`]
+  if (firm.length > 0) {
+    const verb = described.tentative ? 'appears to depend' : 'depends'
+    const most = firm.length > NAMED ? ' most' : ''
+    sentences.push(`It ${verb}${most} on ${listed(firm.slice(0, NAMED).map(driverText))}.`)
+  }
+  if (unsure.length > 0)
+    sentences.push(
+      `${abridged(unsure)} may ${firm.length > 0 ? 'also ' : ''}affect it, but the data do not settle that.`,
+    )
+  return sentences
+}
+
+/** Some term's total effect is more than two standard errors from zero, or there are no errors to judge by. */
+function isClear({ effects }: Driver): boolean {
+  return effects.some(({ total, totalSe }) => Math.abs(total) > 2 * (totalSe ?? 0))
+}
+
+const SHAPE_TEXT: Record<Shape, string> = {
+  curve: 'along a curve',
+  interaction: 'in an interaction',
+  category: 'by level',
+}
+
+function driverText({ variable, strength, shapes, effects }: Driver): string {
+  const how =
+    shapes.length > 0 ? shapes.map((shape) => SHAPE_TEXT[shape]) : [strength > 0 ? 'raises it' : 'lowers it']
+  const route = effects.every(({ direct }) => direct === 0) ? ' indirectly' : ''
+  return `${variable} (${listed(how)}${route})`
+}
+
+/** What the data leave open. */
+export function doubts({ arcs = [], data, tentative }: DescribedModel): string[] {
+  const links = collapseArcs(arcs, data.terms)
+  const exogenous = (variable: string): boolean =>
+    !links.some(({ kind, to }) => kind === 'cause' && to === variable)
+  const pairs = (test: (arc: MarkedArc) => boolean, among = links): string[] =>
+    among.filter(({ parts }) => parts.some(test)).map(({ from, to }) => `${from} – ${to}`)
+  const undecided = pairs(({ kind, decided }) => kind === 'cause' && !decided)
+  const close = pairs(({ closeCall, decided, kind }) => closeCall && (decided || kind !== 'cause'))
+  const hidden = links.filter(
+    ({ kind, from, to }) => kind === 'correlation' && !(exogenous(from) && exogenous(to)),
+  )
+  return [
+    ...hidden.slice(0, NAMED).map(({ from, to }) => `Something unmeasured may drive both ${from} and ${to}.`),
+    hidden.length > NAMED && `The same holds for ${counted(hidden.length - NAMED, 'more pair')}.`,
+    undecided.length > 0 && `The data cannot tell the direction of ${abridged(undecided)}.`,
+    close.length > 0 && `${close.length > 1 ? 'Close calls' : 'A close call'}: ${abridged(close)}.`,
+    tentative && 'No variable is marked as set and there are no tiers, so every direction is tentative.',
+  ].filter((sentence) => typeof sentence === 'string')
+}
+
+function abridged(items: string[]): string {
+  return listed(
+    items.length > NAMED + 1 ? [...items.slice(0, NAMED), `${whole(items.length - NAMED)} more`] : items,
+  )
+}
