@@ -22,7 +22,7 @@ export function exactFitTest({ sample, solution, logl, sampling }: Estimation): 
   const size = sample.names.length
   const df = (size * (size - 1)) / 2 - arcCount(solution.graph)
   const chisq = solution.converged ? Math.max(0, 2 * (saturatedLogl(sample) - logl)) : NaN
-  if (df === 0) return { chisq: chisq * 0, df }
+  if (df === 0) return { chisq: Number.isFinite(chisq) ? 0 : NaN, df }
   const scaling = sampling.trace === undefined ? NaN : (traceOfSaturated(sample) - sampling.trace) / df
   return scaling > 0 ? { chisq: chisq / scaling, df, scaling } : { chisq, df }
 }
