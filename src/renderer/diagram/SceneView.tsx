@@ -3,6 +3,7 @@ import {
   type MouseEvent,
   type ReactElement,
   useEffect,
+  useEffectEvent,
   useLayoutEffect,
   useMemo,
   useRef,
@@ -44,6 +45,8 @@ export interface SceneViewProps extends DragActions {
   wheel?: boolean
   /** Arcs between variables that stay bright while the others fade. */
   lit?: readonly Arc[]
+  /** Each new value takes the keyboard's focus, and the camera, to the item with this key. */
+  sought?: { key: string }
   /** `at` is in the window's coordinates. */
   onMenu?(item: Item | undefined, at: Point): void
   /** Any key that the view does not use itself. */
@@ -75,6 +78,24 @@ export function SceneView(props: SceneViewProps): ReactElement {
   const elementOf = (item: Item): SVGElement | null =>
     svg.current!.querySelector(`[role="button"][data-key="${CSS.escape(keyOf(item))}"]`)
 
+  function goTo(item: Item | undefined): void {
+    if (!item) return
+    elementOf(item)?.focus({ preventScroll: true })
+    camera.reveal(isArc(item) ? (item.labelBox ?? item.route.bounds) : item)
+  }
+
+  const seek = useEffectEvent((key: string) => goTo(itemWithKey(scene, key)))
+  useEffect(() => props.sought && seek(props.sought.key), [props.sought])
+
+  // An edit can take away the element that has the focus, which would strand the keyboard outside the diagram.
+  const focusedElement = useRef<Element>(null)
+  const regainFocus = useEffectEvent(() => {
+    if (focusedElement.current?.isConnected !== false || document.activeElement !== document.body) return
+    const variable = focus.variable && itemWithKey(scene, keyOf({ name: focus.variable }))
+    goTo(itemWithKey(scene, focus.key) ?? (variable || tabStop))
+  })
+  useEffect(() => regainFocus(), [scene])
+
   function pick(item: Item | undefined, extend: boolean): void {
     select(item && selectionOf(item, selection, extend))
     if (item) elementOf(item)?.focus({ preventScroll: true })
@@ -95,10 +116,8 @@ export function SceneView(props: SceneViewProps): ReactElement {
     const next = nextItem(scene, item, focus.variable, key)
     if (arrow && event.shiftKey && !isArc(item))
       onMove?.({ variable: item.name, x: item.x + NUDGE * arrow.x, y: item.y + NUDGE * arrow.y }, true)
-    else if (next) {
-      elementOf(next)?.focus({ preventScroll: true })
-      camera.reveal(isArc(next) ? (next.labelBox ?? next.route.bounds) : next)
-    } else if (key === 'Enter' || key === ' ') pick(item, event.shiftKey)
+    else if (next) goTo(next)
+    else if (key === 'Enter' || key === ' ') pick(item, event.shiftKey)
     else if (key === 'Escape' && selection) select(undefined)
     else if (key === '+' || key === '=' || key === '-') camera.zoomBy(key === '-' ? 1 / ZOOM_STEP : ZOOM_STEP)
     else if (key === '0') camera.fit()
@@ -136,6 +155,7 @@ export function SceneView(props: SceneViewProps): ReactElement {
         onFocus={({ target }) => {
           const { key, variable = focus.variable } = (target as SVGElement).dataset
           setFocus({ key, variable })
+          focusedElement.current = target
         }}
       >
         <g ref={stage}>

@@ -50,7 +50,7 @@ export function focused(figure: Figure, centres: readonly string[], limit: numbe
   return restricted(figure, relatives(figure.arcs, centres, 'both').slice(0, limit))
 }
 
-export function restricted(figure: Figure, names: readonly string[]): Figure {
+function restricted(figure: Figure, names: readonly string[]): Figure {
   const kept = new Set(names)
   const variables = figure.variables.filter(({ name }) => kept.has(name))
   return {
@@ -69,4 +69,16 @@ export function withApart(figure: Figure): Figure {
     ...figure,
     variables: figure.variables.map((each) => ({ ...each, apart: !causes.has(each.name) })),
   }
+}
+
+/** The whole figure, or as many variables as `limit` allows: the causes and effects of `centres` come first. */
+export function nearestOf(figure: Figure, centres: readonly string[], limit: number): Figure {
+  if (figure.variables.length <= limit) return figure
+  const linked = figure.arcs.flatMap(({ from, to }) => [from, to])
+  const names = [
+    ...relatives(figure.arcs, centres, 'both'),
+    ...linked,
+    ...figure.variables.map(({ name }) => name),
+  ]
+  return restricted(figure, [...new Set(names)].slice(0, limit))
 }

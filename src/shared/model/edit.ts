@@ -43,7 +43,7 @@ export function withArc(model: Model, arc: Arc, terms: readonly Term[]): Model {
   }
 }
 
-export function withVariable(model: Model, variable: string, terms: readonly Term[]): Model {
+function withVariable(model: Model, variable: string, terms: readonly Term[]): Model {
   const own = termsOf(variable, terms)
   const names = own.length > 0 ? own.map(({ name }) => name) : [variable]
   if (names.some((name) => model.variables.includes(name))) return model

@@ -1,0 +1,75 @@
+import { Ellipsis, FilePlus, Pencil, Play, Plus, Sparkles } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { blankModel } from '#shared/model/edit.ts'
+import type { Arc, ArcKind } from '#shared/model/model.ts'
+import { addDrawnModel } from '../state/model-list.ts'
+import { startSearch } from '../state/searching.ts'
+import type { ShownModel } from '../state/shown-model.ts'
+import { useStore } from '../state/store.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { Select } from '../ui/fields.tsx'
+import { Flyout, Menu } from '../ui/overlays.tsx'
+import { Segmented } from '../ui/toggles.tsx'
+
+interface EditButtonsProps {
+  model: ShownModel
+  onAdd(arc: Arc): void
+  onTidy(): void
+}
+
+export function EditButtons({ model, onAdd, onTidy }: EditButtonsProps): ReactElement {
+  const { data, dataRef } = model
+  const copy = (): unknown => addDrawnModel(model.model, dataRef)
+  const drawn = model.ref.kind === 'drawn'
+  const actions = [
+    { label: 'Tidy the layout', icon: Sparkles, run: onTidy },
+    { label: 'Search from this model', icon: Play, run: () => startSearch({ start: model.model.arcs }) },
+    ...(drawn ? [{ label: 'Edit a copy', icon: Pencil, run: copy }] : []),
+    { label: 'Draw a new model', icon: FilePlus, run: () => addDrawnModel(blankModel(data.terms), dataRef) },
+  ]
+  return (
+    <>
+      {drawn ? (
+        <Flyout label="Add an arc" button={<Button icon={Plus}>Add an arc</Button>}>
+          {(close) => <ArcForm names={data.variables} onAdd={(arc) => [close(), onAdd(arc)]} />}
+        </Flyout>
+      ) : (
+        <Button icon={Pencil} onPress={copy}>
+          Edit a copy
+        </Button>
+      )}
+      <Menu groups={[{ actions }]}>
+        <IconButton icon={Ellipsis} label="More diagram actions" />
+      </Menu>
+    </>
+  )
+}
+
+const KINDS = [
+  { value: 'cause', label: 'Cause →' },
+  { value: 'correlation', label: 'Correlation ↔' },
+] as const
+
+/** It starts from the selection. A variable that the model lacks joins it with its first arc. */
+function ArcForm({ names, onAdd }: { names: readonly string[]; onAdd(arc: Arc): void }): ReactElement {
+  const selection = useStore((state) => state.selection)
+  const pair = selection?.kind === 'pair' ? selection : undefined
+  const [from, setFrom] = useState(selection?.kind === 'variable' ? selection.variable : pair?.from)
+  const [to, setTo] = useState(pair?.to)
+  const [kind, setKind] = useState<ArcKind>('cause')
+  return (
+    <div className="stack arc-form">
+      <Select label="From" value={from} choices={names} onChange={setFrom} />
+      <Select label="To" value={to} choices={names} onChange={setTo} />
+      <Segmented label="Kind" value={kind} choices={KINDS} onChange={setKind} />
+      <Button
+        variant="primary"
+        isDisabled={!from || !to}
+        onPress={() => from && to && onAdd({ from, to, kind })}
+      >
+        Add
+      </Button>
+      <p className="muted small">Or drag from the + on a variable’s edge to another variable.</p>
+    </div>
+  )
+}

@@ -1,0 +1,124 @@
+import { type ReactElement, useMemo, useState } from 'react'
+import { withoutWeakArcs } from '#shared/diagram/figure.ts'
+import type { Point } from '#shared/diagram/geometry.ts'
+import { figureOf } from '#shared/diagram/model-figure.ts'
+import { sceneOf } from '#shared/diagram/scene.ts'
+import { noteFor } from '#shared/diagram/svg.ts'
+import { arcText } from '#shared/model/model.ts'
+import type { ShownModel } from '../state/shown-model.ts'
+import { select, useStore } from '../state/store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Callout } from '../ui/content.tsx'
+import { useArrangement } from './arrangement.ts'
+import { useCamera } from './camera.ts'
+import { ContextMenu, type OpenMenu } from './ContextMenu.tsx'
+import { FocusBar, KeyGuide, LabelUnits, WeakArcs, ZoomButtons } from './controls.tsx'
+import { diagramModelOf, useLitArcs } from './Diagram.tsx'
+import { EditButtons } from './EditButtons.tsx'
+import { useEditing } from './editing.ts'
+import { FindVariable } from './FindVariable.tsx'
+import { useFocus } from './focus.ts'
+import { isArc, type Item, keyOf } from './items.ts'
+import { Legend } from './Legend.tsx'
+import { menuFor } from './menus.ts'
+import { useExported } from './on-screen.ts'
+import { SceneView } from './SceneView.tsx'
+
+/** The diagram of the Models page, with its tools. It stays mounted from model to model, and animates the change. */
+export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
+  const coefficients = useStore((state) => state.view.coefficients)
+  const hideBelow = useStore((state) => state.view.hideBelow)
+  const drawn = model.ref.kind === 'drawn'
+  const whole = useMemo(() => figureOf(diagramModelOf(model), coefficients), [model, coefficients])
+  const focus = useFocus(whole)
+  const { layout, move, tidy } = useArrangement(focus.arranged, drawn ? 'firmly' : 'loosely')
+  const figure = useMemo(() => withoutWeakArcs(focus.figure, hideBelow), [focus.figure, hideBelow])
+  const scene = useMemo(() => sceneOf(figure, layout), [figure, layout])
+  useExported(scene, model.name, noteFor(coefficients, hideBelow))
+  const camera = useCamera()
+  const editing = useEditing(model)
+  const [menu, setMenu] = useState<OpenMenu>()
+  const [sought, setSought] = useState<{ key: string }>()
+
+  function partnerOf(item: Item): string | undefined {
+    const { selection } = useStore.getState()
+    if (selection?.kind !== 'pair') return selection?.kind === 'variable' ? selection.variable : undefined
+    return !isArc(item) && item.name === selection.from ? selection.to : selection.from
+  }
+
+  function focusOn(variable: string): void {
+    focus.focusOn(variable)
+    camera.fit()
+  }
+
+  function find(variable: string): void {
+    if (!layout.positions.has(variable) || !figure.variables.some(({ name }) => name === variable))
+      focusOn(variable)
+    select({ kind: 'variable', variable })
+    setSought({ key: keyOf({ name: variable }) })
+  }
+
+  function onMenu(item: Item | undefined, at: Point): void {
+    if (!item) return
+    const groups = menuFor(item, { editing, drawn, partner: partnerOf(item), focusOn })
+    setMenu({ label: isArc(item) ? arcText(item) : item.name, groups, at })
+  }
+
+  function onKey(item: Item, key: string, shift: boolean): void {
+    const deletes = key === 'Delete' || key === 'Backspace'
+    const partner = partnerOf(item)
+    if (!isArc(item) && key === 'f') focusOn(item.name)
+    // A stray key must not turn a found model into a copy.
+    if (!drawn) return
+    if (isArc(item)) {
+      const arc = { from: item.from, to: item.to, kind: item.kind }
+      if (deletes) editing.remove(arc)
+      else if (key === 'r') editing.reverse(arc)
+      else if (key === 't') editing.retype(arc)
+    } else if (key === 'c' && partner !== undefined)
+      editing.add({ from: partner, to: item.name, kind: shift ? 'correlation' : 'cause' })
+  }
+
+  return (
+    <div className="diagram">
+      <div className="diagram-tools" role="group" aria-label="Diagram tools">
+        <FindVariable names={whole.variables.map(({ name }) => name)} onFind={find} />
+        <LabelUnits />
+        <WeakArcs />
+        <span className="grow" />
+        <EditButtons model={model} onAdd={editing.add} onTidy={() => [tidy(), camera.fit()]} />
+      </div>
+      <FocusBar focus={focus} hidden={focus.figure.arcs.length - figure.arcs.length} />
+      <div className="diagram-stage">
+        <SceneView
+          {...{ scene, camera, sought, onMenu, onKey }}
+          label={`Diagram of ${model.name}`}
+          wheel
+          lit={useLitArcs(model.data.terms)}
+          onMove={move}
+          onConnect={drawn ? editing.add : undefined}
+        />
+        {editing.refusal && (
+          <div className="diagram-refusal">
+            <Callout
+              tone="error"
+              actions={
+                <Button small onPress={editing.dismiss}>
+                  Dismiss
+                </Button>
+              }
+            >
+              {editing.refusal}
+            </Callout>
+          </div>
+        )}
+      </div>
+      <div className="diagram-foot">
+        <Legend figure={figure} />
+        <ZoomButtons camera={camera} />
+        <KeyGuide />
+      </div>
+      {menu && <ContextMenu {...menu} onClose={() => setMenu(undefined)} />}
+    </div>
+  )
+}

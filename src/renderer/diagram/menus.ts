@@ -1,0 +1,59 @@
+import { ArrowLeftRight, ArrowRight, Crosshair, Spline, Trash2 } from 'lucide-react'
+import { type Arc, arcText } from '#shared/model/model.ts'
+import type { MenuAction, MenuGroup } from '../ui/overlays.tsx'
+import type { Editing } from './editing.ts'
+import { isArc, type Item } from './items.ts'
+
+export interface MenuContext {
+  editing: Editing
+  drawn: boolean
+  /** The selected variable, with which another forms a pair. */
+  partner?: string
+  focusOn(variable: string): void
+}
+
+export function menuFor(item: Item, { editing, drawn, partner, focusOn }: MenuContext): MenuGroup[] {
+  const title = drawn ? 'This model' : 'In a copy of this model'
+  if (isArc(item))
+    return [{ title, actions: arcEdits({ from: item.from, to: item.to, kind: item.kind }, editing) }]
+  const { name } = item
+  const own: MenuAction[] = [
+    { label: 'Focus on its causes and effects', icon: Crosshair, run: () => focusOn(name) },
+  ]
+  if (drawn)
+    own.push({ label: 'Leave it out of this model', icon: Trash2, run: () => editing.removeVariable(name) })
+  if (partner === undefined || partner === name) return [{ title: name, actions: own }]
+  const arcs: Arc[] = [
+    { from: partner, to: name, kind: 'cause' },
+    { from: name, to: partner, kind: 'cause' },
+    { from: partner, to: name, kind: 'correlation' },
+  ]
+  const adding = arcs.map((arc) => ({
+    label: `Add ${arcText(arc)}`,
+    icon: arc.kind === 'cause' ? ArrowRight : Spline,
+    run: () => editing.add(arc),
+  }))
+  return [
+    { title, actions: adding },
+    { title: name, actions: own },
+  ]
+}
+
+function arcEdits(arc: Arc, editing: Editing): MenuAction[] {
+  const back: Arc = { from: arc.to, to: arc.from, kind: 'cause' }
+  const changes: MenuAction[] =
+    arc.kind === 'cause'
+      ? [
+          { label: 'Reverse the arc', icon: ArrowLeftRight, run: () => editing.reverse(arc) },
+          { label: 'Make it a correlation', icon: Spline, run: () => editing.retype(arc) },
+        ]
+      : [
+          {
+            label: `Make it ${arcText({ ...arc, kind: 'cause' })}`,
+            icon: ArrowRight,
+            run: () => editing.retype(arc),
+          },
+          { label: `Make it ${arcText(back)}`, icon: ArrowRight, run: () => editing.add(back) },
+        ]
+  return [...changes, { label: 'Delete the arc', icon: Trash2, run: () => editing.remove(arc) }]
+}
