@@ -61,7 +61,7 @@ function ArcForm({ names, onAdd }: { names: readonly string[]; onAdd(arc: Arc): 
     <div className="stack arc-form">
       <Select label="From" value={from} choices={names} onChange={setFrom} />
       <Select label="To" value={to} choices={names} onChange={setTo} />
-      <Segmented label="Kind" value={kind} choices={KINDS} onChange={setKind} />
+      <Segmented<ArcKind> label="Kind" value={kind} choices={KINDS} onChange={setKind} />
       <Button
         variant="primary"
         isDisabled={!from || !to}
