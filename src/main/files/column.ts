@@ -11,6 +11,11 @@ export function cellText(cell: Cell | undefined): string {
   return (text.includes('\u001B') ? stripVTControlCharacters(text) : text).trim()
 }
 
+/** In shared memory, so that the engine's threads get the column without a copy. */
+function emptyValues(capacity: number): Float64Array {
+  return new Float64Array(new SharedArrayBuffer(8 * capacity)).fill(NaN)
+}
+
 const PLAIN = { point: /^-?\d+(\.\d+)?([eE][-+]?\d\d?)?$/, comma: /^-?\d+(,\d+)?([eE][-+]?\d\d?)?$/ }
 const WHOLE = /^-?\d{1,30}$/
 
@@ -33,17 +38,23 @@ export class RawColumn {
 
   constructor(name: string, capacity: number, mark?: DecimalMark) {
     this.name = name
-    this.values = new Float64Array(capacity).fill(NaN)
+    this.values = emptyValues(capacity)
     this.mark = mark
   }
 
   grow(capacity: number): void {
     const { values, codes } = this
-    this.values = new Float64Array(capacity).fill(NaN, values.length)
+    this.values = emptyValues(capacity)
     this.values.set(values)
     if (!codes) return
     this.codes = new Int32Array(capacity)
     this.codes.set(codes)
+  }
+
+  /** Copies them only where that frees much room. */
+  firstValues(rows: number): Float64Array {
+    const values = this.values.subarray(0, rows)
+    return this.values.length > 1.2 * rows ? values.slice() : values
   }
 
   has(row: number): boolean {
@@ -56,6 +67,10 @@ export class RawColumn {
       return
     }
     const text = cellText(cell)
+    if (!this.mark && /[.,]/.test(text) && !this.#codeOf.has(text)) {
+      const numeral = parseNumeral(text)
+      this.mark = numeral && markOf(numeral)
+    }
     if (!this.verbatim && text.length < 100 && (this.mark ? PLAIN[this.mark] : WHOLE).test(text)) {
       this.values[row] = Number(this.mark === 'comma' ? text.replace(',', '.') : text)
       return
@@ -70,8 +85,6 @@ export class RawColumn {
     checkLimit('cellSize', slice.length)
     // A slice would keep the whole block that it was cut from in memory.
     const text = ` ${slice}`.slice(1)
-    const numeral = this.mark ? undefined : parseNumeral(text)
-    if (numeral) this.mark = markOf(numeral)
     const code = this.texts.push(text)
     this.#codeOf.set(text, code)
     return code

@@ -141,7 +141,7 @@ function looksNumeric(numbers: number, distinct: number, strays: Entry[]): boole
 export function interpret(raw: RawColumn, rows: number, file: Conventions): Column {
   const { decimal, missingCodes: declared = [], types } = file.options
   const type = types?.findLast(({ column }) => column === raw.name)?.type
-  const values = raw.values.length === rows ? raw.values : raw.values.slice(0, rows)
+  const values = raw.firstValues(rows)
   if (type === 'text') return asText(raw, values, declared)
   for (const code of declared.map((text) => parseNumeral(text)?.[raw.mark ?? 'point']))
     for (let row = 0; row < rows; row++) if (values[row] === code) values[row] = NaN

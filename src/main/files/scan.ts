@@ -4,13 +4,21 @@ import type { RawColumn } from './column.ts'
 import { splitLine } from './dialect.ts'
 import type { Grid } from './grid.ts'
 
-const [TAB, SPACE, HASH, PLUS, COMMA, MINUS, POINT, SLASH, ZERO] = [9, 32, 35, 43, 44, 45, 46, 47, 48]
+const TAB = 9
+const SPACE = 32
+const HASH = 35
+const PLUS = 43
+const COMMA = 44
+const MINUS = 45
+const POINT = 46
+const SLASH = 47
+const ZERO = 48
 const LOWER_E = 101
 const NO_MARK = -1
 /** Every power of ten that a double holds exactly. */
 const TENS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`))
-/** Whole numbers of this many digits are exact too, so one division by a power of ten rounds correctly. */
-const EXACT_DIGITS = 15
+/** Whole numbers of 15 digits are exact too, so one division by a power of ten rounds correctly. */
+const HEAD_LIMIT = 1e14
 const SPLITTER = 2 ** 27 + 1
 
 /** What rounding took from the product of `a` and `b` (Dekker's exact product). */
@@ -31,35 +39,34 @@ function longQuotient(head: number, scale: number, tail: number, divisor: number
 }
 
 /** Stores the number that starts at `at` and returns where it ends, or −1 to leave the cell to the slow path. */
-function scanNumber(text: string, at: number, mark: number, values: Float64Array, row: number): number {
-  let code = text.charCodeAt(at)
+function scanNumber(units: Uint16Array, at: number, mark: number, values: Float64Array, row: number): number {
+  let code = units[at]
   const negative = code === MINUS
-  if (negative) code = text.charCodeAt(++at)
+  if (negative) code = units[++at]
   const start = at
   let markAt = -1
   let head = 0
   let tail = 0
   let tailDigits = 0
-  for (; ; code = text.charCodeAt(++at)) {
+  for (; ; code = units[++at]) {
     const digit = code - ZERO
-    if (digit >= 0 && digit <= 9) {
-      if (head < 10 ** (EXACT_DIGITS - 1)) head = head * 10 + digit
-      else {
-        tail = tail * 10 + digit
-        tailDigits++
-      }
-    } else if (code === mark && markAt < 0) markAt = at
-    else break
+    if (digit >>> 0 > 9) {
+      if (code !== mark || markAt >= 0) break
+      markAt = at
+    } else if (head < HEAD_LIMIT) head = head * 10 + digit
+    else {
+      tail = tail * 10 + digit
+      tailDigits++
+    }
   }
   if (at - start < (markAt < 0 ? 1 : 2) || tailDigits > 5) return -1
   let power = markAt < 0 ? 0 : markAt + 1 - at
   if ((code | SPACE) === LOWER_E) {
-    const sign = text.charCodeAt(++at)
+    const sign = units[++at]
     if (sign === MINUS || sign === PLUS) at++
     const first = at
     let exponent = 0
-    for (let digit; (digit = text.charCodeAt(at) - ZERO) >= 0 && digit <= 9; at++)
-      exponent = exponent * 10 + digit
+    for (let digit; (digit = units[at] - ZERO) >= 0 && digit <= 9; at++) exponent = exponent * 10 + digit
     if (at === first) return -1
     power += sign === MINUS ? -exponent : exponent
   }
@@ -80,6 +87,8 @@ export class Scanner {
   readonly #firstName: string
   /** The column, start and end of each cell of the current line that is no plain number. */
   readonly #others: Int32Array
+  /** The code units of the text being scanned, which read faster than a string's. */
+  #units = new Uint16Array(0)
 
   constructor(grid: Grid, delimiter: string) {
     this.#grid = grid
@@ -93,9 +102,12 @@ export class Scanner {
   /** Adds the lines of `text` that start before `to`. */
   scan(text: string, to: number): void {
     const grid = this.#grid
+    if (this.#units.length < to) this.#units = new Uint16Array(2 * to)
+    const units = this.#units
+    Buffer.from(units.buffer).write(text, 0, 2 * to, 'utf16le')
     for (let start = 0; start < to;) {
       const end = text.indexOf('\n', start)
-      const first = text.charCodeAt(start)
+      const first = units[start]
       const unusual =
         grid.line < grid.layout.dataLine ||
         first === HASH ||
@@ -118,16 +130,17 @@ export class Scanner {
     const { columns } = table
     const separator = this.#separator
     const others = this.#others
+    const units = this.#units
     const row = table.nextRow()
     let used = 0
     let index = 0
     for (; index < columns.length && at <= end; index++) {
       const column = columns[index]
-      while (text.charCodeAt(at) === SPACE) at++
-      let stop = column.verbatim ? -1 : scanNumber(text, at, this.#markOf(column), column.values, row)
-      if (stop < 0 || (stop < end && text.charCodeAt(stop) !== separator)) {
-        for (stop = at; stop < end && text.charCodeAt(stop) !== separator; stop++)
-          if (separator === SPACE && text.charCodeAt(stop) === TAB) return false
+      while (units[at] === SPACE) at++
+      let stop = column.verbatim ? -1 : scanNumber(units, at, this.#markOf(column), column.values, row)
+      if (stop < 0 || (stop < end && units[stop] !== separator)) {
+        for (stop = at; stop < end && units[stop] !== separator; stop++)
+          if (separator === SPACE && units[stop] === TAB) return false
         if (separator === SPACE && stop === at) return false
         others[used++] = index
         others[used++] = at

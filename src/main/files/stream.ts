@@ -3,7 +3,10 @@ import { pipeline, Readable } from 'node:stream'
 import AutoDetectDecoderStream from 'autodetect-decoder-stream'
 import { checkLimit } from './limits.ts'
 
-const CHUNK = 1 << 20
+/** Small enough for each piece of text to stay in the cache and die young. */
+const CHUNK = 1 << 16
+/** The first piece, which every guess about a file rests on. */
+const FIRST_PIECE = 15 * CHUNK
 
 /** A file's contents, unpacked if it is gzipped. They can be read once. */
 export interface Contents {
@@ -48,7 +51,7 @@ export function textOf({ chunks }: Contents, encoding?: string): AsyncIterable<s
   const decoder = new AutoDetectDecoderStream({
     defaultEncoding: encoding ?? 'windows-1252',
     minConfidence: encoding ? 1 : 0.99,
-    consumeSize: CHUNK,
+    consumeSize: FIRST_PIECE,
   })
   return pipeline(Readable.from(chunks, { highWaterMark: 1 }), decoder, () => {})
 }
