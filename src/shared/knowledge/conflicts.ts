@@ -4,7 +4,7 @@ import { changedGraph, type Link, linksOf } from '../model/link.ts'
 import { connectingWalk } from '../model/separation.ts'
 import { variablesOf } from './edit.ts'
 import { active, type Constraint, type Knowledge } from './knowledge.ts'
-import { compileRules, plainTerms, requiredGraph, type Rules } from './rules.ts'
+import { requiredGraph, type Rules, variableRules } from './rules.ts'
 import { constraintsText } from './sentence.ts'
 
 /** How many irreducible conflicts are looked at in search of a smaller one. */
@@ -15,8 +15,7 @@ const SHRINK_ATTEMPTS = 40
  * A set that is named always conflicts; what only a search can show, such as an R² out of reach, is left to it.
  */
 export function findConflict(knowledge: Knowledge, variables: readonly string[]): Constraint[] | undefined {
-  const terms = plainTerms(variables)
-  const conflicts = (constraints: Knowledge): boolean => contradictory(compileRules(terms, constraints))
+  const conflicts = (constraints: Knowledge): boolean => contradictory(variableRules(constraints, variables))
   const stated = knowledge.filter(({ off, kind }) => !off && kind !== 'likely')
   if (!conflicts(stated)) return undefined
   let smallest = irreducible([], stated, conflicts)

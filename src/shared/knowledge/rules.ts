@@ -1,3 +1,4 @@
+import { plainTerm } from '../data/moments.ts'
 import type { Term } from '../data/prepared.ts'
 import { emptyGraph, type Graph } from '../model/graph.ts'
 import { addLink, type Link } from '../model/link.ts'
@@ -29,8 +30,9 @@ export interface Rules {
   mayCorrelate: Uint8Array
 }
 
-export function plainTerms(variables: readonly string[]): Term[] {
-  return variables.map((name) => ({ name, kind: 'plain', of: [name], needs: [] }))
+/** The rules over whole variables: an index is a place in `variables`. */
+export function variableRules(knowledge: Knowledge, variables: readonly string[]): Rules {
+  return compileRules(variables.map(plainTerm), knowledge)
 }
 
 export function compileRules(terms: readonly Term[], knowledge: Knowledge): Rules {

@@ -23,10 +23,16 @@ export interface Found {
   log?: Explored
   /** The first candidate is proven best among cause arcs. */
   optimal: boolean
+  /** Every model was ruled in or out, so a list that is short or empty has no more to it. */
+  exhausted?: boolean
+  /** The methods that ran, where there were several. */
+  stages?: string[]
   warnings?: string[]
 }
 
 export interface SearchStep {
+  /** The method at work, where it is not the one that was asked for. */
+  stage?: string
   explored: number
   /** The share of the work done, where it is known. */
   done?: number

@@ -1,0 +1,60 @@
+import { groupOf } from '../fit/ricf.ts'
+import { honours } from '../knowledge/check.ts'
+import { equivalent } from '../model/equivalence.ts'
+import type { Graph } from '../model/graph.ts'
+import { addLink, changedGraph, hasLink, type Link, removeLink, reversed } from '../model/link.ts'
+import { ClassView } from './class-view.ts'
+import type { Candidate } from './method.ts'
+import type { Problem } from './problem.ts'
+import { groupScore } from './score.ts'
+
+/** A class within this many points of the best is a rival to it: its weight is over a twentieth of the best's. */
+export const CLOSE_CALL = 6
+
+/**
+ * Tells whether dropping or reversing an arc of the best model alone gives a rival. Such a class may lie
+ * beyond the end of a short ranking, and the arc is a close call all the same.
+ */
+export function weakLinks(problem: Problem, { graph }: Candidate): (link: Link, decided: boolean) => boolean {
+  const { size, needs, exogenous, mayCause } = problem
+  const answers = new Map<string, boolean>()
+  // One scratch graph takes each change in turn, so that a test costs two regressions whatever the model's size.
+  const scratch = changedGraph(graph, [])
+  const rival = (removed: Link[], added: Link[]): Graph | undefined => {
+    const { from, to, kind } = removed[0]
+    const ends = kind === 'cause' && added.length === 0 ? [to] : [from, to]
+    const before = scoreAround(problem, scratch, ends)
+    for (const link of removed) removeLink(scratch, link)
+    for (const link of added) addLink(scratch, link)
+    const near = scoreAround(problem, scratch, ends) - before <= CLOSE_CALL
+    const changed = near && honours(problem, scratch) ? changedGraph(scratch, []) : undefined
+    for (const link of added) removeLink(scratch, link)
+    for (const link of removed) addLink(scratch, link)
+    return changed
+  }
+  const test = (link: Link, decided: boolean): boolean => {
+    if (!hasLink(graph, link) || hasLink(problem.fixed, link)) return false
+    const dependants =
+      link.kind === 'cause' ? graph.parents[link.to].filter((term) => needs[term].includes(link.from)) : []
+    if (rival([link, ...dependants.map((from) => ({ ...link, from }))], [])) return true
+    if (link.kind !== 'cause' || !decided || exogenous[link.from] || !mayCause[link.to * size + link.from])
+      return false
+    const turned = rival([link], [reversed(link)])
+    return (
+      turned !== undefined &&
+      !equivalent(graph, turned) &&
+      new ClassView(problem, turned).decided(reversed(link))
+    )
+  }
+  return (link, decided) => {
+    const own = hasLink(graph, link) ? link : reversed(link)
+    const key = `${own.from} ${own.to} ${own.kind} ${decided}`
+    if (!answers.has(key)) answers.set(key, test(own, decided))
+    return answers.get(key)!
+  }
+}
+
+function scoreAround(problem: Problem, graph: Graph, terms: readonly number[]): number {
+  const groups = new Map(terms.map((term) => groupOf(graph, term)).map((members) => [members[0], members]))
+  return [...groups.values()].reduce((sum, members) => sum + groupScore(problem, graph, members), 0)
+}

@@ -1,0 +1,142 @@
+import type { Graph } from '../../model/graph.ts'
+import type { Problem } from '../problem.ts'
+import type { Meter } from './meter.ts'
+import { BLOCK, bitCount, bitsOf, logDeterminants, minimiseOverSubsets, widened } from './subsets.ts'
+
+/** For each variable that can have causes, the sets of those that it may not have and of those that it must. */
+export interface Limits {
+  banned: number[]
+  required: number[]
+}
+
+/**
+ * The score of every family: a variable with a set of causes. Sets are bit masks. The `count` variables that can
+ * have causes take the low bits, and the exogenous terms the high ones.
+ */
+export class Families {
+  readonly count: number
+  /** The problem's index of each bit. */
+  readonly terms: number[]
+  /** The limits that the knowledge sets. */
+  readonly limits: Limits
+  private readonly problem: Problem
+  private readonly meter: Meter
+  /** A family scores the difference between the cost of its set with and without the variable. */
+  private readonly costs: Float64Array
+  private readonly priors: { bit: number; charge: number }[][]
+  private readonly needs: number[]
+
+  constructor(problem: Problem, meter: Meter) {
+    const { size, exogenous, correlation, mayCause, priorCharge } = problem
+    const terms = [...exogenous.keys()].sort((a, b) => exogenous[a] - exogenous[b])
+    const effects = terms.filter((term) => !exogenous[term])
+    this.problem = problem
+    this.meter = meter
+    this.terms = terms
+    this.count = effects.length
+    this.needs = terms.map((term) => this.setOf(problem.needs[term]))
+    this.limits = {
+      banned: effects.map((to) => this.setOf(terms.filter((from) => !mayCause[from * size + to]))),
+      required: effects.map((to) => this.setOf(problem.fixed.parents[to])),
+    }
+    this.priors = effects.map((to) =>
+      terms
+        .map((from, at) => ({ bit: 1 << at, charge: priorCharge?.[from * size + to] ?? 0 }))
+        .filter(({ charge }) => charge !== 0),
+    )
+    const matrix = correlation.map(
+      (_, at) => correlation[terms[Math.floor(at / size)] * size + terms[at % size]],
+    )
+    this.costs = logDeterminants(matrix, size, meter)
+    this.addCharges()
+  }
+
+  setOf(terms: readonly number[]): number {
+    return terms.reduce((set, term) => set | (1 << this.terms.indexOf(term)), 0)
+  }
+
+  graphOf(causes: readonly number[]): Graph {
+    const parents: number[][] = this.terms.map(() => [])
+    causes.forEach((set, variable) => {
+      parents[this.terms[variable]] = bitsOf(set)
+        .map((bit) => this.terms[bit])
+        .sort((a, b) => a - b)
+    })
+    return { parents, correlated: [...this.problem.fixed.correlated] }
+  }
+
+  /** Not a number, or +∞, where there are too many causes; either fails every comparison that seeks a lower score. */
+  score(variable: number, causes: number): number {
+    let score = this.costs[causes | (1 << variable)] - this.costs[causes]
+    const priors = this.priors[variable]
+    for (let at = 0; at < priors.length; at++) if (causes & priors[at].bit) score += priors[at].charge
+    return score
+  }
+
+  /** For each set of the other variables, the best score of a family drawn from it and the exogenous terms. */
+  bestWithin(variable: number, limits: Limits): Float64Array {
+    const table = new Float64Array(2 ** (this.count - 1)).fill(Infinity)
+    const [banned, required] = [limits.banned[variable], limits.required[variable]]
+    this.eachExogenousSet(variable, limits, (exogenous) => {
+      for (let first = 0; first < table.length; first += BLOCK) {
+        const end = Math.min(table.length, first + BLOCK)
+        this.meter.spend(2 * (end - first))
+        for (let place = first; place < end; place++) {
+          const causes = widened(place, variable) | exogenous
+          if ((causes & (banned | required)) !== required) continue
+          const score = this.score(variable, causes)
+          if (score < table[place]) table[place] = score
+        }
+      }
+    })
+    minimiseOverSubsets(table, this.meter)
+    return table
+  }
+
+  /** Visits each family within the limits whose causes, but for exogenous terms, are drawn from `among`. */
+  each(
+    variable: number,
+    limits: Limits,
+    among: number,
+    visit: (causes: number, score: number) => void,
+  ): void {
+    const required = limits.required[variable] & ((1 << this.count) - 1)
+    const optional = among & ~required & ~limits.banned[variable]
+    this.eachExogenousSet(variable, limits, (exogenous) => {
+      let visited = 0
+      for (let set = optional; ; set = (set - 1) & optional) {
+        const score = this.score(variable, set | required | exogenous)
+        if (score < Infinity) visit(set | required | exogenous, score)
+        if (set === 0) return this.meter.spend(4 * visited)
+        if (++visited < BLOCK) continue
+        this.meter.spend(4 * visited)
+        visited = 0
+      }
+    })
+  }
+
+  /** Visits the sets of exogenous causes that are within the limits and closed under `needs`. */
+  private eachExogenousSet(variable: number, limits: Limits, visit: (set: number) => void): void {
+    const all = (2 ** this.terms.length - 1) & -(1 << this.count)
+    const required = limits.required[variable] & all
+    const optional = all & ~required & ~limits.banned[variable]
+    const needy = bitsOf(all).filter((bit) => this.needs[bit] !== 0)
+    for (let set = optional; ; set = (set - 1) & optional) {
+      const causes = set | required
+      this.meter.spend(8)
+      if (needy.every((bit) => !(causes & (1 << bit)) || (this.needs[bit] & ~causes) === 0)) visit(causes)
+      if (set === 0) return
+    }
+  }
+
+  /** A set of k terms is charged for k(k − 1)/2 coefficients, so that the difference charges one for each cause. */
+  private addCharges(): void {
+    const { n, penalty, maxParents } = this.problem
+    const { costs } = this
+    for (let set = 0; set < costs.length; set++) {
+      if (set % BLOCK === 0) this.meter.spend(Math.min(BLOCK, costs.length))
+      const terms = bitCount(set)
+      costs[set] = terms > maxParents + 1 ? Infinity : n * costs[set] + (penalty * terms * (terms - 1)) / 2
+    }
+  }
+}

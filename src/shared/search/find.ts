@@ -1,0 +1,110 @@
+import type { DataSummary } from '../data/prepared.ts'
+import { InputError } from '../errors.ts'
+import { active, type Constraint, type Knowledge } from '../knowledge/knowledge.ts'
+import { bindsModels } from '../knowledge/rules.ts'
+import { constraintsText } from '../knowledge/sentence.ts'
+import { toArcs } from '../model/graph.ts'
+import type { MarkedArc } from '../model/model.ts'
+import { soloWork, type Work } from '../work.ts'
+import type { Found, Method, SearchStep } from './method.ts'
+import { methods } from './methods.ts'
+import type { SearchOptions } from './options.ts'
+import { buildProblem, type Problem } from './problem.ts'
+import { markClasses, type RankedClass, rankClasses } from './ranking.ts'
+import type { SearchProgress, SearchReport } from './run.ts'
+
+/** A search's ranking before any model is fitted. */
+export interface Ranking {
+  problem: Problem
+  found: Found
+  search: SearchReport
+  /** Best first, and never empty. The variables of `arcs` are the data's terms. */
+  models: (RankedClass & { arcs: MarkedArc[] })[]
+}
+
+/** Searches, ranks and marks, without fitting: for studies, bootstraps and prices. */
+export async function findModels(
+  data: DataSummary,
+  knowledge: Knowledge,
+  options: SearchOptions,
+  work: Work<SearchProgress> = soloWork(),
+): Promise<Ranking> {
+  const started = performance.now()
+  const method = methods[options.method]
+  if (!method) throw new InputError(`There is no method "${options.method}".`)
+  const problem = buildProblem(data, knowledge, options)
+  const deadline = started + 1000 * (options.timeLimit ?? Infinity)
+  let stopped = false
+  const steps: Work<SearchStep> = {
+    team: (job, setup, threads) => work.team(job, setup, threads),
+    stopped: () => (stopped ||= work.stopped() || (deadline < Infinity && performance.now() > deadline)),
+    report: ({ stage = options.method, explored, done, best }) => {
+      const model = best && { variables: data.moments.names, arcs: toArcs(best.graph, problem.names) }
+      work.report({ stage, explored, done, best: model && { score: best.score, model } })
+    },
+  }
+  const found = await method(problem, options, steps)
+  const seconds = (performance.now() - started) / 1000
+  const classes = rankClasses(problem, found.candidates, options.top)
+  if (classes.length === 0) throw new InputError(await noModelText(problem, found, method, options, steps))
+  const arcs = markClasses(problem, classes)
+  const hidden = classes[0].graph.correlated.some(
+    (others, term) => others.length > 0 && !problem.exogenous[term],
+  )
+  return {
+    problem,
+    found,
+    search: {
+      method: options.method,
+      stages: found.stages ?? [options.method],
+      optimal: found.optimal && !stopped && !hidden,
+      stopped,
+      explored: found.explored,
+      seconds,
+    },
+    models: classes.map((ranked, at) => ({ ...ranked, arcs: arcs[at] })),
+  }
+}
+
+/** Nothing is set and there are no tiers, so the data alone have pointed every arrow. */
+export function isTentative(knowledge: Knowledge, variables: readonly string[]): boolean {
+  const tiered = active(knowledge, 'tiers').flatMap(({ tiers }) => tiers.flatMap((tier) => tier.variables))
+  return ![...tiered, ...active(knowledge, 'exogenous').map(({ variable }) => variable)].some((name) =>
+    variables.includes(name),
+  )
+}
+
+/** Names the constraints that are to blame, by searching again without each in turn. */
+async function noModelText(
+  { data, knowledge, rules }: Problem,
+  found: Found,
+  method: Method,
+  options: SearchOptions,
+  work: Work<SearchStep>,
+): Promise<string> {
+  const suspects = rules.constraints.filter(bindsModels)
+  let blamed: Constraint[] = suspects
+  for (const suspect of suspects) {
+    if (blamed.length === 1 || work.stopped()) break
+    const rest = blamed.filter((other) => other !== suspect)
+    const fewer = buildProblem(
+      data,
+      knowledge.filter((one) => !bindsModels(one) || rest.includes(one)),
+      options,
+    )
+    const again = await method(fewer, { ...options, top: 1 }, { ...work, report: () => {} })
+    if (rankClasses(fewer, again.candidates, 1).length === 0 && !work.stopped()) blamed = rest
+  }
+  if (work.stopped())
+    return 'The search was stopped before it found a model that honours the knowledge. Give it more time.'
+  if (blamed.length === 0)
+    return 'No model with the required correlation arcs could be fitted to these data. Switch one of them off.'
+  const verdict = found.exhausted
+    ? 'No model of these data can honour'
+    : 'The search found no model that honours'
+  const cure =
+    blamed.length > 1
+      ? ' together. Loosen one or switch it off.'
+      : ', given the rest of the knowledge. Loosen it or switch it off.'
+  return `${verdict} ${constraintsText(blamed)}${cure}`
+}

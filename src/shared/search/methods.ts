@@ -1,0 +1,10 @@
+import { searchAuto } from './auto.ts'
+import { searchExact } from './exact/index.ts'
+import type { Method } from './method.ts'
+import type { MethodName } from './options.ts'
+
+/** Every search method, by name. */
+export const methods: Partial<Record<MethodName, Method>> = {
+  auto: searchAuto,
+  exact: searchExact,
+}

@@ -1,0 +1,111 @@
+import type { DataSummary } from '../data/prepared.ts'
+import { honours } from '../knowledge/check.ts'
+import type { Knowledge } from '../knowledge/knowledge.ts'
+import { requiredGraph } from '../knowledge/rules.ts'
+import { equivalent, patternKey } from '../model/equivalence.ts'
+import type { Graph } from '../model/graph.ts'
+import { hasLink, type Link, linksOf, reversed } from '../model/link.ts'
+import type { MarkedArc, Model } from '../model/model.ts'
+import { byName } from '../text.ts'
+import { ClassView } from './class-view.ts'
+import { CLOSE_CALL, weakLinks } from './close-calls.ts'
+import type { Candidate } from './method.ts'
+import type { Problem } from './problem.ts'
+import { groupCharge } from './score.ts'
+import { graphIn, type Setting, settingOf } from './setting.ts'
+
+/** Scores closer than this are tied: rounding alone can part them by more than 1e-9. */
+const TIE = 1e-6
+
+export interface RankedClass extends Candidate {
+  view: ClassView
+}
+
+/**
+ * Each class once, best first, through its best member. Where a method has its own evaluation, which differs
+ * among members, its order and its members stay. Nothing that breaks the knowledge or did not converge is ranked.
+ */
+export function rankClasses(problem: Problem, candidates: readonly Candidate[], top: number): RankedClass[] {
+  const evaluated = candidates.some(({ evaluation }) => evaluation !== undefined)
+  const sound = candidates.filter(({ score }) => Number.isFinite(score))
+  const patterns = new Map<string, Graph[]>()
+  const classes: (RankedClass & { key: string })[] = []
+  for (const candidate of evaluated ? sound : sound.sort((a, b) => a.score - b.score)) {
+    if (classes.length >= top && (evaluated || candidate.score > classes[top - 1].score + TIE)) break
+    const key = patternKey(candidate.graph)
+    const alike = patterns.get(key) ?? []
+    if (alike.some((other) => equivalent(other, candidate.graph)) || !honours(problem, candidate.graph))
+      continue
+    patterns.set(key, [...alike, candidate.graph])
+    const view = new ClassView(problem, candidate.graph)
+    classes.push({ ...(evaluated ? candidate : asMember(problem, candidate, view.bestMember())), view, key })
+  }
+  if (evaluated) return classes
+  return classes
+    .sort((a, b) => (Math.abs(a.score - b.score) > TIE ? a.score - b.score : byName(a.key, b.key)))
+    .slice(0, top)
+}
+
+/** Members of a class differ in score by their priors alone. */
+function asMember(problem: Problem, candidate: Candidate, graph: Graph): Candidate {
+  const charge = (member: Graph): number =>
+    problem.priorCharge ? groupCharge(problem, member, [...member.parents.keys()]) : 0
+  return { ...candidate, graph, score: candidate.score + (charge(graph) - charge(candidate.graph)) }
+}
+
+/** For each class, its arcs in the order of `toArcs`, with what the whole ranking says of them. */
+export function markClasses(problem: Problem, classes: readonly RankedClass[]): MarkedArc[][] {
+  if (classes.length === 0) return []
+  const best = classes.reduce((one, other) => (other.score < one.score ? other : one))
+  const weights = classes.map(({ score }) => Math.exp((best.score - score) / 2))
+  const total = weights.reduce((sum, weight) => sum + weight)
+  const required = requiredGraph(problem.rules)
+  const weak = weakLinks(problem, best)
+  return classes.map((ranked) =>
+    linksOf(ranked.graph).map((link) => {
+      const arc = markedArc(problem, ranked.view, required, link)
+      let against = 0
+      classes.forEach((other, at) => {
+        if (holds(other, link, arc.decided)) return
+        against += weights[at]
+        arc.closeCall ||= other.score <= best.score + CLOSE_CALL
+      })
+      arc.closeCall ||= weak(link, arc.decided)
+      arc.support = Math.max(0, 1 - against / total)
+      return arc
+    }),
+  )
+}
+
+/** The class neither lacks the arc nor reverses it. An undecided arc has no direction to reverse. */
+function holds({ graph, view }: RankedClass, link: Link, decided: boolean): boolean {
+  if (hasLink(graph, link)) return true
+  const causes = [link, reversed(link)].map((end): Link => ({ ...end, kind: 'cause' }))
+  if (link.kind === 'correlation')
+    return causes.some((cause) => hasLink(graph, cause) && view.mayBeHidden(cause))
+  return hasLink(graph, causes[1]) && !(decided && view.decided(causes[1]))
+}
+
+/** Marks one model's arcs, in its own order. With no ranking to compare, nothing is a close call. */
+export function markArcs(model: Model, data: DataSummary, knowledge: Knowledge): MarkedArc[] {
+  const setting = settingOf(data, knowledge)
+  const view = new ClassView(setting, graphIn(setting, model.arcs))
+  const required = requiredGraph(setting.rules)
+  const indices = new Map(setting.names.map((name, index) => [name, index]))
+  return model.arcs.map(({ from, to, kind }) =>
+    markedArc(setting, view, required, { from: indices.get(from)!, to: indices.get(to)!, kind }),
+  )
+}
+
+function markedArc({ names }: Setting, view: ClassView, required: Graph, link: Link): MarkedArc {
+  return {
+    from: names[link.from],
+    to: names[link.to],
+    kind: link.kind,
+    decided: view.decided(link),
+    mayBeHidden: view.mayBeHidden(link),
+    closeCall: false,
+    support: 1,
+    required: hasLink(required, link),
+  }
+}
