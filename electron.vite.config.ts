@@ -1,6 +1,9 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig, type UserConfig } from 'electron-vite'
 
+/** Each bundle carries the licences of the libraries in it. */
+const license = { fileName: 'licences.md' }
+
 /**
  * `--mode cli` builds all that runs on plain Node: the command, the engine and their threads. Entries and
  * chunks share one folder, so that any of them finds a thread's file beside itself.
@@ -8,6 +11,7 @@ import { defineConfig, type UserConfig } from 'electron-vite'
 const node: UserConfig['main'] = {
   build: {
     target: 'node20',
+    license,
     rolldownOptions: {
       input: {
         cli: 'src/main/cli/index.ts',
@@ -25,6 +29,7 @@ const main: UserConfig['main'] = {
   build: {
     target: 'node20',
     outDir: 'out/app',
+    license,
     rolldownOptions: { input: { app: 'src/main/app/index.ts' }, output: { format: 'cjs' } },
   },
 }
@@ -33,6 +38,9 @@ const preload: UserConfig['preload'] = {
   build: { rolldownOptions: { input: 'src/main/app/preload.ts', output: { format: 'cjs' } } },
 }
 
-const renderer: UserConfig['renderer'] = { plugins: [react()], build: { target: 'chrome130', minify: true } }
+const renderer: UserConfig['renderer'] = {
+  plugins: [react()],
+  build: { target: 'chrome130', minify: true, license },
+}
 
 export default defineConfig(({ mode }) => (mode === 'cli' ? { main: node } : { main, preload, renderer }))

@@ -1,7 +1,10 @@
 import { defineConfig } from '@playwright/test'
 
 export default defineConfig({
-  testDir: 'test/e2e',
+  projects: [
+    { name: 'e2e', testDir: 'test/e2e' },
+    { name: 'install', testDir: 'test/install', timeout: 600_000 },
+  ],
   // Windows share one display, and with it the focus and the clipboard.
   workers: 1,
   timeout: 180_000,

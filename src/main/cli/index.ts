@@ -22,7 +22,7 @@ const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void 
   // ['simulate', () => import('./simulate.ts')],
   // ['study', () => import('./study.ts')],
 
-  // ['open', () => import('./open.ts')],
+  ['open', () => import('./open.ts')],
 ])
 
 const program = new Command('sewall')
