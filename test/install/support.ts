@@ -27,12 +27,12 @@ export function run(cwd: string, command: string, ...args: string[]) {
   return stdout
 }
 
-/** Starts a program that opens Sewall's window, and hands its page to `use`. The window is then closed. */
+/** Starts a program that opens Sewall's window, and hands its page to `drive`. The window is then closed. */
 export async function withWindow(
   command: string,
   args: string[],
   userData: string,
-  use: (page: Page) => Promise<void>,
+  drive: (page: Page) => Promise<void>,
 ) {
   const child = spawn(command, [...args, `--user-data-dir=${userData}`, '--remote-debugging-port=0'], {
     env: userEnvironment,
@@ -45,7 +45,7 @@ export async function withWindow(
     await expect.poll(port).toBeGreaterThan(0)
     const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port()}`)
     const [context] = browser.contexts()
-    await use(context.pages()[0] ?? (await context.waitForEvent('page')))
+    await drive(context.pages()[0] ?? (await context.waitForEvent('page')))
   } finally {
     child.kill()
     await exited
