@@ -1,8 +1,10 @@
+import * as fitTasks from './fit.ts'
 import { openSample } from './samples.ts'
 import type { Task } from './task.ts'
 
 /** Every task, by name. The window imports only the types. */
 export const tasks = {
+  ...fitTasks,
   openSample,
 }
 
