@@ -10,11 +10,10 @@ import { CACHED, type Order, OUT_OF_MEMORY, STOPPED, type StoreCalls, type Worke
 import { Channel } from './channel.ts'
 import { isRaised } from './claims.ts'
 import { share, unshared } from './sharing.ts'
+import { runSearch } from '#shared/search/search.ts'
 import { threadedWork } from './threads.ts'
 
 declare function prepare(...inputs: unknown[]): Prepared
-
-declare function runSearch(...inputs: unknown[]): unknown
 
 const PROGRESS_MS = 100
 
