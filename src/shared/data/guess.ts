@@ -1,0 +1,134 @@
+import { chiSquareTail } from '../fit/distributions.ts'
+import { fixed, listed } from '../text.ts'
+import type { Frame, FrameColumn } from './frame.ts'
+import { labelReason, wordsOf } from './identifiers.ts'
+import { correlationOf, momentsOf } from './moments.ts'
+import { profileOf } from './profile.ts'
+import type { Role } from './roles.ts'
+import { completeRows, groupRows, groupSizes, hasMissing, pick } from './rows.ts'
+
+export interface Guess {
+  role: Role
+  /** A clause: "its name starts with config". */
+  why: string
+}
+
+const SETTING_PREFIX = /^(config|cfg|conf|params?|parameters?|hparams?|hyperparameters?|hp|args|settings?)[./_:]/i
+const RESULT_WORDS =
+  /^(loss|accuracy|acc|error|latency|throughput|score|reward|yield|cost|outcome|result|response|target|auc|f1|rmse|perplexity|runtime|duration|salary|price|y)$/
+const SUMMARY_WORDS = /^(p\d+|mean|avg|average|median|min|max|best|final|last|std|sd|total|ms|s)$/
+const NEAR_COPY = 0.99
+/** Enough for a column whose name differs only in the statistic, such as p99 beside the mean. */
+const NEAR_NAMESAKE = 0.7
+/** Crossing is judged on this many columns, and by these many rows of a long log. */
+const MOST_CROSSED = 40
+const MOST_ROWS = 20_000
+
+const designs = new WeakMap<Frame, Map<FrameColumn, string>>()
+
+/** The columns that look as if an experimenter chose their values, each with why. */
+export function designedColumns(frame: Frame): Map<FrameColumn, string> {
+  if (!designs.has(frame)) designs.set(frame, findDesigned(frame))
+  return designs.get(frame)!
+}
+
+function findDesigned(frame: Frame): Map<FrameColumn, string> {
+  const designed = new Map<FrameColumn, string>()
+  const stepped: FrameColumn[] = []
+  for (const column of frame.columns) {
+    const { min, max, distinct, missing } = profileOf(column.values)
+    const prefix = SETTING_PREFIX.exec(column.column)
+    const few = distinct && distinct.length <= (frame.rows - missing) / 2
+    if (!(min < max) || column.sources || !(prefix || few) || labelReason(column, frame)) continue
+    if (prefix) designed.set(column, `its name starts with “${prefix[0]}”`)
+    else if (!column.levels && isGrid(column, distinct!))
+      designed.set(column, `it takes only ${distinct!.length} separate values`)
+    if (few && stepped.length < MOST_CROSSED) stepped.push(column)
+  }
+  const even = stepped.filter((column) => !designed.has(column) && unevenness(column) <= 2)
+  const crossings = new Map(
+    even.map((column) => [column, stepped.filter((other) => other !== column).map((other) => crossing(column, other))]),
+  )
+  for (const [column, withOthers] of crossings) {
+    const exact = withOthers.find(({ exactly }) => exactly)
+    if (exact) designed.set(column, `its levels are fully crossed with those of ${exact.other.name}`)
+    else if (unevenness(column) === 1) designed.set(column, 'each of its levels has the same number of rows')
+  }
+  // A random search is crossed only up to chance, as two unrelated measurements are; so other signs must exist.
+  const anchors = [...designed.keys()].filter((column) => stepped.includes(column))
+  for (const [column, withOthers] of crossings) {
+    const withAnchors = withOthers.filter(({ other }) => anchors.includes(other))
+    const free = withAnchors.length > 0 && withAnchors.every(({ p }) => p > 0.01)
+    if (free && !designed.has(column))
+      designed.set(column, `its few levels are crossed with ${listed(withAnchors.slice(0, 3).map(({ other }) => other.name))}`)
+  }
+  return designed
+}
+
+function levelCounts({ values }: FrameColumn): Float64Array {
+  return groupSizes(groupRows([values.filter((value) => !Number.isNaN(value))]))
+}
+
+/** The rows at the commonest level over those at the rarest. */
+function unevenness(column: FrameColumn): number {
+  const counts = levelCounts(column)
+  return Math.max(...counts) / Math.min(...counts)
+}
+
+/** Chosen values repeat and leave gaps between them, where counts and rounded measurements fill their range. */
+function isGrid(column: FrameColumn, distinct: readonly number[]): boolean {
+  const counts = levelCounts(column)
+  if (counts.filter((count) => count === 1).length > 0.15 * counts.length) return false
+  const isWhole = (value: number): boolean => Math.abs(value - Math.round(value)) < 1e-6
+  let resolution = 1
+  while (resolution > 1e-12 && !distinct.every((value) => isWhole(value / resolution) && (value === 0 || Math.abs(value) >= resolution / 2)))
+    resolution /= 10
+  return (distinct.at(-1)! - distinct[0]) / resolution + 1 >= 2 * distinct.length
+}
+
+/** Pearson's test of independence. A factorial design is `exactly` crossed: far more even than chance would be. */
+function crossing(column: FrameColumn, other: FrameColumn): { other: FrameColumn; p: number; exactly: boolean } {
+  const complete = completeRows([column.values, other.values])
+  const rows = complete.length > MOST_ROWS ? complete.subarray(0, MOST_ROWS) : complete
+  const [one, two] = [column, other].map(({ values }) => groupRows([pick(values, rows)]))
+  const [oneSizes, twoSizes] = [one, two].map(groupSizes)
+  const cells = new Float64Array(one.count * two.count)
+  rows.forEach((_, row) => cells[one.groups[row] * two.count + two.groups[row]]++)
+  const chiSquare = cells.reduce((sum, count, cell) => {
+    const expected = (oneSizes[Math.floor(cell / two.count)] * twoSizes[cell % two.count]) / rows.length
+    return sum + (count - expected) ** 2 / expected
+  }, 0)
+  const df = (one.count - 1) * (two.count - 1)
+  if (df < 1) return { other, p: 0, exactly: false }
+  const p = chiSquareTail(chiSquare, df)
+  return { other, p, exactly: p > 0.995 && !cells.includes(0) }
+}
+
+/** The last column whose name sounds like a result, or else the last number. */
+export function guessOutcome(measured: readonly FrameColumn[]): [FrameColumn, Guess] | undefined {
+  const possible = measured.filter(({ kind }) => kind !== 'category')
+  const soundsLike = possible.filter(({ name }) => wordsOf(name).some((word) => RESULT_WORDS.test(word)))
+  const central = soundsLike.filter(({ name }) => !wordsOf(name).some((word) => /^(p\d+|std|sd|min|max|train)$/.test(word)))
+  const named = central.at(-1) ?? soundsLike.at(-1)
+  if (named) return [named, { role: 'outcome', why: 'its name sounds like a result' }]
+  const last = possible.findLast(({ kind }) => kind === 'number')
+  return last && [last, { role: 'outcome', why: 'it is the last column of numbers' }]
+}
+
+/** Why a column seems to be the outcome over again, if it does. */
+export function nearCopy(column: FrameColumn, outcome: FrameColumn): string | undefined {
+  if (column.kind !== 'number') return undefined
+  let pair = [column.values, outcome.values]
+  if (pair.some(hasMissing)) {
+    const rows = completeRows(pair)
+    pair = pair.map((values) => pick(values, rows))
+  }
+  if (pair[0].length < 10) return undefined
+  const r = correlationOf(momentsOf(['column', 'outcome'], pair))[1]
+  const stem = ({ name }: FrameColumn): string =>
+    wordsOf(name)
+      .filter((word) => !SUMMARY_WORDS.test(word))
+      .join(' ')
+  const least = stem(column) === stem(outcome) ? NEAR_NAMESAKE : NEAR_COPY
+  return Math.abs(r) >= least ? `it is nearly a copy of ${outcome.name} (r = ${fixed(r, 3)})` : undefined
+}

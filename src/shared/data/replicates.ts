@@ -1,0 +1,142 @@
+import { covarianceOf } from '../algebra/covariance.ts'
+import { logDeterminant, regress } from '../algebra/flat.ts'
+import { fTail } from '../fit/distributions.ts'
+import { momentsOf } from './moments.ts'
+import type { Moments } from './prepared.ts'
+import { completeRows, constantWithin, groupMeans, type Grouping, groupRows, groupSizes, pick } from './rows.ts'
+
+/** The chance of taking independent replicates for agreeing ones. */
+export const AGREEMENT_LEVEL = 0.01
+/** With fewer degrees of freedom, what a configuration's rows share cannot be told from the settings' effects. */
+export const LEAST_BETWEEN_DF = 3
+/** Past this many terms, residuals are taken from the set variables alone. */
+const MOST_FOR_FULL_REGRESSION = 40
+/** Stands for replicates that are identical. */
+const MOST_RATIO = 1e8
+/** The share of the evidence for a setting's effect that every variable keeps. */
+const KEPT_EVIDENCE = 0.75
+
+/** Terms as columns, with those that were set and those that were measured, by index. */
+export interface Observations {
+  columns: readonly Float64Array[]
+  moments: Moments
+  set: number[]
+  measured: number[]
+}
+
+/** How much more residuals vary between units than within them: 1 where rows are independent. */
+export interface Agreement {
+  /** The least and the greatest F ratio over the measured variables. */
+  least: number
+  greatest: number
+  significant: boolean
+}
+
+/**
+ * A one-way analysis of variance of each measured variable's residuals: once given the set variables, and once
+ * given everything, since a noisy mediator can hide what a unit's rows share. Undefined if it cannot be told.
+ */
+export function agreementWithin(units: Grouping, data: Observations): Agreement | undefined {
+  const { columns, set, measured } = data
+  const fixedByUnit = set.filter((term) => constantWithin(columns[term], units)).length
+  const tests = measured.flatMap((response) => {
+    const others = columns.flatMap((_, term) => (term === response ? [] : [term]))
+    const full = others.length > set.length && others.length < Math.min(MOST_FOR_FULL_REGRESSION, data.moments.n / 4)
+    return (full ? [set, others] : [set]).flatMap((predictors) => {
+      const residuals = residualsOf(data, response, predictors)
+      return (residuals && varianceRatio(residuals, units, fixedByUnit)) ?? []
+    })
+  })
+  if (tests.length === 0) return undefined
+  const ratios = tests.map(({ ratio }) => Math.max(1, ratio))
+  return {
+    least: Math.min(...ratios),
+    greatest: Math.max(...ratios),
+    significant: tests.some(({ p }) => p < AGREEMENT_LEVEL / tests.length),
+  }
+}
+
+function residualsOf(
+  { columns, moments }: Observations,
+  response: number,
+  predictors: number[],
+): Float64Array | undefined {
+  const slopes = new Float64Array(predictors.length)
+  if (regress(moments.covariance, columns.length, response, predictors, slopes) === undefined) return undefined
+  const residuals = columns[response].map((value) => value - moments.means[response])
+  predictors.forEach((term, place) => {
+    const [values, mean] = [columns[term], moments.means[term]]
+    for (let row = 0; row < values.length; row++) residuals[row] -= slopes[place] * (values[row] - mean)
+  })
+  return residuals
+}
+
+function varianceRatio(
+  residuals: Float64Array,
+  units: Grouping,
+  coefficients: number,
+): { ratio: number; p: number } | undefined {
+  const means = groupMeans(residuals, units)
+  let [rows, between, within] = [0, 0, 0]
+  for (let row = 0; row < residuals.length; row++) {
+    if (Number.isNaN(residuals[row])) continue
+    const mean = means[units.groups[row]]
+    rows++
+    between += mean ** 2
+    within += (residuals[row] - mean) ** 2
+  }
+  const present = means.filter((mean) => !Number.isNaN(mean)).length
+  const [betweenDf, withinDf] = [present - 1 - coefficients, rows - present]
+  if (betweenDf < LEAST_BETWEEN_DF || withinDf < LEAST_BETWEEN_DF || between + within === 0) return undefined
+  const ratio = Math.min(MOST_RATIO, between / betweenDf / (within / withinDf))
+  return { ratio, p: fTail(ratio, betweenDf, withinDf) }
+}
+
+/**
+ * What the score should see when rows agree within units: the sums of squares between the g units, plus those
+ * within them at a weight λ, as g + λw/F observations, where w is the rows less the units and F the greatest
+ * ratio. Whatever λ is, no variable's evidence for a setting is then overstated.
+ *
+ * Where the variables share one F, λ = F is generalised least squares and loses nothing. Where they differ, λ is
+ * lowered until each keeps `KEPT_EVIDENCE`; at 0, the score sees the units' means alone. `overlap` is the
+ * smallest number of rows that two terms share.
+ */
+export function unitMoments(units: Grouping, data: Observations, agreement: Agreement, overlap: number): Moments {
+  const { least, greatest } = agreement
+  const { names } = data.moments
+  const rows = completeRows(data.columns)
+  const whole = rows.length === units.groups.length
+  const columns = whole ? data.columns : data.columns.map((values) => pick(values, rows))
+  const total = whole ? data.moments : rows.length >= 0.9 * overlap ? momentsOf(names, columns) : undefined
+  if (!total || (!whole && logDeterminant(total.covariance, names.length, [...names.keys()]) === -Infinity)) {
+    const count = Math.min(units.count, overlap)
+    return { ...data.moments, n: Math.round(count + (overlap - count) / greatest) }
+  }
+
+  const present = whole ? units : groupRows([pick(units.groups, rows)])
+  const spare = total.n - present.count
+  const excess = KEPT_EVIDENCE / least - 1 / greatest
+  const bound = excess > 0 ? ((1 - KEPT_EVIDENCE) * present.count) / (spare * excess) : Infinity
+  // With one column that varies within units, nothing there can be related to anything.
+  const varying = columns.filter((values) => !constantWithin(values, present)).length
+  const weight = varying > 1 ? Math.min(least, bound) : 0
+
+  const between = betweenCovariance(columns, total, present)
+  const covariance = between.map((value, cell) => value + weight * (total.covariance[cell] - value))
+  return { ...total, n: Math.round(present.count + (weight * spare) / greatest), covariance }
+}
+
+/** The covariance that the rows would have if each held its unit's means. */
+function betweenCovariance(columns: readonly Float64Array[], total: Moments, units: Grouping): Float64Array {
+  const scales = groupSizes(units).map((size) => Math.sqrt((size * units.count) / total.n))
+  // Each weighted deviation comes with its negative, so that their mean is zero and centring leaves them alone.
+  const mirrored = columns.map((values, term) => {
+    const deviations = new Float64Array(2 * units.count)
+    groupMeans(values, units).forEach((mean, unit) => {
+      deviations[2 * unit] = scales[unit] * (mean - total.means[term])
+      deviations[2 * unit + 1] = -deviations[2 * unit]
+    })
+    return deviations
+  })
+  return covarianceOf(mirrored).covariance
+}
