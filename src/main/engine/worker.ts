@@ -1,5 +1,6 @@
 /** The entry of a worker thread, which carries out the engine's orders. */
 import { parentPort } from 'node:worker_threads'
+import { prepare } from '#shared/data/prepare.ts'
 import type { DataRef, Prepared } from '#shared/data/prepared.ts'
 import type { Source } from '#shared/data/source.ts'
 import { InputError } from '#shared/errors.ts'
@@ -12,8 +13,6 @@ import { isRaised } from './claims.ts'
 import { share, unshared } from './sharing.ts'
 import { runSearch } from '#shared/search/search.ts'
 import { threadedWork } from './threads.ts'
-
-declare function prepare(...inputs: unknown[]): Prepared
 
 const PROGRESS_MS = 100
 

@@ -39,17 +39,25 @@ export function prepareFor(
   if (given.variables.length === 0) throw new InputError('The model names no variables. Add an arc.')
   if (source.kind === 'matrix') {
     const { names } = publishedMoments(source, settings)
-    const found = new Map(given.variables.map((name) => [name, resolveName(name, names)]))
+    const found = new Map(given.variables.map((name) => [name, resolveName(name, names, 'The model names')]))
     const summary = publishedSummary(source, settings, new Set(found.values()))
     const arcs = given.arcs.map((arc) => ({ ...arc, from: found.get(arc.from)!, to: found.get(arc.to)! }))
     return { model: { variables: [...found.values()], arcs }, prepared: { summary } }
   }
 
   const all = frameOf(source, settings)
-  const wanted = new Set(given.variables.flatMap((name) => readName(name, all.columns).flat().map(({ column }) => column)))
+  const wanted = new Set(
+    given.variables.flatMap((name) =>
+      readName(name, all.columns)
+        .flat()
+        .map(({ column }) => column),
+    ),
+  )
   const frame = usableRows(all, [...wanted], settings.missing)
   if (frame.rows < LEAST_ROWS)
-    throw new InputError(`The model's variables leave ${counted(frame.rows, 'row')}; at least ${LEAST_ROWS} are needed.`)
+    throw new InputError(
+      `The model's variables leave ${counted(frame.rows, 'row')}; at least ${LEAST_ROWS} are needed.`,
+    )
   const used = frame.columns.filter((_, index) => wanted.has(all.columns[index]))
   used.forEach(refuseUnfit)
 
@@ -66,15 +74,22 @@ export function prepareFor(
     const why = `the model makes ${from} a cause of it`
     if (kind === 'cause' && column.kind === 'category') refuse([categoryRefusal(column, why, settings)])
     if (kind === 'cause' && (log || other))
-      throw new InputError(`${to} is a term, which can only be a cause. Transform the column, or compute one.`)
+      throw new InputError(
+        `${to} is a term, which can only be a cause. Transform the column, or compute one.`,
+      )
   }
   const [combination] = findCombinations(frame, [...terms.values()])
   if (combination) {
     const reason = combinationText(combination.of.map(({ term }) => term.name))
-    throw new InputError(`${combination.term.term.name} cannot be in this model: ${reason}. Leave one of them out.`)
+    throw new InputError(
+      `${combination.term.term.name} cannot be in this model: ${reason}. Leave one of them out.`,
+    )
   }
 
-  const set = setVariables(frame.columns.filter((column) => !constant(column)), knowledge)
+  const set = setVariables(
+    frame.columns.filter((column) => !constant(column)),
+    knowledge,
+  )
   const prepared = assemble(frame, used, [...terms.values()], set, settings)
   const arcs = termArcs(given.arcs, namesOf, prepared.summary.terms)
   return { model: { variables: [...terms.keys()], arcs }, prepared }
@@ -110,7 +125,7 @@ function readName(name: string, columns: readonly FrameColumn[]): Scale[][] {
     if (one && other && one[0].column !== other[0].column) return [one, other]
   }
   const names = columns.map((column) => column.name)
-  return [scalesNamed(resolveName(name, names))!]
+  return [scalesNamed(resolveName(name, names, 'The model names'))!]
 }
 
 /** The terms themselves, then those that they need. */
@@ -132,6 +147,7 @@ function termArcs(given: readonly Arc[], namesOf: Map<string, string[]>, terms: 
   for (const { from, to, kind } of given)
     for (const one of meant(from)) for (const other of meant(to)) add({ from: one, to: other, kind })
   for (const { from, to, kind } of given)
-    if (kind === 'cause') for (const needed of namesOf.get(from)!) add({ from: needed, to: meant(to)[0], kind })
+    if (kind === 'cause')
+      for (const needed of namesOf.get(from)!) add({ from: needed, to: meant(to)[0], kind })
   return withOwnCorrelations([...arcs.values()], terms)
 }
