@@ -79,7 +79,7 @@ function settleMark(raw: RawColumn, numerals: Entry[], hasWhole: boolean, file: 
   const shown = raw.mark ?? (suspect ? undefined : file.mark)
   if (shown && !mixed) return shown
   // Whoever writes "1.250" with a decimal point writes 12 as "12.000", and seldom separates with semicolons.
-  const usual = ownMark === 'comma' ? delimiter === ',' : delimiter !== ';' && !hasWhole
+  const usual = delimiter === ',' || (ownMark === 'point' && delimiter !== ';' && !hasWhole)
   if (usual && !mixed) return 'point'
   const { point, comma } = doubtful.numeral!
   throw new InputError(

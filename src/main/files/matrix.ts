@@ -1,4 +1,5 @@
 import type { PublishedMatrix } from '#shared/data/source.ts'
+import { InputError } from '#shared/errors.ts'
 import type { ReadJob } from './job.ts'
 import { checkLimit } from './limits.ts'
 
@@ -7,8 +8,14 @@ export async function readMatrix(rows: string[][], job: ReadJob): Promise<Publis
   job.understood.format = 'matrix'
   checkLimit('columns', rows.length)
   const { parseMatrix } = await import('#shared/formats/matrix.ts')
-  const { matrix, notes } = parseMatrix(rows, job.options)
-  job.understood.n = matrix.rows
-  job.notes.push(...notes)
-  return matrix
+  try {
+    const { matrix, notes } = parseMatrix(rows, job.options)
+    job.understood.n = matrix.rows
+    job.notes.push(...notes)
+    return matrix
+  } catch (error) {
+    if (!(error instanceof InputError) || job.options.format) throw error
+    const format = job.sheets.length > 0 ? 'workbook' : 'delimited'
+    throw new InputError(`${error.message} If it is a table of runs, say so (--input-format ${format}).`)
+  }
 }

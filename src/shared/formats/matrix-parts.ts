@@ -2,7 +2,7 @@
 
 import { InputError } from '../errors.ts'
 import { counted } from '../text.ts'
-import { DEVIATIONS, isBlank, isPrinted, MEANS, printedNumber } from './matrix-cells.ts'
+import { DEVIATIONS, isBlank, isNumbering, isPrinted, MEANS, printedNumber } from './matrix-cells.ts'
 
 export interface MatrixRow {
   line: number
@@ -33,12 +33,6 @@ function rowOf(filled: string[], line: number, position: number): MatrixRow {
     .flatMap((cell) => cell.split(' '))
     .filter(isPrinted)
   return { line, label: label.normalize(), values: values.map(printedNumber) }
-}
-
-/** Journals head the columns 1, 2, 3 and name only the rows. */
-function isNumbering(filled: string[]): boolean {
-  const numbers = filled.map((cell) => cell.replace(/^\((.*)\)$/, '$1')).filter(isPrinted)
-  return numbers.length > 1 && numbers.every((cell, at) => printedNumber(cell) === at + 1)
 }
 
 interface Sorted extends Omit<MatrixParts, 'names'> {
