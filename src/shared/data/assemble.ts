@@ -1,10 +1,9 @@
 import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
-import { compileRules } from '../knowledge/rules.ts'
+import { variableRules } from '../knowledge/rules.ts'
 import { estimateMoments } from './estimate.ts'
 import { type Evidence, weighEvidence } from './evidence.ts'
 import type { Frame, FrameColumn } from './frame.ts'
 import { memo } from './memo.ts'
-import { plainTerm } from './moments.ts'
 import type { Domain, Prepared } from './prepared.ts'
 import { profileOf } from './profile.ts'
 import { hasMissing } from './rows.ts'
@@ -15,8 +14,10 @@ import type { TermColumn } from './term-columns.ts'
 export function setVariables(columns: readonly FrameColumn[], knowledge: Knowledge): FrameColumn[] {
   const outcomes = new Set(outcomesOf(knowledge))
   if (knowledge.every(({ kind }) => kind === 'outcome')) return []
-  const terms = columns.map(({ name }) => plainTerm(name))
-  const { exogenous } = compileRules(terms, knowledge)
+  const { exogenous } = variableRules(
+    knowledge,
+    columns.map(({ name }) => name),
+  )
   return columns.filter(({ name }, index) => exogenous[index] && !outcomes.has(name))
 }
 
@@ -24,7 +25,8 @@ export function setVariables(columns: readonly FrameColumn[], knowledge: Knowled
 export function responsesOf(used: readonly FrameColumn[], set: readonly FrameColumn[]): FrameColumn[] {
   const inUse = new Set(used.map(({ column }) => column))
   const isSet = new Set(set.map(({ name }) => name))
-  const defined = ({ sources }: FrameColumn): boolean => sources?.every((source) => inUse.has(source)) === true
+  const defined = ({ sources }: FrameColumn): boolean =>
+    sources?.every((source) => inUse.has(source)) === true
   return used.filter((column) => !isSet.has(column.name) && column.kind !== 'category' && !defined(column))
 }
 
@@ -46,7 +48,9 @@ export function assemble(
   }
   const data = { columns, moments, set: indicesOf(set), measured: indicesOf(responsesOf(used, set)) }
   const key = [moments.names, set.map(({ name }) => name), settings]
-  const { units, scoreMoments, notices } = weighed(frame, key, () => weighEvidence(frame, set, data, settings))
+  const { units, scoreMoments, notices } = weighed(frame, key, () =>
+    weighEvidence(frame, set, data, settings),
+  )
   return {
     summary: {
       variables: used.map(({ name }) => name),

@@ -41,11 +41,16 @@ export interface ColumnDescription {
 }
 
 /** Every column, used or not. */
-export function describeColumns(source: Source, settings: DataSettings, knowledge: Knowledge): ColumnDescription[] {
+export function describeColumns(
+  source: Source,
+  settings: DataSettings,
+  knowledge: Knowledge,
+): ColumnDescription[] {
   if (source.kind === 'matrix') return describeMatrix(source, settings, knowledge)
   const frame = frameOf(source, settings)
   const selection = selectColumns(frame, settings, knowledge)
-  const guesses = guessRoles(selection, settings, knowledge)
+  const decided = new Set(settings.columns.flatMap(({ column, use }) => (use ? column : [])))
+  const guesses = guessRoles(selection, knowledge, decided)
   const figure = (value: number): number | null => (Number.isFinite(value) ? value : null)
   return frame.columns.map(({ column, name, kind, values, levels, sources, formula }) => {
     const exclusion = selection.aside.get(name)
@@ -56,7 +61,11 @@ export function describeColumns(source: Source, settings: DataSettings, knowledg
       name,
       kind,
       used: !exclusion,
-      reason: exclusion ? (exclusion.by === 'problem' ? exclusion.reason : `I${exclusion.reason.slice(1)}.`) : null,
+      reason: exclusion
+        ? exclusion.by === 'problem'
+          ? exclusion.reason
+          : `I${exclusion.reason.slice(1)}.`
+        : null,
       problem: exclusion?.by === 'problem',
       missing: profileOf(values).missing,
       mean: kind === 'category' ? null : figure(meanOf(values)),
@@ -70,20 +79,27 @@ export function describeColumns(source: Source, settings: DataSettings, knowledg
   })
 }
 
-/** Roles for the columns in use to which the user has given none, by variable name. */
-export function guessRoles({ frame, used }: Selection, settings: DataSettings, knowledge: Knowledge): Map<string, Guess> {
-  const decided = new Set(settings.columns.flatMap(({ column, use }) => (use ? column : [])))
+/** Roles for the columns in use that have none and are not `decided`, by variable name. */
+export function guessRoles(
+  { frame, used }: Selection,
+  knowledge: Knowledge,
+  decided: ReadonlySet<string> = new Set(),
+): Map<string, Guess> {
   const tiered = new Set(
-    knowledge.flatMap((c) => (c.kind === 'tiers' && !c.off ? c.tiers.flatMap(({ variables }) => variables) : [])),
+    knowledge.flatMap((c) =>
+      c.kind === 'tiers' && !c.off ? c.tiers.flatMap(({ variables }) => variables) : [],
+    ),
   )
   const set = new Set(setVariables(used, knowledge))
   const open = used.filter(
-    (column) => !decided.has(column.column) && !set.has(column) && statedRole(knowledge, column.name) === 'measured',
+    (column) =>
+      !decided.has(column.column) && !set.has(column) && statedRole(knowledge, column.name) === 'measured',
   )
   const designed = designedColumns(frame)
   const guesses = new Map<string, Guess>()
   for (const column of open)
-    if (designed.has(column) && !tiered.has(column.name)) guesses.set(column.name, { role: 'set', why: designed.get(column)! })
+    if (designed.has(column) && !tiered.has(column.name))
+      guesses.set(column.name, { role: 'set', why: designed.get(column)! })
   const measured = open.filter((column) => !designed.has(column))
   let outcomes: FrameColumn[] = used.filter(({ name }) => outcomesOf(knowledge).includes(name))
   const guessed = outcomes.length === 0 ? guessOutcome(measured) : undefined
@@ -98,7 +114,11 @@ export function guessRoles({ frame, used }: Selection, settings: DataSettings, k
   return guesses
 }
 
-function describeMatrix(matrix: PublishedMatrix, settings: DataSettings, knowledge: Knowledge): ColumnDescription[] {
+function describeMatrix(
+  matrix: PublishedMatrix,
+  settings: DataSettings,
+  knowledge: Knowledge,
+): ColumnDescription[] {
   return publishedMoments(matrix, settings).names.map((name, index) => {
     const column = matrix.names[index]
     const use = settings.columns.find((other) => other.column === column)?.use ?? 'used'
@@ -108,7 +128,9 @@ function describeMatrix(matrix: PublishedMatrix, settings: DataSettings, knowled
       name,
       kind: 'number',
       used: use === 'used',
-      reason: { used: null, ignored: 'It is ignored.', derived: 'It is computed from or after the outcome.' }[use],
+      reason: { used: null, ignored: 'It is ignored.', derived: 'It is computed from or after the outcome.' }[
+        use
+      ],
       problem: false,
       missing: 0,
       mean: null,

@@ -13,14 +13,15 @@ export interface Guess {
   why: string
 }
 
-const SETTING_PREFIX = /^(config|cfg|conf|params?|parameters?|hparams?|hyperparameters?|hp|args|settings?)[./_:]/i
+const SETTING_PREFIX =
+  /^(config|cfg|conf|params?|parameters?|hparams?|hyperparameters?|hp|args|settings?)[./_:]/i
 const RESULT_WORDS =
   /^(loss|accuracy|acc|error|latency|throughput|score|reward|yield|cost|outcome|result|response|target|auc|f1|rmse|perplexity|runtime|duration|salary|price|y)$/
 const SUMMARY_WORDS = /^(p\d+|mean|avg|average|median|min|max|best|final|last|std|sd|total|ms|s)$/
 const NEAR_COPY = 0.99
 /** Enough for a column whose name differs only in the statistic, such as p99 beside the mean. */
 const NEAR_NAMESAKE = 0.7
-/** Crossing is judged on this many columns, and by these many rows of a long log. */
+/** Guesses look at no more columns than this for crossing, and at no more rows of a long log. */
 const MOST_CROSSED = 40
 const MOST_ROWS = 20_000
 
@@ -47,7 +48,10 @@ function findDesigned(frame: Frame): Map<FrameColumn, string> {
   }
   const even = stepped.filter((column) => !designed.has(column) && unevenness(column) <= 2)
   const crossings = new Map(
-    even.map((column) => [column, stepped.filter((other) => other !== column).map((other) => crossing(column, other))]),
+    even.map((column) => [
+      column,
+      stepped.filter((other) => other !== column).map((other) => crossing(column, other)),
+    ]),
   )
   for (const [column, withOthers] of crossings) {
     const exact = withOthers.find(({ exactly }) => exactly)
@@ -60,7 +64,10 @@ function findDesigned(frame: Frame): Map<FrameColumn, string> {
     const withAnchors = withOthers.filter(({ other }) => anchors.includes(other))
     const free = withAnchors.length > 0 && withAnchors.every(({ p }) => p > 0.01)
     if (free && !designed.has(column))
-      designed.set(column, `its few levels are crossed with ${listed(withAnchors.slice(0, 3).map(({ other }) => other.name))}`)
+      designed.set(
+        column,
+        `its few levels are crossed with ${listed(withAnchors.slice(0, 3).map(({ other }) => other.name))}`,
+      )
   }
   return designed
 }
@@ -81,13 +88,21 @@ function isGrid(column: FrameColumn, distinct: readonly number[]): boolean {
   if (counts.filter((count) => count === 1).length > 0.15 * counts.length) return false
   const isWhole = (value: number): boolean => Math.abs(value - Math.round(value)) < 1e-6
   let resolution = 1
-  while (resolution > 1e-12 && !distinct.every((value) => isWhole(value / resolution) && (value === 0 || Math.abs(value) >= resolution / 2)))
+  while (
+    resolution > 1e-12 &&
+    !distinct.every(
+      (value) => isWhole(value / resolution) && (value === 0 || Math.abs(value) >= resolution / 2),
+    )
+  )
     resolution /= 10
   return (distinct.at(-1)! - distinct[0]) / resolution + 1 >= 2 * distinct.length
 }
 
 /** Pearson's test of independence. A factorial design is `exactly` crossed: far more even than chance would be. */
-function crossing(column: FrameColumn, other: FrameColumn): { other: FrameColumn; p: number; exactly: boolean } {
+function crossing(
+  column: FrameColumn,
+  other: FrameColumn,
+): { other: FrameColumn; p: number; exactly: boolean } {
   const complete = completeRows([column.values, other.values])
   const rows = complete.length > MOST_ROWS ? complete.subarray(0, MOST_ROWS) : complete
   const [one, two] = [column, other].map(({ values }) => groupRows([pick(values, rows)]))
@@ -108,7 +123,9 @@ function crossing(column: FrameColumn, other: FrameColumn): { other: FrameColumn
 export function guessOutcome(measured: readonly FrameColumn[]): [FrameColumn, Guess] | undefined {
   const possible = measured.filter(({ kind }) => kind !== 'category')
   const soundsLike = possible.filter(({ name }) => wordsOf(name).some((word) => RESULT_WORDS.test(word)))
-  const central = soundsLike.filter(({ name }) => !wordsOf(name).some((word) => /^(p\d+|std|sd|min|max|train)$/.test(word)))
+  const central = soundsLike.filter(
+    ({ name }) => !wordsOf(name).some((word) => /^(p\d+|std|sd|min|max|train)$/.test(word)),
+  )
   const named = central.at(-1) ?? soundsLike.at(-1)
   if (named) return [named, { role: 'outcome', why: 'its name sounds like a result' }]
   const last = possible.findLast(({ kind }) => kind === 'number')
@@ -118,7 +135,7 @@ export function guessOutcome(measured: readonly FrameColumn[]): [FrameColumn, Gu
 /** Why a column seems to be the outcome over again, if it does. */
 export function nearCopy(column: FrameColumn, outcome: FrameColumn): string | undefined {
   if (column.kind !== 'number') return undefined
-  let pair = [column.values, outcome.values]
+  let pair = [column, outcome].map(({ values }) => values.subarray(0, MOST_ROWS))
   if (pair.some(hasMissing)) {
     const rows = completeRows(pair)
     pair = pair.map((values) => pick(values, rows))

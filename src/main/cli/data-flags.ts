@@ -1,0 +1,254 @@
+import { type Command, Option } from 'commander'
+import { variableNames } from '#shared/data/frame.ts'
+import { withFailed } from '#shared/data/gaps.ts'
+import { acceptProposal, proposalText, proposeRoles } from '#shared/data/proposal.ts'
+import { type Role, type Roles, withRole } from '#shared/data/roles.ts'
+import {
+  type ColumnSettings,
+  type DataSettings,
+  defaultSettings,
+  reductionSchema,
+  type RowFilter,
+  transformSchema,
+  withColumn,
+} from '#shared/data/settings.ts'
+import type { Source } from '#shared/data/source.ts'
+import { InputError } from '#shared/errors.ts'
+import { type Knowledge, outcomesOf } from '#shared/knowledge/knowledge.ts'
+import { resolveKnowledge, resolveName } from '#shared/knowledge/names.ts'
+import { listed } from '#shared/text.ts'
+import { commaList, repeated } from './flags.ts'
+
+/** Flags that take a list of columns. */
+const LISTS = {
+  columns: 'use only these columns, with the outcomes',
+  set: 'columns that you set: they have no causes, and may act by curves and interactions',
+  derived: 'columns computed from or after the outcome, which are left out',
+  ignore: 'columns to leave out',
+  use: 'columns to bring back that were set aside',
+  log: 'take the logarithm of these columns',
+  sqrt: 'take the square root of these columns',
+  rank: 'replace these columns by their ranks',
+  category: 'treat these columns of numbers as categories',
+}
+
+/** Flags that may be given several times, each with its value's form. */
+const PAIRS = {
+  rename: ['column=name', 'give a column another name'],
+  ordered: ['column=low,high', 'give the order of a category’s levels'],
+  level: ['column=level', 'read a category as 1 at this level and 0 elsewhere'],
+  missingCode: ['column=code', 'read a code such as -99 as missing'],
+  compute: ['name=formula', 'add a computed column, such as speed=tokens/seconds'],
+  where: ['test', 'keep the rows where column=a,b or column>=3 (also <=, >, <)'],
+  reduce: ['column=how', 'with --per-run: last (the default), mean, least or greatest'],
+  failed: ['column', 'add the outcome "failed", which is 1 where this column has no value'],
+}
+
+export type DataFlags = { [Flag in keyof typeof LISTS | keyof typeof PAIRS | 'dropRows']?: string[] } & {
+  acceptRoles?: boolean
+  perRun?: string
+  cluster?: string | false
+  curves?: boolean
+  missing?: DataSettings['missing']
+}
+
+export function addDataFlags(command: Command): Command {
+  const options = [
+    ...Object.entries(LISTS).map(([flag, help]) => new Option(`--${flag} <a,b>`, help).argParser(commaList)),
+    new Option('--accept-roles', 'accept the roles that Sewall proposes'),
+    ...Object.entries(PAIRS).map(([flag, [form, help]]) =>
+      new Option(
+        `--${flag.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} <${form}>`,
+        help,
+      ).argParser(repeated),
+    ),
+    new Option('--drop-rows <3,17>', 'leave out these rows, counted from 1').argParser(commaList),
+    new Option('--per-run <column>', 'reduce the rows that share this run id to one'),
+    new Option('--cluster <column>', 'the unit of evidence, such as machine, subject or school'),
+    new Option('--no-cluster', 'count every row, even where replicates agree'),
+    new Option('--no-curves', 'straight lines only: screen no curves or interactions'),
+    new Option('--missing <method>', 'use every value, or complete rows only').choices(['fiml', 'listwise']),
+  ]
+  for (const option of options) command.addOption(option.helpGroup('Data:'))
+  return command
+}
+
+/** The settings that the flags give, with the knowledge matched to the columns, and the proposed roles as a warning. */
+export function applyDataFlags(
+  flags: DataFlags,
+  source: Source,
+  stated: Knowledge,
+): Roles & { proposal: string[] } {
+  const draft = new Draft(source)
+  for (const text of flags.compute ?? []) draft.compute(text)
+  for (const text of flags.rename ?? []) {
+    const [column, rename] = draft.pair(text, '--rename')
+    draft.change({ column, rename })
+  }
+  const failed = (flags.failed ?? []).map((name) => draft.fail(name))
+  applyColumnFlags(flags, draft)
+  const { cluster, perRun, curves = true, missing = 'fiml' } = flags
+  let roles: Roles = {
+    settings: {
+      ...draft.settings,
+      filters: filtersOf(flags, draft, source.rows),
+      ...(perRun !== undefined && { runId: draft.column(perRun, '--per-run') }),
+      unit:
+        cluster === undefined
+          ? 'auto'
+          : cluster === false
+            ? 'row'
+            : { column: draft.column(cluster, '--cluster') },
+      curves,
+      missing,
+    },
+    knowledge: resolveKnowledge(
+      [...stated, ...failed.map((variable) => ({ kind: 'outcome' as const, variable }))],
+      draft.names(),
+    ),
+  }
+  roles = applyRoleFlags(flags, draft, roles)
+  if (source.kind === 'matrix') return { ...roles, proposal: [] }
+  const proposal = proposeRoles(source, roles.settings, roles.knowledge)
+  const text = proposalText(proposal, flags.acceptRoles === true)
+  return { ...(flags.acceptRoles ? acceptProposal(roles, proposal) : roles), proposal: text ? [text] : [] }
+}
+
+/** Settings in the making, and the columns that they know of. */
+class Draft {
+  settings = defaultSettings()
+  readonly columns: string[]
+
+  constructor(source: Source) {
+    this.columns = source.kind === 'matrix' ? [...source.names] : source.columns.map(({ name }) => name)
+  }
+
+  names(): string[] {
+    return variableNames(this.columns, this.settings)
+  }
+
+  /** A flag may call a renamed column by either name. */
+  column(name: string, flag: string): string {
+    const names = this.names()
+    if (this.columns.includes(name) && !names.includes(name)) return name
+    return this.columns[names.indexOf(resolveName(name, names, `${flag} names`))]
+  }
+
+  /** Splits "column=value" after the longest name that it starts with, since a name may hold the sign too. */
+  split(text: string, flag: string, sign: RegExp): [column: string, sign: string, value: string] {
+    const known = new Set([...this.columns, ...this.names()])
+    const signs = [...text.matchAll(sign)]
+    const found = signs.findLast(({ index }) => known.has(text.slice(0, index).trim())) ?? signs.at(0)
+    if (!found) throw new InputError(`${flag} takes a column, "=" and a value, not "${text}".`)
+    const value = text.slice(found.index + found[0].length).trim()
+    return [this.column(text.slice(0, found.index).trim(), flag), found[0], value]
+  }
+
+  pair(text: string, flag: string): [column: string, value: string] {
+    const [column, , value] = this.split(text, flag, /=/g)
+    return [column, value]
+  }
+
+  change(change: ColumnSettings): void {
+    this.settings = withColumn(this.settings, change)
+  }
+
+  compute(text: string): void {
+    const [, name, formula] = /^\s*([^=]*[^=\s])\s*=(?!=)(.+)$/s.exec(text) ?? []
+    if (!name) throw new InputError(`--compute takes a name, "=" and a formula, not "${text}".`)
+    this.settings = {
+      ...this.settings,
+      computed: [...this.settings.computed, { name, formula: formula.trim() }],
+    }
+    this.columns.push(name)
+  }
+
+  fail(column: string): string {
+    const { settings, name } = withFailed(this.settings, this.column(column, '--failed'), this.names())
+    this.settings = settings
+    this.columns.push(name)
+    return name
+  }
+}
+
+function applyColumnFlags(flags: DataFlags, draft: Draft): void {
+  for (const transform of transformSchema.options)
+    for (const name of flags[transform] ?? [])
+      draft.change({ column: draft.column(name, `--${transform}`), transform })
+  for (const name of flags.category ?? [])
+    draft.change({ column: draft.column(name, '--category'), kind: 'category' })
+  for (const [column, order] of (flags.ordered ?? []).map((text) => draft.pair(text, '--ordered')))
+    draft.change({ column, kind: 'ordered', levels: commaList(order) })
+  for (const [column, level] of (flags.level ?? []).map((text) => draft.pair(text, '--level')))
+    draft.change({ column, level })
+  const codes = (flags.missingCode ?? []).map((text) => draft.pair(text, '--missing-code'))
+  for (const [column] of codes)
+    draft.change({ column, missingCodes: codes.flatMap(([other, code]) => (other === column ? code : [])) })
+  for (const [column, how] of (flags.reduce ?? []).map((text) => draft.pair(text, '--reduce'))) {
+    const reduction = reductionSchema.safeParse(how).data
+    if (!reduction)
+      throw new InputError(`--reduce takes ${listed(reductionSchema.options, 'or')}, not "${how}".`)
+    if (flags.perRun === undefined) throw new InputError('--reduce needs --per-run to name the run id.')
+    draft.change({ column, reduction })
+  }
+}
+
+function filtersOf(flags: DataFlags, draft: Draft, rows: number): RowFilter[] {
+  const filters = (flags.where ?? []).map((text): RowFilter => {
+    const [column, sign, value] = draft.split(text, '--where', /[<>=]=?/g)
+    if (sign.startsWith('=')) return { kind: 'levels', column, keep: commaList(value) }
+    const bound = value === '' ? NaN : Number(value)
+    if (!Number.isFinite(bound))
+      throw new InputError(`--where compares ${column} with "${value}", which is no number.`)
+    // A strict bound is the next number along.
+    const step = sign.endsWith('=') ? 0 : Math.max(Number.MIN_VALUE, Math.abs(bound) * Number.EPSILON)
+    return {
+      kind: 'range',
+      column,
+      ...(sign.startsWith('>') ? { min: bound + step } : { max: bound - step }),
+    }
+  })
+  const drop = (flags.dropRows ?? []).map((text) => {
+    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= rows) return Number(text) - 1
+    throw new InputError(`--drop-rows takes row numbers from 1 to ${rows}, not "${text}".`)
+  })
+  return drop.length > 0 ? [...filters, { kind: 'rows', drop }] : filters
+}
+
+function applyRoleFlags(flags: DataFlags, draft: Draft, given: Roles): Roles {
+  const names = draft.names()
+  const outcomes = outcomesOf(given.knowledge)
+  let roles = given
+  if (flags.columns) {
+    const chosen = new Set(flags.columns.map((name) => draft.column(name, '--columns')))
+    const computed = new Set(given.settings.computed.map(({ name }) => name))
+    const own = new Map(given.settings.columns.map((settings) => [settings.column, settings]))
+    const columns = draft.columns.map((column, index): ColumnSettings => {
+      const implicit = computed.has(column) || outcomes.includes(names[index])
+      return {
+        column,
+        ...own.get(column),
+        use: chosen.has(column) ? 'used' : implicit ? undefined : 'ignored',
+      }
+    })
+    roles = { ...roles, settings: { ...roles.settings, columns } }
+  }
+  for (const name of flags.use ?? [])
+    roles = {
+      ...roles,
+      settings: withColumn(roles.settings, { column: draft.column(name, '--use'), use: 'used' }),
+    }
+  const lists: [keyof typeof LISTS, Role][] = [
+    ['set', 'set'],
+    ['derived', 'derived'],
+    ['ignore', 'ignored'],
+  ]
+  for (const [flag, role] of lists)
+    for (const column of (flags[flag] ?? []).map((name) => draft.column(name, `--${flag}`))) {
+      const name = names[draft.columns.indexOf(column)]
+      if (outcomes.includes(name))
+        throw new InputError(`--${flag} names ${name}, which is an outcome. Give it one role.`)
+      roles = withRole(roles, { column, name }, role)
+    }
+  return roles
+}
