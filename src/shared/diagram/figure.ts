@@ -18,7 +18,8 @@ export interface FigureVariable {
 }
 
 export type Tone = 'positive' | 'negative' | 'unsigned' | 'quiet' | 'added' | 'removed' | 'changed'
-export type Icon = 'lock' | 'curve' | 'interaction' | 'category' | 'plus' | 'minus' | 'reverse' | 'delta'
+export type Icon =
+  'lock' | 'warning' | 'curve' | 'interaction' | 'category' | 'plus' | 'minus' | 'reverse' | 'delta'
 
 /** An arc between variables. */
 export interface FigureArc extends Arc {

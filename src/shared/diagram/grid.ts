@@ -41,6 +41,13 @@ export interface Link {
   /** How much its length and its crossings matter. */
   weight: number
   correlation: boolean
+  /** A correlation within a column curves out to the side, clear of everything. */
+  bows: boolean
+  /** The cells that it spans, which rule out most crossings at a glance. */
+  left: number
+  right: number
+  top: number
+  bottom: number
 }
 
 /** Between columns there is room for a label and an arrowhead. */
@@ -53,6 +60,14 @@ export function moveTo(slot: Slot, column: number, row: number, { pitch }: Grid)
   slot.row = row
   slot.x = column * pitch.width
   slot.y = row * pitch.height
+  for (const link of slot.links) {
+    const { from, to } = link
+    link.bows = link.correlation && from.column === to.column
+    link.left = Math.min(from.column, to.column)
+    link.right = Math.max(from.column, to.column)
+    link.top = Math.min(from.row, to.row)
+    link.bottom = Math.max(from.row, to.row)
+  }
 }
 
 export function collides(slot: Cell, column: number, row: number): boolean {

@@ -108,6 +108,12 @@ export function legendOf({ variables, arcs }: Figure, palette: Palette): LegendE
     'The two vary together, or something unmeasured drives both. Neither causes the other.',
   )
   icon('lock', 'unsigned', 'Required', 'Your knowledge requires this arc.')
+  icon(
+    'warning',
+    'unsigned',
+    'Breaks your knowledge',
+    'The model has this arc, and your knowledge rules it out.',
+  )
   box({ role: 'set' }, 'Set', 'You set this variable, so nothing causes it.')
   box(
     { role: 'outcome' },

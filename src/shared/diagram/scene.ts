@@ -1,5 +1,5 @@
 import type { Figure, FigureArc, FigureVariable } from './figure.ts'
-import { type Box, boundsOf, grown, type Point } from './geometry.ts'
+import { type Box, boundsOf, grown, lineEnters, type Point } from './geometry.ts'
 import { type Label, labelSize, placeLabels } from './labels.ts'
 import { type Layout, nameLines } from './layout.ts'
 import { directRoute, type Route, routeArcs } from './route.ts'
@@ -51,7 +51,7 @@ export function sceneOf(figure: Figure, { box, positions }: Layout): Scene {
   }))
   const detailed = ends.length <= DETAIL_LIMIT
   const routes = detailed ? routeArcs(ends, nodes) : ends.map(directRoute)
-  const band = bandOf(nodes)
+  const band = bandOf(nodes, routes)
   const obstacles = band ? [...nodes, band.caption] : nodes
   const labels = detailed ? placeLabels(figure.arcs.map(labelSize), routes, obstacles) : []
   const parts = [...obstacles, ...routes.map(({ bounds }) => bounds), ...labels.filter((label) => !!label)]
@@ -65,7 +65,7 @@ export function sceneOf(figure: Figure, { box, positions }: Layout): Scene {
 }
 
 /** There is a band only while those variables all stand below the others; their dashed boxes say it anyway. */
-function bandOf(nodes: readonly SceneNode[]): Band | undefined {
+function bandOf(nodes: readonly SceneNode[], routes: readonly Route[]): Band | undefined {
   const apart = nodes.filter((node) => node.apart)
   if (apart.length === 0 || apart.length === nodes.length) return undefined
   const [above, below, all] = [
@@ -76,11 +76,21 @@ function bandOf(nodes: readonly SceneNode[]): Band | undefined {
   const top = below.y - below.height / 2
   if (top - (above.y + above.height / 2) < 50) return undefined
   const y = top - 26
-  const width = textWidth(BAND_CAPTION, SMALL_SIZE) + 8
-  const left = all.x - all.width / 2
+  const width = Math.ceil(textWidth(BAND_CAPTION, SMALL_SIZE)) + 6
+  const [left, right] = [all.x - all.width / 2, all.x + all.width / 2]
+  // The caption takes the leftmost place on the rule that the fewest arcs cross.
+  const places = Array.from({ length: 25 }, (_, step): Box => ({
+    x: left + width / 2 + (step / 24) * Math.max(0, all.width - width),
+    y,
+    width,
+    height: 16,
+  }))
+  const crossings = places.map(
+    (place) => routes.filter(({ line }) => lineEnters(line, grown(place, 2))).length,
+  )
   return {
-    start: { x: left + width, y },
-    end: { x: Math.max(left + width, all.x + all.width / 2), y },
-    caption: { x: left + width / 2, y, width, height: 16 },
+    start: { x: left, y },
+    end: { x: right, y },
+    caption: places[crossings.indexOf(Math.min(...crossings))],
   }
 }

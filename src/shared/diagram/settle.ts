@@ -1,21 +1,22 @@
-import { randomSource } from '../random.ts'
+import { type Random, randomSource } from '../random.ts'
 import { type Box, grown, segmentEnters, segmentsCross } from './geometry.ts'
-import { collides, type Grid, type Link, moveTo, type Slot } from './grid.ts'
+import { type Cell, collides, type Grid, type Link, moveTo, type Slot } from './grid.ts'
 
 /** What spoils a picture. An arc that spans one column costs about 1. */
 const COST = {
-  crossing: 4.5,
-  throughVariable: 7,
+  crossing: 3.4,
+  throughVariable: 6,
   narrowAngle: 4,
   noRoomForLabel: 14,
   oddColumn: 0.5,
   backwards: 0.6,
 }
-const NARROW_COSINE = Math.cos((13 * Math.PI) / 180)
+const NARROW_COSINE = Math.cos((10 * Math.PI) / 180)
 const LABEL_ROOM = 72
 /** Comparisons of an arc with an arc or a variable. It bounds the time, and keeps the result the same everywhere. */
-const BUDGET = 5e6
-const VISITS_PER_VARIABLE = 260
+const BUDGET = 4e6
+const VISITS_PER_VARIABLE = 200
+const MOST_ROUNDS = 4
 const TRIES_PER_VISIT = 6
 
 /**
@@ -27,8 +28,22 @@ export function settle(grid: Grid, heat: number): void {
   const { slots, links } = grid
   const random = randomSource(slots.length)
   const workPerTry = ((2 * links.length) / slots.length + 1) * (links.length + slots.length)
-  const visits = Math.min(VISITS_PER_VARIABLE * slots.length, BUDGET / (2 * workPerTry))
-  const clearance = grown({ x: 0, y: 0, ...grid.box }, 9)
+  const affordable = BUDGET / (2 * workPerTry)
+  const visits = Math.min(VISITS_PER_VARIABLE * slots.length, affordable)
+  // A small picture has budget to spare, and keeps the best of several rounds.
+  const rounds = heat === 0 ? 1 : Math.max(1, Math.min(MOST_ROUNDS, Math.floor((0.5 * affordable) / visits)))
+  let best = { cost: Infinity, cells: [] as Cell[] }
+  for (let round = 0; round < rounds; round++) {
+    anneal(grid, heat, visits, random)
+    const cost = rounds === 1 ? 0 : slots.reduce((sum, slot) => sum + homeCost(slot), untidiness(grid))
+    if (cost < best.cost) best = { cost, cells: slots.map(({ column, row }) => ({ column, row })) }
+  }
+  best.cells.forEach(({ column, row }, index) => moveTo(slots[index], column, row, grid))
+}
+
+function anneal(grid: Grid, heat: number, visits: number, random: Random): void {
+  const { slots } = grid
+  const clearance = clearanceOf(grid)
   const costOf = (slot: Slot, limit: number = Infinity): number => slotCost(slot, grid, clearance, limit)
   for (let visit = 0; visit < visits; visit++) {
     const temperature = heat * Math.max(0, 1 - (1.1 * visit) / visits) ** 2
@@ -62,6 +77,20 @@ export function settle(grid: Grid, heat: number): void {
   }
 }
 
+/** The cost of the whole picture, but for where its variables would rather be. */
+export function untidiness(grid: Grid): number {
+  const clearance = clearanceOf(grid)
+  const costs = grid.links.map(
+    (link) => lengthCost(link, grid) + (link.bows ? 0 : 0.7 * tangleCost(link, link.from, grid, clearance)),
+  )
+  return costs.reduce((sum, cost) => sum + cost, 0)
+}
+
+/** The room that an arc leaves round a variable; its centre is set before each use. */
+function clearanceOf({ box }: Grid): Box {
+  return grown({ x: 0, y: 0, ...box }, 9)
+}
+
 function swap(one: Slot, other: Slot, grid: Grid): void {
   const { column, row } = one
   moveTo(one, other.column, other.row, grid)
@@ -81,14 +110,11 @@ function allows(slot: Slot, column: number, row: number, { columnStep }: Grid): 
 
 /** Every cost that depends on the slot's place, cheapest first. Once past `limit`, the rest is not counted. */
 function slotCost(slot: Slot, grid: Grid, clearance: Box, limit: number): number {
-  const columnsAway = Math.abs(slot.column - slot.home.column)
-  const rowsAway = Math.abs(slot.row - slot.home.row)
-  let cost = columnsAway * slot.pull.column + rowsAway * slot.pull.row + (slot.column % 2) * COST.oddColumn
-  if (columnsAway + rowsAway > 0) cost += slot.inertia
+  let cost = homeCost(slot)
   for (const link of slot.links) cost += lengthCost(link, grid)
   for (const link of slot.links) {
     if (cost >= limit) return cost
-    if (!bows(link)) cost += tangleCost(link, slot, grid, clearance)
+    if (!link.bows) cost += tangleCost(link, slot, grid, clearance)
   }
   for (const link of grid.links)
     if (link.from !== slot && link.to !== slot && passesThrough(link, slot, clearance))
@@ -96,9 +122,11 @@ function slotCost(slot: Slot, grid: Grid, clearance: Box, limit: number): number
   return cost
 }
 
-/** A correlation within a column curves out to the side, clear of everything. */
-function bows({ from, to, correlation }: Link): boolean {
-  return correlation && from.column === to.column
+function homeCost({ column, row, home, pull, inertia }: Slot): number {
+  const columnsAway = Math.abs(column - home.column)
+  const rowsAway = Math.abs(row - home.row)
+  const leaving = columnsAway + rowsAway > 0 ? inertia : 0
+  return leaving + columnsAway * pull.column + rowsAway * pull.row + (column % 2) * COST.oddColumn
 }
 
 function lengthCost(link: Link, { pitch, box }: Grid): number {
@@ -107,10 +135,10 @@ function lengthCost(link: Link, { pitch, box }: Grid): number {
   const dy = Math.abs(to.y - from.y)
   const length = Math.sqrt(dx * dx + dy * dy)
   const span = length / (2 * pitch.width)
-  if (bows(link)) return weight * span
+  if (link.bows) return weight * span
   const visible = length * (1 - Math.min(box.width / dx, box.height / dy))
   // Height costs more than width, and a level arc is a little better than a nearly level one.
-  const slant = (0.5 * dy) / (2 * pitch.width) + (dy > 0 ? 0.12 : 0)
+  const slant = (0.7 * dy) / (2 * pitch.width) + (dy > 0 ? 0.12 : 0)
   return (
     weight * (0.6 * span + 0.25 * span * span + slant) +
     (visible < LABEL_ROOM ? COST.noRoomForLabel * (1.3 - visible / LABEL_ROOM) : 0) +
@@ -124,7 +152,14 @@ function tangleCost(link: Link, slot: Slot, { slots, links }: Grid, clearance: B
   for (const other of slots)
     if (other !== from && other !== to && passesThrough(link, other, clearance)) cost += COST.throughVariable
   for (const other of links) {
-    if (other === link || bows(other)) continue
+    if (
+      other.left > link.right ||
+      other.right < link.left ||
+      other.top > link.bottom ||
+      other.bottom < link.top
+    )
+      continue
+    if (other === link || other.bows) continue
     const shared =
       other.from === from || other.to === from ? from : other.from === to || other.to === to ? to : null
     if (!shared) {
@@ -137,9 +172,11 @@ function tangleCost(link: Link, slot: Slot, { slots, links }: Grid, clearance: B
 }
 
 function passesThrough(link: Link, slot: Slot, clearance: Box): boolean {
+  if (link.bows || slot.column < link.left - 1 || slot.column > link.right + 1) return false
+  if (slot.row < link.top - 1 || slot.row > link.bottom + 1) return false
   clearance.x = slot.x
   clearance.y = slot.y
-  return segmentEnters(link.from, link.to, clearance) && !bows(link)
+  return segmentEnters(link.from, link.to, clearance)
 }
 
 function isNarrow(corner: Slot, one: Slot, other: Slot): boolean {

@@ -41,6 +41,7 @@ const ICONS: Record<Icon, string> = {
   plus: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0M-2.4 0h4.8M0 -2.4v4.8',
   minus: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0M-2.4 0h4.8',
   reverse: 'M-4 -2h8l-2.4 -2.4M4 2h-8l2.4 2.4',
+  warning: 'M0 -4.6L5 4.2h-10zM0 -1.2v2M0 2.6v.1',
   delta: 'M0 -4L4.2 3.8h-8.4z',
 }
 
@@ -195,10 +196,20 @@ export function nodeShapes(node: SceneNode, palette: Palette): Shape[] {
 }
 
 export function bandShapes({ start, end, caption }: Band, palette: Palette): Shape[] {
-  const at = { x: rounded(caption.x - caption.width / 2), y: rounded(caption.y + 4) }
+  const { width, height } = caption
+  const text = {
+    y: 4,
+    fill: palette.muted,
+    'font-size': SMALL_SIZE,
+    'font-weight': 500,
+    'text-anchor': 'middle',
+  }
   return [
     shape('path', { d: `M${pair(start)}L${pair(end)}`, stroke: palette.rule }),
-    shape('text', { ...at, fill: palette.muted, 'font-size': SMALL_SIZE, 'font-weight': 500 }, BAND_CAPTION),
+    shape('g', { transform: translation(caption) }, [
+      shape('rect', { x: -width / 2, y: -height / 2, width, height, fill: palette.paper }),
+      shape('text', text, BAND_CAPTION),
+    ]),
   ]
 }
 

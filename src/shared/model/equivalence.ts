@@ -76,7 +76,7 @@ export function sameLikelihood(one: Graph, other: Graph): boolean {
 }
 
 /** Correlations strong enough to tell models apart, yet far from singular, so that each likelihood has one peak. */
-function genericCovariance(size: number, seed: number): Float64Array {
+export function genericCovariance(size: number, seed: number): Float64Array {
   const factors = 6
   const random = randomSource(seed)
   const loadings = Float64Array.from({ length: size * factors }, () => (random.uniform() - 0.25) * 0.7)

@@ -1,9 +1,11 @@
+import { crossValidate } from './compare.ts'
 import * as fitTasks from './fit.ts'
 import { openSample } from './samples.ts'
 import type { Task } from './task.ts'
 
 /** Every task, by name. The window imports only the types. */
 export const tasks = {
+  crossValidate,
   ...fitTasks,
   openSample,
 }
