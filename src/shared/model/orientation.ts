@@ -123,8 +123,10 @@ export class Orientation {
     for (const parent of this.settledParents[to]) {
       if (this.settledParents[parent].has(from)) return true
       if (!causeLinked(parent)) continue
-      for (const other of this.settledParents[to])
-        if (causeLinked(other) && this.apart(parent, other)) return true
+      for (const other of this.settledParents[to]) {
+        const collidesAlready = [parent, other].every((one) => this.graph.parents[from].includes(one))
+        if (causeLinked(other) && this.apart(parent, other) && !collidesAlready) return true
+      }
       for (const other of this.settledParents[parent])
         if (causeLinked(other) && this.apart(other, to)) return true
     }
