@@ -49,3 +49,8 @@ export function counted(count: number, noun: string, plural: string = `${noun}s`
 export function listed(items: readonly string[], conjunction: string = 'and'): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`
 }
+
+/** An ISO 8601 time, in the user's own form. */
+export function dateText(time: string): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+}

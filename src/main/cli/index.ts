@@ -8,7 +8,7 @@ import { warn } from './terminal.ts'
 const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void }>>([
   // ['describe', () => import('./describe.ts')],
 
-  // ['search', () => import('./search.ts')],
+  ['search', () => import('./search.ts')],
 
   // ['fit', () => import('./fit.ts')],
 

@@ -1,6 +1,7 @@
 import type { DataSummary } from '#shared/data/prepared.ts'
 import type { Effect, Fit } from '#shared/fit/result.ts'
 import { modelSummary, rowsText } from '#shared/fit/summary.ts'
+import { markedArcText } from '#shared/model/changes.ts'
 import type { MarkedArc } from '#shared/model/model.ts'
 import { collapseArcs } from '#shared/model/terms.ts'
 import type { RunResult } from '#shared/search/run.ts'
@@ -83,16 +84,6 @@ export function modelText(model: PrintedModel, data: DataSummary, options: TextO
   ]
     .filter(Boolean)
     .join('\n\n')
-}
-
-/** An undecided cause is a plain dash, so that it never reads as a direction. */
-export function markedArcText({
-  from,
-  to,
-  kind,
-  decided,
-}: Pick<MarkedArc, 'from' | 'to' | 'kind'> & { decided?: boolean }): string {
-  return `${from} ${kind === 'correlation' ? '↔' : decided === false ? '—' : '→'} ${to}`
 }
 
 export function intervalText(lower: number | null, upper: number | null): string {

@@ -1,7 +1,138 @@
 import './models.css'
-import type { ReactElement } from 'react'
-import { Empty } from '../ui/content.tsx'
+import { Play, RefreshCw } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import type { Run } from '#shared/search/run.ts'
+import { ModelCanvas } from '../diagram/ModelCanvas.tsx'
+import { useDataRef } from '../state/data-sets.ts'
+import { currentModelRef } from '../state/model-list.ts'
+import { currentRun, useRun } from '../state/runs.ts'
+import { isStale, startSearch, useSearching } from '../state/searching.ts'
+import { type ShownModel, useModel } from '../state/shown-model.ts'
+import { setView, useStore } from '../state/store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Callout, Empty, Progress } from '../ui/content.tsx'
+import { Guard } from '../ui/Guard.tsx'
+import { type TabEntry, Tabs } from '../ui/Tabs.tsx'
+import { DrawFirstModel } from './DrawFirstModel.tsx'
+import { ExploredModels } from './ExploredModels.tsx'
+import { ModelStrip } from './ModelStrip.tsx'
+import { ModelTitle } from './ModelTitle.tsx'
+import { RunList } from './RunList.tsx'
+import { RunStatus } from './RunStatus.tsx'
+import { SearchInProgress, useSlowSearch } from './SearchInProgress.tsx'
 
 export function ModelsPage(): ReactElement {
-  return <Empty title="No models yet">Search to see ranked path diagrams.</Empty>
+  const header = useStore(currentRun)
+  const { value: run } = useRun(header?.id)
+  const ref = useStore(useShallow(currentModelRef))
+  const { value: model, latest, error, pending } = useModel(ref)
+  const searching = useSearching((state) => state.running !== undefined)
+  const slow = useSlowSearch()
+  if (slow) return <SearchInProgress />
+  if (!ref) return searching ? <Progress label="Searching" /> : <NoModels />
+
+  // The model before stays up while the next one loads, so that the diagram moves from one to the other.
+  const shown = model ?? (pending ? latest : undefined)
+  const tabs: TabEntry[] = [
+    { id: 'diagram', label: 'Diagram', content: <DiagramTab run={run} model={shown} error={error} /> },
+  ]
+  if (run)
+    tabs.push({
+      id: 'explored',
+      label: 'Explored models',
+      content: <ExploredModels run={run} model={shown} />,
+    })
+  if (header) tabs.push({ id: 'runs', label: 'Runs', content: <RunList /> })
+  return (
+    <div className="split">
+      <div className="page">
+        <Tabs
+          name="models"
+          label="Views of the models"
+          tabs={tabs}
+          actions={run && <RunStatus run={run} />}
+        />
+      </div>
+      {shown && (
+        <aside className="side" aria-label="Inspector">
+          <ModelTitle model={shown} />
+          <Guard>{/*INSPECTOR*/ null}</Guard>
+        </aside>
+      )}
+    </div>
+  )
+}
+
+function DiagramTab({ run, model, error }: { run?: Run; model?: ShownModel; error?: string }): ReactElement {
+  return (
+    <>
+      <div className="models-banners">
+        <SearchFailure />
+        {run && model?.ref.kind !== 'drawn' && <StaleBanner run={run} />}
+      </div>
+      <div className="page">
+        {model && <ModelCanvas model={model} />}
+        {!model && error && <Empty title="No model to show">{error}</Empty>}
+      </div>
+      <ModelStrip run={run} />
+    </>
+  )
+}
+
+function StaleBanner({ run }: { run: Run }): ReactNode {
+  const data = useDataRef()
+  const running = useSearching((state) => state.running !== undefined || state.failure !== undefined)
+  if (running || !isStale(run, data)) return null
+  return (
+    <Callout tone="warning">
+      <div className="row">
+        <span className="grow">The data or the knowledge has changed since this run.</span>
+        <Button small icon={RefreshCw} onPress={() => startSearch(run.request.options)}>
+          Search again
+        </Button>
+      </div>
+    </Callout>
+  )
+}
+
+function SearchFailure(): ReactNode {
+  const failure = useSearching((state) => state.failure)
+  if (failure === undefined) return null
+  const actions = (
+    <>
+      <Button small onPress={() => setView({ page: 'data' })}>
+        Go to the data
+      </Button>
+      <Button small onPress={() => setView({ page: 'knowledge' })}>
+        Go to the knowledge
+      </Button>
+    </>
+  )
+  return (
+    <Callout tone="error" actions={actions}>
+      <strong>The search gave no result.</strong> {failure}
+    </Callout>
+  )
+}
+
+function NoModels(): ReactElement {
+  const actions = (
+    <>
+      <Button variant="primary" icon={Play} onPress={() => startSearch()}>
+        Find models
+      </Button>
+      <DrawFirstModel />
+    </>
+  )
+  return (
+    <>
+      <div className="models-banners">
+        <SearchFailure />
+      </div>
+      <Empty title="No models yet" actions={actions}>
+        Search for the path diagrams that explain the data best, or draw one of your own and see how it fits.
+      </Empty>
+    </>
+  )
 }

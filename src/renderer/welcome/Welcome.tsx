@@ -1,14 +1,15 @@
 import './welcome.css'
-import { FileClock, FolderOpen } from 'lucide-react'
+import { FileClock, FolderOpen, X } from 'lucide-react'
 import { type ReactElement, type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors.ts'
 import { samples } from '#shared/samples/index.ts'
+import { dateText } from '#shared/text.ts'
 import { call } from '../state/bridge.ts'
 import { addDataSet } from '../state/data-sets.ts'
 import { startSearch } from '../state/searching.ts'
 import { useStore } from '../state/store.ts'
 import { runTask } from '../state/tasks.ts'
-import { Button } from '../ui/Button.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
 import { Badge, Callout } from '../ui/content.tsx'
 
 async function openSample(id: string): Promise<void> {
@@ -52,29 +53,43 @@ export function Welcome(): ReactElement {
             ))}
           </div>
         </section>
-        <Recent onOpen={(token) => attempt(call('openRecent', { token }))} />
+        <Recent attempt={attempt} />
       </div>
     </div>
   )
 }
 
-function Recent({ onOpen }: { onOpen(token: string): void }): ReactNode {
+async function discard(token: string): Promise<void> {
+  useStore.setState({ recent: await call('discardRecent', { token }) })
+}
+
+function Recent({ attempt }: { attempt(action: Promise<unknown>): void }): ReactNode {
   const recent = useStore((state) => state.recent)
   if (recent.length === 0) return null
   return (
     <section className="section">
       <h3>Recent sessions</h3>
-      <div className="welcome-recent">
+      <div>
         {recent.map(({ token, name, folder, modifiedAt, unsaved }) => (
-          <button key={token} type="button" className="row" onClick={() => onOpen(token)}>
-            <FileClock aria-hidden />
-            <strong className="clip">{name}</strong>
-            {unsaved && <Badge tone="warning">Draft</Badge>}
-            <span className="muted small grow clip">{unsaved ? '' : folder}</span>
-            <span className="muted small">
-              {new Date(modifiedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
-            </span>
-          </button>
+          <div key={token} className="row">
+            <button
+              type="button"
+              className="row grow welcome-recent"
+              onClick={() => attempt(call('openRecent', { token }))}
+            >
+              <FileClock aria-hidden />
+              <strong className="clip">{name}</strong>
+              {unsaved && <Badge tone="warning">Draft</Badge>}
+              <span className="muted small grow clip">{unsaved ? '' : folder}</span>
+              <span className="muted small">{dateText(modifiedAt)}</span>
+            </button>
+            <IconButton
+              icon={X}
+              small
+              label={unsaved ? 'Delete this draft' : 'Remove from this list'}
+              onPress={() => attempt(discard(token))}
+            />
+          </div>
         ))}
       </div>
     </section>

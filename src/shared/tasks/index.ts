@@ -1,6 +1,7 @@
 import { crossValidate } from './compare.ts'
 import * as fitTasks from './fit.ts'
 import { openSample } from './samples.ts'
+import { summarize } from './summary.ts'
 import type { Task } from './task.ts'
 
 /** Every task, by name. The window imports only the types. */
@@ -8,6 +9,7 @@ export const tasks = {
   crossValidate,
   ...fitTasks,
   openSample,
+  summarize,
 }
 
 type Tasks = typeof tasks

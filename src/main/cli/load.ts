@@ -1,0 +1,79 @@
+import { basename } from 'node:path'
+import { type Command, Option } from 'commander'
+import type { Notice } from '#shared/data/prepared.ts'
+import type { DataSettings } from '#shared/data/settings.ts'
+import type { Source } from '#shared/data/source.ts'
+import { InputError } from '#shared/errors.ts'
+import { withConstraints } from '#shared/knowledge/edit.ts'
+import { parseKnowledge } from '#shared/knowledge/file.ts'
+import type { Knowledge } from '#shared/knowledge/knowledge.ts'
+import { counted } from '#shared/text.ts'
+import type { Work } from '#shared/work.ts'
+import { createStopFlag, threadedWork } from '../engine/threads.ts'
+import { readFiles, readText } from '../files/read.ts'
+import { addDataFlags, applyDataFlags, type DataFlags } from './data-flags.ts'
+import { repeated } from './flags.ts'
+import { addReadFlags, type ReadFlags, readOptionsOf } from './read-flags.ts'
+import { showProgress, warn } from './terminal.ts'
+
+export type LoadFlags = ReadFlags & DataFlags & { outcome?: string[]; knowledge?: string }
+
+export interface Loaded {
+  name: string
+  source: Source
+  settings: DataSettings
+  knowledge: Knowledge
+  /** What the reader had to say. */
+  notes: string[]
+  /** The roles that Sewall proposes, and how to accept them. */
+  proposal: string[]
+}
+
+/** The argument and the flags of every command that reads data. */
+export function addLoadFlags(command: Command): Command {
+  command
+    .argument('<data...>', 'a log or a published matrix; several logs with the same columns become one')
+    .addOption(
+      new Option('--outcome <name>', 'an outcome, which causes nothing; may be repeated').argParser(repeated),
+    )
+    .option('--knowledge <file>', 'what is known, as Sewall’s JSON or Tetrad’s text')
+  addDataFlags(command)
+  addReadFlags(command)
+  return command
+}
+
+export async function loadData(paths: string[], flags: LoadFlags): Promise<Loaded> {
+  const stated = flags.knowledge === undefined ? [] : await readParsed(flags.knowledge, parseKnowledge)
+  const outcomes = (flags.outcome ?? []).map((variable) => ({ kind: 'outcome' as const, variable }))
+  const { source, notes } = await readFiles(
+    paths,
+    readOptionsOf(flags),
+    terminalWork(({ rows }) => `Reading: ${counted(rows, 'row')}`),
+  )
+  const name = basename(paths[0]).replace(/(?<=.)\.\w+(\.gz)?$/, '')
+  return { name, source, notes, ...applyDataFlags(flags, source, withConstraints(stated, outcomes)) }
+}
+
+/** Parses a text file, naming it in any refusal. */
+export async function readParsed<Value>(path: string, parse: (text: string) => Value): Promise<Value> {
+  const text = await readText(path)
+  try {
+    return parse(text)
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${basename(path)}: ${error.message}`) : error
+  }
+}
+
+/** Work on every core, with its progress on the terminal. */
+export function terminalWork<Progress>(text: (progress: Progress) => string): Work<Progress> {
+  return threadedWork<Progress>(createStopFlag(), (progress) => showProgress(text(progress)))
+}
+
+/** A notice with the flags that would accept each of its offers. */
+export function noticeText({ text, offers }: Notice): string {
+  return [text, ...offers.flatMap(({ label, flags }) => (flags ? `${label}: ${flags}` : []))].join('\n  ')
+}
+
+export function printWarnings(warnings: readonly string[]): void {
+  for (const warning of new Set(warnings)) warn(`note: ${warning}`)
+}

@@ -1,0 +1,74 @@
+import { type Command, Option } from 'commander'
+import { prepare } from '#shared/data/prepare.ts'
+import { outcomesOf } from '#shared/knowledge/knowledge.ts'
+import { methodSchema, type SearchOptions, searchOptionsSchema } from '#shared/search/options.ts'
+import type { SearchProgress } from '#shared/search/run.ts'
+import { runSearch } from '#shared/search/search.ts'
+import { counted, fixed } from '#shared/text.ts'
+import { integerFrom, numberFrom } from './flags.ts'
+import { addLoadFlags, type LoadFlags, loadData, noticeText, printWarnings, terminalWork } from './load.ts'
+import { runJson } from './print-model.ts'
+import { runText } from './print-run.ts'
+import { print, printJson } from './terminal.ts'
+
+type SearchFlags = LoadFlags &
+  Pick<SearchOptions, 'method' | 'top' | 'penalty' | 'restarts' | 'timeLimit' | 'threads' | 'seed'> & {
+    show: number
+    session?: string
+    json?: boolean
+  }
+
+const TENTATIVE =
+  'No variable is marked as set and there are no tiers, so every direction is tentative. Say what you set with --set, or give --knowledge.'
+
+export function define(command: Command): void {
+  const defaults = searchOptionsSchema.parse({})
+  command
+    .description('find and rank path models')
+    .addOption(
+      new Option('--method <name>', 'how to search').choices(methodSchema.options).default(defaults.method),
+    )
+    .option('--top <k>', 'how many models to rank', integerFrom(1, 1000), defaults.top)
+    .option('--show <k>', 'how many of them to print in full', integerFrom(0), 1)
+    .option('--penalty <x>', 'charge x ln n for a coefficient, in place of ln n + 2 ln p', numberFrom(0))
+    .option('--restarts <n>', 'restarts of the order search; it decides for itself otherwise', integerFrom(0))
+    .option('--time-limit <seconds>', 'stop then, and keep what was found', numberFrom(0.001))
+    .option('--threads <n>', 'one for each core otherwise; the result is the same', integerFrom(1, 256))
+    .option('--seed <n>', 'the seed of every random choice', integerFrom(), defaults.seed)
+    .option('--session <file.sewall>', 'keep the data, the knowledge and the run in a session')
+    .option('--json', 'print JSON')
+  addLoadFlags(command).action(search)
+}
+
+async function search(paths: string[], flags: SearchFlags): Promise<void> {
+  const { method, top, penalty, restarts, timeLimit, threads, seed } = flags
+  const options = searchOptionsSchema.parse({ method, top, penalty, restarts, timeLimit, threads, seed })
+  const session =
+    flags.session === undefined
+      ? undefined
+      : { path: flags.session, ...(await import('../session/record.ts')) }
+  session?.checkRecordable(session.path)
+
+  const loaded = await loadData(paths, flags)
+  const { source, settings, knowledge } = loaded
+  const prepared = prepare(source, settings, knowledge)
+  const output = await runSearch(prepared, knowledge, options, terminalWork(progressText))
+  const { result } = output
+
+  const warnings = [
+    ...loaded.notes,
+    ...loaded.proposal,
+    ...result.data.notices.map(noticeText),
+    ...result.warnings,
+    ...(result.tentative ? [TENTATIVE] : []),
+    ...(result.models[0]?.fit.warnings ?? []),
+  ]
+  if (flags.json) printJson(runJson({ ...result, warnings }))
+  else print(runText(result, outcomesOf(knowledge), flags.show))
+  printWarnings(warnings)
+  await session?.recordRun(session.path, { ...loaded, options, output })
+}
+
+function progressText({ stage, explored, best }: SearchProgress): string {
+  return `Searching (${stage}): ${counted(explored, 'model')}${best ? `, best score ${fixed(best.score, 1)}` : ''}`
+}

@@ -1,0 +1,120 @@
+import { Columns2, Star } from 'lucide-react'
+import { type ReactElement, useEffect, useRef } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { arcChanges } from '#shared/model/changes.ts'
+import { collapseArcs } from '#shared/model/terms.ts'
+import type { Run } from '#shared/search/run.ts'
+import { modelKey, type ModelRef } from '#shared/session/workspace.ts'
+import { counted, fixed, signed } from '#shared/text.ts'
+import { currentDataSet, holdsSource } from '../state/data-sets.ts'
+import {
+  currentModelRef,
+  labelOf,
+  modelName,
+  sameModel,
+  showModel,
+  toggleCompared,
+} from '../state/model-list.ts'
+import { setView, useStore } from '../state/store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Checkbox } from '../ui/toggles.tsx'
+
+/** The ranked models of the run, then the user's own and those that they have labelled. */
+export function ModelStrip({ run }: { run?: Run }): ReactElement {
+  const drawn = useStore(
+    useShallow((state) =>
+      state.contents.drawnModels.filter(({ data }) => holdsSource(currentDataSet(state), data.sourceId)),
+    ),
+  )
+  const labels = useStore((state) => state.contents.labels)
+  const current = useStore(useShallow(currentModelRef))
+  const compared = useStore((state) => state.view.compared.length)
+  const explored = [...labels.map(({ model }) => model), current].filter(
+    (ref, index, all): ref is ModelRef =>
+      ref?.kind === 'explored' &&
+      ref.runId === run?.id &&
+      all.findIndex((other) => sameModel(other, ref)) === index,
+  )
+  return (
+    <div className="model-strip">
+      <ol aria-label="Ranked models">
+        {run?.models.map((_, index) => (
+          <ModelCard
+            key={index}
+            model={{ kind: 'ranked', runId: run.id, index }}
+            {...rankedLines(run, index)}
+          />
+        ))}
+        {explored.map((ref) => (
+          <ModelCard key={modelKey(ref)} model={ref} figure="Not ranked" detail="Met during the search" />
+        ))}
+        {drawn.map(({ id, model }) => (
+          <ModelCard
+            key={id}
+            model={{ kind: 'drawn', id }}
+            figure={counted(model.arcs.length, 'arc')}
+            detail="Your own"
+          />
+        ))}
+      </ol>
+      {compared > 1 && (
+        <Button icon={Columns2} onPress={() => setView({ page: 'compare' })}>
+          Compare {compared}
+        </Button>
+      )}
+    </div>
+  )
+}
+
+function rankedLines({ models, data }: Run, index: number): { figure: string; detail: string } {
+  const [best, model] = [models[0], models[index]]
+  const figure =
+    model.evaluation !== undefined
+      ? `Evaluation ${fixed(model.evaluation, 3)}`
+      : index === 0
+        ? 'Best score'
+        : `Score ${signed(model.score - best.score, 1)}`
+  if (!model.fit.converged) return { figure, detail: 'Did not converge' }
+  if (index === 0) return { figure, detail: counted(collapseArcs(model.arcs, data.terms).length, 'arc') }
+  const changes = arcChanges(best.arcs, model.arcs, data.terms)
+  return { figure, detail: changes.length === 1 ? changes[0] : `${counted(changes.length, 'arc')} differ` }
+}
+
+function ModelCard({
+  model,
+  figure,
+  detail,
+}: {
+  model: ModelRef
+  figure: string
+  detail: string
+}): ReactElement {
+  const name = useStore((state) => modelName(state, model))
+  const starred = useStore((state) => labelOf(state, model)?.starred)
+  const current = useStore((state) => sameModel(currentModelRef(state), model))
+  const compared = useStore((state) => state.view.compared.some((other) => sameModel(other, model)))
+  const card = useRef<HTMLLIElement>(null)
+  useEffect(() => {
+    if (current) card.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+  }, [current])
+  return (
+    <li ref={card} className="model-card">
+      <button type="button" aria-current={current} title={detail} onClick={() => showModel(model)}>
+        <span className="row">
+          <strong className="clip">{name}</strong>
+          {starred && <Star className="starred" role="img" aria-label="Starred" />}
+        </span>
+        <span className="small clip">{figure}</span>
+        <span className="muted small clip">{detail}</span>
+      </button>
+      <span title="Compare">
+        <Checkbox
+          label={`Compare ${name}`}
+          hideLabel
+          value={compared}
+          onChange={() => toggleCompared(model)}
+        />
+      </span>
+    </li>
+  )
+}

@@ -1,0 +1,156 @@
+import { RefreshCw, Star, Trash2 } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { describeSettings } from '#shared/data/settings-text.ts'
+import { constraintText } from '#shared/knowledge/sentence.ts'
+import type { RunHeader } from '#shared/search/run.ts'
+import { modelKey } from '#shared/session/workspace.ts'
+import { counted, dateText, fixed, whole } from '#shared/text.ts'
+import { currentRuns, editDataSet, useDataRef } from '../state/data-sets.ts'
+import { modelName, showModel } from '../state/model-list.ts'
+import { currentRun, deleteRun, showRun } from '../state/runs.ts'
+import { isStale, searchAgain } from '../state/searching.ts'
+import { notifyFailure, openTab, useStore } from '../state/store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Section } from '../ui/content.tsx'
+import { Dialog } from '../ui/overlays.tsx'
+import { Proof } from './RunStatus.tsx'
+import { METHODS } from './SearchControls.tsx'
+
+export function RunList(): ReactElement {
+  const runs = useStore(useShallow(currentRuns))
+  const current = useStore(currentRun)
+  return (
+    <div className="split">
+      <ol className="run-list scroll" aria-label="Runs">
+        {runs.toReversed().map((run) => (
+          <li key={run.id}>
+            <button type="button" aria-current={run === current} onClick={() => showRun(run.id)}>
+              <strong>Run {run.id}</strong> {METHODS[run.search.method].label}
+              <span className="muted small">{dateText(run.finishedAt)}</span>
+            </button>
+          </li>
+        ))}
+      </ol>
+      {current && <RunDetails run={current} />}
+    </div>
+  )
+}
+
+function RunDetails({ run }: { run: RunHeader }): ReactElement {
+  const { search, request } = run
+  const { options, data } = request
+  const stale = isStale(run, useDataRef())
+  const state = useStore()
+  const labels = state.contents.labels.filter(
+    ({ model, name, starred, note }) =>
+      model.kind !== 'drawn' && model.runId === run.id && (name || starred || note),
+  )
+  const [deleting, setDeleting] = useState(false)
+  const facts = [
+    ['Method', `${METHODS[search.method].label} (${search.stages.join(', then ')})`],
+    [
+      'Explored',
+      `${counted(search.explored, 'model')} in ${fixed(search.seconds, search.seconds < 1 ? 3 : 1)} s`,
+    ],
+    ['Seed', String(options.seed)],
+    ['Charge for a coefficient', options.penalty === undefined ? 'ln n + 2 ln p' : `${options.penalty} ln n`],
+    ['Models to list', whole(options.top)],
+    ['Restarts', options.restarts === undefined ? undefined : whole(options.restarts)],
+    ['Time limit', options.timeLimit && `${options.timeLimit} s`],
+    ['Started from', options.start && `a model with ${counted(options.start.length, 'arc')}`],
+  ].filter(([, value]) => value)
+  const restore = (): void =>
+    editDataSet(`go back to run ${run.id}`, () => ({ settings: data.settings, knowledge: data.knowledge }))
+  return (
+    <div className="stack padded scroll grow run-details">
+      <div className="row wrap">
+        <h2>Run {run.id}</h2>
+        <span className="grow">
+          <Proof search={search} />
+        </span>
+        <Button icon={RefreshCw} onPress={() => searchAgain(request)}>
+          Run again
+        </Button>
+        <Button icon={Trash2} onPress={() => setDeleting(true)}>
+          Delete…
+        </Button>
+      </div>
+      <table className="table">
+        <tbody>
+          {facts.map(([name, value]) => (
+            <tr key={name}>
+              <th scope="row" className="muted">
+                {name}
+              </th>
+              <td>{value}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {labels.length > 0 && (
+        <Section title="Labelled models">
+          <div className="row wrap">
+            {labels.map(({ model, starred }) => (
+              <Button
+                key={modelKey(model)}
+                small
+                icon={starred ? Star : undefined}
+                onPress={() => {
+                  showModel(model)
+                  openTab('models', 'diagram')
+                }}
+              >
+                {modelName(state, model)}
+              </Button>
+            ))}
+          </div>
+        </Section>
+      )}
+      <Section title="Knowledge">
+        <Sentences
+          items={data.knowledge.filter(({ off }) => !off).map(constraintText)}
+          none="None was given."
+        />
+      </Section>
+      <Section title="Data">
+        <Sentences items={describeSettings(data.settings)} none="As read, with nothing changed." />
+      </Section>
+      {stale && (
+        <div className="row">
+          <Button onPress={restore}>Go back to this knowledge and these data settings</Button>
+        </div>
+      )}
+      {deleting && <ConfirmDelete runId={run.id} onClose={() => setDeleting(false)} />}
+    </div>
+  )
+}
+
+function Sentences({ items, none }: { items: string[]; none: string }): ReactElement {
+  if (items.length === 0) return <p className="muted">{none}</p>
+  return (
+    <ul className="sentences">
+      {items.map((item, index) => (
+        <li key={index}>{item}</li>
+      ))}
+    </ul>
+  )
+}
+
+function ConfirmDelete({ runId, onClose }: { runId: number; onClose(): void }): ReactElement {
+  const footer = (
+    <>
+      <Button autoFocus onPress={onClose}>
+        Cancel
+      </Button>
+      <Button variant="primary" onPress={() => deleteRun(runId).catch(notifyFailure).finally(onClose)}>
+        Delete
+      </Button>
+    </>
+  )
+  return (
+    <Dialog title={`Delete run ${runId}?`} footer={footer} onClose={onClose}>
+      <p>Its models go too, with their names and notes. This cannot be undone.</p>
+    </Dialog>
+  )
+}

@@ -1,0 +1,43 @@
+import type { Term } from '../data/prepared.ts'
+import { type Arc, arcText, pairKey } from './model.ts'
+import { collapseArcs, type VariableArc } from './terms.ts'
+
+type DirectedArc = Arc & { decided?: boolean }
+
+/** An undecided cause is a plain dash, so that it never reads as a direction. */
+export function markedArcText(arc: DirectedArc): string {
+  return arc.kind === 'cause' && arc.decided === false ? `${arc.from} — ${arc.to}` : arcText(arc)
+}
+
+/** How one model differs from another, one phrase for each pair of variables: "with a → b", "without a ↔ c". */
+export function arcChanges(
+  before: readonly DirectedArc[],
+  after: readonly DirectedArc[],
+  terms: readonly Term[],
+): string[] {
+  const [old, next] = [before, after].map(
+    (arcs) => new Map(collapseArcs(arcs, terms).map((arc) => [pairKey(arc.from, arc.to), arc])),
+  )
+  const changes: string[] = []
+  for (const [pair, arc] of next) {
+    const was = old.get(pair)
+    if (!was) changes.push(`with ${claim(arc)}`)
+    else if (claim(was) !== claim(arc)) changes.push(`${claim(arc)} instead`)
+    else if (partsKey(was) !== partsKey(arc)) changes.push(`${claim(arc)} in another shape`)
+  }
+  for (const [pair, arc] of old) if (!next.has(pair)) changes.push(`without ${claim(arc)}`)
+  return changes
+}
+
+/** The same words for either order of an arc that has no direction. */
+function claim({ from, to, kind, parts: [{ decided }] }: VariableArc<DirectedArc>): string {
+  const ordered = (kind === 'cause' && decided !== false) || from < to
+  return markedArcText(ordered ? { from, to, kind, decided } : { from: to, to: from, kind, decided })
+}
+
+function partsKey({ parts }: VariableArc): string {
+  return parts
+    .map(({ from, to }) => pairKey(from, to))
+    .sort()
+    .join()
+}
