@@ -46,10 +46,11 @@ export function assemble(
     const names = new Set(variables.map(({ name }) => name))
     return terms.flatMap(({ term }, index) => (names.has(term.of[0]) ? [index] : []))
   }
-  const data = { columns, moments, set: indicesOf(set), measured: indicesOf(responsesOf(used, set)) }
+  const measured = responsesOf(used, set)
+  const data = { columns, moments, set: indicesOf(set), measured: indicesOf(measured) }
   const key = [moments.names, set.map(({ name }) => name), settings]
   const { units, scoreMoments, notices } = weighed(frame, key, () =>
-    weighEvidence(frame, set, data, settings),
+    weighEvidence(frame, { set, measured }, data, settings),
   )
   return {
     summary: {

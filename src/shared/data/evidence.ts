@@ -1,13 +1,14 @@
 import { InputError } from '../errors.ts'
 import { counted, listed, whole } from '../text.ts'
+import { type Configurations, configurationsOf } from './configurations.ts'
 import { listFlag, valueFlag } from './flag.ts'
 import type { Frame, FrameColumn } from './frame.ts'
-import { numbersReplicates, runIdOf } from './identifiers.ts'
+import { runIdOf } from './identifiers.ts'
 import { smallestOverlap } from './overlap.ts'
 import type { Moments, Notice } from './prepared.ts'
 import { groupByName } from './reduce.ts'
 import { agreementWithin, type Observations, unitMoments } from './replicates.ts'
-import { type Grouping, groupRows } from './rows.ts'
+import type { Grouping } from './rows.ts'
 import { type DataSettings, withColumn } from './settings.ts'
 
 /** Clustered standard errors are too small with fewer units than this. */
@@ -32,73 +33,75 @@ export function unitsOf(column: FrameColumn): Grouping {
   return groupByName(column.values, Number.isNaN)
 }
 
-/** The combinations of the set variables, if enough rows repeat one. A seed is no part of a configuration. */
-export function configurationsOf(set: readonly FrameColumn[]): Grouping | undefined {
-  const columns = set.filter((column) => !numbersReplicates(column)).map(({ values }) => values)
-  const configurations = columns.length > 0 ? groupRows(columns) : undefined
-  return configurations && configurations.count <= 0.9 * columns[0].length ? configurations : undefined
-}
+const COUNTS = 'is the unit of evidence: the score, standard errors, bootstrap and cross-validation count'
 
-export function repeatsText(set: readonly FrameColumn[], { groups, count }: Grouping): string {
-  const names = set.filter((column) => !numbersReplicates(column)).map(({ name }) => name)
-  const of = names.length > 6 ? `the ${names.length} set variables` : listed(names)
-  return `The ${counted(groups.length, 'row')} repeat ${counted(count, 'configuration')} of ${of}`
-}
-
+/** Finds the unit of evidence: the one named, or else configurations or runs whose rows agree. */
 export function weighEvidence(
   frame: Frame,
-  set: readonly FrameColumn[],
+  variables: { set: readonly FrameColumn[]; measured: readonly FrameColumn[] },
   data: Observations,
   settings: DataSettings,
 ): Evidence {
-  const overlap = smallestOverlap(data.columns)
-  const byRows: Evidence = { notices: [] }
-  if (overlap.rows < data.moments.n) byRows.scoreMoments = { ...data.moments, n: overlap.rows }
-  const say = (text: string, offers: Notice['offers'] = []): Notice => ({ topic: 'replicates', text, offers })
-  const caution = ({ count }: Grouping): string =>
-    count < FEW_UNITS ? ` With only ${count}, the standard errors are rough.` : ''
-  const counts = 'is the unit of evidence: the score, standard errors, bootstrap and cross-validation count'
-
   const named = unitColumn(frame, settings)
-  if (named && settings.unit !== 'auto') {
-    const units = unitsOf(named)
-    if (units.count < 2)
-      throw new InputError(`${named.name} has one level, so it cannot be the unit of evidence. Name another.`)
-    const agreement = agreementWithin(units, data)
-    const scoreMoments = agreement?.significant
-      ? unitMoments(units, data, agreement, overlap.rows)
-      : byRows.scoreMoments
-    const text = agreement?.significant
-      ? `Each level of ${named.name} ${counts} ${whole(units.count)} of them, not ${counted(frame.rows, 'row')}.`
-      : `Each of the ${whole(units.count)} levels of ${named.name} is the unit of evidence for standard errors, ` +
-        'bootstrap and cross-validation. Residuals show no agreement within them, so the score counts rows.'
-    return { units, scoreMoments, notices: [say(text + caution(units))] }
-  }
+  if (named && settings.unit !== 'auto') return byNamedUnit(named, data)
+  const configurations = configurationsOf(variables.set, variables.measured)
+  const evidence = configurations ? byConfigurations(configurations, data, settings) : byRows(data)
+  if (!named) return evidence
+  const runs = unitsOf(named)
+  const agreement = evidence.units ? undefined : agreementWithin(runs, data)
+  const notice = runsNotice(named, runs, agreement?.significant === true, settings)
+  if (!agreement?.significant) return { ...evidence, notices: [...evidence.notices, notice] }
+  return { units: runs, scoreMoments: unitMoments(runs, data, agreement), notices: [notice] }
+}
 
-  const notices: Notice[] = []
-  const configurations = configurationsOf(set)
-  let evidence = byRows
-  if (configurations) {
-    const repeats = repeatsText(set, configurations)
-    const agreement = agreementWithin(configurations, data)
-    if (settings.unit === 'row') {
-      if (agreement?.significant)
-        notices.push(say(`${repeats}, and residuals agree within them. Counting every row, as asked, overstates the evidence.`))
-    } else if (agreement?.significant) {
-      const scoreMoments = unitMoments(configurations, data, agreement, overlap.rows)
-      evidence = { units: configurations, scoreMoments, notices }
-      const text = `${repeats}, and residuals agree within them. So the configuration ${counts} configurations, not rows.`
-      notices.push(say(text + caution(configurations)))
-    } else if (agreement) notices.push(say(`${repeats}. The replicates behave as independent runs, so every row counts.`))
+function byRows({ columns, moments }: Observations, text?: string): Evidence {
+  const { rows } = smallestOverlap(columns)
+  return {
+    scoreMoments: rows < moments.n ? { ...moments, n: rows } : undefined,
+    notices: text ? [{ topic: 'replicates', text, offers: [] }] : [],
   }
-  if (named) {
-    const runs = unitsOf(named)
-    const agreement = evidence.units ? undefined : agreementWithin(runs, data)
-    if (agreement?.significant)
-      evidence = { units: runs, scoreMoments: unitMoments(runs, data, agreement, overlap.rows), notices }
-    notices.push(runsNotice(named, runs, agreement?.significant === true, settings))
+}
+
+function caution({ count }: Grouping): string {
+  return count < FEW_UNITS ? ` With only ${count}, the standard errors are rough.` : ''
+}
+
+function byNamedUnit(column: FrameColumn, data: Observations): Evidence {
+  const units = unitsOf(column)
+  if (units.count < 2)
+    throw new InputError(`${column.name} has one level, so it cannot be the unit of evidence. Name another.`)
+  const agreement = agreementWithin(units, data)
+  const each = `Each of the ${whole(units.count)} levels of ${column.name}`
+  if (agreement?.significant) {
+    const { notices } = byRows(data, `${each} ${COUNTS} them, not rows.${caution(units)}`)
+    return { units, scoreMoments: unitMoments(units, data, agreement), notices }
   }
-  return { ...evidence, notices }
+  const text =
+    `${each} is the unit of evidence for standard errors, bootstrap and cross-validation. ` +
+    `Residuals show no agreement within them, so the score counts rows.${caution(units)}`
+  return { ...byRows(data, text), units }
+}
+
+function byConfigurations(
+  configurations: Configurations,
+  all: Observations,
+  { unit }: DataSettings,
+): Evidence {
+  const { text, measuredOnce } = configurations
+  // What was measured once agrees with itself entirely, and would leave the swept setting no evidence.
+  const once = new Set(measuredOnce.map(({ name }) => name))
+  const data = { ...all, measured: all.measured.filter((term) => !once.has(all.moments.names[term])) }
+  const agreement = agreementWithin(configurations, data)
+  if (!agreement) return byRows(data)
+  if (!agreement.significant)
+    return byRows(data, `${text}. They behave as independent runs, so every row counts.`)
+  const agree = `${text}, and residuals agree within them.`
+  if (unit === 'row') return byRows(data, `${agree} Counting every row, as asked, overstates the evidence.`)
+  const { notices } = byRows(
+    data,
+    `${agree} So the configuration ${COUNTS} configurations, not rows.${caution(configurations)}`,
+  )
+  return { units: configurations, scoreMoments: unitMoments(configurations, data, agreement), notices }
 }
 
 function runsNotice(id: FrameColumn, runs: Grouping, isUnit: boolean, settings: DataSettings): Notice {
@@ -118,7 +121,12 @@ function runsNotice(id: FrameColumn, runs: Grouping, isUnit: boolean, settings: 
 }
 
 /** Says how many rows have gaps, and warns where the gaps leave the score little to count. */
-export function missingNotices(all: Frame, frame: Frame, used: readonly FrameColumn[], settings: DataSettings): Notice[] {
+export function missingNotices(
+  all: Frame,
+  frame: Frame,
+  used: readonly FrameColumn[],
+  settings: DataSettings,
+): Notice[] {
   const notices: Notice[] = []
   if (frame.rows < all.rows) {
     const why = settings.missing === 'listwise' ? 'lack a value (listwise deletion)' : 'hold no value'

@@ -31,7 +31,7 @@ export function prepareRows(
     const data = { columns, moments, set, measured: indices.filter((term) => !exogenous[term]) }
     const agreement = agreementWithin(units, data)
     scoreMoments = agreement
-      ? unitMoments(units, data, agreement, overlap)
+      ? unitMoments(units, data, agreement)
       : { ...moments, n: Math.min(overlap, units.count) }
   }
   return {

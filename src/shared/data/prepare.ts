@@ -39,7 +39,8 @@ export function prepare(source: Source, settings: DataSettings, knowledge: Knowl
   const set = setVariables(used, knowledge)
   const outcomes = new Set(outcomesOf(knowledge))
   const responses = responsesOf(used, set).sort(
-    (one, other) => Number(outcomes.has(other.name)) - Number(outcomes.has(one.name)) || byName(one.name, other.name),
+    (one, other) =>
+      Number(outcomes.has(other.name)) - Number(outcomes.has(one.name)) || byName(one.name, other.name),
   )
   const base = used.flatMap(baseTerms)
   refuseClashes(base)
@@ -47,9 +48,11 @@ export function prepare(source: Source, settings: DataSettings, knowledge: Knowl
   const { summary, rows } = assemble(frame, used, [...base, ...higher], set, settings)
 
   const categories = used.filter((column) => column.kind === 'category' && !set.includes(column))
-  const categorical = categories.map(
-    ({ name }): Constraint => ({ kind: 'exogenous', variable: name, note: 'A category can only be a cause.' }),
-  )
+  const categorical = categories.map(({ name }): Constraint => ({
+    kind: 'exogenous',
+    variable: name,
+    note: 'A category can only be a cause.',
+  }))
   const uncaused = new Set([...set, ...categories].map(({ name }) => name))
   const definitions = definitionsOf(used, frame.columns, uncaused, [...knowledge, ...categorical])
   const gapped = responses.filter(({ values }) => hasMissing(values))
@@ -60,15 +63,18 @@ export function prepare(source: Source, settings: DataSettings, knowledge: Knowl
     ...missingNotices(all, frame, used, settings),
     ...runFailures(all, frame === all ? gapped : responses, set, settings),
     ...summary.notices,
-    ...limitNotices(summary.terms.length, frame.rows, settings.curves ? set.length : 0),
+    ...limitNotices(settings.curves ? set.length : 0),
   ]
   return { summary: { ...summary, implied: [...categorical, ...definitions.implied], notices }, rows }
 }
 
 function refuseUnusable({ frame, used, aside }: Selection, rowsRead: number, knowledge: Knowledge): void {
   if (frame.rows < LEAST_ROWS) {
-    const cure = frame.rows < rowsRead ? 'Loosen the filters, or keep rows with missing values.' : 'Add more runs.'
-    throw new InputError(`There ${frame.rows === 1 ? 'is' : 'are'} ${counted(frame.rows, 'row')} to analyse, and at least ${LEAST_ROWS} are needed. ${cure}`)
+    const cure =
+      frame.rows < rowsRead ? 'Loosen the filters, or keep rows with missing values.' : 'Add more runs.'
+    throw new InputError(
+      `There ${frame.rows === 1 ? 'is' : 'are'} ${counted(frame.rows, 'row')} to analyse, and at least ${LEAST_ROWS} are needed. ${cure}`,
+    )
   }
   for (const { by, reason } of aside.values()) if (by === 'problem') throw new InputError(reason)
   for (const outcome of outcomesOf(knowledge)) {
@@ -84,7 +90,8 @@ function refuseUnusable({ frame, used, aside }: Selection, rowsRead: number, kno
 function refuseClashes(terms: readonly TermColumn[]): void {
   const seen = new Set<string>()
   for (const { name } of terms.map(({ term }) => term)) {
-    if (seen.has(name)) throw new InputError(`"${name}" names both a column and a category's level. Rename the column.`)
+    if (seen.has(name))
+      throw new InputError(`"${name}" names both a column and a category's level. Rename the column.`)
     seen.add(name)
   }
 }
@@ -106,7 +113,9 @@ function higherTerms(
     const found = screenTerms(factors, responses, unit && unitsOf(unit)).map((term) => withValues(term, set))
     if (found.length === 0) return []
     // A column may already be the very term, as steps = epochs × batches is; it then stands in for it.
-    const dropped = new Set(frame.columns.map(({ name }) => name).filter((name) => found.some(({ term }) => term.name === name)))
+    const dropped = new Set(
+      frame.columns.map(({ name }) => name).filter((name) => found.some(({ term }) => term.name === name)),
+    )
     const distinct = found.filter(({ term }) => !dropped.has(term.name))
     for (const { term } of findCombinations(frame, [...base, ...distinct])) dropped.add(term.term.name)
     return distinct.filter(({ term }) => ![term.name, ...term.needs].some((name) => dropped.has(name)))
@@ -150,10 +159,19 @@ function asideNotices({ frame, aside }: Selection, settings: DataSettings, knowl
       text: `${name} is set aside: ${reason}.`,
       offers: by === 'guess' ? [offer] : [],
     }
-    return [{ name, topic, offers, text: named.has(name) ? `${text} What the knowledge says of it is not used.` : text }]
+    return [
+      {
+        name,
+        topic,
+        offers,
+        text: named.has(name) ? `${text} What the knowledge says of it is not used.` : text,
+      },
+    ]
   })
   const dependents = notices.filter(({ topic, name }) => topic === 'dependent' && !named.has(name))
-  const separate = notices.filter((notice) => dependents.length <= MOST_SEPARATE || !dependents.includes(notice))
+  const separate = notices.filter(
+    (notice) => dependents.length <= MOST_SEPARATE || !dependents.includes(notice),
+  )
   const merged = {
     topic: 'dependent',
     text: `${dependents.length} columns are set aside as exact combinations of others: ${listed(dependents.map(({ name }) => name))}.`,
@@ -165,15 +183,11 @@ function asideNotices({ frame, aside }: Selection, settings: DataSettings, knowl
   ]
 }
 
-function limitNotices(terms: number, rows: number, set: number): Notice[] {
-  const texts = [
-    terms >= rows &&
-      `There are more variables (${terms}) than rows can support (${counted(rows, 'row')}). Each variable gets ` +
-        'only a few causes, many arcs will be chance, and fit indices that do not exist are left empty.',
-    set > MOST_FOR_PRODUCTS &&
-      (set > MOST_FOR_CURVES
-        ? `With more than ${MOST_FOR_CURVES} set variables, curves and interactions are not screened.`
-        : `With more than ${MOST_FOR_PRODUCTS} set variables, interactions are not screened.`),
-  ]
-  return texts.flatMap((text) => (text ? { topic: 'limits', text, offers: [] } : []))
+function limitNotices(set: number): Notice[] {
+  if (set <= MOST_FOR_PRODUCTS) return []
+  const text =
+    set > MOST_FOR_CURVES
+      ? `With more than ${MOST_FOR_CURVES} set variables, curves and interactions are not screened.`
+      : `With more than ${MOST_FOR_PRODUCTS} set variables, interactions are not screened.`
+  return [{ topic: 'limits', text, offers: [] }]
 }

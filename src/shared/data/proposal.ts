@@ -1,6 +1,7 @@
 import type { Knowledge } from '../knowledge/knowledge.ts'
+import { setVariables } from './assemble.ts'
+import { configurationsOf } from './configurations.ts'
 import { guessRoles } from './describe.ts'
-import { configurationsOf, repeatsText } from './evidence.ts'
 import { listFlag, valueFlag } from './flag.ts'
 import { frameOf } from './frame.ts'
 import type { Guess } from './guess.ts'
@@ -24,9 +25,11 @@ export function proposeRoles(table: Table, settings: DataSettings, knowledge: Kn
   const guesses = selection.used.flatMap(({ column, name }) =>
     guessed.has(name) ? { column, name, ...guessed.get(name)! } : [],
   )
-  const set = selection.used.filter(({ name }) => guessed.get(name)?.role === 'set')
-  const configurations = configurationsOf(set)
-  return { guesses, repeats: configurations && repeatsText(set, configurations) }
+  const proposed = selection.used.filter(({ name }) => guessed.get(name)?.role === 'set')
+  if (proposed.length === 0) return { guesses }
+  const set = [...setVariables(selection.used, knowledge), ...proposed]
+  const measured = selection.used.filter((column) => !set.includes(column))
+  return { guesses, repeats: configurationsOf(set, measured)?.text }
 }
 
 export function acceptProposal(roles: Roles, { guesses }: Proposal): Roles {
@@ -52,7 +55,7 @@ export function proposalText({ guesses, repeats }: Proposal, accepted: boolean):
   return [
     'Proposed roles, not applied:',
     ...lines,
-    ...(repeats ? [`${repeats}; they count as independent until those are marked as set.`] : []),
+    ...(repeats ? [`${repeats}. Sewall allows for that once they are marked as set.`] : []),
     `To accept them, add --accept-roles, or edit these: ${flags.join(' ')}`,
   ].join('\n')
 }

@@ -2,8 +2,18 @@ import { covarianceOf } from '../algebra/covariance.ts'
 import { logDeterminant, regress } from '../algebra/flat.ts'
 import { fTail } from '../fit/distributions.ts'
 import { momentsOf } from './moments.ts'
+import { smallestOverlap } from './overlap.ts'
 import type { Moments } from './prepared.ts'
-import { completeRows, constantWithin, groupMeans, type Grouping, groupRows, groupSizes, pick } from './rows.ts'
+import {
+  completeRows,
+  constantWithin,
+  groupMeans,
+  type Grouping,
+  groupRows,
+  groupSizes,
+  pick,
+} from './rows.ts'
+import { WeightedBasis } from './weighted-basis.ts'
 
 /** The chance of taking independent replicates for agreeing ones. */
 export const AGREEMENT_LEVEL = 0.01
@@ -41,7 +51,8 @@ export function agreementWithin(units: Grouping, data: Observations): Agreement 
   const fixedByUnit = set.filter((term) => constantWithin(columns[term], units)).length
   const tests = measured.flatMap((response) => {
     const others = columns.flatMap((_, term) => (term === response ? [] : [term]))
-    const full = others.length > set.length && others.length < Math.min(MOST_FOR_FULL_REGRESSION, data.moments.n / 4)
+    const full =
+      others.length > set.length && others.length < Math.min(MOST_FOR_FULL_REGRESSION, data.moments.n / 4)
     return (full ? [set, others] : [set]).flatMap((predictors) => {
       const residuals = residualsOf(data, response, predictors)
       return (residuals && varianceRatio(residuals, units, fixedByUnit)) ?? []
@@ -62,7 +73,8 @@ function residualsOf(
   predictors: number[],
 ): Float64Array | undefined {
   const slopes = new Float64Array(predictors.length)
-  if (regress(moments.covariance, columns.length, response, predictors, slopes) === undefined) return undefined
+  if (regress(moments.covariance, columns.length, response, predictors, slopes) === undefined)
+    return undefined
   const residuals = columns[response].map((value) => value - moments.means[response])
   predictors.forEach((term, place) => {
     const [values, mean] = [columns[term], moments.means[term]]
@@ -98,17 +110,17 @@ function varianceRatio(
  * ratio. Whatever λ is, no variable's evidence for a setting is then overstated.
  *
  * Where the variables share one F, λ = F is generalised least squares and loses nothing. Where they differ, λ is
- * lowered until each keeps `KEPT_EVIDENCE`; at 0, the score sees the units' means alone. `overlap` is the
- * smallest number of rows that two terms share.
+ * lowered until each keeps `KEPT_EVIDENCE`; at 0, the score sees the units' means alone.
  */
-export function unitMoments(units: Grouping, data: Observations, agreement: Agreement, overlap: number): Moments {
-  const { least, greatest } = agreement
+export function unitMoments(units: Grouping, data: Observations, { least, greatest }: Agreement): Moments {
   const { names } = data.moments
+  const overlap = smallestOverlap(data.columns).rows
   const rows = completeRows(data.columns)
   const whole = rows.length === units.groups.length
   const columns = whole ? data.columns : data.columns.map((values) => pick(values, rows))
   const total = whole ? data.moments : rows.length >= 0.9 * overlap ? momentsOf(names, columns) : undefined
   if (!total || (!whole && logDeterminant(total.covariance, names.length, [...names.keys()]) === -Infinity)) {
+    // Too few rows are complete to split the EM estimate, so λ is 1.
     const count = Math.min(units.count, overlap)
     return { ...data.moments, n: Math.round(count + (overlap - count) / greatest) }
   }
@@ -121,22 +133,26 @@ export function unitMoments(units: Grouping, data: Observations, agreement: Agre
   const varying = columns.filter((values) => !constantWithin(values, present)).length
   const weight = varying > 1 ? Math.min(least, bound) : 0
 
-  const between = betweenCovariance(columns, total, present)
-  const covariance = between.map((value, cell) => value + weight * (total.covariance[cell] - value))
+  const means = columns.map((values) => groupMeans(values, present))
+  const sizes = groupSizes(present)
+  const pooled = weightedCovariance(means, sizes)
+  // A large unit's mean is hardly more exact than a small one's, once what its rows share outweighs their noise.
+  const shared = ((greatest - 1) * present.count) / total.n
+  const between = weightedCovariance(
+    means,
+    sizes.map((size) => size / (1 + size * shared)),
+  )
+  const covariance = between.map((value, cell) => value + weight * (total.covariance[cell] - pooled[cell]))
   return { ...total, n: Math.round(present.count + (weight * spare) / greatest), covariance }
 }
 
-/** The covariance that the rows would have if each held its unit's means. */
-function betweenCovariance(columns: readonly Float64Array[], total: Moments, units: Grouping): Float64Array {
-  const scales = groupSizes(units).map((size) => Math.sqrt((size * units.count) / total.n))
+function weightedCovariance(columns: readonly Float64Array[], weights: Float64Array): Float64Array {
+  const basis = new WeightedBasis(weights)
+  const mean = weights.reduce((sum, weight) => sum + weight, 0) / weights.length
   // Each weighted deviation comes with its negative, so that their mean is zero and centring leaves them alone.
-  const mirrored = columns.map((values, term) => {
-    const deviations = new Float64Array(2 * units.count)
-    groupMeans(values, units).forEach((mean, unit) => {
-      deviations[2 * unit] = scales[unit] * (mean - total.means[term])
-      deviations[2 * unit + 1] = -deviations[2 * unit]
-    })
-    return deviations
+  const mirrored = columns.map((values) => {
+    const deviations = basis.centred(values).map((value, row) => value * Math.sqrt(weights[row] / mean))
+    return Float64Array.from([...deviations, ...deviations.map((value) => -value)])
   })
   return covarianceOf(mirrored).covariance
 }

@@ -65,10 +65,13 @@ class Choice {
 
   /** The pairs whose correlation earns its charge alone, strongest first, or else all within their groups. */
   start(): Scored {
-    const { n, size, correlation, penalty } = this.setting
+    const { n, size, correlation } = this.setting
     const gain = (pair: Pair): number =>
       pair.reduce(
-        (sum, { from, to }) => sum - n * Math.log(1 - correlation[from * size + to] ** 2) - penalty,
+        (sum, { from, to }) =>
+          sum -
+          n * Math.log(1 - correlation[from * size + to] ** 2) -
+          correlationCharge(this.setting, from, to),
         0,
       )
     const earning: Pair[] = []

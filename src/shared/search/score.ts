@@ -9,6 +9,12 @@ import { graphIn, type Setting, settingOf } from './setting.ts'
 /** What a correlation arc costs beyond a coefficient, unless it joins exogenous variables. */
 export const HIDDEN_CHARGE = 3
 
+/**
+ * What a correlation arc of a curve or product term costs: Akaike's charge. It only follows the arc between the
+ * two variables, which pays in full, so that screening a curve does not hide that two settings covary.
+ */
+const FOLLOWING_CHARGE = 2
+
 /** The score of a search's model, whose arcs among exogenous variables are those of `problem.fixed`. */
 export function scoreGraph(problem: Problem, graph: Graph): number {
   let score = problem.baseScore
@@ -49,6 +55,8 @@ export function groupCharge(setting: Setting, graph: Graph, members: readonly nu
 
 export function correlationCharge(setting: Setting, one: number, other: number): number {
   if (shareVariable(setting, one, other)) return 0
+  const isHigher = (term: number): boolean => !['plain', 'indicator'].includes(setting.terms[term].kind)
+  if (isHigher(one) || isHigher(other)) return Math.min(setting.penalty, FOLLOWING_CHARGE)
   const { exogenous } = setting.rules
   return setting.penalty + (exogenous[one] && exogenous[other] ? 0 : HIDDEN_CHARGE)
 }
