@@ -1,10 +1,12 @@
 import { type ReactElement, useMemo, useState } from 'react'
+import { breachesOf, brokenText, withBreaches } from '#shared/diagram/breaches.ts'
 import { withoutWeakArcs } from '#shared/diagram/figure.ts'
 import type { Point } from '#shared/diagram/geometry.ts'
 import { figureOf } from '#shared/diagram/model-figure.ts'
 import { sceneOf } from '#shared/diagram/scene.ts'
 import { noteFor } from '#shared/diagram/svg.ts'
 import { arcText } from '#shared/model/model.ts'
+import { useDataRef } from '../state/data-sets.ts'
 import type { ShownModel } from '../state/shown-model.ts'
 import { select, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -29,12 +31,24 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
   const coefficients = useStore((state) => state.view.coefficients)
   const hideBelow = useStore((state) => state.view.hideBelow)
   const drawn = model.ref.kind === 'drawn'
-  const whole = useMemo(() => figureOf(diagramModelOf(model), coefficients), [model, coefficients])
+  const knowledge = useDataRef()?.knowledge
+  // A search's models honour the knowledge that they ran under, and the page says when that is out of date.
+  const breaches = useMemo(
+    () => (drawn && knowledge ? breachesOf(model.model, model.data, knowledge) : undefined),
+    [drawn, model, knowledge],
+  )
+  const whole = useMemo(
+    () => withBreaches(figureOf(diagramModelOf(model), coefficients), breaches),
+    [model, coefficients, breaches],
+  )
   const focus = useFocus(whole)
   const { layout, move, tidy } = useArrangement(focus.arranged, drawn ? 'firmly' : 'loosely')
   const figure = useMemo(() => withoutWeakArcs(focus.figure, hideBelow), [focus.figure, hideBelow])
   const scene = useMemo(() => sceneOf(figure, layout), [figure, layout])
-  useExported(scene, model.name, noteFor(coefficients, hideBelow))
+  useExported(
+    useMemo(() => [{ scene, title: model.name }], [scene, model.name]),
+    noteFor(coefficients, hideBelow),
+  )
   const camera = useCamera()
   const editing = useEditing(model)
   const [menu, setMenu] = useState<OpenMenu>()
@@ -89,6 +103,11 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
         <EditButtons model={model} onAdd={editing.add} onTidy={() => [tidy(), camera.fit()]} />
       </div>
       <FocusBar focus={focus} hidden={focus.figure.arcs.length - figure.arcs.length} />
+      {breaches && breaches.broken.length > 0 && (
+        <div className="diagram-broken" role="status">
+          <Callout tone="warning">This model breaks your knowledge: {brokenText(breaches)}.</Callout>
+        </div>
+      )}
       <div className="diagram-stage">
         <SceneView
           {...{ scene, camera, sought, onMenu, onKey }}

@@ -7,6 +7,8 @@ import { setView, useStore } from '../state/store.ts'
 
 export interface Arrangement {
   layout: Layout
+  /** The same without what the user dragged. */
+  automatic: Layout
   move(position: Position, done: boolean): void
   /** Forgets what was dragged and what came before, and lays the figure out afresh. */
   tidy(): void
@@ -60,6 +62,7 @@ export function useArrangement(figure: Figure, keep?: 'loosely' | 'firmly'): Arr
   )
   return {
     layout,
+    automatic: current.layout,
     move(position, done) {
       setMoving(done ? undefined : position)
       if (done)

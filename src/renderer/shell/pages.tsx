@@ -1,6 +1,7 @@
 import { Columns2, FlaskConical, Lightbulb, type LucideIcon, Table2, Workflow } from 'lucide-react'
 import type { ComponentType } from 'react'
 import type { Page } from '#shared/session/workspace.ts'
+import { ComparePage } from '../compare/ComparePage.tsx'
 import { ModelsPage } from '../models/ModelsPage.tsx'
 
 interface PageEntry {
@@ -17,7 +18,7 @@ export const PAGES: Record<Page, PageEntry> = {
 
   models: { label: 'Models', icon: Workflow, Content: ModelsPage },
 
-  compare: { label: 'Compare', icon: Columns2, Content: ModelsPage },
+  compare: { label: 'Compare', icon: Columns2, Content: ComparePage },
 
   lab: { label: 'Lab', icon: FlaskConical, Content: ModelsPage, worksWithoutData: true },
 }

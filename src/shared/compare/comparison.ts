@@ -31,13 +31,22 @@ export interface Comparison {
   pairs: Pairing[]
 }
 
-/** Scores are worked out anew under the first model's knowledge, so that models of different runs stand level. */
-export function compareModels(models: Compared[], options: { penalty?: number } = {}): Comparison {
+/**
+ * Models of one run can bring their `scores`. Any others are scored anew under the first model's knowledge, so
+ * that they stand level.
+ */
+export function compareModels(
+  models: Compared[],
+  options: { penalty?: number; scores?: number[] } = {},
+): Comparison {
   const [first] = models
   const comparable = models.map((each) => !whyIncomparable(first, each))
   const data = dataOf(first)
   const scores = models.map(({ model, fit }, at) => {
-    const score = comparable[at] && fit.converged ? scoreModel(model, data, first.knowledge, options) : NaN
+    const score =
+      comparable[at] && fit.converged
+        ? (options.scores?.[at] ?? scoreModel(model, data, first.knowledge, options))
+        : NaN
     return Number.isFinite(score) ? score : null
   })
   const weighable = scores.filter((score) => score !== null).length > 1

@@ -1,4 +1,3 @@
-import { logDeterminant } from '../algebra/flat.ts'
 import { selectMoments } from '../data/moments.ts'
 import { chiSquareTail } from '../fit/distributions.ts'
 import type { Fit } from '../fit/result.ts'
@@ -116,10 +115,8 @@ function isPartOf(small: Graph, large: Graph): boolean {
 function isNested(small: Graph, large: Graph): boolean {
   if (isPartOf(small, large)) return true
   if (!linksOf(small).every(({ from, to }) => areLinked(large, from, to))) return false
-  const size = small.parents.length
-  const implied = impliedCovariance(solve(genericCovariance(size, 1), small, causalOrder(small)!))
-  const { deviance } = solve(implied, large, causalOrder(large)!)
-  return deviance - logDeterminant(implied, size, [...small.parents.keys()]) < 1e-9
+  const generic = solve(genericCovariance(small.parents.length, 1), small, causalOrder(small)!)
+  return solve(impliedCovariance(generic), large, causalOrder(large)!).deviance - generic.deviance < 1e-9
 }
 
 /** The test, or why there is none. */

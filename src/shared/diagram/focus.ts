@@ -50,7 +50,7 @@ export function focused(figure: Figure, centres: readonly string[], limit: numbe
   return restricted(figure, relatives(figure.arcs, centres, 'both').slice(0, limit))
 }
 
-function restricted(figure: Figure, names: readonly string[]): Figure {
+export function restricted(figure: Figure, names: readonly string[]): Figure {
   const kept = new Set(names)
   const variables = figure.variables.filter(({ name }) => kept.has(name))
   return {

@@ -52,7 +52,7 @@ export interface Link {
 
 /** Between columns there is room for a label and an arrowhead. */
 export function pitchOf({ width, height }: Size): Size {
-  return { width: (width + 92) / 2, height: (height + 36) / 2 }
+  return { width: (width + 88) / 2, height: (height + 46) / 2 }
 }
 
 export function moveTo(slot: Slot, column: number, row: number, { pitch }: Grid): void {

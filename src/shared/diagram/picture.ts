@@ -1,4 +1,4 @@
-import { counted } from '../text.ts'
+import { counted, listed } from '../text.ts'
 import type { Size } from './geometry.ts'
 import { legendOf } from './legend.ts'
 import { escaped, markupOf } from './markup.ts'
@@ -13,7 +13,7 @@ import {
   shape,
   translation,
 } from './shapes.ts'
-import { FONT_FAMILY, SMALL_SIZE, textWidth, wrapped } from './type.ts'
+import { FONT_FAMILY, NAME_SIZE, SMALL_SIZE, textWidth, wrapped } from './type.ts'
 
 export interface PictureOptions {
   /** Its accessible name. */
@@ -31,6 +31,12 @@ export interface Picture extends Size {
   svg: string
 }
 
+export interface Panel {
+  scene: Scene
+  title: string
+}
+
+const TITLE_HEIGHT = 30
 const MARGIN = 14
 const LEAST_WIDTH = 380
 const ROW_HEIGHT = 19
@@ -61,17 +67,13 @@ export function pictureOf(scene: Scene, options: PictureOptions = {}): Picture {
   ]
   const origin = translation({ x: width / 2 - bounds.x, y: bounds.height / 2 - bounds.y })
   const face = `@font-face{font-family:"Inter Variable";font-weight:100 900;src:url(${font})}`
-  const svg = [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="${FONT_FAMILY}" role="img" aria-label="${escaped(title)}">`,
+  return documentOf({ width, height }, title, [
     ...(font ? [`<style>${face}</style>`] : []),
-    markupOf(shape('rect', { width, height, fill: PAPER.paper })),
     `<g transform="${origin}">`,
     ...drawing.map(markupOf),
     '</g>',
     ...(footer?.shapes ?? []).map(markupOf),
-    '</svg>\n',
-  ].join('\n')
-  return { svg, width, height }
+  ])
 }
 
 /** The legend's entries flow in rows, and the notes follow. */
@@ -100,4 +102,42 @@ function footerOf(
     for (const line of wrapped(notes, width - 2 * MARGIN, SMALL_SIZE))
       shapes.push(text(line, MARGIN, (y += ROW_HEIGHT)))
   return { shapes, bottom: y + MARGIN + 4 }
+}
+
+/** Several scenes under their titles, two to a row. One alone needs no title in the picture. */
+export function panelsOf(panels: readonly Panel[], options: PictureOptions = {}): Picture {
+  if (panels.length === 1) return pictureOf(panels[0].scene, { ...options, title: panels[0].title })
+  const pictures = panels.map(({ scene, title }, at) =>
+    pictureOf(scene, { ...options, title, font: at === 0 ? options.font : undefined }),
+  )
+  const cell = {
+    width: Math.max(...pictures.map(({ width }) => width)),
+    height: Math.max(...pictures.map(({ height }) => height)) + TITLE_HEIGHT,
+  }
+  const body = pictures.flatMap(({ svg }, at) => {
+    const [x, y] = [(at % 2) * cell.width, Math.floor(at / 2) * cell.height + TITLE_HEIGHT]
+    const [title] = wrapped(panels[at].title, cell.width - 2 * MARGIN, NAME_SIZE, 1)
+    return [
+      markupOf(
+        shape(
+          'text',
+          { x: x + MARGIN, y: y - 6, fill: PAPER.ink, 'font-size': NAME_SIZE, 'font-weight': 650 },
+          title,
+        ),
+      ),
+      `<g transform="${translation({ x, y })}">${svg}</g>`,
+    ]
+  })
+  const size = { width: 2 * cell.width, height: Math.ceil(panels.length / 2) * cell.height }
+  return documentOf(size, listed(panels.map(({ title }) => title)), body)
+}
+
+function documentOf({ width, height }: Size, title: string, body: string[]): Picture {
+  const svg = [
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="${FONT_FAMILY}" role="img" aria-label="${escaped(title)}">`,
+    markupOf(shape('rect', { width, height, fill: PAPER.paper })),
+    ...body,
+    '</svg>\n',
+  ].join('\n')
+  return { svg, width, height }
 }

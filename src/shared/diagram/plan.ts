@@ -66,7 +66,7 @@ export function gridFor(plan: Plan, cells: readonly (Cell | undefined)[]): Grid 
           },
       pull: kept
         ? { column: 1, row: 1 }
-        : { column: !source ? 0.05 : apart ? 0.2 : 0.45, row: apart ? 0.9 : role === 'outcome' ? 0.7 : 0.25 },
+        : { column: apart ? 0.15 : source ? 0.45 : 0.05, row: apart ? 0.9 : role === 'outcome' ? 0.7 : 0.25 },
       inertia: kept ? INERTIA : 0,
     }
   })

@@ -88,7 +88,7 @@ export function untidiness(grid: Grid): number {
 
 /** The room that an arc leaves round a variable; its centre is set before each use. */
 function clearanceOf({ box }: Grid): Box {
-  return grown({ x: 0, y: 0, ...box }, 9)
+  return grown({ x: 0, y: 0, ...box }, 13)
 }
 
 function swap(one: Slot, other: Slot, grid: Grid): void {

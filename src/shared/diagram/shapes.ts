@@ -35,8 +35,8 @@ export const PAPER: Palette = {
 /** Strokes in a square of 10 around the origin, drawn rather than typed so that no font can lack them. */
 const ICONS: Record<Icon, string> = {
   lock: 'M-3.4 -.6h6.8v4.8h-6.8zM-2 -.6v-1.6a2 2 0 0 1 4 0v1.6M0 1.3v1',
-  curve: 'M-4.5 -3.8C-3 6 3 6 4.5 -3.8',
-  interaction: 'M-4 -3.5L4 3.5M-4 3.5L4 -3.5',
+  curve: 'M-4.5 -4.5h9v9h-9zM-4.5 3C-2 -4 2 -4 4.5 3',
+  interaction: 'M-4.5 -4.5h9v9h-9zM-4.5 -2.5l9 5M-4.5 2.5l9 -5',
   category: 'M-3.5 4v-4M0 4v-8M3.5 4v-6',
   plus: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0M-2.4 0h4.8M0 -2.4v4.8',
   minus: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0M-2.4 0h4.8',
@@ -46,7 +46,8 @@ const ICONS: Record<Icon, string> = {
 }
 
 const FAINT = 0.38
-const RING = 3.2
+const RING = 3
+const RING_ROOM = 7
 
 export function shape(
   tag: Shape['tag'],
@@ -81,8 +82,17 @@ export function arcShape(arc: ArcStyle, curves: readonly Curve[], palette: Palet
   const [tail, tip] = [curves[0][0], curves[curves.length - 1][3]]
   const both = arc.kind === 'correlation'
   const headLength = Math.min(6.4 + 1.6 * width, distance(tail, tip) / 2.5)
-  const headRoom = arc.head === 'none' ? 0 : arc.head === 'open' ? width : headLength - 1
-  const tailRoom = both ? headRoom : arc.mayBeHidden ? 2 * RING + 1 : 0
+  const ringed = arc.mayBeHidden && !both
+  // A ring at one end of an undecided arc would suggest a direction.
+  const tipRinged = ringed && arc.head === 'none'
+  const headRoom = tipRinged
+    ? RING_ROOM
+    : arc.head === 'none'
+      ? 0
+      : arc.head === 'open'
+        ? width
+        : headLength - 1
+  const tailRoom = both ? headRoom : ringed ? RING_ROOM : 0
   const shortened = (atTail: number, atTip: number): Curve[] =>
     trimmed(
       curves,
@@ -93,7 +103,10 @@ export function arcShape(arc: ArcStyle, curves: readonly Curve[], palette: Palet
   const necks = shortened(headLength, headLength)
   const head = (point: Point, neck: Point): Shape =>
     headShape(arc, point, towards(point, neck, headLength), colour)
-  const ring = towards(tail, line[0][0], RING + 0.6)
+  const ring = (point: Point, neck: Point): Shape => {
+    const { x, y } = towards(point, neck, RING_ROOM / 2)
+    return shape('circle', { cx: rounded(x), cy: rounded(y), r: RING, 'stroke-width': 1.2 })
+  }
   return shape('g', { fill: 'none', stroke: colour, opacity: arc.faint ? FAINT : undefined }, [
     shape('path', {
       d: pathOf(line),
@@ -102,9 +115,8 @@ export function arcShape(arc: ArcStyle, curves: readonly Curve[], palette: Palet
     }),
     ...(arc.head === 'none' ? [] : [head(tip, necks[necks.length - 1][3])]),
     ...(both ? [head(tail, necks[0][0])] : []),
-    ...(arc.mayBeHidden && !both
-      ? [shape('circle', { cx: rounded(ring.x), cy: rounded(ring.y), r: RING, 'stroke-width': 1.3 })]
-      : []),
+    ...(ringed ? [ring(tail, line[0][0])] : []),
+    ...(tipRinged ? [ring(tip, line[line.length - 1][3])] : []),
   ])
 }
 

@@ -1,0 +1,69 @@
+import './compare.css'
+import { type ComponentType, type ReactElement, useEffect } from 'react'
+import type { Comparison } from '#shared/compare/comparison.ts'
+import { currentRun, useRun } from '../state/runs.ts'
+import { setHighlight, setView, useStore } from '../state/store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Callout, Empty, Progress } from '../ui/content.tsx'
+import { Tabs } from '../ui/Tabs.tsx'
+import { type Chosen, useChosen } from './chosen.ts'
+import { Consensus } from './Consensus.tsx'
+import { Findings } from './Findings.tsx'
+import { ModelPicker } from './ModelPicker.tsx'
+import { Overlay, SideBySide } from './views.tsx'
+
+export function ComparePage(): ReactElement {
+  const { value: run } = useRun(useStore(currentRun)?.id)
+  const chosen = useChosen(run)
+  useEffect(() => () => setHighlight(undefined), [])
+  const tabs = [
+    { id: 'side', label: 'Side by side', content: <WithFindings chosen={chosen} View={SideBySide} /> },
+    { id: 'overlay', label: 'Overlay', content: <WithFindings chosen={chosen} View={Overlay} /> },
+    { id: 'consensus', label: 'Consensus', content: <Consensus run={run} comparison={chosen.comparison} /> },
+  ]
+  return (
+    <Tabs
+      name="compare"
+      label="Ways to compare"
+      tabs={tabs}
+      actions={<ModelPicker refs={chosen.refs} run={run} />}
+    />
+  )
+}
+
+function WithFindings({
+  chosen,
+  View,
+}: {
+  chosen: Chosen
+  View: ComponentType<{ comparison: Comparison }>
+}): ReactElement {
+  const { models, comparison, errors, pending } = chosen
+  if (pending) return <Progress label="Loading the models" />
+  if (!models || !comparison)
+    return (
+      <Empty
+        title="Comparing takes two models"
+        actions={<Button onPress={() => setView({ page: 'models' })}>Go to the models</Button>}
+      >
+        {errors[0] ?? 'Search for some, or draw one of your own.'}
+      </Empty>
+    )
+  return (
+    <div className="split">
+      <div className="page">
+        {errors.map((error, at) => (
+          <Callout key={at} tone="error">
+            {error}
+          </Callout>
+        ))}
+        <View comparison={comparison} />
+      </div>
+      <aside className={`side findings ${models.length > 2 ? 'wide' : ''}`} aria-label="Comparison">
+        <div className="scroll">
+          <Findings comparison={comparison} models={models} />
+        </div>
+      </aside>
+    </div>
+  )
+}

@@ -1,0 +1,137 @@
+import { type ReactElement, useMemo, useState } from 'react'
+import { goodModels } from '#shared/compare/compared.ts'
+import { type Comparison, weighted } from '#shared/compare/comparison.ts'
+import { CONSENSUS_NOTE, consensusOf } from '#shared/compare/consensus.ts'
+import {
+  type Experiment,
+  type NextTest,
+  nextTestText,
+  type Question,
+  questionText,
+  whatToTestNext,
+} from '#shared/compare/next-test.ts'
+import { CLOSE_CALL } from '#shared/search/close-calls.ts'
+import type { Run } from '#shared/search/run.ts'
+import { counted, fixed, whole } from '#shared/text.ts'
+import { setHighlight } from '../state/store.ts'
+import { Callout, Empty, Section } from '../ui/content.tsx'
+import { Explain } from '../ui/Explain.tsx'
+import { Segmented } from '../ui/toggles.tsx'
+import { Panels } from './Panels.tsx'
+
+const SOURCES = [
+  { value: 'run', label: 'The run’s good models' },
+  { value: 'compared', label: 'The compared models' },
+]
+const LISTED_EXPERIMENTS = 5
+const LISTED_QUESTIONS = 12
+
+export function Consensus({ run, comparison }: { run?: Run; comparison?: Comparison }): ReactElement {
+  const [source, setSource] = useState('run')
+  const ofRun = run && (source === 'run' || !comparison) ? run : undefined
+  const ofCompared = ofRun ? undefined : comparison
+  const models = useMemo(
+    () => (ofRun ? goodModels(ofRun) : ofCompared ? weighted(ofCompared) : []),
+    [ofRun, ofCompared],
+  )
+  const figures = useMemo(() => {
+    const detail = <span className="muted small clip">{CONSENSUS_NOTE}</span>
+    return [
+      {
+        title: `Consensus of ${counted(models.length, 'model')}`,
+        figure: consensusOf(models).figure,
+        detail,
+      },
+    ]
+  }, [models])
+  const next = useMemo(() => whatToTestNext(models), [models])
+  if (models.length === 0)
+    return (
+      <Empty title="No models yet">Search first, and the consensus of the good models appears here.</Empty>
+    )
+  return (
+    <div className="split">
+      <Panels figures={figures} note={CONSENSUS_NOTE} />
+      <aside className="side" aria-label="What to test next">
+        <div className="stack padded scroll">
+          {run && comparison && (
+            <Segmented label="Consensus of" value={source} choices={SOURCES} onChange={setSource} />
+          )}
+          <p className="muted">
+            {ofRun
+              ? `${whole(models.length)} of the run’s ${counted(ofRun.models.length, 'listed model')} ${models.length === 1 ? 'is' : 'are'} within ${CLOSE_CALL} points of the best. Each counts by its score.`
+              : comparison!.weights.includes(null)
+                ? 'These models cannot all be scored together, so each counts equally.'
+                : 'Each model counts by its score.'}
+          </p>
+          <Advice next={next} />
+        </div>
+      </aside>
+    </div>
+  )
+}
+
+function Advice({ next }: { next: NextTest }): ReactElement {
+  return (
+    <>
+      <Section title="What to test next">
+        <Callout>{nextTestText(next)}</Callout>
+        {next.experiments.slice(0, LISTED_EXPERIMENTS).map((experiment, at) => (
+          <ExperimentCard key={experiment.variable} experiment={experiment} open={at === 0} />
+        ))}
+        {next.experiments.length > 0 && (
+          <p className="muted small">
+            The ranking is by the{' '}
+            <Explain text="The number of open questions that the experiment settles, averaged over its possible results.">
+              mean number settled
+            </Explain>
+            . Take the first that you are able to set.
+          </p>
+        )}
+      </Section>
+      {next.remaining.length > 0 && (
+        <Section title="Only more runs can settle">
+          <Questions questions={next.remaining} />
+        </Section>
+      )}
+    </>
+  )
+}
+
+function ExperimentCard({ experiment, open }: { experiment: Experiment; open: boolean }): ReactElement {
+  const { variable, settles, maySettle, expected } = experiment
+  return (
+    <details className="pairing" open={open}>
+      <summary {...lighting([...settles, ...maySettle])}>
+        <span className="grow">Set {variable}</span>
+        <span className="muted">
+          settles {maySettle.length > 0 ? `about ${fixed(expected, 1)}` : whole(settles.length)}
+        </span>
+      </summary>
+      <Questions questions={settles} />
+      {maySettle.length > 0 && <p className="muted small">With some results, also:</p>}
+      <Questions questions={maySettle} />
+    </details>
+  )
+}
+
+function Questions({ questions }: { questions: Question[] }): ReactElement | null {
+  if (questions.length === 0) return null
+  return (
+    <ul className="questions">
+      {questions.slice(0, LISTED_QUESTIONS).map((question, at) => (
+        <li key={at} {...lighting([question])}>
+          {questionText(question)}
+        </li>
+      ))}
+      {questions.length > LISTED_QUESTIONS && <li>and {whole(questions.length - LISTED_QUESTIONS)} more</li>}
+    </ul>
+  )
+}
+
+/** Handlers that light the questions' arcs in the diagram. */
+function lighting(questions: Question[]): Record<string, () => void> {
+  const light = (): void => setHighlight(questions.map(({ from, to }) => ({ from, to, kind: 'cause' })))
+  const clear = (): void => setHighlight(undefined)
+  return { onPointerEnter: light, onFocus: light, onPointerLeave: clear, onBlur: clear }
+}

@@ -1,0 +1,64 @@
+import { type ReactElement, useMemo, useState } from 'react'
+import type { Comparison } from '#shared/compare/comparison.ts'
+import { changeCounts, overlayOf } from '#shared/compare/figures.ts'
+import { figureOf } from '#shared/diagram/model-figure.ts'
+import { noteFor } from '#shared/diagram/svg.ts'
+import { fitVerdict } from '#shared/fit/summary.ts'
+import { listed, percent } from '#shared/text.ts'
+import { useStore } from '../state/store.ts'
+import { Segmented } from '../ui/toggles.tsx'
+import { Panels } from './Panels.tsx'
+
+function useLabels(): { coefficients: 'standardized' | 'raw'; note: string } {
+  const coefficients = useStore((state) => state.view.coefficients)
+  const hideBelow = useStore((state) => state.view.hideBelow)
+  return { coefficients, note: noteFor(coefficients, hideBelow) }
+}
+
+export function SideBySide({ comparison }: { comparison: Comparison }): ReactElement {
+  const { coefficients, note } = useLabels()
+  const figures = useMemo(
+    () =>
+      comparison.models.map((model, at) => {
+        const weight = comparison.weights[at]
+        const words = [fitVerdict(model.fit).label, weight !== null && `weight ${percent(weight)}`]
+        const detail = <span className="muted small clip">{words.filter(Boolean).join(' · ')}</span>
+        return { title: model.name, figure: figureOf(model, coefficients), detail }
+      }),
+    [comparison, coefficients],
+  )
+  return <Panels figures={figures} note={note} units />
+}
+
+/** Each of the other models in turn, over the first. */
+export function Overlay({ comparison: { models } }: { comparison: Comparison }): ReactElement {
+  const { coefficients, note } = useLabels()
+  const [wanted, setWanted] = useState('1')
+  const at = Math.min(Number(wanted), models.length - 1)
+  const figures = useMemo(() => {
+    const [first, second] = [models[0], models[at]].map((model) => figureOf(model, coefficients))
+    const changes = Object.entries(changeCounts(first, second)).flatMap(([change, count]) =>
+      count > 0 ? `${count} ${change}` : [],
+    )
+    const choices = models.slice(1).map(({ name }, index) => ({ value: String(index + 1), label: name }))
+    const detail = (
+      <>
+        <span className="muted small grow">
+          {changes.length > 0 ? `Arcs: ${listed(changes)}` : 'No arc differs'}
+        </span>
+        {choices.length > 1 && (
+          <Segmented
+            label="Model to lay over the first"
+            value={String(at)}
+            choices={choices}
+            onChange={setWanted}
+          />
+        )}
+      </>
+    )
+    return [
+      { title: `From ${models[0].name} to ${models[at].name}`, figure: overlayOf(first, second), detail },
+    ]
+  }, [models, at, coefficients])
+  return <Panels figures={figures} note={note} units />
+}
