@@ -1,5 +1,6 @@
 /** The entry of a worker thread, which carries out the engine's orders. */
 import { parentPort } from 'node:worker_threads'
+import { z } from 'zod'
 import { prepare } from '#shared/data/prepare.ts'
 import type { DataRef, Prepared } from '#shared/data/prepared.ts'
 import type { Source } from '#shared/data/source.ts'
@@ -57,7 +58,9 @@ async function carryOut({ kind, input }: Order, context: TaskContext<unknown>): 
   if (kind === 'task') {
     const task = taskTable.get(input.name)
     if (!task) throw new InputError(`There is no task called "${input.name}".`)
-    return task.run(task.input.parse(input.input), context)
+    const parsed = task.input.safeParse(input.input)
+    if (!parsed.success) throw new InputError(`The input of ${input.name} is not valid. ${z.prettifyError(parsed.error)}`)
+    return task.run(parsed.data, context)
   }
   const { previewFiles, readFiles, readText } = await import('../files/read.ts')
   if (kind === 'text') return readText(input.path)

@@ -78,7 +78,7 @@ export class Session {
     const { contents } = this.workspace()
     return (
       Object.values(contents).every((list) => list.length === 0) &&
-      this.all('SELECT 1 FROM sources').length === 0
+      this.all('SELECT 1 FROM runs').length === 0
     )
   }
 
@@ -203,8 +203,7 @@ export class Session {
       for (let copied = -1; copied !== this.commits;) {
         copied = this.commits
         await draft.write(async (file) => {
-          for await (const bytes of createReadStream(this.path, { highWaterMark: CHUNK_BYTES }))
-            await file.writeFile(bytes)
+          for await (const bytes of this.fileBytes()) await file.writeFile(bytes)
         })
       }
       requireUnused(path)
@@ -225,6 +224,13 @@ export class Session {
   close(): void {
     this.closed = true
     this.connection.close()
+  }
+
+  /** A file that was moved or deleted while open can be reached only through the connection. */
+  private fileBytes(): AsyncIterable<Uint8Array> | Uint8Array[] {
+    return this.isAt(this.path)
+      ? createReadStream(this.path, { highWaterMark: CHUNK_BYTES })
+      : [this.connection.read((database) => database.serialize())]
   }
 
   private all<Row>(sql: string, ...values: (string | number)[]): Row[] {

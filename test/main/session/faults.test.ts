@@ -1,0 +1,116 @@
+import { spawnSync } from 'node:child_process'
+import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { expect, test } from 'vitest'
+import { readRun, recordRun } from '#main/session/record.ts'
+import { replaceFile } from '#main/session/replace-file.ts'
+import { Session } from '#main/session/session.ts'
+import { scratchFiles } from '../../support/cli.ts'
+import { analysed, integrityOf, snapshotOf } from '../../support/sessions.ts'
+
+const file = scratchFiles()
+const fires = await analysed()
+
+/** Runs code in another process, after the shell command `limit`. Returns what each `attempt` came to. */
+function elsewhere(code: string, limit = 'true') {
+  const script = `
+    import { Session } from '#main/session/session.ts'
+    import { replaceFile } from '#main/session/replace-file.ts'
+    const attempt = async (action) => { try { await action(); console.log('done') } catch (error) { console.log(error.name + ': ' + error.message) } }
+    const [path, other] = process.argv.slice(1)
+    ${code}`
+  return (...paths: string[]) => {
+    const command = [`${limit} && exec "$@"`, 'sh', process.execPath, '--input-type=module', '-e', script, ...paths]
+    const { stdout, stderr } = spawnSync('sh', ['-c', ...command], { encoding: 'utf8', cwd: resolve(import.meta.dirname, '../../..') })
+    return (stdout + stderr).trim().split('\n')
+  }
+}
+
+// The system refuses to let a file grow past 1 MB or so.
+test('when the disk has no more room, each write says so, nothing saved is lost, and work goes on', async () => {
+  mkdirSync(file('full'))
+  const path = file('full/full.sewall')
+  const run = await recordRun(path, fires)
+  const outcomes = elsewhere(
+    `const session = new Session(path)
+    const workspace = session.workspace()
+    const large = 'x'.repeat(3e6)
+    await attempt(() => session.addSource({ kind: 'matrix', rows: 9, names: [large], covariance: Float64Array.of(1) }))
+    await attempt(() => session.saveWorkspace({ ...workspace, view: { ...workspace.view, tabs: { large } } }))
+    await attempt(() => replaceFile(other, large))
+    await attempt(() => session.saveWorkspace({ ...workspace, view: { ...workspace.view, page: 'lab' } }))`,
+    'ulimit -f 2000',
+  )(path, file('full/report.html', 'the earlier report'))
+
+  expect(outcomes).toEqual([...Array(3).fill(expect.stringMatching(/^InputError: .* the disk is full/)), 'done'])
+  expect(integrityOf(path)).toBe('ok')
+  expect(await readRun(path)).toMatchObject({ run, workspace: { view: { page: 'lab' } } })
+  expect(readFileSync(file('full/report.html'), 'utf8')).toBe('the earlier report')
+  expect(readdirSync(file('full')).sort()).toEqual(['full.sewall', 'report.html'])
+})
+
+test('a session in a read-only folder can be read, and every write there is refused', async () => {
+  mkdirSync(file('locked'))
+  const path = file('locked/locked.sewall')
+  await recordRun(path, fires)
+  chmodSync(file('.'), 0o755)
+  chmodSync(path, 0o666)
+  chmodSync(file('locked'), 0o555)
+  const before = snapshotOf(path)
+  // Permissions do not bind root, so once SQLite is loaded the process becomes an ordinary user.
+  const outcomes = elsewhere(`
+    new Session(path, 'read').close()
+    if (process.getuid() === 0) process.setuid(65534)
+    await attempt(() => new Session(path))
+    await attempt(() => Session.openOrCreate(other))
+    await attempt(() => replaceFile(other, 'text'))
+    await attempt(() => new Session(path, 'read').saveAs(other))
+    await attempt(() => new Session(path, 'read').run(1))`)(path, file('locked/new.sewall'))
+  chmodSync(file('locked'), 0o755)
+
+  expect(outcomes).toEqual([...Array(4).fill(expect.stringMatching(/^InputError: .* is read-only/)), 'done'])
+  expect(snapshotOf(path)).toEqual(before)
+})
+
+test('a session that is open cannot be opened again for writing, under any name, but can be read', async () => {
+  const path = file('twice.sewall')
+  await recordRun(path, fires)
+  symlinkSync(path, file('symbolic.sewall'))
+  linkSync(path, file('hard.sewall'))
+  const session = new Session(path)
+  session.saveWorkspace(session.workspace())
+  for (const name of ['twice', 'symbolic', 'hard'])
+    expect(() => new Session(file(`${name}.sewall`))).toThrow('is open in another Sewall window')
+  await readRun(path)
+
+  const visit = elsewhere(`
+    await attempt(() => new Session(path).close())
+    await attempt(() => Session.openOrCreate(other).saveAs(path))
+    await attempt(() => new Session(path, 'read').run(1))`)
+  const refusal = expect.stringMatching(/^InputError: "twice.sewall" is open in another/)
+  expect(visit(path, file('visitor.sewall'))).toEqual([refusal, refusal, 'done'])
+  session.close()
+  expect(visit(path, file('visitor.sewall'))[0]).toBe('done')
+})
+
+test('a session whose file was moved away says so, and Save As still keeps all of it', async () => {
+  const run = await recordRun(file('here.sewall'), fires)
+  const session = new Session(file('here.sewall'))
+  renameSync(file('here.sewall'), file('there.sewall'))
+  const workspace = session.workspace()
+  workspace.view.page = 'lab'
+  expect(() => session.saveWorkspace(workspace)).toThrow('moved or deleted')
+  await session.saveAs(file('rescued.sewall'))
+  session.saveWorkspace(workspace)
+  session.close()
+  expect(await readRun(file('rescued.sewall'))).toMatchObject({ run, workspace })
+})
+
+test('an export onto an existing file replaces it whole, through a link and with its permissions', async () => {
+  const path = file('private.csv', 'a much longer, earlier table')
+  chmodSync(path, 0o600)
+  symlinkSync(path, file('link.csv'))
+  await replaceFile(file('link.csv'), 'new')
+  expect(readFileSync(path, 'utf8')).toBe('new')
+  expect(statSync(path).mode & 0o777).toBe(0o600)
+})

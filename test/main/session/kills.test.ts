@@ -1,0 +1,78 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { build } from 'vite'
+import { afterAll, expect, test } from 'vitest'
+import { recordRun } from '#main/session/record.ts'
+import { Session } from '#main/session/session.ts'
+import { randomSource } from '#shared/random.ts'
+import { scratchFiles } from '../../support/cli.ts'
+import { analysed, integrityOf, simulatedLog } from '../../support/sessions.ts'
+
+const KILLS = 100
+const ACTIVITIES = ['save', 'import', 'search']
+/** Long enough for a few rounds of each activity. */
+const LATEST_KILL_MS = 40
+/** Two chunks' worth. */
+const ROWS = 135_000
+
+const file = scratchFiles()
+// Inside the project, so that the bundle finds SQLite.
+const OUT = resolve(import.meta.dirname, '../../../out')
+mkdirSync(OUT, { recursive: true })
+const outDir = mkdtempSync(join(OUT, 'writer-'))
+afterAll(() => rmSync(outDir, { recursive: true }))
+
+/** Kills the writer this long after it is under way, and returns what it had reported as saved. */
+async function killWriter(args: string[], delay: number) {
+  const child = spawn(process.execPath, [join(outDir, 'writer.js'), ...args], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+    env: { ...process.env, NODE_COMPILE_CACHE: file('compiled') },
+  })
+  let output = ''
+  child.stdout.once('data', () => setTimeout(() => child.kill('SIGKILL'), delay))
+  child.stdout.on('data', (text) => (output += text))
+  expect((await once(child, 'close'))[1]).toBe('SIGKILL')
+  return output.split('\n').slice(1, -1).map((line) => line.split(' ')[1])
+}
+
+test(`killed ${KILLS} times while saving, importing and searching, a session loses nothing`, async () => {
+  // Bundled, the writer starts several times faster.
+  await build({
+    configFile: false,
+    logLevel: 'error',
+    ssr: { noExternal: true, external: ['better-sqlite3'] },
+    build: { ssr: join(import.meta.dirname, 'writer.ts'), outDir },
+  })
+  const path = file('killed.sewall')
+  const log = file('log.csv', simulatedLog(2, ROWS))
+  const first = await recordRun(path, await analysed('blau-duncan'))
+  const random = randomSource(1)
+  const seen = { save: 0, runs: [1], imports: 0, unfinishedTransactions: 0 }
+
+  for (let kill = 0; kill < KILLS; kill++) {
+    const activity = ACTIVITIES[kill % ACTIVITIES.length]
+    const saved = await killWriter([path, log, activity], random.uniform() * LATEST_KILL_MS)
+    if (existsSync(`${path}-journal`)) seen.unfinishedTransactions++
+    if (activity === 'save') seen.save = Number(saved.at(-1) ?? seen.save)
+    if (activity === 'search') seen.runs.push(...saved.map(Number))
+    if (activity === 'import') seen.imports += saved.length
+
+    const session = new Session(path)
+    const { contents, view } = session.workspace()
+    const [{ notes, earlierSourceIds }] = contents.dataSets
+    expect(view.hideBelow).toBeGreaterThanOrEqual(seen.save)
+    expect(notes.join('')).toBe(view.hideBelow ? String(view.hideBelow).repeat(20_000) : '')
+    const runs = session.runs().map(({ id }) => id)
+    expect(runs).toEqual(expect.arrayContaining(seen.runs))
+    expect((await session.run(runs.at(-1)!)).models).toEqual(first.models)
+    expect(activity === 'import' ? saved.filter((id) => !session.hasSource(id)) : []).toEqual([])
+    await session.tidy()
+    for (const id of earlierSourceIds) expect((await session.source(id)).rows).toBe(ROWS)
+    session.close()
+    expect(integrityOf(path)).toBe('ok')
+  }
+  // The kills came late enough for work to be saved, and some came in the middle of a transaction.
+  expect(Math.min(seen.save, seen.runs.length - 1, seen.imports, seen.unfinishedTransactions)).toBeGreaterThan(0)
+}, 300_000)

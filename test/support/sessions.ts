@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import Sqlite from 'better-sqlite3'
+import type { Analysis } from '#main/session/record.ts'
+import { prepare } from '#shared/data/prepare.ts'
+import type { Table } from '#shared/data/source.ts'
+import { sampleNamed } from '#shared/samples/index.ts'
+import { searchOptionsSchema } from '#shared/search/options.ts'
+import { runSearch } from '#shared/search/search.ts'
+import { randomProblem } from '#shared/simulate/random-model.ts'
+import { soloWork } from '#shared/work.ts'
+
+/** A sample, searched. */
+export async function analysed(id = 'fires', choices: object = { method: 'exact' }): Promise<Analysis> {
+  const { source, settings, knowledge } = sampleNamed(id).load()
+  const options = searchOptionsSchema.parse(choices)
+  const output = await runSearch(prepare(source, settings, knowledge), knowledge, options, soloWork())
+  return { name: id, source, settings, knowledge, options, output }
+}
+
+export function simulatedTable(variables: number, rows: number, seed = 1): Table {
+  const { names, columns } = randomProblem(variables, Math.min(4, variables - 1), rows, seed)
+  return {
+    kind: 'table',
+    rows,
+    columns: columns.map((values, index) => ({ type: 'number', name: names[index], values, unreadable: [] })),
+  }
+}
+
+/** The same table as CSV, to three decimals. */
+export function simulatedLog(variables: number, rows: number): string {
+  const { names, columns } = randomProblem(variables, Math.min(4, variables - 1), rows, 1)
+  const line = (_: unknown, row: number) => columns.map((values) => values[row].toFixed(3)).join(',')
+  return `${names.join(',')}\n${Array.from({ length: rows }, line).join('\n')}\n`
+}
+
+/** Opens a file as any other program would. */
+export function withSqlite<Value>(path: string, action: (database: Sqlite.Database) => Value): Value {
+  const database = new Sqlite(path)
+  try {
+    return action(database)
+  } finally {
+    database.close()
+  }
+}
+
+export function integrityOf(path: string) {
+  return withSqlite(path, (database) => database.pragma('integrity_check', { simple: true }))
+}
+
+/** A file's bytes and its neighbours' names, to show that nothing was touched. */
+export function snapshotOf(path: string) {
+  return { bytes: readFileSync(path).toString('base64'), beside: readdirSync(dirname(path)).sort() }
+}
