@@ -40,7 +40,7 @@ const preload: UserConfig['preload'] = {
 
 const renderer: UserConfig['renderer'] = {
   plugins: [react()],
-  build: { target: 'chrome130', minify: true, license },
+  build: { target: 'chrome130', minify: true, license, chunkSizeWarningLimit: 2000 },
 }
 
 export default defineConfig(({ mode }) => (mode === 'cli' ? { main: node } : { main, preload, renderer }))
