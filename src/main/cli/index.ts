@@ -12,7 +12,7 @@ const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void 
 
   // ['fit', () => import('./fit.ts')],
 
-  // ['compare', () => import('./compare.ts')],
+  ['compare', () => import('./compare.ts')],
 
   // ['knowledge', () => import('./knowledge.ts')],
 

@@ -1,7 +1,8 @@
 import { type Figure, type FigureArc, isDirected } from '../diagram/figure.ts'
 import { withApart } from '../diagram/focus.ts'
 import { figureOf } from '../diagram/model-figure.ts'
-import { type Arc, arcText } from '../model/model.ts'
+import { markedArcText } from '../model/changes.ts'
+import type { Arc } from '../model/model.ts'
 import { percent } from '../text.ts'
 import type { Weighted } from './compared.ts'
 import { arcsByPair, claimOf, variablesOf } from './figures.ts'
@@ -48,10 +49,6 @@ export function supportText({ support, unanimous }: ConsensusArc): string {
   return unanimous ? '100%' : support < 0.005 ? '<1%' : support >= 0.995 ? '>99%' : percent(support)
 }
 
-export function consensusText(arc: ConsensusArc): string {
-  return arc.decided ? arcText(arc) : `${arc.from} — ${arc.to}`
-}
-
 function pool(
   arcs: (FigureArc & { weight: number })[],
   models: number,
@@ -73,7 +70,7 @@ function pool(
   const faint = !summary.unanimous || arcs.some((arc) => arc.faint)
   const mayBeHidden = kind === 'cause' && arcs.some((arc) => arc.mayBeHidden || arc.kind === 'correlation')
   const words = [
-    consensusText(summary),
+    markedArcText(summary),
     `support ${supportText(summary)}`,
     sign && tone,
     !decided && 'direction undecided',

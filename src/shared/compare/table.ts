@@ -4,7 +4,8 @@ import { GLOSSARY } from '../fit/glossary.ts'
 import type { FitIndices } from '../fit/result.ts'
 import { type Driver, driversOf } from '../fit/summary.ts'
 import { outcomesOf } from '../knowledge/knowledge.ts'
-import { type Arc, arcText } from '../model/model.ts'
+import { markedArcText } from '../model/changes.ts'
+import type { Arc } from '../model/model.ts'
 import { fixed, percent, pValue, signed, significant, whole } from '../text.ts'
 import type { Compared } from './compared.ts'
 import type { Comparison } from './comparison.ts'
@@ -134,9 +135,11 @@ function arcRows(models: readonly Compared[], coefficients: Coefficients): Table
             : '← '
     }
     return {
-      label: lead.head === 'none' ? `${lead.from} — ${lead.to}` : arcText(lead),
+      label: markedArcText({ ...lead, decided: isDirected(lead) }),
       arc: { from: lead.from, to: lead.to, kind: lead.kind },
-      cells: arcs.map((arc) => (arc ? form(arc) + arc.label : NONE)),
+      cells: arcs.map((arc) =>
+        arc ? form(arc) + arc.label + (arc.tone === 'unsigned' ? ' joint' : '') : NONE,
+      ),
       differs: arcs.some((arc) => !arc || form(arc) !== ''),
     }
   })

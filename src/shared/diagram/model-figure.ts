@@ -1,7 +1,8 @@
 import type { DataSummary } from '../data/prepared.ts'
 import type { Fit } from '../fit/result.ts'
 import { active, type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
-import { type Arc, arcText, type MarkedArc } from '../model/model.ts'
+import { markedArcText } from '../model/changes.ts'
+import type { Arc, MarkedArc } from '../model/model.ts'
 import { collapseArcs, jointStrength, type VariableArc } from '../model/terms.ts'
 import { fixed, listed, signed, significant } from '../text.ts'
 import type { Figure, FigureArc, FigureVariable } from './figure.ts'
@@ -87,7 +88,7 @@ function arcOf(arc: VariableArc<Part>, model: DiagramModel, coefficients: Coeffi
         ? 'open'
         : 'solid'
   const words = [
-    head === 'none' ? `${from} — ${to}` : arcText(arc),
+    markedArcText({ from, to, kind, decided: head !== 'none' }),
     size && (size.tone === 'unsigned' && cause ? `joint strength ${size.label}` : size.label),
     cause && arc.shapes.includes('curve') && 'curved',
     cause && arc.shapes.includes('category') && 'by category',

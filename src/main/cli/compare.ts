@@ -1,0 +1,151 @@
+import { type Command, Option } from 'commander'
+import { goodModels, type Weighted } from '#shared/compare/compared.ts'
+import { type Comparison, compareModels, sharedText, weighted } from '#shared/compare/comparison.ts'
+import { type Consensus, consensusOf, supportText } from '#shared/compare/consensus.ts'
+import { type CrossValidation, crossValidate, crossValidationText } from '#shared/compare/cross-validation.ts'
+import { type NextTest, nextTestText, questionText, whatToTestNext } from '#shared/compare/next-test.ts'
+import { RELATION_LABELS } from '#shared/compare/relation.ts'
+import { comparisonTable, outcomesIn } from '#shared/compare/table.ts'
+import type { Prepared } from '#shared/data/prepared.ts'
+import { InputError } from '#shared/errors.ts'
+import { AFTER_SEARCH } from '#shared/fit/glossary.ts'
+import { markedArcText } from '#shared/model/changes.ts'
+import { counted, fixed, listed } from '#shared/text.ts'
+import { type CompareFlags, modelFiles, sessionModels } from './compare-load.ts'
+import { integerFrom, numberFrom, repeated } from './flags.ts'
+import { addLoadFlags, printWarnings } from './load.ts'
+import { modelJson } from './print-model.ts'
+import { print, printJson, textTable } from './terminal.ts'
+
+type Flags = CompareFlags & { penalty?: number; raw?: boolean; json?: boolean }
+
+const LISTED_EXPERIMENTS = 5
+const LISTED_QUESTIONS = 8
+
+export function define(command: Command): void {
+  addLoadFlags(command)
+    .description('Compare model files on some data, or the models of a session (FILE.sewall).')
+    .addOption(
+      new Option(
+        '--model <model>',
+        'a model file; for a session, a rank or a name; may be repeated',
+      ).argParser(repeated),
+    )
+    .option('--run <number>', 'for a session, this run in place of the latest', integerFrom(1))
+    .option('--all-variables', 'fit each model file to the variables of all, so that their scores compare')
+    .option('--robust', 'robust standard errors, and a scaled likelihood-ratio test')
+    .option('--penalty <x>', 'charge x ln n for each coefficient in the scores', numberFrom(0))
+    .option('--raw', 'coefficients and effects in the data’s units')
+    .option('--json', 'print JSON')
+    .action(compare)
+}
+
+async function compare(paths: string[], flags: Flags): Promise<void> {
+  const isSession = paths.length === 1 && /\.sewall$/i.test(paths[0])
+  const { models, prepared, run, warnings } = await (isSession
+    ? sessionModels(paths[0], flags)
+    : modelFiles(paths, flags))
+  const comparison = compareModels(models, { penalty: flags.penalty ?? run?.request.options.penalty })
+  const held = heldOut(comparison, prepared, warnings)
+  const pool = run && !flags.model ? goodModels(run) : weighted(comparison)
+  const consensus = consensusOf(pool)
+  const next = whatToTestNext(pool)
+  if (comparison.pairs.some(({ test }) => test) && models.some(({ drawn }) => !drawn))
+    warnings.push(AFTER_SEARCH)
+  if (models.some(({ tentative }) => tentative))
+    warnings.push('Nothing is set and there are no tiers, so every direction is tentative.')
+  warnings.push(...models.flatMap(({ name, fit }) => fit.warnings.map((warning) => `${name}: ${warning}`)))
+  printWarnings(warnings)
+  if (!flags.json) {
+    const table = tableText(comparison, flags, held)
+    return print(
+      [pairsText(comparison), table, consensusText(consensus, pool), adviceText(next)]
+        .filter(Boolean)
+        .join('\n\n'),
+    )
+  }
+  const waiting = [...(held?.models ?? [])]
+  printJson({
+    warnings,
+    models: models.map((model, at) => ({
+      name: model.name,
+      ...modelJson(model, model.data),
+      n: model.fit.n,
+      score: comparison.scores[at],
+      weight: comparison.weights[at],
+      crossValidated: (comparison.comparable[at] && waiting.shift()) || null,
+    })),
+    folds: held ? { count: held.folds, byCluster: held.byCluster } : null,
+    pairs: comparison.pairs.map((pair) => ({ ...pair, test: pair.test ?? null })),
+    consensus: { models: pool.map(({ name, weight }) => ({ name, weight })), arcs: consensus.arcs },
+    testNext: next,
+  })
+}
+
+function heldOut(
+  { models, comparable }: Comparison,
+  prepared: Prepared,
+  warnings: string[],
+): CrossValidation | undefined {
+  const together = models.filter((_, at) => comparable[at])
+  try {
+    return crossValidate(
+      together.map(({ model }) => model),
+      prepared,
+      outcomesIn(together),
+    )
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    warnings.push(error.message)
+    return undefined
+  }
+}
+
+function pairsText({ pairs }: Comparison): string {
+  return pairs
+    .map(
+      (pair) =>
+        `${listed(pair.between)}: ${RELATION_LABELS[pair.kind].toLowerCase()}\n  ${pair.text}\n  ${sharedText(pair)}`,
+    )
+    .join('\n')
+}
+
+function tableText(comparison: Comparison, { raw }: Flags, held: CrossValidation | undefined): string {
+  const rows = comparisonTable(comparison, raw ? 'raw' : 'standardized', held).flatMap(
+    ({ title, rows, more }, at) => [
+      ...(at > 0 ? [[]] : []),
+      [title, ...(at === 0 ? comparison.models.map(({ name }) => name) : [])],
+      ...rows.map(({ label, cells }) => [`  ${label}`, ...cells]),
+      ...(more > 0 ? [[`  and ${counted(more, 'more row')} (--json has them all)`]] : []),
+    ],
+  )
+  const key = 'A dash (—) is a link whose direction is undecided, and a question mark a close call.'
+  return [textTable(rows, 'lr', ''), '', key, ...(held ? [crossValidationText(held)] : [])].join('\n')
+}
+
+function consensusText({ arcs }: Consensus, pool: readonly Weighted[]): string {
+  const rows = arcs.map((arc) => [markedArcText(arc), supportText(arc)])
+  const names = pool.length > 4 ? counted(pool.length, 'model') : listed(pool.map(({ name }) => name))
+  return `Consensus of ${names}, with each link’s share of the weight\n${textTable(rows) || '  No links.'}`
+}
+
+function adviceText(next: NextTest): string {
+  const list = (questions: NextTest['questions'], prefix: string = ''): string[] => [
+    ...questions.slice(0, LISTED_QUESTIONS).map((question) => `    ${prefix}${questionText(question)}`),
+    ...(questions.length > LISTED_QUESTIONS
+      ? [`    ${prefix}${questions.length - LISTED_QUESTIONS} more`]
+      : []),
+  ]
+  return [
+    'What to test next',
+    `  ${nextTestText(next)}`,
+    ...next.experiments
+      .slice(0, LISTED_EXPERIMENTS)
+      .flatMap(({ variable, settles, maySettle, expected }) => [
+        `  Setting ${variable} settles ${maySettle.length > 0 ? `${fixed(expected, 1)} on average` : settles.length}:`,
+        ...list(settles),
+        ...list(maySettle, 'perhaps '),
+      ]),
+    ...(next.remaining.length > 0 ? ['  Only more runs can settle:', ...list(next.remaining)] : []),
+  ].join('\n')
+}
