@@ -67,9 +67,14 @@ async function carryOut({ kind, input }: Order, context: TaskContext<unknown>): 
   if (kind === 'preview') return previewFiles(input.paths, input.options)
   const { source, notes } = await readFiles(input.paths, input.options, context)
   if (context.stopped()) throw new InputError(STOPPED)
-  const { appendSource } = await import('#shared/data/append.ts')
-  const whole = input.appendTo === undefined ? source : appendSource(await sourceOf(input.appendTo), source)
-  return { sourceId: await context.addSource(whole), notes }
+  if (input.appendTo === undefined) return { sourceId: await context.addSource(source), notes }
+  const { appendNotes, appendSource } = await import('#shared/data/append.ts')
+  const earlier = await sourceOf(input.appendTo)
+  const whole = appendSource(earlier, source)
+  return {
+    sourceId: await context.addSource(whole),
+    notes: [...appendNotes(earlier, source, whole), ...notes],
+  }
 }
 
 function sourceOf(id: string): Promise<Source> {

@@ -1,5 +1,6 @@
 import './shell.css'
 import { type ReactElement, useEffect } from 'react'
+import { Import } from '../import/Import.tsx'
 import { currentDataSet } from '../state/data-sets.ts'
 import { useStore } from '../state/store.ts'
 import { Guard } from '../ui/Guard.tsx'
@@ -31,6 +32,7 @@ export function App(): ReactElement {
         </Guard>
       </main>
       <DropTarget />
+      <Import />
       <Toast />
     </div>
   )

@@ -2,6 +2,7 @@ import { Columns2, FlaskConical, Lightbulb, type LucideIcon, Table2, Workflow } 
 import type { ComponentType } from 'react'
 import type { Page } from '#shared/session/workspace.ts'
 import { ComparePage } from '../compare/ComparePage.tsx'
+import { DataPage } from '../data/DataPage.tsx'
 import { ModelsPage } from '../models/ModelsPage.tsx'
 
 interface PageEntry {
@@ -12,7 +13,7 @@ interface PageEntry {
 }
 
 export const PAGES: Record<Page, PageEntry> = {
-  data: { label: 'Data', icon: Table2, Content: ModelsPage },
+  data: { label: 'Data', icon: Table2, Content: DataPage },
 
   knowledge: { label: 'Knowledge', icon: Lightbulb, Content: ModelsPage },
 

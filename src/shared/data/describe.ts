@@ -24,6 +24,8 @@ export interface ColumnDescription {
   reason: string | null
   /** The reason stops the analysis until it is mended. */
   problem: boolean
+  /** It is left out, and giving it a role would bring it back. */
+  restorable?: boolean
   missing: number
   /** After any transform; for two levels, of 0 and 1. A category has none. */
   mean: number | null
@@ -67,6 +69,7 @@ export function describeColumns(
           : `I${exclusion.reason.slice(1)}.`
         : null,
       problem: exclusion?.by === 'problem',
+      restorable: exclusion?.by === 'guess' || exclusion?.notice?.topic === 'dependent',
       missing: profileOf(values).missing,
       mean: kind === 'category' ? null : figure(meanOf(values)),
       sd: kind === 'category' ? null : figure(deviationOf(values)),

@@ -1,4 +1,5 @@
 import { crossValidate } from './compare.ts'
+import * as dataTasks from './data.ts'
 import * as fitTasks from './fit.ts'
 import { openSample } from './samples.ts'
 import { summarize } from './summary.ts'
@@ -7,6 +8,7 @@ import type { Task } from './task.ts'
 /** Every task, by name. The window imports only the types. */
 export const tasks = {
   crossValidate,
+  ...dataTasks,
   ...fitTasks,
   openSample,
   summarize,

@@ -1,0 +1,193 @@
+import { type ReactElement, useState } from 'react'
+import type { DataRef } from '#shared/data/prepared.ts'
+import type { ColumnSettings } from '#shared/data/settings.ts'
+import type { ColumnDetail, ColumnOverview, DataOverview } from '#shared/tasks/data.ts'
+import { counted, significant, whole } from '#shared/text.ts'
+import { listIn } from '../import/ReadControls.tsx'
+import { useTask } from '../state/tasks.ts'
+import { Button } from '../ui/Button.tsx'
+import { Callout, Section } from '../ui/content.tsx'
+import { Stat } from '../ui/Explain.tsx'
+import { Select, TextField } from '../ui/fields.tsx'
+import { Switch } from '../ui/toggles.tsx'
+import { editColumn, renameColumn, setRole } from './edits.ts'
+import { ColumnFilter } from './Filters.tsx'
+import { Histogram } from './Histogram.tsx'
+import { LevelOrder } from './LevelOrder.tsx'
+
+interface ColumnPanelProps {
+  data: DataRef
+  overview: DataOverview
+  column: ColumnOverview
+  onShowRow(row: number): void
+}
+
+export function ColumnPanel({ data, overview, column, onShowRow }: ColumnPanelProps): ReactElement {
+  const { hasRows } = overview
+  const detail = useTask(
+    'columnDetail',
+    hasRows ? { sourceId: data.sourceId, column: column.column } : undefined,
+  ).value
+  const settings = data.settings.columns.find((other) => other.column === column.column) ?? {
+    column: column.column,
+  }
+  const [clash, setClash] = useState<string>()
+  const rename = (text: string): void => {
+    const name = text.trim() || column.column
+    const taken = overview.columns.some(
+      (other) => other !== column && [other.name, other.column].includes(name),
+    )
+    setClash(taken ? name : undefined)
+    if (!taken && name !== column.name) renameColumn(column, name)
+  }
+  const chosenOut = settings.use === 'ignored' || settings.use === 'derived'
+  return (
+    <div className="stack padded data-panel">
+      <TextField
+        label={settings.rename ? `Name (read as ${column.column})` : 'Name'}
+        value={column.name}
+        onCommit={rename}
+      />
+      {clash && <Callout tone="error">Another column is called “{clash}”. Choose a different name.</Callout>}
+      <Switch
+        label="Include in the analysis"
+        value={column.used || column.problem}
+        disabled={!(column.used || column.problem || column.restorable || chosenOut)}
+        onChange={(on) => setRole([column], on ? 'measured' : 'ignored')}
+      />
+      {column.reason && !chosenOut && (
+        <Callout tone={column.problem ? 'error' : 'info'}>{column.reason}</Callout>
+      )}
+      {column.bars.length > 0 && <Histogram column={column} />}
+      <dl className="stats">
+        {column.mean !== null && (
+          <Stat label="Mean" text="The average of the values, after any transform.">
+            {significant(column.mean)}
+          </Stat>
+        )}
+        {column.sd !== null && (
+          <Stat label="SD" text="The standard deviation: how far a value typically lies from the mean.">
+            {significant(column.sd)}
+          </Stat>
+        )}
+        {hasRows && (
+          <Stat label="Missing" text="Rows without a value, unreadable cells included.">
+            {whole(column.missing)}
+          </Stat>
+        )}
+      </dl>
+      {hasRows ? (
+        <>
+          <Encoding column={column} settings={settings} detail={detail} />
+          {detail && <ColumnFilter column={column} detail={detail} settings={data.settings} />}
+          {detail && column.unreadable > 0 && (
+            <Unreadable count={column.unreadable} cells={detail.unreadable} onShowRow={onShowRow} />
+          )}
+        </>
+      ) : (
+        <p className="muted">Types, transforms and filters work on rows, and a published matrix has none.</p>
+      )}
+    </div>
+  )
+}
+
+function Encoding({
+  column,
+  settings,
+  detail,
+}: {
+  column: ColumnOverview
+  settings: ColumnSettings
+  detail?: ColumnDetail
+}): ReactElement {
+  const natural = column.readAs === 'text' ? 'category' : 'number'
+  const kind = settings.level === undefined ? (settings.kind ?? natural) : 'level'
+  const levels = detail?.levels
+  const retype = (next: typeof kind): void =>
+    editColumn(column, 'type', {
+      kind: next === 'level' || next === natural ? undefined : next,
+      level: next === 'level' ? levels?.[0] : undefined,
+      transform: undefined,
+      levels: undefined,
+    })
+  return (
+    <>
+      <div className="data-pair">
+        <Select
+          label="Type"
+          value={kind}
+          choices={[
+            { value: 'number', label: 'Number' },
+            { value: 'category', label: 'Category' },
+            { value: 'ordered', label: 'Ordered levels' },
+            ...(levels?.length || kind === 'level'
+              ? [{ value: 'level' as const, label: 'One level or not' }]
+              : []),
+          ]}
+          onChange={retype}
+        />
+        {kind === 'number' && (
+          <Select
+            label="Transform"
+            value={settings.transform ?? 'none'}
+            choices={[
+              { value: 'none', label: 'None' },
+              { value: 'log', label: 'Logarithm' },
+              { value: 'sqrt', label: 'Square root' },
+              { value: 'rank', label: 'Rank' },
+            ]}
+            onChange={(value) =>
+              editColumn(column, 'transform', { transform: value === 'none' ? undefined : value })
+            }
+          />
+        )}
+        {kind === 'level' && (
+          <Select
+            label="Level that counts as 1"
+            value={settings.level}
+            choices={levels ?? []}
+            onChange={(level) => editColumn(column, 'level', { level })}
+          />
+        )}
+      </div>
+      {kind === 'ordered' && <LevelOrder column={column} />}
+      <TextField
+        label="Codes that mean missing"
+        placeholder="-99, skipped"
+        value={settings.missingCodes?.join(', ') ?? ''}
+        onCommit={(text) =>
+          editColumn(column, 'missing codes', { missingCodes: text.trim() ? listIn(text) : undefined })
+        }
+      />
+    </>
+  )
+}
+
+function Unreadable({
+  count,
+  cells,
+  onShowRow,
+}: {
+  count: number
+  cells: ColumnDetail['unreadable']
+  onShowRow(row: number): void
+}): ReactElement {
+  return (
+    <Section title={counted(count, 'unreadable cell')}>
+      <p className="muted small">
+        These are not numbers, so they count as missing.
+        {count > cells.length && ` The first ${cells.length} are listed.`}
+      </p>
+      <ul className="data-list">
+        {cells.map(({ row, text }) => (
+          <li key={row} className="row">
+            <span className="grow clip">{text}</span>
+            <Button small variant="quiet" onPress={() => onShowRow(row)}>
+              Row {whole(row + 1)}
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  )
+}

@@ -1,0 +1,103 @@
+import { ClipboardPaste, FolderOpen, ListPlus, Plus, Trash2 } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { DataOverview } from '#shared/tasks/data.ts'
+import { whole } from '#shared/text.ts'
+import { chooseData, useImportWish, withoutFlags } from '../import/offer.ts'
+import { currentDataSet, editDataSet } from '../state/data-sets.ts'
+import { notify, useStore } from '../state/store.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { Callout } from '../ui/content.tsx'
+import { Stat } from '../ui/Explain.tsx'
+import { TextField } from '../ui/fields.tsx'
+import { Menu } from '../ui/overlays.tsx'
+import { removeDataSet } from './edits.ts'
+import { FilterList } from './Filters.tsx'
+
+export function DataSetMenu({ hasRows }: { hasRows: boolean }): ReactElement {
+  const actions = [
+    { label: 'Open another data set…', icon: FolderOpen, run: () => void chooseData(false) },
+    {
+      label: 'Append runs to this one…',
+      icon: ListPlus,
+      disabled: !hasRows,
+      run: () => void chooseData(true),
+    },
+    {
+      label: 'Paste a table or a matrix…',
+      icon: ClipboardPaste,
+      run: () => useImportWish.setState({ typing: true }, true),
+    },
+  ]
+  return (
+    <Menu groups={[{ actions }]}>
+      <Button small variant="quiet" icon={Plus}>
+        Add data
+      </Button>
+    </Menu>
+  )
+}
+
+export function DataSetPanel({
+  overview,
+  onChoose,
+}: {
+  overview?: DataOverview
+  onChoose(column: string): void
+}): ReactElement {
+  const { name, notes, settings } = useStore(currentDataSet)!
+  const remove = (): void => {
+    removeDataSet()
+    notify(`${name} was removed. Undo brings it back.`)
+  }
+  return (
+    <div className="stack padded data-panel">
+      <div className="row">
+        <div className="grow">
+          <TextField
+            label="Name of the data set"
+            hideLabel
+            value={name}
+            onCommit={(text) => text.trim() && editDataSet(`rename ${name}`, () => ({ name: text.trim() }))}
+          />
+        </div>
+        <IconButton icon={Trash2} label="Remove this data set" onPress={remove} />
+      </div>
+      {overview && (
+        <dl className="stats">
+          <Stat
+            label={overview.hasRows ? 'Rows read' : 'Cases'}
+            text="The size of the data as they were imported."
+          >
+            {whole(overview.rowsRead)}
+          </Stat>
+          {overview.hasRows && (
+            <Stat label="Rows kept" text="What the filters, and any reduction to one row per run, leave.">
+              {whole(overview.rows)}
+            </Stat>
+          )}
+          <Stat label="Columns used" text="The others are ignored or set aside, each with its reason.">
+            {whole(overview.columns.filter(({ used }) => used).length)} of {whole(overview.columns.length)}
+          </Stat>
+        </dl>
+      )}
+      {notes.length > 0 && (
+        <Callout
+          actions={
+            <Button small onPress={() => editDataSet('dismiss the notes', () => ({ notes: [] }))}>
+              Dismiss
+            </Button>
+          }
+        >
+          <ul className="import-notes data-notes" tabIndex={0} aria-label="Notes on the import">
+            {notes.map((note, at) => (
+              <li key={at}>{withoutFlags(note)}</li>
+            ))}
+          </ul>
+        </Callout>
+      )}
+      {overview?.hasRows !== false && (
+        <FilterList filters={settings.filters} columns={overview?.columns ?? []} onChoose={onChoose} />
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,110 @@
+/** The Data page's changes. Each is one step to undo. */
+
+import type { ColumnDescription } from '#shared/data/describe.ts'
+import { type Role, type Roles, withRole } from '#shared/data/roles.ts'
+import { type ColumnSettings, type RowFilter, withColumn } from '#shared/data/settings.ts'
+import { renameVariable } from '#shared/knowledge/edit.ts'
+import {
+  currentDataSet,
+  currentKnowledgeSet,
+  editDataSet,
+  editSettings,
+  holdsSource,
+} from '../state/data-sets.ts'
+import { edit, setView, useStore } from '../state/store.ts'
+
+type Named = Pick<ColumnDescription, 'column' | 'name'>
+
+function withRoles(start: Roles, roles: [Named, Role][]): Roles {
+  const { settings, knowledge } = roles.reduce(
+    (current, [column, role]) => withRole(current, column, role),
+    start,
+  )
+  return { settings, knowledge }
+}
+
+export function setRole(columns: Named[], role: Role): void {
+  const label = columns.length === 1 ? `the role of ${columns[0].name}` : `${columns.length} roles`
+  editDataSet(`change ${label}`, (current) =>
+    withRoles(
+      current,
+      columns.map((column) => [column, role]),
+    ),
+  )
+}
+
+/** Turns the guesses into the user's word. */
+export function confirmRoles(columns: ColumnDescription[]): void {
+  const guessed = columns.filter(({ role, guessedRole }) => role !== guessedRole)
+  editDataSet('confirm the roles', (current) => ({
+    ...withRoles(
+      current,
+      guessed.map((column) => [column, column.guessedRole]),
+    ),
+    rolesConfirmed: true,
+  }))
+}
+
+export function editColumn(
+  { column, name }: Named,
+  what: string,
+  change: Omit<ColumnSettings, 'column'>,
+): void {
+  editSettings(`change the ${what} of ${name}`, (settings) => withColumn(settings, { column, ...change }))
+}
+
+/**
+ * Knowledge follows the new name, in every set that no other data set uses. If another shares this one's set,
+ * this one takes a copy.
+ */
+export function renameColumn({ column, name }: Named, rename: string): void {
+  const dataSet = currentDataSet(useStore.getState())!
+  const own = currentKnowledgeSet(useStore.getState())!
+  edit(`rename ${name}`, (contents) => {
+    const othersUse = new Set(
+      contents.dataSets.filter((other) => other !== dataSet).map((other) => other.knowledgeSetId),
+    )
+    const copy = othersUse.has(own.id)
+      ? { ...own, id: crypto.randomUUID(), name: `${own.name} (${dataSet.name})` }
+      : undefined
+    const settings = withColumn(dataSet.settings, { column, rename: rename === column ? undefined : rename })
+    const renamed = { ...dataSet, settings, knowledgeSetId: (copy ?? own).id }
+    return {
+      ...contents,
+      dataSets: contents.dataSets.map((other) => (other === dataSet ? renamed : other)),
+      knowledgeSets: [...contents.knowledgeSets, ...(copy ? [copy] : [])].map((set) =>
+        othersUse.has(set.id) ? set : { ...set, constraints: renameVariable(set.constraints, name, rename) },
+      ),
+    }
+  })
+}
+
+/** Puts `next` in the place of `old`; either may be absent. */
+export function replaceFilter(old: RowFilter | undefined, next: RowFilter | undefined): void {
+  editSettings(next ? 'filter the rows' : 'remove a filter', (settings) => ({
+    ...settings,
+    filters: [...settings.filters.filter((filter) => filter !== old), ...(next ? [next] : [])],
+  }))
+}
+
+export function dropRow(sourceRow: number): void {
+  const old = currentDataSet(useStore.getState())?.settings.filters.find((filter) => filter.kind === 'rows')
+  replaceFilter(old, { kind: 'rows', drop: [...(old?.drop ?? []), sourceRow] })
+}
+
+export function removeDataSet(): void {
+  const dataSet = currentDataSet(useStore.getState())!
+  edit(`remove ${dataSet.name}`, (contents) => {
+    const dataSets = contents.dataSets.filter((other) => other !== dataSet)
+    const drawnModels = contents.drawnModels.filter(({ data }) => !holdsSource(dataSet, data.sourceId))
+    const isOrphan = (id: string): boolean =>
+      id === dataSet.knowledgeSetId && !dataSets.some((other) => other.knowledgeSetId === id)
+    return {
+      ...contents,
+      dataSets,
+      drawnModels,
+      knowledgeSets: contents.knowledgeSets.filter(({ id }) => !isOrphan(id)),
+    }
+  })
+  setView({ runId: undefined, model: undefined, compared: [] })
+}

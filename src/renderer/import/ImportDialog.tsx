@@ -1,0 +1,177 @@
+import './import.css'
+import { type ReactElement, useEffect, useRef, useState } from 'react'
+import type { Preview, ReadOptions, ReadProgress } from '#shared/data/reading.ts'
+import { messageOf } from '#shared/errors.ts'
+import type { OfferedFile } from '#shared/protocol.ts'
+import { counted } from '#shared/text.ts'
+import { call, startJob } from '../state/bridge.ts'
+import { addDataSet, currentDataSet, editDataSet } from '../state/data-sets.ts'
+import { setView, useStore } from '../state/store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Callout, Progress } from '../ui/content.tsx'
+import { Select } from '../ui/fields.tsx'
+import { Dialog } from '../ui/overlays.tsx'
+import { closeImport, useImportWish, withoutFlags } from './offer.ts'
+import { PreviewTable } from './PreviewTable.tsx'
+import { ReadControls } from './ReadControls.tsx'
+
+/** The preview of the latest options that has arrived, and whether those are the present ones. */
+function usePreview(files: OfferedFile[], options: ReadOptions): { preview?: Preview; fresh: boolean } {
+  const [shown, setShown] = useState<{ preview: Preview; options: ReadOptions }>()
+  useEffect(() => {
+    let wanted = true
+    const failed = (error: unknown): Preview => ({
+      understood: options,
+      sheets: [],
+      lines: [],
+      columns: [],
+      rows: [],
+      notes: [],
+      problem: messageOf(error),
+    })
+    void call('previewFiles', { tokens: files.map(({ token }) => token), options })
+      .catch(failed)
+      .then((preview) => wanted && setShown({ preview, options }))
+    return () => void (wanted = false)
+  }, [files, options])
+  return { preview: shown?.preview, fresh: shown?.options === options }
+}
+
+/** The file's name without its endings, numbered if a data set already has it. */
+function nameFor(files: OfferedFile[], sheet: string | undefined): string {
+  const stem = files[0].name.replace(/(?<=.)(\.\w{1,7})?(\.gz)?$/i, '')
+  const wanted =
+    files.length > 1 ? `${stem} and ${files.length - 1} more` : sheet ? `${stem}, ${sheet}` : stem
+  const taken = useStore.getState().contents.dataSets.map(({ name }) => name)
+  let name = wanted
+  for (let copy = 2; taken.includes(name); copy++) name = `${wanted} (${copy})`
+  return name
+}
+
+function sizeText({ understood, total, columns }: Preview): string {
+  if (understood.format === 'matrix')
+    return `A matrix of ${counted(columns.length, 'variable')}, from ${counted(total ?? 0, 'case')}`
+  const size = counted(columns.length, 'column')
+  return total === undefined
+    ? `${size}, previewed from the start of the file`
+    : `${counted(total, 'row')} and ${size}`
+}
+
+export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement {
+  const dataSet = useStore(currentDataSet)
+  const append = useImportWish((wish) => wish.append) && dataSet
+  const [options, setOptions] = useState<ReadOptions>({})
+  const [progress, setProgress] = useState<ReadProgress>()
+  const [failure, setFailure] = useState<string>()
+  const { preview, fresh } = usePreview(files, options)
+  const cancel = useRef<() => void>(undefined)
+  useEffect(() => () => cancel.current?.(), [])
+
+  const problem = failure ?? preview?.problem
+  const start = async (): Promise<void> => {
+    if (progress) return
+    const request = {
+      tokens: files.map(({ token }) => token),
+      options,
+      appendTo: append ? append.sourceId : undefined,
+    }
+    const { result, stop } = startJob((jobId) => call('importFiles', { ...request, jobId }), setProgress)
+    let cancelled = false
+    cancel.current = () => {
+      cancelled = true
+      stop()
+    }
+    setFailure(undefined)
+    setProgress({ rows: 0, done: 0 })
+    try {
+      const { sourceId, notes } = await result
+      if (cancelled) return
+      if (append)
+        editDataSet(`append ${files[0].name}`, (current) => ({
+          sourceId,
+          earlierSourceIds: [...current.earlierSourceIds, current.sourceId],
+          notes: [...current.notes, ...notes],
+        }))
+      else addDataSet({ name: nameFor(files, options.sheet), sourceId, notes })
+      setView({
+        page: 'data',
+        tabs: { ...useStore.getState().view.tabs, data: 'columns', dataSide: 'data set' },
+      })
+      closeImport()
+    } catch (error) {
+      if (!cancelled) setFailure(messageOf(error))
+    } finally {
+      cancel.current = undefined
+      setProgress(undefined)
+    }
+  }
+
+  const footer = (
+    <>
+      <div className="row grow import-status" role="status">
+        {progress && (
+          <>
+            <Progress
+              label="Importing"
+              done={progress.done > 0 && progress.done < 1 ? progress.done : undefined}
+            />
+            <span className="muted">
+              {progress.done < 1 ? `${counted(progress.rows, 'row')} read` : 'Saving…'}
+            </span>
+          </>
+        )}
+        {!progress && preview && !preview.problem && <span className="muted clip">{sizeText(preview)}</span>}
+      </div>
+      {dataSet && !progress && (
+        <Select
+          label="Import as"
+          hideLabel
+          value={append ? 'append' : 'new'}
+          choices={[
+            { value: 'new', label: 'As a new data set' },
+            { value: 'append', label: `As more rows of ${dataSet.name}` },
+          ]}
+          onChange={(value) => useImportWish.setState({ append: value === 'append' })}
+        />
+      )}
+      <Button onPress={() => (cancel.current ?? closeImport)()}>Cancel</Button>
+      <Button
+        variant="primary"
+        autoFocus
+        isPending={progress !== undefined}
+        isDisabled={fresh && preview?.problem !== undefined}
+        onPress={start}
+      >
+        Import
+      </Button>
+    </>
+  )
+  const change = (next: ReadOptions): void => {
+    setFailure(undefined)
+    setOptions((current) => ({ ...current, ...next }))
+  }
+  return (
+    <Dialog
+      title={`Import ${files.length > 1 ? counted(files.length, 'file') : files[0].name}`}
+      wide
+      footer={footer}
+      onClose={closeImport}
+    >
+      <div className="stack import" inert={progress !== undefined}>
+        {!preview && <Progress label="Reading the start of the file" />}
+        {preview && <ReadControls preview={preview} options={options} onChange={change} />}
+        {problem && <Callout tone="error">{withoutFlags(problem)}</Callout>}
+        {preview && <PreviewTable preview={preview} options={options} onChange={change} />}
+        {preview && preview.notes.length > 0 && (
+          <Callout tone="warning">
+            <ul className="import-notes" tabIndex={0} aria-label="Notes on the file">
+              {preview.notes.map((note, at) => (
+                <li key={at}>{withoutFlags(note)}</li>
+              ))}
+            </ul>
+          </Callout>
+        )}
+      </div>
+    </Dialog>
+  )
+}

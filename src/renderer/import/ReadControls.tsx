@@ -1,0 +1,202 @@
+import { type ReactElement, useState } from 'react'
+import type { Format, Preview, ReadOptions } from '#shared/data/reading.ts'
+import { NumberField, Select, TextField } from '../ui/fields.tsx'
+import { Checkbox } from '../ui/toggles.tsx'
+
+export interface PreviewProps {
+  preview: Preview
+  options: ReadOptions
+  onChange(change: ReadOptions): void
+}
+
+const FORMATS: Record<Format, string> = {
+  delimited: 'Delimited text',
+  json: 'JSON',
+  jsonl: 'JSON Lines',
+  workbook: 'Excel table',
+  parquet: 'Parquet',
+  matrix: 'Published matrix',
+}
+
+const DELIMITERS = [
+  { value: ',', label: 'Comma' },
+  { value: ';', label: 'Semicolon' },
+  { value: '\t', label: 'Tab' },
+  { value: '|', label: 'Bar' },
+  { value: ' ', label: 'Spaces' },
+  { value: ':', label: 'Colon' },
+]
+
+const ENCODINGS = [
+  { value: 'auto', label: 'Automatic' },
+  ...[
+    'UTF-8',
+    'UTF-16LE',
+    'Windows-1252',
+    'Windows-1250',
+    'Windows-1251',
+    'Shift_JIS',
+    'GBK',
+    'EUC-KR',
+    'Macintosh',
+  ],
+]
+
+function formatsFor({ understood, sheets }: Preview): Format[] {
+  if (sheets.length > 0 || understood.format === 'workbook') return ['workbook', 'matrix']
+  return understood.format === 'parquet' ? ['parquet'] : ['delimited', 'json', 'jsonl', 'matrix']
+}
+
+/** Each guess, as a control that overrides it. */
+export function ReadControls({ preview, options, onChange }: PreviewProps): ReactElement {
+  const understood = {
+    ...preview.understood,
+    ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
+  }
+  const { format, sheet, delimiter, decimal, headerLine, dataLine, quotes, keepTotals } = understood
+  const isText = preview.sheets.length === 0 && format !== 'workbook' && format !== 'parquet'
+  const isGrid = format === 'delimited' || format === 'workbook'
+  const line = isText ? 'line' : 'row'
+  const anew = { headerLine: undefined, dataLine: undefined, types: undefined }
+  return (
+    <div className="import-controls">
+      <Select
+        label="Format"
+        value={format}
+        choices={formatsFor(preview).map((value) => ({ value, label: FORMATS[value] }))}
+        onChange={(value) => onChange({ format: value, ...anew })}
+      />
+      {preview.sheets.length > 0 && (
+        <Select
+          label="Sheet"
+          value={sheet}
+          choices={preview.sheets}
+          onChange={(value) => onChange({ sheet: value, format: undefined, ...anew })}
+        />
+      )}
+      {format === 'delimited' && (
+        <Select
+          label="Separator"
+          value={delimiter}
+          choices={
+            !delimiter || DELIMITERS.some(({ value }) => value === delimiter)
+              ? DELIMITERS
+              : [...DELIMITERS, delimiter]
+          }
+          onChange={(value) => onChange({ delimiter: value, types: undefined })}
+        />
+      )}
+      {format !== 'matrix' && (
+        <Select
+          label="Decimal mark"
+          value={decimal}
+          choices={[
+            { value: 'point', label: 'Point: 0.5' },
+            { value: 'comma', label: 'Comma: 0,5' },
+          ]}
+          onChange={(value) => onChange({ decimal: value })}
+        />
+      )}
+      {isGrid && (
+        <>
+          <NumberField
+            label={`Header ${line} (0: none)`}
+            integer
+            min={0}
+            value={headerLine}
+            onChange={(value) => onChange({ ...anew, headerLine: value })}
+          />
+          <NumberField
+            label={`First ${line} of data`}
+            integer
+            min={1}
+            value={dataLine}
+            onChange={(value) => onChange({ dataLine: value })}
+          />
+        </>
+      )}
+      {format === 'matrix' ? (
+        <>
+          <ListField
+            label="Sample size"
+            placeholder={String(preview.understood.n ?? 'Required')}
+            onChange={(parts) =>
+              onChange({ n: /^\d{1,10}$/.test(parts.join('')) ? Number(parts.join('')) : undefined })
+            }
+          />
+          <div className="import-long">
+            <ListField
+              label="Standard deviations (optional)"
+              placeholder="1.2, 0.8, 15"
+              onChange={(parts) =>
+                onChange({
+                  sd:
+                    parts.length > 0
+                      ? parts.flatMap((part) => part.split(/\s+/)).map((part) => Number(part) || 0)
+                      : undefined,
+                })
+              }
+            />
+          </div>
+        </>
+      ) : (
+        <ListField
+          label="Also missing"
+          placeholder="-99, skipped"
+          onChange={(missingCodes) => onChange({ missingCodes })}
+        />
+      )}
+      {isText && (
+        <Select
+          label="Encoding"
+          value={options.encoding ?? 'auto'}
+          choices={ENCODINGS}
+          onChange={(value) => onChange({ encoding: value === 'auto' ? undefined : value })}
+        />
+      )}
+      {format === 'delimited' &&
+        (quotes === false || preview.problem || preview.lines.some((text) => text.includes('"'))) && (
+          <Checkbox
+            label="Quotes enclose cells"
+            value={quotes ?? true}
+            onChange={(value) => onChange({ quotes: value })}
+          />
+        )}
+      {keepTotals !== undefined && (
+        <Checkbox
+          label="Keep the totals"
+          value={keepTotals}
+          onChange={(value) => onChange({ keepTotals: value })}
+        />
+      )}
+    </div>
+  )
+}
+
+export function listIn(text: string): string[] {
+  return text
+    .split(/[,;]/)
+    .map((part) => part.trim())
+    .filter(Boolean)
+}
+
+function ListField({
+  onChange,
+  ...field
+}: {
+  label: string
+  placeholder: string
+  onChange(parts: string[]): void
+}): ReactElement {
+  const [text, setText] = useState('')
+  return (
+    <TextField
+      {...field}
+      value={text}
+      onChange={(value) => {
+        setText(value)
+        onChange(listIn(value))
+      }}
+    />
+  )
+}

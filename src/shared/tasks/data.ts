@@ -1,0 +1,133 @@
+/** What the Data page shows. */
+
+import { z } from 'zod'
+import { type ColumnDescription, describeColumns } from '../data/describe.ts'
+import { frameOf } from '../data/frame.ts'
+import { type Bar, histogramOf } from '../data/histogram.ts'
+import { correlationOf, deviationsOf, selectMoments } from '../data/moments.ts'
+import { tablePage } from '../data/pages.ts'
+import { dataRefSchema } from '../data/prepared.ts'
+import { profileOf } from '../data/profile.ts'
+import { rowsWhere } from '../data/rows.ts'
+import { dataSettingsSchema } from '../data/settings.ts'
+import type { Column, NumberColumn, Source, Table } from '../data/source.ts'
+import { InputError } from '../errors.ts'
+import { randomSource } from '../random.ts'
+import { byName } from '../text.ts'
+import { task } from './task.ts'
+
+export interface ColumnOverview extends ColumnDescription {
+  /** How it was read; a computed column and a matrix's variable were not. */
+  readAs?: Column['type']
+  unit?: string
+  unreadable: number
+  bars: Bar[]
+}
+
+export interface DataOverview {
+  hasRows: boolean
+  rowsRead: number
+  /** After filters and the reduction to runs. */
+  rows: number
+  columns: ColumnOverview[]
+}
+
+export interface ColumnDetail {
+  /** As read, unless there are too many to choose among. */
+  levels?: string[]
+  range?: [number, number]
+  unreadable: NumberColumn['unreadable']
+}
+
+const MOST_LISTED = 200
+const MOST_POINTS = 3000
+
+function tableOf(source: Source): Table {
+  if (source.kind === 'table') return source
+  throw new InputError('A published matrix has no rows.')
+}
+
+export const dataOverview = task({
+  input: dataRefSchema,
+  async run({ sourceId, settings, knowledge }, context): Promise<DataOverview> {
+    const source = await context.source(sourceId)
+    const frame = source.kind === 'table' ? frameOf(source, settings) : undefined
+    const columns = describeColumns(source, settings, knowledge).map((description, at): ColumnOverview => {
+      const read = source.kind === 'table' ? source.columns.at(at) : undefined
+      const numbers = read?.type === 'number' ? read : undefined
+      const bars = frame ? histogramOf(frame.columns[at]) : []
+      return {
+        ...description,
+        readAs: read?.type,
+        unit: numbers?.unit,
+        unreadable: numbers?.unreadable.length ?? 0,
+        bars,
+      }
+    })
+    return { hasRows: frame !== undefined, rowsRead: source.rows, rows: (frame ?? source).rows, columns }
+  },
+})
+
+export const columnDetail = task({
+  input: z.object({ sourceId: z.string(), column: z.string() }),
+  async run({ sourceId, column }, context): Promise<ColumnDetail> {
+    const read = tableOf(await context.source(sourceId)).columns.find(({ name }) => name === column)
+    if (!read) return { unreadable: [] }
+    if (read.type === 'text')
+      return {
+        levels: read.levels.length <= MOST_LISTED ? read.levels.toSorted(byName) : undefined,
+        unreadable: [],
+      }
+    const { min, max, distinct } = profileOf(read.values)
+    const range: ColumnDetail['range'] = Number.isNaN(min) ? undefined : [min, max]
+    return { levels: distinct?.map(String), range, unreadable: read.unreadable.slice(0, MOST_LISTED) }
+  },
+})
+
+const index = z.int().min(0)
+
+export const dataPage = task({
+  input: z.object({
+    sourceId: z.string(),
+    settings: dataSettingsSchema,
+    firstRow: index,
+    rows: index.max(1000),
+    firstColumn: index,
+    columns: index.max(200),
+    asRead: z.boolean(),
+    sort: z.object({ column: index, descending: z.boolean() }).optional(),
+  }),
+  run: async ({ sourceId, settings, ...request }, context) =>
+    tablePage(tableOf(await context.source(sourceId)), settings, request),
+})
+
+/** Among the variables in use and the levels of categories, row by row. */
+export const dataCorrelations = task({
+  input: dataRefSchema,
+  async run(data, context) {
+    const { terms, moments, incomplete } = (await context.prepared(data)).summary
+    const names = terms.filter(({ kind }) => kind === 'plain' || kind === 'indicator').map(({ name }) => name)
+    return { names, incomplete, correlation: Float32Array.from(correlationOf(selectMoments(moments, names))) }
+  },
+})
+
+/** The rows that have both terms, or a seeded sample of them, and the least-squares line of all rows. */
+export const dataScatter = task({
+  input: z.object({ data: dataRefSchema, x: z.string(), y: z.string() }),
+  async run({ data, x, y }, context) {
+    const { summary, rows } = await context.prepared(data)
+    if (!rows) throw new InputError('A published matrix has no rows, so there are no points to plot.')
+    const pair = selectMoments(summary.moments, [x, y])
+    const [xs, ys] = [x, y].map((name) => rows.columns[summary.moments.names.indexOf(name)])
+    const complete = rowsWhere(xs.length, (row) => !Number.isNaN(xs[row] + ys[row]))
+    const random = randomSource(1)
+    const shown = complete.filter(() => random.uniform() * complete.length <= MOST_POINTS)
+    const slope = pair.covariance[1] / deviationsOf(pair)[0] ** 2
+    return {
+      points: Array.from(shown, (row) => ({ x: xs[row], y: ys[row], row: rows.sourceRows[row] + 1 })),
+      rows: complete.length,
+      slope,
+      intercept: pair.means[1] - slope * pair.means[0],
+    }
+  },
+})
