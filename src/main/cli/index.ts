@@ -6,7 +6,7 @@ import { warn } from './terminal.ts'
 
 /** Each command's module gives it its description, flags and action. */
 const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void }>>([
-  // ['describe', () => import('./describe.ts')],
+  ['describe', () => import('./describe.ts')],
 
   ['search', () => import('./search.ts')],
 
