@@ -55,8 +55,7 @@ async function describe(paths: string[], flags: LoadFlags & { json?: boolean }):
   const { rowsUsed, notices } = noticesOf(loaded)
   const warnings = [...loaded.notes, ...loaded.proposal, ...notices]
   if (flags.json) {
-    const described = columns.map(({ column: _, problem: __, restorable: ___, ...column }) => column)
-    printJson({ rows: source.rows, rowsUsed, matrix: source.kind === 'matrix', columns: described, warnings })
+    printJson({ rows: source.rows, rowsUsed, matrix: source.kind === 'matrix', columns, warnings })
   } else {
     const size =
       source.kind === 'matrix'
