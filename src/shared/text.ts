@@ -54,3 +54,8 @@ export function listed(items: readonly string[], conjunction: string = 'and'): s
 export function dateText(time: string): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 }
+
+/** As `listed`, but a long list ends "a, b, c and 7 more". */
+export function abridged(items: readonly string[], most: number = 3): string {
+  return listed(items.length > most + 1 ? [...items.slice(0, most), `${whole(items.length - most)} more`] : items)
+}

@@ -20,8 +20,11 @@ export type FitRequest = Partial<FitOptions> & {
  * without them the fit is from the moments, and `method.errors` says `approximate` where that matters.
  */
 export function fitModel(model: Model, prepared: Prepared, options: FitRequest = {}): Fit {
-  const estimation = estimateModel(model, prepared, options)
-  const { sample, solution, method } = estimation
+  return fitOf(estimateModel(model, prepared, options), prepared, options)
+}
+
+export function fitOf(estimation: Estimation, prepared: Prepared, options: FitRequest): Fit {
+  const { model, sample, solution, method } = estimation
   const test = exactFitTest(estimation)
   const targets =
     variableCount(model, prepared.summary) <= ALL_EFFECTS_UP_TO
@@ -54,38 +57,33 @@ export function fitModel(model: Model, prepared: Prepared, options: FitRequest =
 
 /** In the model's order. `standardized` is lavaan's `std.all`. */
 export function arcEstimates(estimation: Estimation): Fit['arcs'] {
+  return arcParameters(estimation).map(({ place, value, unit, standardized }, at) => {
+    const { from, to, kind } = estimation.model.arcs[at]
+    return { from, to, kind, ...estimateOf(estimation, place, value, unit), standardized }
+  })
+}
+
+export interface ArcParameter {
+  place: number
+  /** On the standardised scale, which `unit` turns into the data's. */
+  value: number
+  unit: number
+  standardized: number
+}
+
+export function arcParameters(estimation: Estimation): ArcParameter[] {
   const { model, sample, solution, parameters } = estimation
   const indices = new Map(model.variables.map((name, index) => [name, index]))
   return model.arcs.map(({ from, to, kind }) => {
     const [i, j] = [indices.get(from)!, indices.get(to)!]
     if (kind === 'cause') {
-      const weight = weightOf(solution, i, j)
-      return {
-        from,
-        to,
-        kind,
-        ...estimateOf(
-          estimation,
-          placeOfArc(parameters, 'weight', i, j),
-          weight,
-          sample.sd[j] / sample.sd[i],
-        ),
-        standardized: (weight * impliedSd(estimation, i)) / impliedSd(estimation, j),
-      }
+      const value = weightOf(solution, i, j)
+      const standardized = (value * impliedSd(estimation, i)) / impliedSd(estimation, j)
+      return { place: placeOfArc(parameters, 'weight', i, j), value, unit: sample.sd[j] / sample.sd[i], standardized }
     }
-    const covariance = residualOf(solution, i, j)
-    return {
-      from,
-      to,
-      kind,
-      ...estimateOf(
-        estimation,
-        placeOfArc(parameters, 'covariance', i, j),
-        covariance,
-        sample.sd[i] * sample.sd[j],
-      ),
-      standardized: covariance / Math.sqrt(residualOf(solution, i, i) * residualOf(solution, j, j)) || 0,
-    }
+    const value = residualOf(solution, i, j)
+    const standardized = value / Math.sqrt(residualOf(solution, i, i) * residualOf(solution, j, j)) || 0
+    return { place: placeOfArc(parameters, 'covariance', i, j), value, unit: sample.sd[i] * sample.sd[j], standardized }
   })
 }
 

@@ -1,6 +1,8 @@
 import { logDeterminant } from '../algebra/flat.ts'
+import { memo } from '../data/memo.ts'
 import { correlationOf, deviationsOf, selectMoments } from '../data/moments.ts'
 import type { Prepared } from '../data/prepared.ts'
+import { hasMissing } from '../data/rows.ts'
 import { InputError } from '../errors.ts'
 import { emMoments } from './missing.ts'
 import { expectedMoments, type Normal, type Patterns, patternsOf, type ScaledColumns } from './patterns.ts'
@@ -28,19 +30,10 @@ export interface Sample {
   shared: Map<string, unknown>
 }
 
-const KEPT_SAMPLES = 4
-const recent = new WeakMap<object, Map<string, Sample>>()
+const recent = memo<object, Sample>(4)
 
 export function sampleOf(names: readonly string[], prepared: Prepared): Sample {
-  const owner = prepared.rows ?? prepared.summary
-  const samples = recent.get(owner) ?? new Map<string, Sample>()
-  recent.set(owner, samples)
-  const key = JSON.stringify(names)
-  if (!samples.has(key)) {
-    if (samples.size === KEPT_SAMPLES) samples.delete([...samples.keys()][0])
-    samples.set(key, newSample(names, prepared))
-  }
-  return samples.get(key)!
+  return recent(prepared.rows ?? prepared.summary, names, () => newSample(names, prepared))
 }
 
 /** Computes once for each sample. */
@@ -80,7 +73,7 @@ export function loglOfUnits({ sd, n, patterns }: Sample): number {
 function newSample(names: readonly string[], { summary, rows }: Prepared): Sample {
   let moments = selectMoments(summary.moments, names)
   const columns = rows && termColumns({ summary, rows }, names)
-  const incomplete = summary.incomplete && (columns?.some((column) => column.includes(NaN)) ?? true)
+  const incomplete = summary.incomplete && (columns?.some(hasMissing) ?? true)
   const approximate = columns
     ? incomplete && names.length > MAX_INCOMPLETE_VARIABLES
     : incomplete || summary.clusters !== undefined

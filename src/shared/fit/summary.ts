@@ -1,7 +1,7 @@
 import type { DataSummary } from '../data/prepared.ts'
 import type { MarkedArc } from '../model/model.ts'
 import { collapseArcs, jointStrength, type Shape } from '../model/terms.ts'
-import { counted, fixed, listed, percent, pValue, signed, whole } from '../text.ts'
+import { abridged, counted, fixed, listed, percent, pValue, signed, whole } from '../text.ts'
 import type { Effect, Fit } from './result.ts'
 
 export interface DescribedModel {
@@ -199,8 +199,3 @@ export function doubts({ arcs = [], data, tentative }: DescribedModel): string[]
   ].filter((sentence) => typeof sentence === 'string')
 }
 
-function abridged(items: string[]): string {
-  return listed(
-    items.length > NAMED + 1 ? [...items.slice(0, NAMED), `${whole(items.length - NAMED)} more`] : items,
-  )
-}

@@ -1,0 +1,101 @@
+import type { Notice, Prepared } from '../data/prepared.ts'
+import { meanOf } from '../data/profile.ts'
+import { pick } from '../data/rows.ts'
+import type { DataSettings } from '../data/settings.ts'
+import { fTail } from '../fit/distributions.ts'
+import { termColumns } from '../fit/sample.ts'
+import { percent } from '../text.ts'
+import { type Equation, leveragesOf, regressionOf } from './equation.ts'
+import { isTransformable, possibleTransforms, type Transformed, transformOffer } from './transforms.ts'
+
+/** A curve is clear once it explains this share of what the straight lines leave, and chance is ruled out. */
+const CLEAR_SHARE = 0.1
+const LEVEL = 0.001
+const MOST_ROWS = 20_000
+const MOST_NOTICES = 3
+
+interface Bend {
+  /** Of the unexplained variance. */
+  share: number
+  /** The cause whose square shows it, or −1 for the square of the prediction (Ramsey's RESET). */
+  cause: number
+  unexplained: number
+}
+
+/** The clearest curves that the equations lack, each with the transform that straightens it, if one does. */
+export function curvatureNotices(equations: readonly Equation[], prepared: Required<Prepared>, settings: DataSettings): Notice[] {
+  const { summary } = prepared
+  const evidenceShare = summary.clusters === undefined ? 1 : summary.clusters / summary.moments.n
+  return equations
+    .flatMap((whole) => {
+      const equation = thinned(whole)
+      const bend = bendOf(equation.columns)
+      const df = equation.rows.length * evidenceShare - equation.columns.length - 1
+      if (!bend || bend.share < CLEAR_SHARE || df < 1) return []
+      const p = fTail((df * bend.share) / (1 - bend.share), 1, df)
+      return p * equation.columns.length < LEVEL ? [{ equation, bend }] : []
+    })
+    .sort((one, other) => other.bend.share - one.bend.share)
+    .slice(0, MOST_NOTICES)
+    .map(({ equation, bend }) => {
+      const [effect, ...causes] = equation.names
+      const cure = straightening(equation, bend, prepared, settings)
+      const along = bend.cause < 0 ? 'its causes' : causes[bend.cause]
+      const hint = cure ? '' : ' No logarithm or square root straightens it. Curves are fitted for variables that you mark as set.'
+      return {
+        topic: 'curvature',
+        text: `${effect} follows ${along} along a curve that the model lacks, which would explain ${percent(bend.share)} of what is left over.${hint}`,
+        offers: [
+          ...(cure ? [transformOffer(cure, settings)] : []),
+          ...(settings.curves ? [] : [{ label: 'Fit curves for set variables', settings: { ...settings, curves: true } }]),
+        ],
+      }
+    })
+}
+
+/** The added square that explains most. One that rests on a single row is an influential row, not a curve. */
+function bendOf([response, ...causes]: readonly Float64Array[]): Bend | undefined {
+  const straight = regressionOf(response, causes)
+  if (!straight) return undefined
+  const { unexplained } = straight
+  let best: Bend = { share: 0, cause: -1, unexplained }
+  for (const [cause, values] of [...causes.entries(), ...(causes.length > 1 ? [[-1, straight.fitted] as const] : [])]) {
+    const mean = meanOf(values)
+    const widened = [...causes, values.map((value) => (value - mean) ** 2)]
+    const share = 1 - (regressionOf(response, widened)?.unexplained ?? unexplained) / unexplained
+    // The square of the prediction names no cause, so it must do clearly better.
+    if (share > best.share * (cause < 0 ? 1.25 : 1) && leveragesOf(widened).every((leverage) => leverage < 0.9))
+      best = { share, cause, unexplained }
+  }
+  return best
+}
+
+/** Of the transforms of the effect, the cause or both, the one that leaves the least curve for its fit. */
+function straightening(
+  { names, columns }: Equation,
+  bend: Bend,
+  prepared: Required<Prepared>,
+  settings: DataSettings,
+): Transformed[] | undefined {
+  const choicesAt = (at: number): ('log' | 'sqrt' | undefined)[] => {
+    const [values] = termColumns(prepared, [names[at]])
+    return [undefined, ...(isTransformable(names[at], values, prepared.summary, settings) ? possibleTransforms(values) : [])]
+  }
+  const trials = choicesAt(0).flatMap((ofEffect) =>
+    (bend.cause < 0 ? [undefined] : choicesAt(bend.cause + 1)).flatMap((ofCause) => {
+      const transforms = names.map((_, at) => (at === 0 ? ofEffect : at === bend.cause + 1 ? ofCause : undefined))
+      const left = bendOf(columns.map((values, at) => (transforms[at] ? values.map(Math[transforms[at]]) : values)))
+      const changes = transforms.flatMap((transform, at) => (transform ? [{ variable: names[at], transform }] : []))
+      // A second transform has to earn its place.
+      return left && left.share < bend.share / 2 ? [{ changes, cost: left.unexplained * (1 + left.share) * (1 + 0.25 * changes.length) }] : []
+    }),
+  )
+  return trials.sort((one, other) => one.cost - other.cost)[0]?.changes
+}
+
+function thinned(equation: Equation): Equation {
+  const count = equation.rows.length
+  if (count <= MOST_ROWS) return equation
+  const kept = Int32Array.from({ length: MOST_ROWS }, (_, at) => Math.floor((at * count) / MOST_ROWS))
+  return { ...equation, rows: pick(equation.rows, kept), columns: equation.columns.map((values) => pick(values, kept)) }
+}

@@ -1,0 +1,128 @@
+import { valueFlag } from '../data/flag.ts'
+import type { Notice, Prepared } from '../data/prepared.ts'
+import type { DataSettings } from '../data/settings.ts'
+import { chiSquareTail, fTail } from '../fit/distributions.ts'
+import type { FitOptions } from '../fit/result.ts'
+import { termColumns, withRows } from '../fit/sample.ts'
+import { active, type Knowledge } from '../knowledge/knowledge.ts'
+import { toGraph } from '../model/graph.ts'
+import type { Model } from '../model/model.ts'
+import { abridged, counted, whole } from '../text.ts'
+import { curvatureNotices } from './curvature.ts'
+import { type Equation, equationOf, leveragesOf, regressionOf, shapeOf } from './equation.ts'
+import { isTransformable, possibleTransforms, type Transformed, transformOffer } from './transforms.ts'
+
+/** The topic of the notice whose offer is a fit option, robust errors, and no change to the data. */
+export const NOT_NORMAL = 'not-normal'
+
+const HEAVY_SKEW = 2
+const LEAST_ROWS = 20
+const MOST_DROPPED = 20
+
+/** What the rows say against a straight-line, normal model, with the transform or filter that helps. */
+export function modelNotices(
+  model: Model,
+  data: Prepared,
+  settings: DataSettings,
+  knowledge: Knowledge,
+  options: Partial<FitOptions> = {},
+): Notice[] {
+  const prepared = withRows(data, 'Looking for curves, skew and influential rows')
+  const equations = toGraph(model)
+    .parents.flatMap((causes, effect) =>
+      causes.length > 0 ? [equationOf(prepared, [effect, ...causes].map((variable) => model.variables[variable]))] : [],
+    )
+    .filter(({ rows, names }) => rows.length >= names.length + 5)
+  const set = active(knowledge, 'exogenous').map(({ variable }) => variable)
+  const normalTheory = !options.robust && options.estimator !== 'cohen1993' && !prepared.rows.clusters
+  return [
+    ...skewNotices(model.variables.filter((name) => !set.includes(name)), prepared, settings),
+    ...curvatureNotices(equations, prepared, settings),
+    ...influenceNotices(equations, prepared, settings),
+    ...(normalTheory ? normalityNotices(equations) : []),
+  ]
+}
+
+function skewNotices(variables: string[], prepared: Required<Prepared>, settings: DataSettings): Notice[] {
+  const changes = termColumns(prepared, variables).flatMap((column, at): Transformed[] => {
+    const values = column.filter((value) => !Number.isNaN(value)).sort()
+    if (values.length < LEAST_ROWS || !isTransformable(variables[at], column, prepared.summary, settings)) return []
+    // A long tail is still there without its farthest rows; a few wild rows are another notice's.
+    const trim = Math.ceil(values.length / 200)
+    const [skew, trimmed] = [values, values.subarray(trim, -trim)].map(skewOf)
+    if (!(skew > HEAVY_SKEW && trimmed > HEAVY_SKEW / 2)) return []
+    const [best] = possibleTransforms(column)
+      .map((transform) => ({ transform, left: skewOf(values.map(Math[transform])) }))
+      .sort((one, other) => one.left - other.left)
+    return [{ variable: variables[at], transform: best && best.left < HEAVY_SKEW ? best.transform : 'rank' }]
+  })
+  if (changes.length === 0) return []
+  const names = abridged(changes.map(({ variable }) => variable))
+  const text = `${names} ${changes.length > 1 ? 'are' : 'is'} heavily skewed, so a few extreme rows decide much of the fit.`
+  return [{ topic: 'skew', text, offers: [transformOffer(changes, settings)] }]
+}
+
+function skewOf(values: Float64Array): number {
+  return Math.abs(shapeOf(values).skewness)
+}
+
+/**
+ * A row is influential if it alone moves an equation's coefficients by more than a standard error (Cook's distance
+ * times their number is over 1), and it is an outlier after Bonferroni's correction or its distance is itself over 1.
+ */
+function influenceNotices(equations: readonly Equation[], { rows }: Required<Prepared>, settings: DataSettings): Notice[] {
+  const found = new Map<number, number>()
+  const affected = new Set<string>()
+  for (const { names, columns, rows: used } of equations) {
+    const [response, ...causes] = columns
+    const residuals = regressionOf(response, causes)?.residuals
+    if (!residuals) continue
+    const df = used.length - names.length
+    const variance = residuals.reduce((sum, value) => sum + value * value, 0) / df
+    leveragesOf(causes).forEach((leverage, row) => {
+      const studentised = residuals[row] ** 2 / (variance * (1 - leverage))
+      const shift = (studentised * leverage) / (1 - leverage)
+      if (!(shift > 1) || leverage > 1 - 1e-9) return
+      const outlying = fTail((studentised * (df - 1)) / Math.max(df - studentised, 1e-12), 1, df - 1) * used.length * equations.length < 0.05
+      if (!outlying && (shift < names.length || used.length < LEAST_ROWS)) return
+      const sourceRow = rows.sourceRows[used[row]]
+      found.set(sourceRow, Math.max(shift, found.get(sourceRow) ?? 0))
+      affected.add(names[0])
+    })
+  }
+  if (found.size === 0) return []
+  const drop = [...found.keys()].sort((a, b) => found.get(b)! - found.get(a)!).slice(0, MOST_DROPPED).sort((a, b) => a - b)
+  const subject = drop.length > 1 ? `Rows ${abridged(drop.map((row) => String(row + 1)))} each move` : `Row ${whole(drop[0] + 1)} alone moves`
+  const offer = {
+    label: `Leave out ${drop.length > 1 ? `these ${counted(drop.length, 'row')}` : 'this row'}`,
+    flags: valueFlag('drop-rows', drop.map((row) => row + 1).join(',')),
+    settings: { ...settings, filters: [...settings.filters, { kind: 'rows' as const, drop }] },
+  }
+  return [
+    {
+      topic: 'influence',
+      text: `${subject} the coefficients for ${abridged([...affected])} by more than a standard error. Check for a faulty run before leaving anything out.`,
+      // Where runs are reduced to one row, a filter would only hand the run to its other rows.
+      offers: settings.runId === undefined ? [offer] : [],
+    },
+  ]
+}
+
+/** Only residuals matter: how the causes are spread does not change the standard errors' validity. */
+function normalityNotices(equations: readonly Equation[]): Notice[] {
+  const far = equations.filter(({ columns: [response, ...causes] }) => {
+    const residuals = regressionOf(response, causes)?.residuals
+    if (!residuals) return false
+    const { skewness, kurtosis } = shapeOf(residuals)
+    const jarqueBera = (residuals.length / 6) * (skewness ** 2 + kurtosis ** 2 / 4)
+    return (Math.abs(skewness) > 1 || kurtosis > 3) && chiSquareTail(jarqueBera, 2) * equations.length < 1e-4
+  })
+  if (far.length === 0) return []
+  return [
+    {
+      topic: NOT_NORMAL,
+      text: `The residuals of ${abridged(far.map(({ names }) => names[0]))} are far from normal, so the standard errors and the χ² test may mislead.`,
+      offers: [{ label: 'Use robust errors', flags: '--robust' }],
+    },
+  ]
+}
