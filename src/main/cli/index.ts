@@ -10,7 +10,7 @@ const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void 
 
   ['search', () => import('./search.ts')],
 
-  // ['fit', () => import('./fit.ts')],
+  ['fit', () => import('./fit.ts')],
 
   ['compare', () => import('./compare.ts')],
 

@@ -3,7 +3,8 @@ import { pathCoefficients, predictCorrelations } from '../model/prediction.ts'
 import { correlatedGroups } from './ricf.ts'
 import { type Solution, solutionOf } from './solution.ts'
 
-/** The 1993 rule allows correlation arcs only between variables without causes. */
+export const COHEN_LIMIT = 'The 1993 estimator allows correlation arcs only between variables without causes'
+
 export function suitsCohen({ parents, correlated }: Graph): boolean {
   return correlated.every((others, variable) => others.length === 0 || parents[variable].length === 0)
 }

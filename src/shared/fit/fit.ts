@@ -1,5 +1,6 @@
 import type { DataSummary, Prepared } from '../data/prepared.ts'
 import type { Model } from '../model/model.ts'
+import { COHEN_LIMIT } from './cohen.ts'
 import { normalP, Z_95 } from './distributions.ts'
 import { ALL_EFFECTS_UP_TO, effectsOn } from './effects.ts'
 import { type Estimation, estimateModel, impliedSd } from './estimation.ts'
@@ -128,7 +129,7 @@ function warningsOf(
     ],
     [
       options.estimator === 'cohen1993' && method.estimator === 'ml',
-      'The 1993 estimator allows correlation arcs only between variables without causes, so this model is fitted by maximum likelihood.',
+      `${COHEN_LIMIT}, so this model is fitted by maximum likelihood.`,
     ],
     [
       options.robust === true && !summary.hasRows,

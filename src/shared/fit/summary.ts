@@ -12,6 +12,8 @@ export interface DescribedModel {
   outcomes?: readonly string[]
   /** Nothing is set and there are no tiers. */
   tentative?: boolean
+  /** The user drew it, and so vouches for its directions. */
+  drawn?: boolean
 }
 
 /** A variable's total effect on another, over all of its terms. */
@@ -26,7 +28,7 @@ export interface Driver {
 }
 
 /** Every variable with a directed path to `target`, strongest first. */
-export function driversOf({ fit, arcs, data }: DescribedModel, target: string): Driver[] {
+export function driversOf({ fit, arcs, data, drawn }: DescribedModel, target: string): Driver[] {
   const firm = new Set([target])
   const causes = new Map<string, string[]>()
   for (const { from, to, kind, decided, closeCall } of arcs ?? [])
@@ -45,7 +47,7 @@ export function driversOf({ fit, arcs, data }: DescribedModel, target: string): 
       strength: arc.shapes.length > 0 ? jointStrength(arc, data.moments) : arc.parts[0].standardized,
       shapes: arc.shapes,
       effects: arc.parts,
-      firm: arc.parts.every(({ from, range }) => !range && (!arcs || firm.has(from))),
+      firm: arc.parts.every(({ from, range }) => drawn || (!range && (!arcs || firm.has(from)))),
     }))
     .sort((one, other) => Math.abs(other.strength) - Math.abs(one.strength))
 }
@@ -149,9 +151,9 @@ function outcomeFindings(described: DescribedModel, outcome: string): string[] {
   const unsure = drivers.filter((driver) => !firm.includes(driver)).map(({ variable }) => variable)
   const sentences = [`The model explains ${percent(rSquared)} of the variance in ${outcome}.`]
   if (firm.length > 0) {
-    const verb = described.tentative ? 'appears to depend' : 'depends'
+    const verb = described.tentative && !described.drawn ? 'appears to depend' : 'depends'
     const most = firm.length > NAMED ? ' most' : ''
-    sentences.push(`It ${verb}${most} on ${listed(firm.slice(0, NAMED).map(driverText))}.`)
+    sentences.push(`${described.drawn ? 'As drawn, it' : 'It'} ${verb}${most} on ${listed(firm.slice(0, NAMED).map(driverText))}.`)
   }
   if (unsure.length > 0)
     sentences.push(
@@ -179,7 +181,7 @@ function driverText({ variable, strength, shapes, effects }: Driver): string {
 }
 
 /** What the data leave open. */
-export function doubts({ arcs = [], data, tentative }: DescribedModel): string[] {
+export function doubts({ arcs = [], data, tentative, drawn }: DescribedModel): string[] {
   const links = collapseArcs(arcs, data.terms)
   const exogenous = (variable: string): boolean =>
     !links.some(({ kind, to }) => kind === 'cause' && to === variable)
@@ -195,7 +197,7 @@ export function doubts({ arcs = [], data, tentative }: DescribedModel): string[]
     hidden.length > NAMED && `The same holds for ${counted(hidden.length - NAMED, 'more pair')}.`,
     undecided.length > 0 && `The data cannot tell the direction of ${abridged(undecided)}.`,
     close.length > 0 && `${close.length > 1 ? 'Close calls' : 'A close call'}: ${abridged(close)}.`,
-    tentative && 'No variable is marked as set and there are no tiers, so every direction is tentative.',
+    tentative && !drawn && 'No variable is marked as set and there are no tiers, so every direction is tentative.',
   ].filter((sentence) => typeof sentence === 'string')
 }
 

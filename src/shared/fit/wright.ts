@@ -4,7 +4,8 @@ import { directedPaths, legalPaths, type Path, type WeightedGraph } from '../mod
 import { type Estimation, impliedSd, variableIndex } from './estimation.ts'
 import { residualOf, weightOf } from './solution.ts'
 
-export type PathKind = 'direct' | 'indirect' | 'nonCausal'
+export const PATH_KINDS = { direct: 'direct', indirect: 'indirect', nonCausal: 'non-causal' } as const
+export type PathKind = keyof typeof PATH_KINDS
 
 export interface NamedPath {
   variables: string[]

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { absentArcs } from '../checks/absent.ts'
-import { arcChanges } from '../checks/changes.ts'
+import { modificationsOf } from '../checks/modifications.ts'
 import { impliedIndependences } from '../checks/independence.ts'
 import { modelNotices } from '../checks/notices.ts'
 import { partialPlot, residualPlots } from '../checks/plots.ts'
@@ -90,7 +90,7 @@ export const structureChecks = task({
   long: true,
   async run({ data, model }, context) {
     const { summary } = await context.prepared(data)
-    return { independences: impliedIndependences(model, summary), changes: arcChanges(model, summary, data.knowledge) }
+    return { independences: impliedIndependences(model, summary), modifications: modificationsOf(model, summary, data.knowledge) }
   },
 })
 

@@ -15,7 +15,7 @@ import { graphIn } from '../search/setting.ts'
 import { type Neighbourhood, neighbourhoodOf, possibleCauses } from './candidates.ts'
 
 /** Adding or removing one arc between variables, weighed on the evidence that the score counts. */
-export interface ArcChange {
+export interface Modification {
   arc: Arc
   /** The likelihood-ratio χ² between the models with and without it. */
   chisq: number
@@ -25,13 +25,13 @@ export interface ArcChange {
   scoreChange: number
 }
 
-export interface ArcChanges {
+export interface Modifications {
   /** Those that would improve the score most come first. */
-  additions: ArcChange[]
+  additions: Modification[]
   /** Those that the model would miss least. */
-  weakest: ArcChange[]
+  weakest: Modification[]
   /** Those that it would miss most, of the rest. */
-  strongest: ArcChange[]
+  strongest: Modification[]
 }
 
 const LISTED = 5
@@ -41,12 +41,12 @@ const REFITTED = 60
 const LARGEST_GROUP = 25
 
 /** Only changes that the knowledge allows. */
-export function arcChanges(model: Model, data: DataSummary, knowledge: Knowledge, limit: number = LISTED): ArcChanges {
+export function modificationsOf(model: Model, data: DataSummary, knowledge: Knowledge, limit: number = LISTED): Modifications {
   const near = neighbourhoodOf(model, data, knowledge)
   const { setting, graph } = near
   const broken = new Set(brokenBy(setting, graph))
-  const firstAllowed = (changes: Weighed[]): ArcChange[] => {
-    const allowed = new Map<string, ArcChange>()
+  const firstAllowed = (changes: Weighed[]): Modification[] => {
+    const allowed = new Map<string, Modification>()
     for (const { changed, ...change } of changes) {
       if (allowed.size === limit) break
       const key = pairKey(change.arc.from, change.arc.to)
@@ -67,7 +67,7 @@ export function arcChanges(model: Model, data: DataSummary, knowledge: Knowledge
   return { additions: firstAllowed(additions.sort(byScore)), weakest, strongest: firstAllowed(rest.reverse()) }
 }
 
-interface Weighed extends ArcChange {
+interface Weighed extends Modification {
   changed: Graph
 }
 
