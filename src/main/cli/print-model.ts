@@ -49,15 +49,18 @@ export function modelJson({ fit, arcs, score, evaluation }: PrintedModel, { term
   }
 }
 
-/** The whole JSON of a run. */
-export function runJson({ data, search, models, tentative, warnings }: RunResult): object {
+/** The whole JSON of a run. The keys of `analyses` join the first model's. */
+export function runJson(
+  { data, search, models, tentative, warnings }: RunResult,
+  analyses: object = {},
+): object {
   return {
     n: data.moments.n,
     variables: data.variables,
     warnings: [...new Set([...warnings, ...(models[0]?.fit.warnings ?? [])])],
     tentative,
     search,
-    models: models.map((model) => modelJson(model, data)),
+    models: models.map((model, index) => ({ ...modelJson(model, data), ...(index === 0 && analyses) })),
   }
 }
 
@@ -66,21 +69,23 @@ export interface TextOptions {
   tentative?: boolean
   /** Adds residual variances, and the effects on every variable rather than on the outcomes alone. */
   full?: boolean
+  /** The user drew it: its arrows and effects stay as drawn, with a note where others would fit as well. */
+  drawn?: boolean
 }
 
 /** The summary, the arcs, R², the fit and the effects. `fit.warnings` are the caller's to print. */
 export function modelText(model: PrintedModel, data: DataSummary, options: TextOptions = {}): string {
   const { fit } = model
-  const { outcomes = [], tentative, full } = options
+  const { outcomes = [], tentative, full, drawn } = options
   const effects = fit.effects.filter(({ to }) => full || outcomes.length === 0 || outcomes.includes(to))
   return [
-    modelSummary({ ...model, data, outcomes, tentative })
+    modelSummary({ ...model, data, outcomes, tentative, drawn })
       .map((sentence) => `  ${sentence}`)
       .join('\n'),
-    arcsText(model, data),
+    arcsText(model, data, drawn),
     variancesText(fit, full),
     indicesText(fit),
-    effects.some(({ indirect, range }) => indirect !== 0 || range) && effectsText(effects),
+    effects.some(({ indirect, range }) => indirect !== 0 || range) && effectsText(effects, drawn),
   ]
     .filter(Boolean)
     .join('\n\n')
@@ -90,14 +95,14 @@ export function intervalText(lower: number | null, upper: number | null): string
   return lower === null || upper === null ? '–' : `${significant(lower, 3)} to ${significant(upper, 3)}`
 }
 
-function arcsText({ fit, arcs }: PrintedModel, { terms }: DataSummary): string {
+function arcsText({ fit, arcs }: PrintedModel, { terms }: DataSummary, drawn: boolean | undefined): string {
   // Correlations that hold by construction, such as a variable's with its own square, are left to the JSON.
   const shown = new Set(collapseArcs(fit.arcs, terms).flatMap(({ parts }) => parts))
   const rows = fit.arcs.flatMap((arc, index) =>
     shown.has(arc)
       ? [
           [
-            markedArcText(arcs?.[index] ?? arc),
+            markedArcText(drawn ? arc : (arcs?.[index] ?? arc)),
             significant(arc.estimate),
             significant(arc.se, 3),
             fixed(arc.z),
@@ -153,7 +158,7 @@ function indicesText(fit: Fit): string {
     .join('\n')
 }
 
-function effectsText(effects: Effect[]): string {
+function effectsText(effects: Effect[], drawn: boolean | undefined): string {
   const rows = effects.map(
     ({ from, to, direct, indirect, indirectSe, total, totalSe, standardizer, range }) =>
       range
@@ -166,6 +171,7 @@ function effectsText(effects: Effect[]): string {
             significant(total),
             significant(totalSe, 3),
             fixed(total * standardizer, 3),
+            range ? `${intervalText(...range)} over equivalent models` : '',
           ],
   )
   return textTable(

@@ -1,17 +1,22 @@
 import { type Command, Option } from 'commander'
+import { STABILITY_SAMPLES } from '#shared/checks/stability.ts'
 import { prepare } from '#shared/data/prepare.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { methodSchema, type SearchOptions, searchOptionsSchema } from '#shared/search/options.ts'
 import type { SearchProgress } from '#shared/search/run.ts'
 import { runSearch } from '#shared/search/search.ts'
 import { counted, fixed } from '#shared/text.ts'
+import { analyse } from './analyses.ts'
+import { addAnalysisFlags, type AnalysisFlags, fitOptionsOf } from './analysis-flags.ts'
 import { integerFrom, numberFrom } from './flags.ts'
 import { addLoadFlags, type LoadFlags, loadData, noticeText, printWarnings, terminalWork } from './load.ts'
+import { analysesJson, analysesText } from './print-analyses.ts'
 import { runJson } from './print-model.ts'
 import { runText } from './print-run.ts'
 import { print, printJson } from './terminal.ts'
 
 type SearchFlags = LoadFlags &
+  AnalysisFlags &
   Pick<SearchOptions, 'method' | 'top' | 'penalty' | 'restarts' | 'timeLimit' | 'threads' | 'seed'> & {
     show: number
     session?: string
@@ -37,12 +42,26 @@ export function define(command: Command): void {
     .option('--seed <n>', 'the seed of every random choice', integerFrom(), defaults.seed)
     .option('--session <file.sewall>', 'keep the data, the knowledge and the run in a session')
     .option('--json', 'print JSON')
+  addAnalysisFlags(command).addOption(
+    new Option('--stability <n>', 'rerun the search on this many resamples, and count each arc')
+      .argParser(integerFrom(1, STABILITY_SAMPLES.most))
+      .helpGroup('Analysis:'),
+  )
   addLoadFlags(command).action(search)
 }
 
 async function search(paths: string[], flags: SearchFlags): Promise<void> {
   const { method, top, penalty, restarts, timeLimit, threads, seed } = flags
-  const options = searchOptionsSchema.parse({ method, top, penalty, restarts, timeLimit, threads, seed })
+  const options = searchOptionsSchema.parse({
+    method,
+    top,
+    penalty,
+    restarts,
+    timeLimit,
+    threads,
+    seed,
+    fit: fitOptionsOf(flags),
+  })
   const session =
     flags.session === undefined
       ? undefined
@@ -54,6 +73,9 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
   const prepared = prepare(source, settings, knowledge)
   const output = await runSearch(prepared, knowledge, options, terminalWork(progressText))
   const { result } = output
+  const [{ arcs, fit }] = result.models
+  const model = { variables: result.data.moments.names, arcs }
+  const examined = await analyse({ model, fit, prepared, loaded, search: options }, flags)
 
   const warnings = [
     ...loaded.notes,
@@ -61,10 +83,19 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
     ...result.data.notices.map(noticeText),
     ...result.warnings,
     ...(result.tentative ? [TENTATIVE] : []),
-    ...(result.models[0]?.fit.warnings ?? []),
+    ...fit.warnings,
+    ...examined.warnings,
   ]
-  if (flags.json) printJson(runJson({ ...result, warnings }))
-  else print(runText(result, outcomesOf(knowledge), flags.show))
+  if (flags.json) printJson(runJson({ ...result, warnings }, analysesJson(examined.analyses)))
+  else {
+    const outcomes = outcomesOf(knowledge)
+    print(
+      [
+        runText(result, outcomes, flags.show),
+        ...analysesText(examined.analyses, fit, result.data, outcomes),
+      ].join('\n\n'),
+    )
+  }
   printWarnings(warnings)
   await session?.recordRun(session.path, { ...loaded, options, output })
 }

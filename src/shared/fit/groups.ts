@@ -34,7 +34,10 @@ export interface GroupedFit {
   /** That every cause has the same coefficient, in the data's units, in all the groups. */
   overall: WaldTest | null
   /** `estimates` follows `groups`, with null where a group's model lacks the arc. */
-  arcs: (Arc & { estimates: (Fit['arcs'][number] | null)[]; test: (WaldTest & { adjustedP: number }) | null })[]
+  arcs: (Arc & {
+    estimates: (Fit['arcs'][number] | null)[]
+    test: (WaldTest & { adjustedP: number }) | null
+  })[]
   notes: string[]
 }
 
@@ -48,19 +51,33 @@ export interface GroupedData {
 /** The columns that have from 2 to `MOST_GROUPS` values, used in the analysis or not. */
 export function groupingColumns(source: Source, settings: DataSettings): string[] {
   if (source.kind === 'matrix') return []
-  return frameOf(source, settings).columns.flatMap(({ name, values }) => ((distinctValues(values, MOST_GROUPS)?.length ?? 0) > 1 ? [name] : []))
+  return frameOf(source, settings).columns.flatMap(({ name, values }) =>
+    (distinctValues(values, MOST_GROUPS)?.length ?? 0) > 1 ? [name] : [],
+  )
 }
 
 /** Fits one model freely in each level of a column, and tests whether its coefficients differ. */
-export function fitGroups(whole: Model, data: GroupedData, name: string, options: Partial<FitOptions> = {}): GroupedFit {
+export function fitGroups(
+  whole: Model,
+  data: GroupedData,
+  name: string,
+  options: Partial<FitOptions> = {},
+): GroupedFit {
   const { source, settings, knowledge } = data
   const { summary, rows } = data.prepared
   if (source.kind === 'matrix' || !rows) throw new InputError(needsRows('Fitting by group'))
   const frame = frameOf(source, settings)
-  const column = resolveName(name, frame.columns.map((other) => other.name), 'The grouping names')
+  const column = resolveName(
+    name,
+    frame.columns.map((other) => other.name),
+    'The grouping names',
+  )
   const grouping = frame.columns.find((other) => other.name === column)!
   const levels = distinctValues(grouping.values, MOST_GROUPS)
-  if (!levels) throw new InputError(`${column} has more than ${MOST_GROUPS} values. Group by a column with fewer, or filter the rows first.`)
+  if (!levels)
+    throw new InputError(
+      `${column} has more than ${MOST_GROUPS} values. Group by a column with fewer, or filter the rows first.`,
+    )
   const levelAt = new Float64Array(source.rows)
   frame.sourceRows.forEach((sourceRow, row) => (levelAt[sourceRow] = grouping.values[row]))
   const shared = withoutVariable(whole, column, summary.terms)
@@ -73,25 +90,43 @@ export function fitGroups(whole: Model, data: GroupedData, name: string, options
       notes.push(`${column} = ${level} is left out: ${why}.`)
       return []
     }
-    if (picked.length <= shared.variables.length) return leaveOut(`it has ${counted(picked.length, 'row')}, too few for this model`)
+    if (picked.length <= shared.variables.length)
+      return leaveOut(`it has ${counted(picked.length, 'row')}, too few for this model`)
     const prepared = prepareRows({ summary, rows }, picked, knowledge)
     const columns = termColumns(prepared, shared.variables)
-    const fixed = shared.variables.filter((_, at) => !(profileOf(columns[at]).min < profileOf(columns[at]).max))
+    const fixed = shared.variables.filter(
+      (_, at) => !(profileOf(columns[at]).min < profileOf(columns[at]).max),
+    )
     if (fixed.length === shared.variables.length) return leaveOut('nothing varies in it')
-    if (fixed.length > 0) notes.push(`Where ${column} = ${level}, the model lacks ${listed(fixed)}, which cannot vary there.`)
+    if (fixed.length > 0)
+      notes.push(`Where ${column} = ${level}, the model lacks ${listed(fixed)}, which cannot vary there.`)
     const model = {
       variables: shared.variables.filter((term) => !fixed.includes(term)),
       arcs: shared.arcs.filter(({ from, to }) => !fixed.includes(from) && !fixed.includes(to)),
     }
     const estimation = estimateModel(model, prepared, options)
     const fit = fitOf(estimation, prepared, { ...options, outcomes: outcomesOf(knowledge) })
-    return [{ level, model, data: prepared.summary, fit, estimation, units: new Set(rows.clusters && picked.map((row) => rows.clusters![row])) }]
+    return [
+      {
+        level,
+        model,
+        data: prepared.summary,
+        fit,
+        estimation,
+        units: new Set(rows.clusters && picked.map((row) => rows.clusters![row])),
+      },
+    ]
   })
   if (fitted.length < 2)
-    throw new InputError([`${column} leaves fewer than two groups to compare.`, ...notes, 'Group by another column.'].join(' '))
+    throw new InputError(
+      [`${column} leaves fewer than two groups to compare.`, ...notes, 'Group by another column.'].join(' '),
+    )
   if (fitted.reduce((sum, { units }) => sum + units.size, 0) > new Set(rows.clusters).size)
-    notes.push('Some units of evidence have rows in several groups, and the tests treat the groups as independent.')
-  if (options.estimator === 'cohen1993') notes.push('The 1993 estimator has no standard errors, so differences cannot be tested.')
+    notes.push(
+      'Some units of evidence have rows in several groups, and the tests treat the groups as independent.',
+    )
+  if (options.estimator === 'cohen1993')
+    notes.push('The 1993 estimator has no standard errors, so differences cannot be tested.')
 
   const coefficients = fitted.map(({ estimation }) => coefficientsOf(estimation))
   const tests = shared.arcs.map((arc) => waldTest(coefficients, [arc]))
@@ -99,9 +134,14 @@ export function fitGroups(whole: Model, data: GroupedData, name: string, options
   return {
     column,
     groups: fitted.map(({ level, model, data: within, fit }) => ({ level, model, data: within, fit })),
-    overall: waldTest(coefficients, shared.arcs.filter(({ kind }) => kind === 'cause')),
+    overall: waldTest(
+      coefficients,
+      shared.arcs.filter(({ kind }) => kind === 'cause'),
+    ),
     arcs: shared.arcs.map((arc, at) => ({
-      ...arc,
+      from: arc.from,
+      to: arc.to,
+      kind: arc.kind,
       estimates: fitted.map(({ model, fit }) => fit.arcs[model.arcs.indexOf(arc)] ?? null),
       test: tests[at] && { ...tests[at], adjustedP: adjusted.shift()! },
     })),
@@ -127,13 +167,18 @@ function waldTest(groups: Map<Arc, Coefficient>[], arcs: readonly Arc[]): WaldTe
   const df = contrasts.length
   if (df === 0 || df > MAX_JOINT_PARAMETERS) return null
   const covariance = (one: Coefficient, other: Coefficient): number =>
-    one.sampling === other.sampling ? covarianceAt(one.sampling, one.place, other.place) * one.unit * other.unit : 0
+    one.sampling === other.sampling
+      ? covarianceAt(one.sampling, one.place, other.place) * one.unit * other.unit
+      : 0
   const matrix = contrasts.flatMap(([a, b]) =>
     contrasts.map(([c, d]) => covariance(a, c) - covariance(a, d) - covariance(b, c) + covariance(b, d)),
   )
   const precision = invert(Float64Array.from(matrix), df)
   if (!precision) return null
   const gaps = contrasts.map(([one, other]) => one.value * one.unit - other.value * other.unit)
-  const chisq = precision.reduce((sum, value, at) => sum + value * gaps[Math.floor(at / df)] * gaps[at % df], 0)
+  const chisq = precision.reduce(
+    (sum, value, at) => sum + value * gaps[Math.floor(at / df)] * gaps[at % df],
+    0,
+  )
   return { chisq, df, p: chiSquareTail(chisq, df) }
 }
