@@ -48,7 +48,10 @@ export interface Analysed {
 /** In larger data, curves, skew and influential rows are looked for only with --diagnose. */
 const CELLS_CHECKED = 500_000
 
-export async function analyse(subject: Analysed, flags: AnalysisFlags): Promise<{ analyses: Analyses; warnings: string[] }> {
+export async function analyse(
+  subject: Analysed,
+  flags: AnalysisFlags,
+): Promise<{ analyses: Analyses; warnings: string[] }> {
   const { model, fit, prepared, loaded, search } = subject
   const { settings, knowledge } = loaded
   const options = fitOptionsOf(flags)
@@ -59,28 +62,46 @@ export async function analyse(subject: Analysed, flags: AnalysisFlags): Promise<
   const analyses: Analyses = {
     paths: flags.paths?.map((pair) => {
       const [one, other] = pair.map((name) => termNamed(name, subject))
+      for (const name of [one, other].filter((variable) =>
+        prepared.summary.terms.some((term) => term.name !== variable && term.of.includes(variable)),
+      ))
+        warnings.push(
+          `${name} also enters through a curve or an interaction. These paths are its straight-line term’s; --what-if follows them all.`,
+        )
       return { ...wrightPaths(estimated(), one, other), effect: effectRoutes(estimated(), one, other) }
     }),
     whatIf: flags.whatIf?.map((text) => predict(text, estimated(), subject, warnings)),
     correlations: flags.correlations ? correlationTable(estimated(), outcomes) : undefined,
-    grouped: flags.group === undefined ? undefined : fitGroups(model, { ...loaded, prepared }, flags.group, options),
+    grouped:
+      flags.group === undefined ? undefined : fitGroups(model, { ...loaded, prepared }, flags.group, options),
   }
   warnings.push(...(analyses.grouped?.notes ?? []))
   if (flags.absent || flags.diagnose)
-    analyses.absent = absentArcs(model, prepared, knowledge, { ...options, into: outcomes.length > 0 ? outcomes : endsOf(model) })
+    analyses.absent = absentArcs(model, prepared, knowledge, {
+      ...options,
+      into: outcomes.length > 0 ? outcomes : endsOf(model),
+    })
   if (flags.diagnose) {
     analyses.independences = impliedIndependences(model, prepared.summary)
     analyses.modifications = modificationsOf(model, prepared.summary, knowledge)
   }
   if (prepared.rows && (flags.diagnose || fit.n * model.variables.length <= CELLS_CHECKED))
     warnings.push(...modelNotices(model, prepared, settings, knowledge, options).map(noticeText))
-  else if (flags.diagnose) warnings.push('Curves, skew and influential rows cannot be looked for in a matrix: that needs the rows.')
+  else if (flags.diagnose)
+    warnings.push('Curves, skew and influential rows cannot be looked for in a matrix: that needs the rows.')
   if (flags.bootstrap !== undefined) {
-    const routes = analyses.paths?.flatMap(({ effect }) => effect.routes.map(({ variables }) => variables)) ?? []
+    const routes =
+      analyses.paths?.flatMap(({ effect }) => effect.routes.map(({ variables }) => variables)) ?? []
     const request = { samples: flags.bootstrap, seed: flags.seed, effects: fit.effects, routes }
-    analyses.bootstrap = bootstrapModel(estimated(), request, terminalWork((done) => `Bootstrap: ${percent(done)}`))
+    analyses.bootstrap = bootstrapModel(
+      estimated(),
+      request,
+      terminalWork((done) => `Bootstrap: ${percent(done)}`),
+    )
     if (analyses.bootstrap.samples - analyses.bootstrap.failed < MIN_RESAMPLES)
-      warnings.push(`Bootstrap intervals need at least ${MIN_RESAMPLES} resamples that can be fitted; 1,000 is usual.`)
+      warnings.push(
+        `Bootstrap intervals need at least ${MIN_RESAMPLES} resamples that can be fitted; 1,000 is usual.`,
+      )
   }
   if (search && flags.stability !== undefined) {
     const work = terminalWork((done: number) => `Searching resamples: ${percent(done)}`)
@@ -99,27 +120,44 @@ export function endsOf({ arcs }: Model): string[] {
 function termNamed(name: string, { model, prepared }: Analysed): string {
   const own = termsOf(name, prepared.summary.terms).map((term) => term.name)
   if (own.length > 0 && !own.includes(name))
-    throw new InputError(`${name} is a category, so its paths start from a level. Name one of ${abridged(own)}.`)
+    throw new InputError(
+      `${name} is a category, so its paths start from a level. Name one of ${abridged(own)}.`,
+    )
   return resolveName(name, model.variables, '--paths names')
 }
 
-function predict(text: string, estimation: Estimation, { fit, prepared }: Analysed, warnings: string[]): NonNullable<Analyses['whatIf']>[number] {
+function predict(
+  text: string,
+  estimation: Estimation,
+  { fit, prepared }: Analysed,
+  warnings: string[],
+): NonNullable<Analyses['whatIf']>[number] {
   const { variables } = prepared.summary
   // A name may itself hold "=", or end in a sign.
   const exact = variables.filter((name) => text.startsWith(`${name}=`)).sort((a, b) => b.length - a.length)[0]
-  const [, name, sign, written] = exact ? ['', exact, '', text.slice(exact.length + 1)] : (/^(.+?)([+-]?)=([^=]*)$/s.exec(text) ?? [])
-  if (name === undefined) throw new InputError(`--what-if takes NAME=VALUE, NAME+=CHANGE or NAME-=CHANGE, not "${text}".`)
+  const [, name, sign, written = ''] = exact
+    ? ['', exact, '', text.slice(exact.length + 1)]
+    : (/^(.+?)([+-]?)=([^=]*)$/s.exec(text) ?? [])
+  if (name === undefined)
+    throw new InputError(`--what-if takes NAME=VALUE, NAME+=CHANGE or NAME-=CHANGE, not "${text}".`)
   const lever = leverOf(estimation, prepared.summary, resolveName(name, variables, '--what-if names'))
   const { variable, baseline, domain } = lever
   const levels = domain?.levels
   const number = levels ? levels.indexOf(written) : written.trim() === '' ? NaN : Number(written)
-  if (levels && (number < 0 || sign)) throw new InputError(`--what-if must set ${variable} to one of its levels: ${abridged(levels, 12)}.`)
-  if (!Number.isFinite(number)) throw new InputError(`--what-if needs a number for ${variable}, not "${written}".`)
+  if (levels && (number < 0 || sign))
+    throw new InputError(`--what-if must set ${variable} to one of its levels: ${abridged(levels, 12)}.`)
+  if (!Number.isFinite(number))
+    throw new InputError(`--what-if needs a number for ${variable}, not "${written}".`)
   const value = sign === '' ? number : baseline + (sign === '+' ? number : -number)
   if (extrapolates(lever, value))
     warnings.push(
       `${variable} was only observed from ${significant(domain!.min)} to ${significant(domain!.max)}, so the data say nothing of ${significant(value)}.`,
     )
   const shown = (at: number): string | number => (levels ? valueText({ levels }, at) : at)
-  return { variable, from: shown(baseline), to: shown(value), changes: whatIf(lever, baseline, value, fit.effects) }
+  return {
+    variable,
+    from: shown(baseline),
+    to: shown(value),
+    changes: whatIf(lever, baseline, value, fit.effects),
+  }
 }

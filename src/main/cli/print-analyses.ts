@@ -10,7 +10,7 @@ import type { Fit } from '#shared/fit/result.ts'
 import type { EffectRoutes, TestedEffect } from '#shared/fit/routes.ts'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
 import { arcText } from '#shared/model/model.ts'
-import { collapseArcs } from '#shared/model/terms.ts'
+import { arcsOfNote } from '#shared/model/terms.ts'
 import { abridged, counted, fixed, percent, pValue, signed, significant, whole } from '#shared/text.ts'
 import type { Analyses } from './analyses.ts'
 import { intervalText, modelJson } from './print-model.ts'
@@ -20,13 +20,23 @@ import { textTable } from './terminal.ts'
 const ROWS = 15
 
 export function analysesJson({ grouped, ...analyses }: Analyses): object {
-  const groups = grouped?.groups.map(({ level, fit, data }) => ({ level, n: fit.n, ...modelJson({ fit }, data) }))
+  const groups = grouped?.groups.map(({ level, fit, data }) => ({
+    level,
+    n: fit.n,
+    ...modelJson({ fit }, data),
+  }))
   return { ...analyses, grouped: grouped && { ...grouped, groups } }
 }
 
 /** One titled block for each analysis. */
-export function analysesText(analyses: Analyses, fit: Fit, data: DataSummary, outcomes: readonly string[]): string[] {
-  const { bootstrap, paths, whatIf, correlations, absent, independences, modifications, grouped, stability } = analyses
+export function analysesText(
+  analyses: Analyses,
+  fit: Fit,
+  data: DataSummary,
+  outcomes: readonly string[],
+): string[] {
+  const { bootstrap, paths, whatIf, correlations, absent, independences, modifications, grouped, stability } =
+    analyses
   return [
     ...(paths ?? []).flatMap((pair) => [pathsText(pair), routesText(pair.effect, fit)]),
     bootstrap && bootstrapText(bootstrap, data),
@@ -40,7 +50,13 @@ export function analysesText(analyses: Analyses, fit: Fit, data: DataSummary, ou
   ].filter((block) => block !== undefined)
 }
 
-function block(title: string, header: string[], rows: string[][], align: string = 'lr', none: string = 'None.'): string {
+function block(
+  title: string,
+  header: string[],
+  rows: string[][],
+  align: string = 'lr',
+  none: string = 'None.',
+): string {
   return `${title}\n\n${rows.length > 0 ? textTable([header, ...rows], align) : `  ${none}`}`
 }
 
@@ -52,13 +68,27 @@ function pathsText({ from, to, paths, sums, remainder, predicted, actual }: Wrig
     fixed(path.product, 3),
   ])
   if (remainder.count > 0)
-    rows.push([counted(remainder.count, 'weaker path'), '', '', fixed(remainder.direct + remainder.indirect + remainder.nonCausal, 3)])
-  const table = block(`Paths between ${from} and ${to}`, ['Path', 'Kind', 'Weights', 'Product'], rows, 'lllr', 'No legal path joins them.')
+    rows.push([
+      counted(remainder.count, 'weaker path'),
+      '',
+      '',
+      fixed(remainder.direct + remainder.indirect + remainder.nonCausal, 3),
+    ])
+  const table = block(
+    `Paths between ${from} and ${to}`,
+    ['Path', 'Kind', 'Weights', 'Product'],
+    rows,
+    'lllr',
+    'No legal path joins them.',
+  )
   const parts = `${fixed(sums.direct, 3)} direct, ${fixed(sums.indirect, 3)} indirect and ${fixed(sums.nonCausal, 3)} non-causal`
   return `${table}\n\n  Predicted correlation ${fixed(predicted, 3)} (${parts}); actual ${fixed(actual, 3)}.`
 }
 
-function routesText({ from, to, direct, indirect, total, routes, remainder }: EffectRoutes, fit: Fit): string | undefined {
+function routesText(
+  { from, to, direct, indirect, total, routes, remainder }: EffectRoutes,
+  fit: Fit,
+): string | undefined {
   if (routes.length === 0) return undefined
   const row = (label: string, { raw, standardized }: TestedEffect): string[] => [
     label,
@@ -75,11 +105,20 @@ function routesText({ from, to, direct, indirect, total, routes, remainder }: Ef
     ...(remainder ? [row(`  ${counted(remainder.count, 'weaker route')}`, remainder)] : []),
   ]
   const range = fit.effects.find((effect) => effect.from === from && effect.to === to)?.range
-  const table = block(`Effect of ${from} on ${to}`, ['', 'Estimate', '95% interval', 'Standardised', '95% interval'], rows)
-  return range ? `${table}\n\n  This depends on an undecided arc: over the equivalent models, the total runs from ${intervalText(...range)}.` : table
+  const table = block(
+    `Effect of ${from} on ${to}`,
+    ['', 'Estimate', '95% interval', 'Standardised', '95% interval'],
+    rows,
+  )
+  return range
+    ? `${table}\n\n  This depends on an undecided arc: over the equivalent models, the total runs from ${intervalText(...range)}.`
+    : table
 }
 
-function bootstrapText({ samples, failed, unit, arcs, effects, routes }: Bootstrap, { terms }: DataSummary): string {
+function bootstrapText(
+  { samples, failed, unit, arcs, effects, routes }: Bootstrap,
+  { terms }: DataSummary,
+): string {
   const row = (label: string, { raw, standardized }: Spread): string[] => [
     label,
     significant(raw.se, 3),
@@ -87,11 +126,16 @@ function bootstrapText({ samples, failed, unit, arcs, effects, routes }: Bootstr
     intervalText(standardized.lower, standardized.upper),
   ]
   const rows = [
-    ...collapseArcs(arcs, terms).flatMap(({ parts }) => parts.map((arc) => row(arcText(arc), arc))),
+    ...arcsOfNote(arcs, terms).map((arc) => row(arcText(arc), arc)),
     ...effects
       .filter(({ indirect }) => indirect.raw.se !== 0)
-      .flatMap(({ from, to, indirect, total }) => [row(`${from} on ${to}, indirect`, indirect), row(`${from} on ${to}, total`, total)]),
-    ...routes.filter(({ variables }) => variables.length > 2).map((route) => row(route.variables.join(' → '), route)),
+      .flatMap(({ from, to, indirect, total }) => [
+        row(`${from} on ${to}, indirect`, indirect),
+        row(`${from} on ${to}, total`, total),
+      ]),
+    ...routes
+      .filter(({ variables }) => variables.length > 2)
+      .map((route) => row(route.variables.join(' → '), route)),
   ]
   const title = `Bootstrap: ${counted(samples, 'resample')} of the ${unit}s${failed > 0 ? `, of which ${whole(failed)} could not be fitted` : ''}`
   return block(title, ['', 'SE', '95% interval', 'Standardised'], rows)
@@ -105,15 +149,26 @@ function whatIfText({ variable, from, to, changes }: NonNullable<Analyses['whatI
       : [name, significant(mean), significant(change), intervalText(lower, upper)],
   )
   const title = `What if ${variable} went from ${start} to ${end}`
-  return block(title, ['Variable', 'Mean', 'Change', '95% interval'], rows, 'lrrrl', 'In this model it affects nothing.')
+  return block(
+    title,
+    ['Variable', 'Mean', 'Change', '95% interval'],
+    rows,
+    'lrrrl',
+    'In this model it affects nothing.',
+  )
 }
 
 /** The paper's Table 1 for each outcome, then the largest errors among the other pairs. */
-function correlationsText({ variables, predicted, actual }: CorrelationTable, outcomes: readonly string[]): string {
+function correlationsText(
+  { variables, predicted, actual }: CorrelationTable,
+  outcomes: readonly string[],
+): string {
   const error = ([i, j]: number[]): number => actual[i][j] - predicted[i][j]
   const pairs = variables.flatMap((_, j) => variables.slice(0, j).map((__, i) => [i, j]))
   const isMain = (pair: number[]): boolean => pair.some((at) => outcomes.includes(variables[at]))
-  const others = pairs.filter((pair) => !isMain(pair)).sort((one, other) => Math.abs(error(other)) - Math.abs(error(one)))
+  const others = pairs
+    .filter((pair) => !isMain(pair))
+    .sort((one, other) => Math.abs(error(other)) - Math.abs(error(one)))
   const rows = [...pairs.filter(isMain), ...others.slice(0, ROWS)].map(([i, j]) => [
     `${variables[i]} with ${variables[j]}`,
     fixed(predicted[i][j], 3),
@@ -127,45 +182,87 @@ function correlationsText({ variables, predicted, actual }: CorrelationTable, ou
 function absentText(absent: AbsentArc[]): string {
   const rows = absent
     .flatMap(({ parts }) => parts)
-    .map((arc) => [arcText(arc), significant(arc.estimate), intervalText(arc.lower, arc.upper), fixed(arc.standardized, 3), pValue(arc.p)])
+    .map((arc) => [
+      arcText(arc),
+      significant(arc.estimate),
+      intervalText(arc.lower, arc.upper),
+      fixed(arc.standardized, 3),
+      pValue(arc.p),
+    ])
   const header = ['Arc', 'Estimate', '95% interval', 'Standardised', 'p']
-  return block('Absent causes, each as it would be if added', header, rows, 'lr', 'Every allowed cause is already there.')
+  return block(
+    'Absent causes, each as it would be if added',
+    header,
+    rows,
+    'lr',
+    'Every allowed cause is already there.',
+  )
 }
 
 function independencesText({ tested, rejected, listed }: Independences): string {
   const rows = listed
     .slice(0, ROWS)
-    .map(({ between, given, correlation, p, adjustedP }) => [between.join(' and '), abridged(given), fixed(correlation, 3), pValue(p), pValue(adjustedP)])
+    .map(({ between, given, correlation, p, adjustedP }) => [
+      between.join(' and '),
+      abridged(given),
+      fixed(correlation, 3),
+      pValue(p),
+      pValue(adjustedP),
+    ])
   const title = `Implied independences: ${whole(tested)} tested, ${whole(rejected)} rejected after Holm’s correction${tested > ROWS ? `; the ${ROWS} most doubtful` : ''}`
-  return block(title, ['Pair', 'Given', 'Partial r', 'p', 'Adjusted p'], rows, 'llr', 'The model implies none.')
+  return block(
+    title,
+    ['Pair', 'Given', 'Partial r', 'p', 'Adjusted p'],
+    rows,
+    'llr',
+    'The model implies none.',
+  )
 }
 
 function modificationsText({ additions, weakest, strongest }: Modifications): string {
-  const row = (verb: string, sign: number) => ({ arc, chisq, df, p, scoreChange }: Modification) => [
-    `${verb} ${arcText(arc)}`,
-    signed(sign * chisq),
-    String(df),
-    pValue(p),
-    signed(scoreChange),
-    scoreChange < 0 ? 'scores better' : '',
+  const row =
+    (verb: string, sign: number) =>
+    ({ arc, chisq, df, p, scoreChange }: Modification) => [
+      `${verb} ${arcText(arc)}`,
+      signed(sign * chisq),
+      String(df),
+      pValue(p),
+      signed(scoreChange),
+      scoreChange < 0 ? 'scores better' : '',
+    ]
+  const rows = [
+    ...additions.map(row('Add', -1)),
+    ...[...weakest, ...strongest.toReversed()].map(row('Remove', 1)),
   ]
-  const rows = [...additions.map(row('Add', -1)), ...[...weakest, ...strongest.toReversed()].map(row('Remove', 1))]
-  return block('Arcs to add or remove', ['Change', 'χ²', 'df', 'p', 'Score', ''], rows, 'lrrrrl', 'The knowledge allows no change.')
+  return block(
+    'Arcs to add or remove',
+    ['Change', 'χ²', 'df', 'p', 'Score', ''],
+    rows,
+    'lrrrrl',
+    'The knowledge allows no change.',
+  )
 }
 
 function groupsText({ column, groups, overall, arcs }: GroupedFit, { terms }: DataSummary): string {
-  const rows = collapseArcs(arcs, terms)
-    .flatMap(({ parts }) => parts)
-    .map((arc) => [
-      arcText(arc),
-      ...arc.estimates.map((estimate) => (estimate ? `${significant(estimate.estimate, 3)} (${significant(estimate.se, 2)})` : '–')),
-      pValue(arc.test?.p),
-      pValue(arc.test?.adjustedP),
-    ])
-  rows.push(['Rows', ...groups.map(({ fit }) => whole(fit.n))], ['RMSEA', ...groups.map(({ fit }) => fixed(fit.indices.rmsea, 3))])
+  const rows = arcsOfNote(arcs, terms).map((arc) => [
+    arcText(arc),
+    ...arc.estimates.map((estimate) =>
+      estimate ? `${significant(estimate.estimate, 3)} (${significant(estimate.se, 2)})` : '–',
+    ),
+    pValue(arc.test?.p),
+    pValue(arc.test?.adjustedP),
+  ])
+  rows.push(
+    ['Rows', ...groups.map(({ fit }) => whole(fit.n))],
+    ['RMSEA', ...groups.map(({ fit }) => fixed(fit.indices.rmsea, 3))],
+  )
   const testText = ({ chisq, df, p }: WaldTest): string =>
     `The causes’ coefficients ${p < 0.05 ? 'differ' : 'do not clearly differ'} between the groups: Wald χ² ${fixed(chisq)} on ${counted(df, 'degree')} of freedom, p ${pValue(p)}.`
-  const table = block(`By ${column}: estimates (standard errors)`, ['Arc', ...groups.map(({ level }) => level), 'p', 'Adjusted p'], rows)
+  const table = block(
+    `By ${column}: estimates (standard errors)`,
+    ['Arc', ...groups.map(({ level }) => level), 'p', 'Adjusted p'],
+    rows,
+  )
   return `${table}\n\n  ${overall ? testText(overall) : 'There is no overall test of the differences.'}`
 }
 

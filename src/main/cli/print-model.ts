@@ -1,11 +1,11 @@
 import type { DataSummary } from '#shared/data/prepared.ts'
-import type { Effect, Fit } from '#shared/fit/result.ts'
-import { modelSummary, rowsText } from '#shared/fit/summary.ts'
+import type { Fit } from '#shared/fit/result.ts'
+import { type DescribedModel, driversOf, modelSummary, rowsText } from '#shared/fit/summary.ts'
 import { markedArcText } from '#shared/model/changes.ts'
 import type { MarkedArc } from '#shared/model/model.ts'
-import { collapseArcs } from '#shared/model/terms.ts'
+import { arcsOfNote } from '#shared/model/terms.ts'
 import type { RunResult } from '#shared/search/run.ts'
-import { counted, fixed, percent, pValue, significant } from '#shared/text.ts'
+import { counted, fixed, listed, percent, pValue, significant } from '#shared/text.ts'
 import { textTable } from './terminal.ts'
 
 /** A fitted model. A `RankedModel` is one; a model that the user gave may have no marks. */
@@ -77,15 +77,17 @@ export interface TextOptions {
 export function modelText(model: PrintedModel, data: DataSummary, options: TextOptions = {}): string {
   const { fit } = model
   const { outcomes = [], tentative, full, drawn } = options
+  const described = { ...model, data, outcomes, tentative, drawn }
   const effects = fit.effects.filter(({ to }) => full || outcomes.length === 0 || outcomes.includes(to))
   return [
-    modelSummary({ ...model, data, outcomes, tentative, drawn })
+    modelSummary(described)
       .map((sentence) => `  ${sentence}`)
       .join('\n'),
     arcsText(model, data, drawn),
     variancesText(fit, full),
     indicesText(fit),
-    effects.some(({ indirect, range }) => indirect !== 0 || range) && effectsText(effects, drawn),
+    effects.some(({ indirect, range }) => indirect !== 0 || range) &&
+      effectsText(described, [...new Set(effects.map(({ to }) => to))]),
   ]
     .filter(Boolean)
     .join('\n\n')
@@ -96,8 +98,7 @@ export function intervalText(lower: number | null, upper: number | null): string
 }
 
 function arcsText({ fit, arcs }: PrintedModel, { terms }: DataSummary, drawn: boolean | undefined): string {
-  // Correlations that hold by construction, such as a variable's with its own square, are left to the JSON.
-  const shown = new Set(collapseArcs(fit.arcs, terms).flatMap(({ parts }) => parts))
+  const shown = new Set(arcsOfNote(fit.arcs, terms))
   const rows = fit.arcs.flatMap((arc, index) =>
     shown.has(arc)
       ? [
@@ -158,21 +159,36 @@ function indicesText(fit: Fit): string {
     .join('\n')
 }
 
-function effectsText(effects: Effect[], drawn: boolean | undefined): string {
-  const rows = effects.map(
-    ({ from, to, direct, indirect, indirectSe, total, totalSe, standardizer, range }) =>
-      range
-        ? [`${from} on ${to}`, '', '', '', intervalText(...range), '', '', 'depends on an undecided arc']
-        : [
-            `${from} on ${to}`,
-            significant(direct),
-            significant(indirect),
-            indirect === 0 ? '' : significant(indirectSe, 3),
-            significant(total),
-            significant(totalSe, 3),
-            fixed(total * standardizer, 3),
-            range ? `${intervalText(...range)} over equivalent models` : '',
-          ],
+/** A curve, an interaction or a category is one row, with its joint strength; the JSON has its terms. */
+function effectsText(described: DescribedModel, targets: readonly string[]): string {
+  const rows = targets.flatMap((to) =>
+    driversOf(described, to).map(({ variable, strength, shapes, effects }) => {
+      const label = `${variable} on ${to}`
+      const [{ direct, indirect, indirectSe, total, totalSe, range }] = effects
+      if (shapes.length > 0)
+        return [
+          label,
+          '',
+          '',
+          '',
+          '',
+          '',
+          fixed(strength, 3),
+          `joint strength (${listed(shapes)}); see --what-if`,
+        ]
+      if (range && !described.drawn)
+        return [label, '', '', '', intervalText(...range), '', '', 'depends on an undecided arc']
+      return [
+        label,
+        significant(direct),
+        significant(indirect),
+        indirect === 0 ? '' : significant(indirectSe, 3),
+        significant(total),
+        significant(totalSe, 3),
+        fixed(strength, 3),
+        range ? `${intervalText(...range)} over equivalent models` : '',
+      ]
+    }),
   )
   return textTable(
     [['Effect', 'Direct', 'Indirect', 'SE', 'Total', 'SE', 'Standardised'], ...rows],

@@ -4,7 +4,7 @@ import { pick } from '../data/rows.ts'
 import type { DataSettings } from '../data/settings.ts'
 import { fTail } from '../fit/distributions.ts'
 import { termColumns } from '../fit/sample.ts'
-import { percent } from '../text.ts'
+import { listed, percent } from '../text.ts'
 import { type Equation, leveragesOf, regressionOf } from './equation.ts'
 import { isTransformable, possibleTransforms, type Transformed, transformOffer } from './transforms.ts'
 
@@ -23,7 +23,11 @@ interface Bend {
 }
 
 /** The clearest curves that the equations lack, each with the transform that straightens it, if one does. */
-export function curvatureNotices(equations: readonly Equation[], prepared: Required<Prepared>, settings: DataSettings): Notice[] {
+export function curvatureNotices(
+  equations: readonly Equation[],
+  prepared: Required<Prepared>,
+  settings: DataSettings,
+): Notice[] {
   const { summary } = prepared
   const evidenceShare = summary.clusters === undefined ? 1 : summary.clusters / summary.moments.n
   return equations
@@ -40,14 +44,16 @@ export function curvatureNotices(equations: readonly Equation[], prepared: Requi
     .map(({ equation, bend }) => {
       const [effect, ...causes] = equation.names
       const cure = straightening(equation, bend, prepared, settings)
-      const along = bend.cause < 0 ? 'its causes' : causes[bend.cause]
-      const hint = cure ? '' : ' No logarithm or square root straightens it. Curves are fitted for variables that you mark as set.'
+      const along = summary.terms.find(({ name }) => name === causes[bend.cause])?.of ?? ['its causes']
+      const hint = cure ? '' : ' No logarithm or square root straightens it.'
       return {
         topic: 'curvature',
-        text: `${effect} follows ${along} along a curve that the model lacks, which would explain ${percent(bend.share)} of what is left over.${hint}`,
+        text: `${effect} follows ${listed(along)} along a curve that the model lacks, which would explain ${percent(bend.share)} of what is left over.${hint}`,
         offers: [
           ...(cure ? [transformOffer(cure, settings)] : []),
-          ...(settings.curves ? [] : [{ label: 'Fit curves for set variables', settings: { ...settings, curves: true } }]),
+          ...(settings.curves
+            ? []
+            : [{ label: 'Fit curves for set variables', settings: { ...settings, curves: true } }]),
         ],
       }
     })
@@ -59,12 +65,18 @@ function bendOf([response, ...causes]: readonly Float64Array[]): Bend | undefine
   if (!straight) return undefined
   const { unexplained } = straight
   let best: Bend = { share: 0, cause: -1, unexplained }
-  for (const [cause, values] of [...causes.entries(), ...(causes.length > 1 ? [[-1, straight.fitted] as const] : [])]) {
+  for (const [cause, values] of [
+    ...causes.entries(),
+    ...(causes.length > 1 ? [[-1, straight.fitted] as const] : []),
+  ]) {
     const mean = meanOf(values)
     const widened = [...causes, values.map((value) => (value - mean) ** 2)]
     const share = 1 - (regressionOf(response, widened)?.unexplained ?? unexplained) / unexplained
     // The square of the prediction names no cause, so it must do clearly better.
-    if (share > best.share * (cause < 0 ? 1.25 : 1) && leveragesOf(widened).every((leverage) => leverage < 0.9))
+    if (
+      share > best.share * (cause < 0 ? 1.25 : 1) &&
+      leveragesOf(widened).every((leverage) => leverage < 0.9)
+    )
       best = { share, cause, unexplained }
   }
   return best
@@ -79,15 +91,26 @@ function straightening(
 ): Transformed[] | undefined {
   const choicesAt = (at: number): ('log' | 'sqrt' | undefined)[] => {
     const [values] = termColumns(prepared, [names[at]])
-    return [undefined, ...(isTransformable(names[at], values, prepared.summary, settings) ? possibleTransforms(values) : [])]
+    return [
+      undefined,
+      ...(isTransformable(names[at], values, prepared.summary, settings) ? possibleTransforms(values) : []),
+    ]
   }
   const trials = choicesAt(0).flatMap((ofEffect) =>
     (bend.cause < 0 ? [undefined] : choicesAt(bend.cause + 1)).flatMap((ofCause) => {
-      const transforms = names.map((_, at) => (at === 0 ? ofEffect : at === bend.cause + 1 ? ofCause : undefined))
-      const left = bendOf(columns.map((values, at) => (transforms[at] ? values.map(Math[transforms[at]]) : values)))
-      const changes = transforms.flatMap((transform, at) => (transform ? [{ variable: names[at], transform }] : []))
+      const transforms = names.map((_, at) =>
+        at === 0 ? ofEffect : at === bend.cause + 1 ? ofCause : undefined,
+      )
+      const left = bendOf(
+        columns.map((values, at) => (transforms[at] ? values.map(Math[transforms[at]]) : values)),
+      )
+      const changes = transforms.flatMap((transform, at) =>
+        transform ? [{ variable: names[at], transform }] : [],
+      )
       // A second transform has to earn its place.
-      return left && left.share < bend.share / 2 ? [{ changes, cost: left.unexplained * (1 + left.share) * (1 + 0.25 * changes.length) }] : []
+      return left && left.share < bend.share / 2
+        ? [{ changes, cost: left.unexplained * (1 + left.share) * (1 + 0.25 * changes.length) }]
+        : []
     }),
   )
   return trials.sort((one, other) => one.cost - other.cost)[0]?.changes
@@ -97,5 +120,9 @@ function thinned(equation: Equation): Equation {
   const count = equation.rows.length
   if (count <= MOST_ROWS) return equation
   const kept = Int32Array.from({ length: MOST_ROWS }, (_, at) => Math.floor((at * count) / MOST_ROWS))
-  return { ...equation, rows: pick(equation.rows, kept), columns: equation.columns.map((values) => pick(values, kept)) }
+  return {
+    ...equation,
+    rows: pick(equation.rows, kept),
+    columns: equation.columns.map((values) => pick(values, kept)),
+  }
 }

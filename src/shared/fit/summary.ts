@@ -47,7 +47,7 @@ export function driversOf({ fit, arcs, data, drawn }: DescribedModel, target: st
       strength: arc.shapes.length > 0 ? jointStrength(arc, data.moments) : arc.parts[0].standardized,
       shapes: arc.shapes,
       effects: arc.parts,
-      firm: arc.parts.every(({ from, range }) => drawn || (!range && (!arcs || firm.has(from)))),
+      firm: drawn || arc.parts.some(({ from, range }) => !range && (!arcs || firm.has(from))),
     }))
     .sort((one, other) => Math.abs(other.strength) - Math.abs(one.strength))
 }
@@ -153,7 +153,9 @@ function outcomeFindings(described: DescribedModel, outcome: string): string[] {
   if (firm.length > 0) {
     const verb = described.tentative && !described.drawn ? 'appears to depend' : 'depends'
     const most = firm.length > NAMED ? ' most' : ''
-    sentences.push(`${described.drawn ? 'As drawn, it' : 'It'} ${verb}${most} on ${listed(firm.slice(0, NAMED).map(driverText))}.`)
+    sentences.push(
+      `${described.drawn ? 'As drawn, it' : 'It'} ${verb}${most} on ${listed(firm.slice(0, NAMED).map(driverText))}.`,
+    )
   }
   if (unsure.length > 0)
     sentences.push(
@@ -197,7 +199,8 @@ export function doubts({ arcs = [], data, tentative, drawn }: DescribedModel): s
     hidden.length > NAMED && `The same holds for ${counted(hidden.length - NAMED, 'more pair')}.`,
     undecided.length > 0 && `The data cannot tell the direction of ${abridged(undecided)}.`,
     close.length > 0 && `${close.length > 1 ? 'Close calls' : 'A close call'}: ${abridged(close)}.`,
-    tentative && !drawn && 'No variable is marked as set and there are no tiers, so every direction is tentative.',
+    tentative &&
+      !drawn &&
+      'No variable is marked as set and there are no tiers, so every direction is tentative.',
   ].filter((sentence) => typeof sentence === 'string')
 }
-

@@ -123,3 +123,8 @@ export function withOwnCorrelations(arcs: readonly Arc[], terms: readonly Term[]
     }
   return completed
 }
+
+/** The arcs between terms that a reader needs: all but the correlations that `collapseArcs` leaves out. */
+export function arcsOfNote<Part extends Arc>(arcs: readonly Part[], terms: readonly Term[]): Part[] {
+  return [...new Set(collapseArcs(arcs, terms).flatMap(({ parts }) => parts))]
+}
