@@ -1,9 +1,10 @@
 import './compare.css'
-import { type ComponentType, type ReactElement, useEffect } from 'react'
+import { PanelRight } from 'lucide-react'
+import { type ComponentType, type ReactElement, useEffect, useState } from 'react'
 import type { Comparison } from '#shared/compare/comparison.ts'
 import { currentRun, useRun } from '../state/runs.ts'
 import { setHighlight, setView, useStore } from '../state/store.ts'
-import { Button } from '../ui/Button.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
 import { Callout, Empty, Progress } from '../ui/content.tsx'
 import { Tabs } from '../ui/Tabs.tsx'
 import { type Chosen, useChosen } from './chosen.ts'
@@ -15,10 +16,19 @@ import { Overlay, SideBySide } from './views.tsx'
 export function ComparePage(): ReactElement {
   const { value: run } = useRun(useStore(currentRun)?.id)
   const chosen = useChosen(run)
+  const [withFigures, setWithFigures] = useState(true)
   useEffect(() => () => setHighlight(undefined), [])
   const tabs = [
-    { id: 'side', label: 'Side by side', content: <WithFindings chosen={chosen} View={SideBySide} /> },
-    { id: 'overlay', label: 'Overlay', content: <WithFindings chosen={chosen} View={Overlay} /> },
+    {
+      id: 'side',
+      label: 'Side by side',
+      content: <WithFindings chosen={chosen} View={SideBySide} withFigures={withFigures} />,
+    },
+    {
+      id: 'overlay',
+      label: 'Overlay',
+      content: <WithFindings chosen={chosen} View={Overlay} withFigures={withFigures} />,
+    },
     { id: 'consensus', label: 'Consensus', content: <Consensus run={run} comparison={chosen.comparison} /> },
   ]
   return (
@@ -26,7 +36,17 @@ export function ComparePage(): ReactElement {
       name="compare"
       label="Ways to compare"
       tabs={tabs}
-      actions={<ModelPicker refs={chosen.refs} run={run} />}
+      actions={
+        <>
+          <ModelPicker refs={chosen.refs} run={run} />
+          <IconButton
+            icon={PanelRight}
+            label="Show the figures"
+            aria-pressed={withFigures}
+            onPress={() => setWithFigures(!withFigures)}
+          />
+        </>
+      }
     />
   )
 }
@@ -34,9 +54,11 @@ export function ComparePage(): ReactElement {
 function WithFindings({
   chosen,
   View,
+  withFigures,
 }: {
   chosen: Chosen
   View: ComponentType<{ comparison: Comparison }>
+  withFigures: boolean
 }): ReactElement {
   const { models, comparison, errors, pending } = chosen
   if (pending) return <Progress label="Loading the models" />
@@ -59,11 +81,13 @@ function WithFindings({
         ))}
         <View comparison={comparison} />
       </div>
-      <aside className={`side findings ${models.length > 2 ? 'wide' : ''}`} aria-label="Comparison">
-        <div className="scroll">
-          <Findings comparison={comparison} models={models} />
-        </div>
-      </aside>
+      {withFigures && (
+        <aside className={`side findings ${models.length > 2 ? 'wide' : ''}`} aria-label="Comparison">
+          <div className="scroll">
+            <Findings comparison={comparison} models={models} />
+          </div>
+        </aside>
+      )}
     </div>
   )
 }

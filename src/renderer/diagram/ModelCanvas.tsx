@@ -100,6 +100,8 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
         <LabelUnits />
         <WeakArcs />
         <span className="grow" />
+        <ZoomButtons camera={camera} />
+        <KeyGuide />
         <EditButtons model={model} onAdd={editing.add} onTidy={() => [tidy(), camera.fit()]} />
       </div>
       <FocusBar focus={focus} hidden={focus.figure.arcs.length - figure.arcs.length} />
@@ -132,11 +134,7 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
           </div>
         )}
       </div>
-      <div className="diagram-foot">
-        <Legend figure={figure} />
-        <ZoomButtons camera={camera} />
-        <KeyGuide />
-      </div>
+      <Legend figure={figure} />
       {menu && <ContextMenu {...menu} onClose={() => setMenu(undefined)} />}
     </div>
   )

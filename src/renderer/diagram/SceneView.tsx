@@ -148,7 +148,7 @@ export function SceneView(props: SceneViewProps): ReactElement {
         onClick={(event) => pick(itemAt(scene, event.target), event.shiftKey)}
         onContextMenu={onContextMenu}
         onKeyDown={onKeyDown}
-        onPointerOver={({ target }) =>
+        onPointerMove={({ target }) =>
           setHovered((target as Element).closest<SVGElement>('[data-key]')?.dataset.key)
         }
         onPointerLeave={() => setHovered(undefined)}

@@ -1,4 +1,4 @@
-import { Keyboard, Maximize, SlidersHorizontal, ZoomIn, ZoomOut } from 'lucide-react'
+import { EyeOff, Keyboard, Maximize, ZoomIn, ZoomOut } from 'lucide-react'
 import { Fragment, type ReactElement } from 'react'
 import { counted, fixed, listed, whole } from '#shared/text.ts'
 import { setView, useStore } from '../state/store.ts'
@@ -42,7 +42,7 @@ export function WeakArcs(): ReactElement {
   return (
     <Flyout
       label="Hide weak arcs"
-      button={<IconButton icon={SlidersHorizontal} label="Hide weak arcs" aria-pressed={value > 0} />}
+      button={<IconButton icon={EyeOff} label="Hide weak arcs" aria-pressed={value > 0} />}
     >
       <div className="stack tight weak-arcs">
         <Slider

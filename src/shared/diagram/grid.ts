@@ -50,9 +50,10 @@ export interface Link {
   bottom: number
 }
 
-/** Between columns there is room for a label and an arrowhead. */
-export function pitchOf({ width, height }: Size): Size {
-  return { width: (width + 88) / 2, height: (height + 46) / 2 }
+/** Between columns there is room for a label and an arrowhead, and more where the picture has few of them. */
+export function pitchOf({ width, height }: Size, lastColumn: number): Size {
+  const gap = Math.max(90, Math.min(150, (2 * (660 - width)) / lastColumn - width))
+  return { width: Math.round((width + gap) / 2), height: Math.round((height + 42) / 2) }
 }
 
 export function moveTo(slot: Slot, column: number, row: number, { pitch }: Grid): void {

@@ -17,7 +17,7 @@ export interface Label extends Box {
   leader?: Point
 }
 
-export const ICON_WIDTH = 14
+export const ICON_WIDTH = 13
 export const LABEL_PADDING = 3
 const LABEL_HEIGHT = 16
 const SHARES = [0.5, 0.42, 0.58, 0.35, 0.65, 0.28, 0.72, 0.22, 0.78, 0.16, 0.84, 0.1, 0.9]

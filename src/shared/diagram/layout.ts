@@ -1,7 +1,7 @@
 import { byName } from '../text.ts'
 import { type Figure, type FigureVariable, isDirected } from './figure.ts'
 import { grown, overlaps, type Point, type Size } from './geometry.ts'
-import { type Cell, collides, type Grid, moveTo, pitchOf, type Slot } from './grid.ts'
+import { type Cell, collides, type Grid, moveTo, type Slot } from './grid.ts'
 import { layersOf, sketch } from './layers.ts'
 import { BAND_GAP, gridFor, type Plan } from './plan.ts'
 import { settle, untidiness } from './settle.ts'
@@ -10,6 +10,8 @@ import { NAME_LEADING, NAME_SIZE, textWidth, wrapped } from './type.ts'
 export interface Layout {
   /** Every variable's box has this size. */
   box: Size
+  /** The steps of the grid that the positions were chosen on. */
+  pitch: Size
   /** Centres. */
   positions: ReadonlyMap<string, Point>
 }
@@ -18,7 +20,7 @@ export interface Position extends Point {
   variable: string
 }
 
-const NAME_WIDTH = 128
+const NAME_WIDTH = 136
 const NAME_LINES = 5
 
 export function nameLines(name: string): string[] {
@@ -36,7 +38,7 @@ const SECOND_OPINION = 16
 export function layOut(figure: Figure, anchor?: Layout, firm: boolean = false): Layout {
   const variables = figure.variables.toSorted((a, b) => byName(a.name, b.name))
   const box = boxFor(variables)
-  if (variables.length === 0) return { box, positions: new Map() }
+  if (variables.length === 0) return { box, pitch: box, positions: new Map() }
   const indices = new Map(variables.map(({ name }, index) => [name, index]))
   // Strengths count only coarsely, so that rounding errors cannot change a picture.
   const arcs = figure.arcs
@@ -62,7 +64,11 @@ export function layOut(figure: Figure, anchor?: Layout, firm: boolean = false): 
     const other = !firm && variables.length <= SECOND_OPINION && fresh()
     if (other && untidiness(grid) > 1.3 * untidiness(other) + 6) grid = other
   }
-  return { box, positions: new Map(grid.slots.map(({ x, y }, index) => [variables[index].name, { x, y }])) }
+  return {
+    box,
+    pitch: grid.pitch,
+    positions: new Map(grid.slots.map(({ x, y }, index) => [variables[index].name, { x, y }])),
+  }
 }
 
 /** Starts from the anchor's cells, or without any from a layered sketch, mends the order, and lets it settle. */
@@ -97,7 +103,7 @@ function arranged(plan: Plan, cells: readonly (Cell | undefined)[], heat: number
 export function withPositions(layout: Layout, chosen: readonly Position[]): Layout {
   const pinned = chosen.filter(({ variable }) => layout.positions.has(variable))
   if (pinned.length === 0) return layout
-  const { box } = layout
+  const { box, pitch } = layout
   const positions = new Map<string, Point>(pinned.map(({ variable, x, y }) => [variable, { x, y }]))
   const covered = (point: Point): boolean =>
     [...positions.values()].some((other) => overlaps(grown({ ...point, ...box }, 10), { ...other, ...box }))
@@ -106,22 +112,22 @@ export function withPositions(layout: Layout, chosen: readonly Position[]): Layo
   for (const entry of free) if (!displaced.includes(entry)) positions.set(...entry)
   for (const [name, { x, y }] of displaced) {
     let offset = 0
-    while (covered({ x, y: y + offset })) offset = offset > 0 ? -offset : pitchOf(box).height - offset
+    while (covered({ x, y: y + offset })) offset = offset > 0 ? -offset : pitch.height - offset
     positions.set(name, { x, y: y + offset })
   }
-  return { box, positions }
+  return { box, pitch, positions }
 }
 
 function boxFor(variables: readonly FigureVariable[]): Size {
   const names = variables.map(({ name }) => nameLines(name))
-  const widest = Math.max(64, ...names.flat().map((line) => textWidth(line, NAME_SIZE)))
+  const widest = Math.max(56, ...names.flat().map((line) => textWidth(line, NAME_SIZE)))
   const lines = Math.max(1, ...names.map(({ length }) => length))
-  return { width: 2 * Math.ceil(widest / 2) + 20, height: lines * NAME_LEADING + 30 }
+  return { width: 2 * Math.ceil(widest / 2) + 18, height: lines * NAME_LEADING + 29 }
 }
 
-function cellIn({ box, positions }: Layout, name: string): Cell | undefined {
+function cellIn({ pitch, positions }: Layout, name: string): Cell | undefined {
   const point = positions.get(name)
-  const pitch = pitchOf(box)
+
   return point && { column: Math.round(point.x / pitch.width), row: Math.round(point.y / pitch.height) }
 }
 

@@ -14,8 +14,8 @@ export interface Plan {
 
 /** Rows from the last variable that affects an outcome to the first that does not. */
 export const BAND_GAP = 3
-/** A picture that needs more columns than this staggers into the half columns between them. */
-const WHOLE_COLUMNS = 4
+/** A picture that would be wider than this staggers into the half columns. */
+const WHOLE_WIDTH = 720
 /** Up to this many set variables all stand in the first column. */
 const FIRST_COLUMN = 9
 /** The cost of moving a variable that was on screen before, against about 3 for a crossing. */
@@ -92,7 +92,7 @@ export function gridFor(plan: Plan, cells: readonly (Cell | undefined)[]): Grid 
     }
   })
   for (const link of links) for (const end of [link.from, link.to]) end.links.push(link)
-  return { box, pitch: pitchOf(box), columnStep, slots, links }
+  return { box, pitch: pitchOf(box, lastColumn), columnStep, slots, links }
 }
 
 /** An outcome stands in the last column, unless a drawn model gives it effects. */
@@ -114,11 +114,11 @@ function columnsAhead(plan: Plan): number[] {
 
 /** Wide enough for the longest chain of causes, and otherwise for a picture of about four by three. */
 function columnsFor(
-  { variables, arcs }: Plan,
+  { variables, arcs, box }: Plan,
   depth: number,
   kept: readonly Cell[],
 ): { lastColumn: number; columnStep: number } {
-  const widest = 2 * (WHOLE_COLUMNS - 1)
+  const widest = 2 * Math.max(2, Math.floor((WHOLE_WIDTH - box.width) / (2 * pitchOf(box, Infinity).width)))
   const pleasing = 2 * Math.sqrt(1.3 * variables.length + 0.35 * arcs.length) - 2
   const wanted = kept.length > 0 ? Math.max(...kept.map(({ column }) => column)) : pleasing
   if (2 * depth <= widest && wanted < widest + 1 && kept.every(({ column }) => column % 2 === 0))

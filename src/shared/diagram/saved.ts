@@ -6,13 +6,16 @@ import type { Layout } from './layout.ts'
 const coordinate = z.number().min(-1e6).max(1e6)
 export const positionSchema = z.object({ variable: z.string(), x: coordinate, y: coordinate })
 
+const sizeSchema = z.object({ width: z.number().min(20).max(1000), height: z.number().min(20).max(1000) })
+
 /**
  * A layout follows the one before it on screen, so it cannot be worked out again from its model. A session
  * keeps the latest few, and going back to a model, or reopening the session, gives the same picture.
  */
 export const savedLayoutSchema = z.object({
   structure: z.string(),
-  box: z.object({ width: z.number().min(1).max(1000), height: z.number().min(1).max(1000) }),
+  box: sizeSchema,
+  pitch: sizeSchema,
   positions: z.array(positionSchema),
 })
 export type SavedLayout = z.infer<typeof savedLayoutSchema>
@@ -33,8 +36,8 @@ export function structureOf({ variables, arcs }: Figure): string {
   return JSON.stringify([boxes, links.sort().join(' ')])
 }
 
-export function restored({ box, positions }: SavedLayout): Layout {
-  return { box, positions: new Map(positions.map(({ variable, x, y }) => [variable, { x, y }])) }
+export function restored({ box, pitch, positions }: SavedLayout): Layout {
+  return { box, pitch, positions: new Map(positions.map(({ variable, x, y }) => [variable, { x, y }])) }
 }
 
 export function recalled(saved: readonly SavedLayout[], figure: Figure): Layout | undefined {
@@ -48,12 +51,13 @@ export function recalled(saved: readonly SavedLayout[], figure: Figure): Layout 
 export function remembered(
   saved: readonly SavedLayout[],
   figure: Figure,
-  { box, positions }: Layout,
+  { box, pitch, positions }: Layout,
 ): SavedLayout[] {
   const structure = structureOf(figure)
   const latest = {
     structure,
     box,
+    pitch,
     positions: Array.from(positions, ([variable, { x, y }]) => ({ variable, x, y })),
   }
   return [latest, ...saved.filter((each) => each.structure !== structure)].slice(0, KEPT)

@@ -6,13 +6,15 @@ import { type Cell, collides, type Grid, type Link, moveTo, type Slot } from './
 const COST = {
   crossing: 3.4,
   throughVariable: 6,
-  narrowAngle: 4,
+  grazesVariable: 2.6,
+  narrowAngle: 3,
   noRoomForLabel: 14,
   oddColumn: 0.5,
   backwards: 0.6,
 }
 const NARROW_COSINE = Math.cos((10 * Math.PI) / 180)
-const LABEL_ROOM = 72
+const LABEL_ROOM = 76
+const CLEARANCE = 13
 /** Comparisons of an arc with an arc or a variable. It bounds the time, and keeps the result the same everywhere. */
 const BUDGET = 4e6
 const VISITS_PER_VARIABLE = 200
@@ -88,7 +90,7 @@ export function untidiness(grid: Grid): number {
 
 /** The room that an arc leaves round a variable; its centre is set before each use. */
 function clearanceOf({ box }: Grid): Box {
-  return grown({ x: 0, y: 0, ...box }, 13)
+  return grown({ x: 0, y: 0, ...box }, CLEARANCE)
 }
 
 function swap(one: Slot, other: Slot, grid: Grid): void {
@@ -117,8 +119,7 @@ function slotCost(slot: Slot, grid: Grid, clearance: Box, limit: number): number
     if (!link.bows) cost += tangleCost(link, slot, grid, clearance)
   }
   for (const link of grid.links)
-    if (link.from !== slot && link.to !== slot && passesThrough(link, slot, clearance))
-      cost += COST.throughVariable * link.weight
+    if (link.from !== slot && link.to !== slot) cost += blockingCost(link, slot, clearance) * link.weight
   return cost
 }
 
@@ -126,7 +127,12 @@ function homeCost({ column, row, home, pull, inertia }: Slot): number {
   const columnsAway = Math.abs(column - home.column)
   const rowsAway = Math.abs(row - home.row)
   const leaving = columnsAway + rowsAway > 0 ? inertia : 0
-  return leaving + columnsAway * pull.column + rowsAway * pull.row + (column % 2) * COST.oddColumn
+  return (
+    leaving +
+    columnsAway * pull.column +
+    rowsAway * (1 + rowsAway / 4) * pull.row +
+    (column % 2) * COST.oddColumn
+  )
 }
 
 function lengthCost(link: Link, { pitch, box }: Grid): number {
@@ -149,8 +155,7 @@ function lengthCost(link: Link, { pitch, box }: Grid): number {
 function tangleCost(link: Link, slot: Slot, { slots, links }: Grid, clearance: Box): number {
   const { from, to } = link
   let cost = 0
-  for (const other of slots)
-    if (other !== from && other !== to && passesThrough(link, other, clearance)) cost += COST.throughVariable
+  for (const other of slots) if (other !== from && other !== to) cost += blockingCost(link, other, clearance)
   for (const other of links) {
     if (
       other.left > link.right ||
@@ -171,12 +176,16 @@ function tangleCost(link: Link, slot: Slot, { slots, links }: Grid, clearance: B
   return cost * link.weight
 }
 
-function passesThrough(link: Link, slot: Slot, clearance: Box): boolean {
-  if (link.bows || slot.column < link.left - 1 || slot.column > link.right + 1) return false
-  if (slot.row < link.top - 1 || slot.row > link.bottom + 1) return false
+/** An arc that only grazes a variable needs no more than a gentle bow. */
+function blockingCost(link: Link, slot: Slot, clearance: Box): number {
+  if (link.bows || slot.column < link.left - 1 || slot.column > link.right + 1) return 0
+  if (slot.row < link.top - 1 || slot.row > link.bottom + 1) return 0
   clearance.x = slot.x
   clearance.y = slot.y
-  return segmentEnters(link.from, link.to, clearance)
+  if (!segmentEnters(link.from, link.to, clearance)) return 0
+  return segmentEnters(link.from, link.to, grown(clearance, -CLEARANCE - 5))
+    ? COST.throughVariable
+    : COST.grazesVariable
 }
 
 function isNarrow(corner: Slot, one: Slot, other: Slot): boolean {

@@ -35,8 +35,8 @@ export const PAPER: Palette = {
 /** Strokes in a square of 10 around the origin, drawn rather than typed so that no font can lack them. */
 const ICONS: Record<Icon, string> = {
   lock: 'M-3.4 -.6h6.8v4.8h-6.8zM-2 -.6v-1.6a2 2 0 0 1 4 0v1.6M0 1.3v1',
-  curve: 'M-4.5 -4.5h9v9h-9zM-4.5 3C-2 -4 2 -4 4.5 3',
-  interaction: 'M-4.5 -4.5h9v9h-9zM-4.5 -2.5l9 5M-4.5 2.5l9 -5',
+  curve: 'M-4.4 3.2C-2.4 -5.4 2.4 -5.4 4.4 3.2',
+  interaction: 'M-4.3 0a4.3 4.3 0 1 0 8.6 0a4.3 4.3 0 1 0 -8.6 0M-3 -3l6 6M-3 3l6 -6',
   category: 'M-3.5 4v-4M0 4v-8M3.5 4v-6',
   plus: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0M-2.4 0h4.8M0 -2.4v4.8',
   minus: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0M-2.4 0h4.8',
@@ -45,7 +45,7 @@ const ICONS: Record<Icon, string> = {
   delta: 'M0 -4L4.2 3.8h-8.4z',
 }
 
-const FAINT = 0.38
+const FAINT = 0.42
 const RING = 3
 const RING_ROOM = 7
 
@@ -141,7 +141,7 @@ export function iconShape(icon: Icon, at: Point, colour: string): Shape {
     transform: translation(at),
     fill: 'none',
     stroke: colour,
-    'stroke-width': 1.25,
+    'stroke-width': 1.15,
     'stroke-linecap': 'round',
     'stroke-linejoin': 'round',
   })
@@ -154,11 +154,11 @@ export function labelShapes(
   palette: Palette,
 ): Shape[] {
   const colour = arc.faint ? palette.muted : palette[arc.tone]
-  const left = LABEL_PADDING - width / 2
+  const left = width / 2 - LABEL_PADDING - arc.icons.length * ICON_WIDTH
   const stem = leader && `M0 0L${pair({ x: leader.x - x, y: leader.y - y })}`
   const text = {
-    x: (arc.icons.length * ICON_WIDTH) / 2,
-    y: 4,
+    x: (-arc.icons.length * ICON_WIDTH) / 2,
+    y: 4.5,
     fill: colour,
     'font-size': SMALL_SIZE,
     'font-weight': arc.faint ? 400 : 500,
@@ -167,7 +167,7 @@ export function labelShapes(
   return [
     ...(stem ? [shape('path', { d: stem, stroke: colour, 'stroke-width': 0.6 })] : []),
     shape('rect', { x: -width / 2, y: -height / 2, width, height, rx: 5, fill: palette.paper }),
-    ...arc.icons.map((icon, at) => iconShape(icon, { x: left + ICON_WIDTH * at + 5.5, y: 0 }, colour)),
+    ...arc.icons.map((icon, at) => iconShape(icon, { x: left + ICON_WIDTH * at + 7.2, y: 0 }, colour)),
     ...(arc.label ? [shape('text', text, arc.label)] : []),
   ]
 }
@@ -184,7 +184,7 @@ export function boxShape(
     rx: Math.min(5, height / 5),
     fill: role === 'set' ? palette.set : palette.box,
     stroke: role === 'outcome' ? palette.ink : palette.border,
-    'stroke-width': role === 'outcome' ? 2.2 : 1,
+    'stroke-width': role === 'outcome' ? 2.3 : 1.2,
     'stroke-dasharray': apart ? '3 2.5' : undefined,
   })
 }
@@ -199,11 +199,11 @@ export function nodeShapes(node: SceneNode, palette: Palette): Shape[] {
     'font-weight': role === 'outcome' ? 650 : 500,
     'text-anchor': 'middle',
   }
-  const small = { fill: palette.muted, 'font-size': SMALL_SIZE - 0.5, 'text-anchor': 'middle' }
+  const small = { fill: palette.muted, 'font-size': SMALL_SIZE - 1, 'text-anchor': 'middle' }
   return [
     boxShape(node, palette),
-    ...lines.map((line, at) => shape('text', { y: top + NAME_LEADING * at + 12.5, ...name }, line)),
-    ...(detail ? [shape('text', { y: top + NAME_LEADING * lines.length + 12, ...small }, detail)] : []),
+    ...lines.map((line, at) => shape('text', { y: top + NAME_LEADING * at + 13.5, ...name }, line)),
+    ...(detail ? [shape('text', { y: top + NAME_LEADING * lines.length + 12.5, ...small }, detail)] : []),
   ]
 }
 

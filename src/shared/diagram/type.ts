@@ -1,9 +1,9 @@
 /** Text is measured without a page, so that the window and the command line draw the same picture. */
 
 export const FONT_FAMILY = "'Inter Variable', Inter, 'Helvetica Neue', Helvetica, Arial, sans-serif"
-export const NAME_SIZE = 13.5
-export const NAME_LEADING = 16
-export const SMALL_SIZE = 11.5
+export const NAME_SIZE = 14.5
+export const NAME_LEADING = 17
+export const SMALL_SIZE = 12.5
 
 /** Inter's advances in ems, rounded up by class of character. Anything else is taken to be full width. */
 const ADVANCES: [RegExp, number][] = [
