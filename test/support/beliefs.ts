@@ -1,5 +1,6 @@
 import { momentsOf, summaryOf } from '#shared/data/moments.ts'
 import type { DataSummary } from '#shared/data/prepared.ts'
+import { InputError } from '#shared/errors.ts'
 import { withConstraints } from '#shared/knowledge/edit.ts'
 import type { Constraint, Heuristic, Knowledge } from '#shared/knowledge/knowledge.ts'
 import { type Random, randomSource } from '#shared/random.ts'
@@ -9,6 +10,18 @@ import { Judge } from './judge.ts'
 import { modelOf } from './models.ts'
 
 export const searchOptions = (options: Partial<SearchOptions> = {}) => searchOptionsSchema.parse(options)
+
+/** Undefined if the input is refused; any other failure is thrown. */
+export async function unlessRefused<Value>(
+  attempt: () => Value | Promise<Value>,
+): Promise<Value | undefined> {
+  try {
+    return await attempt()
+  } catch (error) {
+    if (error instanceof InputError) return undefined
+    throw error
+  }
+}
 
 export function randomData(variables: number, degree: number, rows: number, seed: number): DataSummary {
   const { names, columns } = randomProblem(variables, degree, rows, seed)

@@ -1,6 +1,7 @@
 import './shell.css'
 import { type ReactElement, useEffect } from 'react'
 import { Import } from '../import/Import.tsx'
+import { ConflictDialog } from '../knowledge/Conflict.tsx'
 import { currentDataSet } from '../state/data-sets.ts'
 import { useStore } from '../state/store.ts'
 import { Guard } from '../ui/Guard.tsx'
@@ -33,6 +34,7 @@ export function App(): ReactElement {
       </main>
       <DropTarget />
       <Import />
+      <ConflictDialog />
       <Toast />
     </div>
   )

@@ -3,6 +3,7 @@ import type { ComponentType } from 'react'
 import type { Page } from '#shared/session/workspace.ts'
 import { ComparePage } from '../compare/ComparePage.tsx'
 import { DataPage } from '../data/DataPage.tsx'
+import { KnowledgePage } from '../knowledge/KnowledgePage.tsx'
 import { ModelsPage } from '../models/ModelsPage.tsx'
 
 interface PageEntry {
@@ -15,7 +16,7 @@ interface PageEntry {
 export const PAGES: Record<Page, PageEntry> = {
   data: { label: 'Data', icon: Table2, Content: DataPage },
 
-  knowledge: { label: 'Knowledge', icon: Lightbulb, Content: ModelsPage },
+  knowledge: { label: 'Knowledge', icon: Lightbulb, Content: KnowledgePage },
 
   models: { label: 'Models', icon: Workflow, Content: ModelsPage },
 

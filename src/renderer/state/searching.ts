@@ -32,6 +32,13 @@ export function startSearch(change: Partial<SearchOptions> = {}): void {
   if (data) searchAgain({ data, options: { ...state.view.options, ...change } })
 }
 
+/** As `startSearch`, without leaving the page. */
+export function searchInPlace(): void {
+  const state = useStore.getState()
+  const data = currentDataRef(state)
+  if (data && !useSearching.getState().running) void search({ data, options: state.view.options }, false)
+}
+
 export function searchAgain(request: RunRequest): void {
   if (useSearching.getState().running?.live === false) return
   void search(request, false)

@@ -1,12 +1,12 @@
 import type { DataSummary } from '../data/prepared.ts'
 import { causalOrder, directedPath, type Graph, reachable } from '../model/graph.ts'
 import { heuristicValue, wrightConnected } from '../model/heuristics.ts'
-import { changedGraph, hasLink, type Link, linksOf } from '../model/link.ts'
+import { changedGraph, type Link, linksOf } from '../model/link.ts'
 import type { Model } from '../model/model.ts'
 import { connectingWalk } from '../model/separation.ts'
 import { graphIn, type Setting, settingOf } from '../search/setting.ts'
 import type { Constraint, ConstraintOf, Knowledge } from './knowledge.ts'
-import { bindsModels, requiredLinks, type Rules } from './rules.ts'
+import { bindsModels, type Rules } from './rules.ts'
 
 /** Beyond this many separate offending paths, a breach is not measured further. */
 const MOST_PATHS = 12
@@ -66,17 +66,12 @@ export function breach(setting: Setting, graph: Graph, constraint: Constraint): 
     case 'tiers':
       return tiersBreach(rules, graph, constraint)
     case 'required':
-      return count(requiredLinks(rules, constraint), (link) => !hasLink(graph, link))
-    case 'forbidden': {
-      const [from, to] = [constraint.from, constraint.to].map((name) => rules.variables.get(name)!)
+      return hasArc(rules, graph, constraint) ? 0 : 1
+    case 'forbidden':
+      if (hasArc(rules, graph, constraint)) return 1
       return constraint.arc === 'cause'
-        ? count(
-            to.all,
-            (term) =>
-              graph.parents[term].some((cause) => from.all.includes(cause)) || confounded(rules, graph, term),
-          )
-        : count(to.own, (term) => graph.correlated[term].some((other) => from.own.includes(other)))
-    }
+        ? count(terms(constraint.to), (term) => confounded(rules, graph, term))
+        : 0
     case 'affects': {
       const ancestors = reachable(graph.parents, terms(constraint.to))
       return terms(constraint.from).some((term) => ancestors[term]) ? 0 : 1
@@ -92,6 +87,18 @@ export function breach(setting: Setting, graph: Graph, constraint: Constraint): 
     case 'connected':
       return outcomes.length === 0 ? 0 : unconnectedTerms(setting, graph).length
   }
+}
+
+function hasArc(
+  { variables }: Rules,
+  graph: Graph,
+  { from, to, arc }: ConstraintOf<'required' | 'forbidden'>,
+): boolean {
+  const [lists, part] =
+    arc === 'cause' ? ([graph.parents, 'all'] as const) : ([graph.correlated, 'own'] as const)
+  return variables
+    .get(to)!
+    [part].some((term) => lists[term].some((other) => variables.get(from)![part].includes(other)))
 }
 
 /** A path that breaks the constraint. Every model that keeps all its arcs breaks it too. */

@@ -12,7 +12,7 @@ export interface VariableTerms {
   all: number[]
   /** The terms that come from it alone. */
   own: number[]
-  /** The own term that comes with any of the others, and so stands for the variable in an equation. */
+  /** The own term that stands for it: the plain one, or a category's first indicator. */
   anchor: number
 }
 
@@ -37,9 +37,9 @@ export function variableRules(knowledge: Knowledge, variables: readonly string[]
 
 export function compileRules(terms: readonly Term[], knowledge: Knowledge): Rules {
   const size = terms.length
-  const needs = needsOf(terms)
-  const variables = variableTerms(terms, needs)
+  const variables = variableTerms(terms)
   const constraints = knowledge.filter((constraint) => !constraint.off && applies(constraint, variables))
+  const needs = needsOf(terms, variables, new Set(active(constraints, 'likely').map(({ from }) => from)))
   const set = new Set(active(constraints, 'exogenous').map(({ variable }) => variable))
   for (const [variable, { all }] of variables)
     if (all.length > 1 && !set.has(variable))
@@ -125,7 +125,7 @@ export function eachBan(
 }
 
 /** The arcs between terms that a required arc between variables stands for. */
-export function requiredLinks(rules: Rules, { from, to, arc }: ConstraintOf<'required'>): Link[] {
+function requiredLinks(rules: Rules, { from, to, arc }: ConstraintOf<'required'>): Link[] {
   const [one, other] = [rules.variables.get(from)!, rules.variables.get(to)!]
   if (arc === 'correlation')
     return one.own.flatMap((a) => other.own.map((b) => ({ from: a, to: b, kind: arc })))
@@ -170,17 +170,20 @@ function markExogenous({ size, variables, constraints, exogenous, mayCause }: Ru
     for (const term of variables.get(name)!.all) exogenous[term] = 1
 }
 
-function needsOf(terms: readonly Term[]): number[][] {
+/** A prior is charged to the anchor, so any term of a variable that has one brings the anchor too. */
+function needsOf(terms: readonly Term[], variables: Rules['variables'], withPrior: Set<string>): number[][] {
   const indices = new Map(terms.map(({ name }, index) => [name, index]))
   return terms.map((_, term) => {
     const needed = new Set([term])
-    for (const member of needed)
+    for (const member of needed) {
       for (const name of terms[member].needs) if (indices.has(name)) needed.add(indices.get(name)!)
+      for (const name of terms[member].of) if (withPrior.has(name)) needed.add(variables.get(name)!.anchor)
+    }
     return [...needed].slice(1).sort((a, b) => a - b)
   })
 }
 
-function variableTerms(terms: readonly Term[], needs: readonly number[][]): Map<string, VariableTerms> {
+function variableTerms(terms: readonly Term[]): Map<string, VariableTerms> {
   const variables = new Map<string, VariableTerms>()
   terms.forEach(({ of }, term) => {
     for (const name of of) {
@@ -189,9 +192,7 @@ function variableTerms(terms: readonly Term[], needs: readonly number[][]): Map<
       if (of.length === 1) variables.get(name)!.own.push(term)
     }
   })
-  for (const entry of variables.values()) {
-    const neededBy = (term: number): number => entry.all.filter((other) => needs[other].includes(term)).length
-    entry.anchor = entry.own.toSorted((a, b) => neededBy(b) - neededBy(a))[0] ?? entry.anchor
-  }
+  for (const entry of variables.values())
+    entry.anchor = entry.own.find((term) => terms[term].kind === 'plain') ?? entry.own[0] ?? entry.anchor
   return variables
 }

@@ -7,6 +7,7 @@ import { ClassView } from './class-view.ts'
 import type { Candidate } from './method.ts'
 import type { Problem } from './problem.ts'
 import { groupScore } from './score.ts'
+import { anchorsOf, variableGraph } from './variable-graph.ts'
 
 /** A class within this many points of the best is a rival to it: its weight is over a twentieth of the best's. */
 export const CLOSE_CALL = 6
@@ -16,7 +17,8 @@ export const CLOSE_CALL = 6
  * beyond the end of a short ranking, and the arc is a close call all the same.
  */
 export function weakLinks(problem: Problem, { graph }: Candidate): (link: Link, decided: boolean) => boolean {
-  const { size, needs, exogenous, mayCause } = problem
+  const { size, exogenous, mayCause } = problem
+  const diagram = variableGraph(problem, graph)
   const answers = new Map<string, boolean>()
   // One scratch graph takes each change in turn, so that a test costs two regressions whatever the model's size.
   const scratch = changedGraph(graph, [])
@@ -33,10 +35,9 @@ export function weakLinks(problem: Problem, { graph }: Candidate): (link: Link, 
     return changed
   }
   const test = (link: Link, decided: boolean): boolean => {
-    if (!hasLink(graph, link) || hasLink(problem.fixed, link)) return false
-    const dependants =
-      link.kind === 'cause' ? graph.parents[link.to].filter((term) => needs[term].includes(link.from)) : []
-    if (rival([link, ...dependants.map((from) => ({ ...link, from }))], [])) return true
+    if (!hasLink(diagram, link) || hasLink(problem.fixed, link)) return false
+    const terms = graph.parents[link.to].filter((term) => anchorsOf(problem, term).includes(link.from))
+    if (rival(link.kind === 'cause' ? terms.map((from) => ({ ...link, from })) : [link], [])) return true
     if (link.kind !== 'cause' || !decided || exogenous[link.from] || !mayCause[link.to * size + link.from])
       return false
     const turned = rival([link], [reversed(link)])
@@ -47,7 +48,7 @@ export function weakLinks(problem: Problem, { graph }: Candidate): (link: Link, 
     )
   }
   return (link, decided) => {
-    const own = hasLink(graph, link) ? link : reversed(link)
+    const own = hasLink(diagram, link) ? link : reversed(link)
     const key = `${own.from} ${own.to} ${own.kind} ${decided}`
     if (!answers.has(key)) answers.set(key, test(own, decided))
     return answers.get(key)!

@@ -1,3 +1,4 @@
+import { regress } from '../algebra/flat.ts'
 import { correlatedGroups, fitGroup } from '../fit/ricf.ts'
 import { offendingPath } from '../knowledge/check.ts'
 import { withRequiredPaths } from '../knowledge/conflicts.ts'
@@ -10,8 +11,8 @@ import type { Setting } from './setting.ts'
 /** Up to this many pairs (six variables), the best set of arcs is found by branch and bound. */
 const EXACT_PAIRS = 15
 
-/** The work allowed for refining the choice, as the sum of the cubes of the groups fitted. */
-const BUDGET = 2e6
+/** The work allowed for refining the choice: some hundreds of fits of small groups. */
+const BUDGET = 4e5
 
 /** Two exogenous variables, as the arcs that correlate every term of one with every term of the other. */
 type Pair = Link[]
@@ -37,11 +38,13 @@ class Choice {
   private readonly setting: Setting
   private readonly base: Graph
   private readonly deviances = new Map<string, number>()
+  private readonly whitened: Whitened
   private work = 0
 
   constructor(setting: Setting, required: Graph) {
     const { size, variables, exogenous, mayCorrelate } = setting.rules
     this.setting = setting
+    this.whitened = whiten(setting)
     this.base = changedGraph(required, [])
     const set = [...variables.values()].filter(({ anchor }) => exogenous[anchor])
     const between = (one: number[], other: number[]): Pair =>
@@ -74,9 +77,10 @@ class Choice {
           correlationCharge(this.setting, from, to),
         0,
       )
-    const earning: Pair[] = []
-    for (const pair of this.pairs.filter((other) => gain(other) > 0).sort((a, b) => gain(b) - gain(a)))
-      if (earning.push(pair) && !this.admits(earning)) earning.pop()
+    const earning = this.admitted(
+      [],
+      this.pairs.filter((pair) => gain(pair) > 0).sort((a, b) => gain(b) - gain(a)),
+    )
     const groups = new Int32Array(size)
     for (const members of correlatedGroups(this.graphOf(earning)))
       for (const member of members) groups[member] = members.length < n ? members[0] : member
@@ -116,6 +120,14 @@ class Choice {
     return this.branch([...chosen, pair], rest, this.branch(chosen, rest, best))
   }
 
+  /** `chosen` with each of `pairs`, in order, that the independences still allow. */
+  private admitted(chosen: Pair[], pairs: Pair[]): Pair[] {
+    if (this.admits([...chosen, ...pairs])) return [...chosen, ...pairs]
+    if (pairs.length <= 1) return chosen
+    const half = pairs.length >> 1
+    return this.admitted(this.admitted(chosen, pairs.slice(0, half)), pairs.slice(half))
+  }
+
   private admits(chosen: readonly Pair[]): boolean {
     const { rules } = this.setting
     const independences = active(rules.constraints, 'independent')
@@ -141,14 +153,49 @@ class Choice {
   private deviance(graph: Graph, members: number[]): number {
     const key = members.map((member) => `${member}:${graph.correlated[member]}`).join()
     if (!this.deviances.has(key)) {
-      this.work += members.length ** 3
-      const { deviance, converged } = fitGroup(this.setting.correlation, graph, members, 1e-7, 500)
+      this.work += members.length ** 2 * (members.length + 30)
+      const { deviance, converged } = fitGroup(this.whitened.correlation, graph, members, 1e-6, 500)
       const forced = members.every((member) => graph.correlated[member] === this.base.correlated[member])
       this.deviances.set(
         key,
         (converged || forced) && Number.isFinite(deviance) ? deviance : forced ? 0 : Infinity,
       )
     }
-    return this.deviances.get(key)!
+    return members.reduce((sum, member) => sum + this.whitened.logVariances[member], this.deviances.get(key)!)
   }
+}
+
+interface Whitened {
+  correlation: Float64Array
+  /** The log of the share of each term's variance that its residual keeps. */
+  logVariances: Float64Array
+}
+
+/**
+ * Replaces each term by its standardised residual on the terms of its own variables. It correlates with all that they
+ * do, so the likelihood is the same but for a constant, and it is found in far fewer sweeps: x and x² are nearly collinear.
+ */
+function whiten({ size, terms, correlation: original, variableOf }: Setting): Whitened {
+  const logVariances = new Float64Array(size)
+  if (!variableOf) return { correlation: original, logVariances }
+  const correlation = original.slice()
+  const order = [...terms.keys()].sort((a, b) => terms[a].of.length - terms[b].of.length)
+  order.forEach((term, at) => {
+    const lower = order
+      .slice(0, at)
+      .filter((other) => terms[other].of.every((name) => terms[term].of.includes(name)))
+    const weights = new Float64Array(lower.length)
+    const variance = lower.length > 0 ? regress(correlation, size, term, lower, weights) : undefined
+    if (variance === undefined) return
+    for (let other = 0; other < size; other++) {
+      const explained = lower.reduce((sum, one, k) => sum + weights[k] * correlation[one * size + other], 0)
+      if (other !== term)
+        correlation[term * size + other] =
+          (correlation[term * size + other] - explained) / Math.sqrt(variance)
+    }
+    for (let other = 0; other < size; other++)
+      correlation[other * size + term] = correlation[term * size + other]
+    logVariances[term] = Math.log(variance)
+  })
+  return { correlation, logVariances }
 }

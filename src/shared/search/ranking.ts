@@ -12,6 +12,7 @@ import { CLOSE_CALL, weakLinks } from './close-calls.ts'
 import type { Candidate } from './method.ts'
 import type { Problem } from './problem.ts'
 import { groupCharge } from './score.ts'
+import { anchorsOf, variableGraph } from './variable-graph.ts'
 import { graphIn, type Setting, settingOf } from './setting.ts'
 
 /** Scores closer than this are tied: rounding alone can part them by more than 1e-9. */
@@ -32,11 +33,11 @@ export function rankClasses(problem: Problem, candidates: readonly Candidate[], 
   const classes: (RankedClass & { key: string })[] = []
   for (const candidate of evaluated ? sound : sound.sort((a, b) => a.score - b.score)) {
     if (classes.length >= top && (evaluated || candidate.score > classes[top - 1].score + TIE)) break
-    const key = patternKey(candidate.graph)
+    const diagram = variableGraph(problem, candidate.graph)
+    const key = patternKey(diagram)
     const alike = patterns.get(key) ?? []
-    if (alike.some((other) => equivalent(other, candidate.graph)) || !honours(problem, candidate.graph))
-      continue
-    patterns.set(key, [...alike, candidate.graph])
+    if (alike.some((other) => equivalent(other, diagram)) || !honours(problem, candidate.graph)) continue
+    patterns.set(key, [...alike, diagram])
     const view = new ClassView(problem, candidate.graph)
     classes.push({ ...(evaluated ? candidate : asMember(problem, candidate, view.bestMember())), view, key })
   }
@@ -60,17 +61,21 @@ export function markClasses(problem: Problem, classes: readonly RankedClass[]): 
   const weights = classes.map(({ score }) => Math.exp((best.score - score) / 2))
   const total = weights.reduce((sum, weight) => sum + weight)
   const required = requiredGraph(problem.rules)
+  const diagrams = classes.map(({ graph }) => variableGraph(problem, graph))
   const weak = weakLinks(problem, best)
   return classes.map((ranked) =>
     linksOf(ranked.graph).map((link) => {
       const arc = markedArc(problem, ranked.view, required, link)
+      // The arcs among exogenous terms are in every model. A cause is weighed as the diagram draws it, whatever its terms.
+      if (link.kind === 'correlation' && problem.exogenous[link.from]) return arc
+      const drawn = anchorsOf(problem, link.from).map((from) => ({ ...link, from }))
       let against = 0
       classes.forEach((other, at) => {
-        if (holds(other, link, arc.decided)) return
+        if (drawn.every((one) => holds(diagrams[at], other.view, one, arc.decided))) return
         against += weights[at]
         arc.closeCall ||= other.score <= best.score + CLOSE_CALL
       })
-      arc.closeCall ||= weak(link, arc.decided)
+      arc.closeCall ||= drawn.some((one) => weak(one, arc.decided))
       arc.support = Math.max(0, 1 - against / total)
       return arc
     }),
@@ -78,7 +83,7 @@ export function markClasses(problem: Problem, classes: readonly RankedClass[]): 
 }
 
 /** The class neither lacks the arc nor reverses it. An undecided arc has no direction to reverse. */
-function holds({ graph, view }: RankedClass, link: Link, decided: boolean): boolean {
+function holds(graph: Graph, view: ClassView, link: Link, decided: boolean): boolean {
   if (hasLink(graph, link)) return true
   const causes = [link, reversed(link)].map((end): Link => ({ ...end, kind: 'cause' }))
   if (link.kind === 'correlation')
@@ -97,7 +102,8 @@ export function markArcs(model: Model, data: DataSummary, knowledge: Knowledge):
   )
 }
 
-function markedArc({ names }: Setting, view: ClassView, required: Graph, link: Link): MarkedArc {
+function markedArc(setting: Setting, view: ClassView, required: Graph, link: Link): MarkedArc {
+  const { names } = setting
   return {
     from: names[link.from],
     to: names[link.to],
@@ -106,6 +112,9 @@ function markedArc({ names }: Setting, view: ClassView, required: Graph, link: L
     mayBeHidden: view.mayBeHidden(link),
     closeCall: false,
     support: 1,
-    required: hasLink(required, link),
+    required:
+      link.kind === 'cause'
+        ? anchorsOf(setting, link.from).every((from) => hasLink(required, { ...link, from }))
+        : hasLink(required, link),
   }
 }

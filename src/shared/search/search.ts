@@ -1,6 +1,7 @@
 import type { Prepared } from '../data/prepared.ts'
 import { fitModel } from '../fit/fit.ts'
 import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
+import { refutationText, testIndependences } from '../knowledge/refutation.ts'
 import type { Work } from '../work.ts'
 import { EffectRanges } from './effect-ranges.ts'
 import { ExploredLog } from './explored.ts'
@@ -36,13 +37,14 @@ export async function runSearch(
       fit: { ...fit, effects: ranges.of(graph, view, fit.effects) },
     }
   })
+  const refuted = testIndependences(data, knowledge).filter((test) => test.refuted)
   return {
     result: {
       data,
       search,
       models: ranked,
       tentative: isTentative(knowledge, data.variables),
-      warnings: [...problem.warnings, ...(found.warnings ?? [])],
+      warnings: [...problem.warnings, ...(found.warnings ?? []), ...refuted.map(refutationText)],
     },
     explored: found.log ?? log.finish(),
   }

@@ -82,14 +82,18 @@ export function graphIn({ names }: Setting, arcs: readonly Arc[]): Graph {
   return toGraph({ variables: names, arcs: [...arcs] })
 }
 
+/** What a cause of this prior probability adds to the score: minus twice the log odds. */
+export function priorPoints(probability: number): number {
+  return -2 * Math.log(probability / (1 - probability))
+}
+
 /** A prior is charged to the anchor, which is in an equation whenever any term of its variable is. */
 function priorCharges({ size, variables, constraints }: Rules): Float64Array | undefined {
   const priors = active(constraints, 'likely')
   if (priors.length === 0) return undefined
   const charges = new Float64Array(size * size)
   for (const { from, to, probability } of priors)
-    charges[variables.get(from)!.anchor * size + variables.get(to)!.anchor] =
-      -2 * Math.log(probability / (1 - probability))
+    charges[variables.get(from)!.anchor * size + variables.get(to)!.anchor] = priorPoints(probability)
   return charges
 }
 

@@ -1,6 +1,7 @@
 import { crossValidate } from './compare.ts'
 import * as dataTasks from './data.ts'
 import * as fitTasks from './fit.ts'
+import { beliefPrices, bestUnderEach, knowledgeFacts } from './knowledge.ts'
 import { openSample } from './samples.ts'
 import { summarize } from './summary.ts'
 import type { Task } from './task.ts'
@@ -10,6 +11,9 @@ export const tasks = {
   crossValidate,
   ...dataTasks,
   ...fitTasks,
+  beliefPrices,
+  bestUnderEach,
+  knowledgeFacts,
   openSample,
   summarize,
 }

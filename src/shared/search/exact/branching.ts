@@ -3,6 +3,7 @@ import type { Graph } from '../../model/graph.ts'
 import type { Link } from '../../model/link.ts'
 import type { Candidate } from '../method.ts'
 import type { Problem } from '../problem.ts'
+import { variableGraph } from '../variable-graph.ts'
 import { bestClasses, bestInOrder, causesOf, type Chain, type Solved } from './classes.ts'
 import type { Families, Limits } from './families.ts'
 import type { Meter } from './meter.ts'
@@ -49,7 +50,7 @@ export class Branching {
 
   /** Takes a model that honours the knowledge. The better those known, the fewer branches are left. */
   offer(candidate: Candidate): void {
-    const key = classKey(candidate.graph)
+    const key = classKey(variableGraph(this.problem, candidate.graph))
     const known = this.pool.get(key)
     if (known && known.score <= candidate.score + 1e-9) return
     this.pool.set(key, candidate)

@@ -18,6 +18,8 @@ export interface Chain {
 
 interface Family {
   causes: number
+  /** The causes as variables. */
+  drawn: number
   score: number
 }
 
@@ -48,7 +50,9 @@ export function bestInOrder(
     (chains, among, variable) => {
       const options = new Best<Family>(top, Infinity)
       families.each(variable, limits, among, (causes, score) => {
-        if (score < options.bar) options.add({ causes, score }, causes)
+        if (score >= options.bar) return
+        const drawn = families.variablesOf(causes)
+        options.add({ causes, drawn, score }, drawn)
       })
       const extended = new Best<Chain>(top, Infinity)
       for (const family of options.sorted()) extend(extended, chains, variable, family, meter)
@@ -101,13 +105,14 @@ function usefulFamilies(solved: Solved, trailing: Float64Array, variable: number
     around[place] = leading[before] + trailing[before | (1 << variable)]
   }
   minimiseOverSubsets(around, meter)
-  const useful: Family[] = []
+  const useful = new Best<Family>(Infinity, Infinity)
   families.each(variable, limits, others, (causes, score) => {
     if (!(score + around[squeezed(others & ~causes, variable)] < limit)) return
     meter.spend(200)
-    useful.push({ causes, score })
+    const drawn = families.variablesOf(causes)
+    useful.add({ causes, drawn, score }, drawn)
   })
-  return useful.sort((a, b) => a.score - b.score)
+  return useful.sorted()
 }
 
 /**
@@ -137,8 +142,8 @@ function extend(
   family: Family,
   meter: Meter,
 ): void {
-  const { causes } = family
-  const step = setHash(causes | (1 << variable)) - setHash(causes)
+  const { causes, drawn } = family
+  const step = setHash(drawn | (1 << variable)) - setHash(drawn)
   for (const rest of chains) {
     const score = rest.score + family.score
     if (!(score < into.bar)) return

@@ -1,5 +1,6 @@
 import type { Graph } from '../../model/graph.ts'
 import type { Problem } from '../problem.ts'
+import { anchorsOf } from '../variable-graph.ts'
 import type { Meter } from './meter.ts'
 import { BLOCK, bitCount, bitsOf, logDeterminants, minimiseOverSubsets, widened } from './subsets.ts'
 
@@ -25,6 +26,7 @@ export class Families {
   private readonly costs: Float64Array
   private readonly priors: { bit: number; charge: number }[][]
   private readonly needs: number[]
+  private readonly anchors: number[] | undefined
 
   constructor(problem: Problem, meter: Meter) {
     const { size, exogenous, correlation, mayCause, priorCharge } = problem
@@ -35,6 +37,7 @@ export class Families {
     this.terms = terms
     this.count = effects.length
     this.needs = terms.map((term) => this.setOf(problem.needs[term]))
+    this.anchors = problem.variableOf && terms.map((term) => this.setOf(anchorsOf(problem, term)))
     this.limits = {
       banned: effects.map((to) => this.setOf(terms.filter((from) => !mayCause[from * size + to]))),
       required: effects.map((to) => this.setOf(problem.fixed.parents[to])),
@@ -53,6 +56,12 @@ export class Families {
 
   setOf(terms: readonly number[]): number {
     return terms.reduce((set, term) => set | (1 << this.terms.indexOf(term)), 0)
+  }
+
+  /** A set of terms as the variables that they come from, which is what tells two diagrams apart. */
+  variablesOf(causes: number): number {
+    const { anchors } = this
+    return anchors ? bitsOf(causes).reduce((set, bit) => set | anchors[bit], 0) : causes
   }
 
   graphOf(causes: readonly number[]): Graph {

@@ -1,0 +1,74 @@
+import './knowledge.css'
+import type { ReactElement } from 'react'
+import type { Constraint, Knowledge } from '#shared/knowledge/knowledge.ts'
+import { constraintText } from '#shared/knowledge/sentence.ts'
+import { useDataRef } from '../state/data-sets.ts'
+import { Button } from '../ui/Button.tsx'
+import { Badge } from '../ui/content.tsx'
+import { Dialog } from '../ui/overlays.tsx'
+import { settle, useChanges } from './changes.ts'
+
+interface ConflictListProps {
+  conflict: readonly Constraint[]
+  /** The constraints that the user stated, and so can switch off. */
+  knowledge: Knowledge
+  /** Those that were there before the change. */
+  earlier?: Knowledge
+  onSwitchOff(constraint: Constraint): void
+}
+
+export function ConflictList({
+  conflict,
+  knowledge,
+  earlier = knowledge,
+  onSwitchOff,
+}: ConflictListProps): ReactElement {
+  return (
+    <ul className="conflict">
+      {conflict.map((constraint, at) => (
+        <li key={at} className="row">
+          <span className="grow">
+            {constraintText(constraint)}.
+            {constraint.note && <span className="muted"> {constraint.note}</span>}
+          </span>
+          {!knowledge.includes(constraint) ? (
+            <Badge>From the data</Badge>
+          ) : (
+            <>
+              {!earlier.includes(constraint) && <Badge tone="accent">This change</Badge>}
+              <Button
+                small
+                aria-label={`Switch off: ${constraintText(constraint)}`}
+                onPress={() => onSwitchOff(constraint)}
+              >
+                Switch off
+              </Button>
+            </>
+          )}
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+/** Asks what to do with a change that conflicts, on whichever page it was made. */
+export function ConflictDialog(): ReactElement | null {
+  const held = useChanges((state) => state.held)
+  const earlier = useDataRef()?.knowledge
+  if (!held) return null
+  const cancel = (): void => useChanges.setState({ held: undefined })
+  return (
+    <Dialog
+      title={held.conflict.length > 1 ? 'These cannot hold together' : 'No model can honour this'}
+      onClose={cancel}
+      footer={
+        <Button autoFocus onPress={cancel}>
+          Cancel the change
+        </Button>
+      }
+    >
+      <p className="muted">Switch one off to go on. It stays in the list, and can be switched on again.</p>
+      <ConflictList {...held} earlier={earlier} onSwitchOff={(constraint) => settle(held, constraint)} />
+    </Dialog>
+  )
+}

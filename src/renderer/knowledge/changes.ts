@@ -1,0 +1,52 @@
+import { create } from 'zustand'
+import { findConflict } from '#shared/knowledge/conflicts.ts'
+import { constraintKey, switched, variablesOf } from '#shared/knowledge/edit.ts'
+import type { Constraint, Knowledge } from '#shared/knowledge/knowledge.ts'
+import type { KnowledgeFacts } from '#shared/tasks/knowledge.ts'
+import { currentDataRef, editKnowledge } from '../state/data-sets.ts'
+import { currentRun, loadedRuns } from '../state/runs.ts'
+import { useStore } from '../state/store.ts'
+
+/** A change that waits for the user to settle the conflict that it would bring. */
+export interface HeldChange {
+  label: string
+  knowledge: Knowledge
+  conflict: Constraint[]
+}
+
+type Scope = Pick<KnowledgeFacts, 'variables' | 'implied'>
+
+/** `scope` is set while the Knowledge page is open; elsewhere the run in view says which variables there are. */
+export const useChanges = create<{ held?: HeldChange; scope?: Scope }>(() => ({}))
+
+export function conflictIn(knowledge: Knowledge, { variables, implied }: Scope): Constraint[] | undefined {
+  return findConflict([...knowledge, ...implied], variables)
+}
+
+function currentScope(knowledge: Knowledge): Scope {
+  const run = currentRun(useStore.getState())
+  const known = useChanges.getState().scope ?? (run && loadedRuns.peek(run.id)?.data)
+  // The empty name stands for the variables that knowledge does not mention, through which a path may run.
+  return known ?? { variables: [...new Set(['', ...knowledge.flatMap(variablesOf)])], implied: [] }
+}
+
+/** Changes the current knowledge as one step to undo, unless that brings a new conflict: then the user is asked. */
+export function changeKnowledge(label: string, change: (knowledge: Knowledge) => Knowledge): void {
+  const before = currentDataRef(useStore.getState())?.knowledge ?? []
+  const knowledge = change(before)
+  const scope = currentScope(knowledge)
+  const conflict = conflictIn(knowledge, scope)
+  // Knowledge that conflicts already, as after an import, must stay open to the edits that mend it.
+  const held = conflict && !conflictIn(before, scope) ? { label, knowledge, conflict } : undefined
+  useChanges.setState({ held })
+  if (!held) editKnowledge(label, () => knowledge)
+}
+
+export function settle({ label, knowledge }: HeldChange, yielding: Constraint): void {
+  changeKnowledge(label, () => switched(knowledge, yielding, false))
+}
+
+export function holdsConstraint(knowledge: Knowledge, constraint: Constraint): boolean {
+  const key = constraintKey(constraint)
+  return knowledge.some((other) => !other.off && constraintKey(other) === key)
+}
