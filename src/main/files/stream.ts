@@ -79,14 +79,14 @@ export async function wholeText(pieces: AsyncIterable<string>, limit: 'document'
   return text
 }
 
-export async function wholeBytes({ chunks }: Contents): Promise<ArrayBuffer> {
+export async function wholeBytes({ chunks }: Contents): Promise<Buffer> {
   const parts: Buffer[] = []
   let size = 0
   for await (const chunk of chunks) {
     checkLimit('document', (size += chunk.length))
     parts.push(chunk)
   }
-  return new Uint8Array(Buffer.concat(parts)).buffer
+  return Buffer.concat(parts)
 }
 
 /** Looks at the first piece of text without using it up. */

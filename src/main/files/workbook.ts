@@ -1,5 +1,5 @@
-import { unzipSync } from 'fflate'
-import readWorkbook from 'read-excel-file/universal'
+import { unzipSync, zipSync } from 'fflate/browser'
+import readWorkbook from 'read-excel-file/node'
 import type { Source } from '#shared/data/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
 import { looksLikeMatrix } from '#shared/formats/matrix-cells.ts'
@@ -19,17 +19,18 @@ interface Sheet {
   data: unknown[][]
 }
 
-async function sheetsOf(bytes: ArrayBuffer): Promise<Sheet[]> {
+async function sheetsOf(bytes: Buffer): Promise<Sheet[]> {
   try {
+    // The workbook library unpacks without bounds, so it gets the parts already unpacked within the limit.
     let size = 0
-    // The filter sees the sizes in the archive's directory, and unpacks nothing.
-    unzipSync(new Uint8Array(bytes), {
-      filter({ originalSize }) {
-        checkLimit('document', (size += originalSize))
-        return false
+    const parts = unzipSync(bytes, {
+      filter({ name, originalSize }) {
+        const needed = /\.(?:xml|rels)$/i.test(name)
+        if (needed) checkLimit('document', (size += originalSize))
+        return needed
       },
     })
-    return await readWorkbook(bytes)
+    return await readWorkbook(Buffer.from(zipSync(parts, { level: 0 })))
   } catch (error) {
     if (error instanceof InputError) throw error
     throw new InputError(

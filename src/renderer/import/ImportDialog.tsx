@@ -138,8 +138,8 @@ export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement 
       <Button
         variant="primary"
         autoFocus
-        isPending={progress !== undefined}
-        isDisabled={fresh && preview?.problem !== undefined}
+
+        isDisabled={progress !== undefined || (fresh && preview?.problem !== undefined)}
         onPress={start}
       >
         Import
