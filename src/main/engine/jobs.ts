@@ -3,4 +3,6 @@ import type { Job } from '#shared/work.ts'
 /** The jobs that a thread can be given, by name. A thread loads only the code of its own job. */
 export const jobs: Record<string, () => Promise<Job<never, never, unknown>>> = {
   stability: async () => (await import('#shared/checks/stability.ts')).stabilityJob,
+  recovery: async () => (await import('#shared/simulate/runs-needed.ts')).recoveryJob,
+  study: async () => (await import('#shared/simulate/studies/trial.ts')).studyJob,
 }

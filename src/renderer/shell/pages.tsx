@@ -1,6 +1,7 @@
 import { Columns2, FlaskConical, Lightbulb, type LucideIcon, Table2, Workflow } from 'lucide-react'
 import type { ComponentType } from 'react'
 import type { Page } from '#shared/session/workspace.ts'
+import { LabPage } from '../lab/LabPage.tsx'
 import { ComparePage } from '../compare/ComparePage.tsx'
 import { DataPage } from '../data/DataPage.tsx'
 import { KnowledgePage } from '../knowledge/KnowledgePage.tsx'
@@ -22,5 +23,5 @@ export const PAGES: Record<Page, PageEntry> = {
 
   compare: { label: 'Compare', icon: Columns2, Content: ComparePage },
 
-  lab: { label: 'Lab', icon: FlaskConical, Content: ModelsPage, worksWithoutData: true },
+  lab: { label: 'Lab', icon: FlaskConical, Content: LabPage, worksWithoutData: true },
 }

@@ -45,6 +45,7 @@ export interface NewDataSet {
   knowledge?: Knowledge
   notes?: string[]
   rolesConfirmed?: boolean
+  truth?: DataSet['truth']
 }
 
 /** Adds a data set with a knowledge set of its own, and shows it. */
@@ -59,6 +60,7 @@ export function addDataSet({ knowledge = [], ...given }: NewDataSet): void {
     rolesConfirmed: given.rolesConfirmed ?? false,
     earlierSourceIds: [],
     notes: given.notes ?? [],
+    truth: given.truth,
   }
   edit(`add ${dataSet.name}`, (contents) => ({
     ...contents,

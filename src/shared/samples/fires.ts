@@ -1,9 +1,12 @@
 import { defaultSettings } from '../data/settings.ts'
 import { type Random, randomSource } from '../random.ts'
+import { modelFrom } from '../simulate/structure.ts'
 import { rounded, type Sample, tableOfRecords } from './sample.ts'
 
 const TRIALS = 215
 const SEED = 1993
+const TRUTH = `windSpeed~thinkSpeed windSpeed>plans thinkSpeed>plans firstPlan>plans
+  windSpeed>fireline firstPlan>fireline plans>fireline thinkSpeed>finishTime plans>finishTime fireline>finishTime`
 
 type Trial = {
   /** km/h. */
@@ -59,6 +62,7 @@ export const fires: Sample = {
     }
     return {
       source: tableOfRecords(trials),
+      truth: modelFrom(TRUTH, Object.keys(trials[0])),
       settings: defaultSettings(),
       knowledge: [
         { kind: 'outcome', variable: 'finishTime' },

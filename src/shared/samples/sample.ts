@@ -1,11 +1,14 @@
 import type { DataSettings } from '../data/settings.ts'
 import type { Column, Source, Table } from '../data/source.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
+import type { Model } from '../model/model.ts'
 
 export interface SampleData {
   source: Source
   settings: DataSettings
   knowledge: Knowledge
+  /** The model that simulated data follow. */
+  truth?: Model
 }
 
 export interface Sample {

@@ -1,11 +1,14 @@
 import { defaultSettings, withColumn } from '../data/settings.ts'
 import { type Random, randomSource } from '../random.ts'
+import { modelFrom } from '../simulate/structure.ts'
 import { rounded, type Sample, tableOfRecords } from './sample.ts'
 
 const SEED = 6
 const REPLICATES = 5
 const LEARNING_RATES = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03]
 const BEST_LEARNING_RATE = 0.0015
+const TRUTH =
+  'learningRate>trainLoss network>trainLoss network>validationLoss dropout>validationLoss trainLoss>validationLoss'
 
 type Configuration = { learningRate: number; network: 'small' | 'large'; dropout: number; workers: number }
 type Run = Configuration & { seed: number; trainLoss: number; validationLoss: number }
@@ -52,6 +55,14 @@ export const sweep: Sample = {
     const random = randomSource(SEED)
     return {
       source: tableOfRecords(configurations().flatMap((configuration) => train(configuration, random))),
+      truth: modelFrom(TRUTH, [
+        'learningRate',
+        'network',
+        'dropout',
+        'workers',
+        'trainLoss',
+        'validationLoss',
+      ]),
       settings: withColumn(defaultSettings(), { column: 'seed', use: 'ignored' }),
       knowledge: [
         { kind: 'outcome', variable: 'validationLoss' },

@@ -1,10 +1,14 @@
 import { searchAuto } from './auto.ts'
 import { searchExact } from './exact/index.ts'
+import { searchFbd } from './fbd/index.ts'
 import type { Method } from './method.ts'
 import type { MethodName } from './options.ts'
+import { searchStepwise } from './stepwise.ts'
 
 /** Every search method, by name. */
 export const methods: Partial<Record<MethodName, Method>> = {
   auto: searchAuto,
   exact: searchExact,
+  fbd: searchFbd,
+  stepwise: searchStepwise,
 }

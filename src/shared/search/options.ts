@@ -5,6 +5,13 @@ import { arcSchema } from '../model/model.ts'
 export const methodSchema = z.enum(['auto', 'exact', 'order', 'best-first', 'fbd', 'stepwise'])
 export type MethodName = z.infer<typeof methodSchema>
 
+export const fbdOptionsSchema = z.object({
+  /** Prunes candidates with a larger |ω|. Without it, each variable's ω values are clustered. */
+  threshold: z.number().min(0).optional(),
+  leastBeta: z.number().min(0).default(0.05),
+})
+export type FbdOptions = z.infer<typeof fbdOptionsSchema>
+
 export const searchOptionsSchema = z.object({
   method: methodSchema.default('auto'),
   top: z.int().min(1).max(1000).default(10),
@@ -17,6 +24,8 @@ export const searchOptionsSchema = z.object({
   seed: z.int().default(1),
   /** A model to start from. */
   start: z.array(arcSchema).optional(),
+  fbd: fbdOptionsSchema.prefault({}),
+  stepwise: z.object({ fToEnter: z.number().min(0).default(4) }).prefault({}),
   fit: fitOptionsSchema.prefault({}),
 })
 export type SearchOptions = z.infer<typeof searchOptionsSchema>

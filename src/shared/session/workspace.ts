@@ -18,6 +18,8 @@ export const dataSetSchema = z.object({
   earlierSourceIds: z.array(z.string()).default([]),
   /** What the reader had to say. */
   notes: z.array(z.string()).default([]),
+  /** The model over variables that made the data, where it is known. */
+  truth: modelSchema.optional(),
 })
 export type DataSet = z.infer<typeof dataSetSchema>
 

@@ -1,23 +1,13 @@
 /** The papers' experiments, rebuilt from their text. Their figures are lost, so the structures are reconstructions. */
 
-import type { Arc, Model } from '../model/model.ts'
 import { randomSource } from '../random.ts'
 import { drawColumns } from './draw.ts'
 import type { Population } from './population.ts'
-import { randomProblem, type Simulated } from './random-model.ts'
-import { withoutHidden } from './structure.ts'
-import { appendixWeights } from './weights.ts'
+import type { Simulated } from './random-model.ts'
+import { modelFrom, randomStructure, withoutHidden } from './structure.ts'
+import { appendixWeights, signedWeights } from './weights.ts'
 
 const WEIGHT_SETS = 12
-
-/** "A>B" is a cause and "A~B" a correlation arc. */
-function modelFrom(text: string, variables: string[]): Model {
-  const arcs = text.split(' ').map((word): Arc => {
-    const [from, to] = word.split(/[>~]/)
-    return { from, to, kind: word.includes('>') ? 'cause' : 'correlation' }
-  })
-  return { variables, arcs }
-}
 
 /** Cohen et al. (1993), experiment 2. */
 export const FOUR_VARIABLES = {
@@ -87,12 +77,13 @@ export function hiddenCauseTrials(seed: number, exact: boolean = false): Simulat
 /** Sewall's own control: everything is measured, so any hidden cause that a search reports is false. */
 export const NOTHING_HIDDEN = { variables: 10, rows: 1000, degrees: [2, 3, 4], trialsPerDegree: 20 }
 
-export function nothingHiddenTrials(seed: number): Simulated[] {
+export function nothingHiddenTrials(seed: number, exact: boolean = false): Simulated[] {
   const { variables, rows, degrees, trialsPerDegree } = NOTHING_HIDDEN
   const random = randomSource(seed)
-  return degrees.flatMap((degree) =>
-    Array.from({ length: trialsPerDegree }, () =>
-      randomProblem(variables, degree, rows, random.integer(2 ** 30)),
-    ),
-  )
+  const trial = (degree: number): Simulated => {
+    const { model } = randomStructure(variables, degree, 0, random)
+    const columns = drawColumns(signedWeights(model, random), rows, random, { exact })
+    return { names: model.variables, columns, truth: model }
+  }
+  return degrees.flatMap((degree) => Array.from({ length: trialsPerDegree }, () => trial(degree)))
 }

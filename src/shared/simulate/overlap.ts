@@ -1,5 +1,9 @@
+import type { Term } from '../data/prepared.ts'
+import { InputError } from '../errors.ts'
 import { causalOrder, toGraph } from '../model/graph.ts'
 import { type Arc, type Model, pairKey } from '../model/model.ts'
+import { collapseArcs } from '../model/terms.ts'
+import { listed } from '../text.ts'
 import { classDistance } from './recovery.ts'
 
 /** Cohen et al. (1993), section 6.2, define their two scores once as recall and once as precision. */
@@ -27,7 +31,7 @@ export interface TruthScore {
 export function scoreAgainstTruth(found: Model, truth: Model, outcomes: readonly string[]): TruthScore {
   return {
     links: sharedLinks(found, truth),
-    pairs: sharedBy(({ from, to }) => pairKey(from, to), found, truth),
+    pairs: sharedBy(pairOf, found, truth),
     paths: sharedPaths(found, truth, outcomes),
     classDistance: classDistance(found, truth),
   }
@@ -42,6 +46,47 @@ export function sharedPaths(found: Model, truth: Model, outcomes: readonly strin
   const foundArcs = new Set(found.arcs.map(arcKey))
   const common = { ...truth, arcs: truth.arcs.filter((arc) => foundArcs.has(arcKey(arc))) }
   return overlap(pathCount(common, outcomes), pathCount(truth, outcomes), pathCount(found, outcomes))
+}
+
+/** The truth is over variables, so a model over terms is scored with one arc for each linked pair. */
+export function overVariables(model: Model, terms: readonly Term[]): Model {
+  const sources = new Map(terms.map(({ name, of }) => [name, of]))
+  return {
+    variables: [...new Set(model.variables.flatMap((name) => sources.get(name) ?? [name]))],
+    arcs: collapseArcs(model.arcs, terms).map(({ from, to, kind }) => ({ from, to, kind })),
+  }
+}
+
+/** Refuses a truth that shares no two variables with the data, and matches names that differ in letter case only. */
+export function alignedTruth(truth: Model, variables: readonly string[] = truth.variables): Model {
+  const matches = new Map(variables.map((name) => [name.toLowerCase(), name]))
+  const exact = new Set([...variables, ...truth.variables.filter((name) => !matches.has(name.toLowerCase()))])
+  const named = (name: string): string => (exact.has(name) ? name : matches.get(name.toLowerCase())!)
+  const names = truth.variables.map(named)
+  if (new Set(names).size < names.length) return truth
+  if (names.length > 0 && names.filter((name) => variables.includes(name)).length < 2)
+    throw new InputError(
+      `The true model is about other variables (${listed(names.slice(0, 5))}). Use the same names in both.`,
+    )
+  return {
+    variables: names,
+    arcs: truth.arcs.map(({ from, to, kind }) => ({ from: named(from), to: named(to), kind })),
+  }
+}
+
+/** The true arcs whose pair is not linked, the found arcs of another kind or direction, and those between pairs that the truth leaves apart. */
+export function arcDifferences(found: Model, truth: Model): { missed: Arc[]; misdrawn: Arc[]; extra: Arc[] } {
+  const [foundPairs, truePairs] = [found, truth].map(({ arcs }) => new Set(arcs.map(pairOf)))
+  const trueArcs = new Set(truth.arcs.map(arcKey))
+  return {
+    missed: truth.arcs.filter((arc) => !foundPairs.has(pairOf(arc))),
+    misdrawn: found.arcs.filter((arc) => truePairs.has(pairOf(arc)) && !trueArcs.has(arcKey(arc))),
+    extra: found.arcs.filter((arc) => !truePairs.has(pairOf(arc))),
+  }
+}
+
+function pairOf({ from, to }: Arc): string {
+  return pairKey(from, to)
 }
 
 export function sameArcs(one: Model, other: Model): boolean {

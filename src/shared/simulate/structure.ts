@@ -5,6 +5,15 @@ import { randomOrder } from './random-model.ts'
 
 export const RANDOM_OUTCOME = 'Y'
 
+/** "A>B" is a cause and "A~B" a correlation arc. */
+export function modelFrom(text: string, variables: string[]): Model {
+  const arcs = text.split(/\s+/).map((word): Arc => {
+    const [from, to] = word.split(/[>~]/)
+    return { from, to, kind: word.includes('>') ? 'cause' : 'correlation' }
+  })
+  return { variables, arcs }
+}
+
 /**
  * Random causes of the given mean degree among X1, X2, … and the outcome Y, which has at least one.
  * Each hidden variable H1, H2, … drives two that no arc joins, where such a pair is left.

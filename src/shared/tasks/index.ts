@@ -2,6 +2,7 @@ import { crossValidate } from './compare.ts'
 import * as dataTasks from './data.ts'
 import * as fitTasks from './fit.ts'
 import { beliefPrices, bestUnderEach, knowledgeFacts } from './knowledge.ts'
+import * as labTasks from './lab.ts'
 import { openSample } from './samples.ts'
 import { summarize } from './summary.ts'
 import type { Task } from './task.ts'
@@ -14,6 +15,7 @@ export const tasks = {
   beliefPrices,
   bestUnderEach,
   knowledgeFacts,
+  ...labTasks,
   openSample,
   summarize,
 }

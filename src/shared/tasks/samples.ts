@@ -7,8 +7,8 @@ export const openSample = task({
   input: z.object({ id: z.string() }),
   async run({ id }, context) {
     const sample = sampleNamed(id)
-    const { source, settings, knowledge } = sample.load()
+    const { source, ...rest } = sample.load()
     const name = sample.simulated ? `${sample.title} (simulated)` : sample.title
-    return { name, sourceId: await context.addSource(source), settings, knowledge }
+    return { name, sourceId: await context.addSource(source), ...rest }
   },
 })

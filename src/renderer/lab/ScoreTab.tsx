@@ -1,0 +1,153 @@
+import { FolderOpen } from 'lucide-react'
+import { type ReactElement, useMemo, useState } from 'react'
+import { messageOf } from '#shared/errors.ts'
+import { parseModel } from '#shared/formats/model-file.ts'
+import { type Arc, arcText, type Model } from '#shared/model/model.ts'
+import { alignedTruth, arcDifferences, overVariables, scoreAgainstTruth } from '#shared/simulate/overlap.ts'
+import { scoreCells, SCORE_HEADINGS, scoreTable } from '#shared/simulate/score-table.ts'
+import { whole } from '#shared/text.ts'
+import { Diagram } from '../diagram/Diagram.tsx'
+import { call } from '../state/bridge.ts'
+import { currentDataSet, editDataSet } from '../state/data-sets.ts'
+import { currentRun, useRun } from '../state/runs.ts'
+import { startSearch } from '../state/searching.ts'
+import { type ShownModel, useCurrentModel } from '../state/shown-model.ts'
+import { openTab, useStore } from '../state/store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Callout, Empty, Section } from '../ui/content.tsx'
+import { Stat } from '../ui/Explain.tsx'
+import { Bench } from './Bench.tsx'
+import { FigureTable } from './FigureTable.tsx'
+import { ModelPicker } from './ModelPicker.tsx'
+
+export function ScoreTab(): ReactElement {
+  const dataSet = useStore(currentDataSet)
+  const shown = useCurrentModel().value
+  const [error, setError] = useState<string>()
+  const simulate = <Button onPress={() => openTab('lab', 'simulate')}>Simulate data</Button>
+  if (!dataSet)
+    return (
+      <Empty title="Nothing to score yet" actions={simulate}>
+        Simulate data from a known model and search them, to see how much of that model a search finds.
+      </Empty>
+    )
+
+  const setTruth = (truth: Model): void => {
+    setError(undefined)
+    editDataSet('set the true model', () => ({ truth }))
+  }
+  const openTruth = async (): Promise<void> => {
+    try {
+      const file = await call('openText', { title: 'Open the true model' })
+      if (file) setTruth(alignedTruth(parseModel(file.text).model, shown?.data.variables))
+    } catch (failure) {
+      setError(messageOf(failure))
+    }
+  }
+  const settings = (
+    <>
+      <ModelPicker label="Model to score" />
+      <Section title="The true model">
+        <p className="muted small">
+          Simulated data bring theirs. For other data, open a model file, or take one that you have drawn.
+        </p>
+        <Button icon={FolderOpen} onPress={openTruth}>
+          Open a model file…
+        </Button>
+        <Button
+          isDisabled={!shown}
+          onPress={() => shown && setTruth(overVariables(shown.model, shown.data.terms))}
+        >
+          Take this model as the truth
+        </Button>
+        {error && <Callout tone="error">{error}</Callout>}
+      </Section>
+    </>
+  )
+  return (
+    <Bench settings={settings}>
+      {!dataSet.truth ? (
+        <Empty title="The truth is not known" actions={simulate}>
+          Nothing says which model made “{dataSet.name}”.
+        </Empty>
+      ) : shown ? (
+        <Scores shown={shown} truth={dataSet.truth} />
+      ) : (
+        <Empty
+          title="No model to score yet"
+          actions={<Button onPress={() => startSearch()}>Search these data</Button>}
+        >
+          Search “{dataSet.name}”, then come back here.
+        </Empty>
+      )}
+    </Bench>
+  )
+}
+
+/** A long ranking of large models is slow to score, and nobody reads past these. */
+const MOST_SCORED = 20
+
+function Scores({ shown, truth }: { shown: ShownModel; truth: Model }): ReactElement {
+  const { outcomes } = shown
+  const run = useRun(useStore(currentRun)?.id).value
+  const found = useMemo(() => overVariables(shown.model, shown.data.terms), [shown])
+  const cells = useMemo(() => scoreCells(scoreAgainstTruth(found, truth, outcomes)), [found, truth, outcomes])
+  const { missed, misdrawn, extra } = useMemo(() => arcDifferences(found, truth), [found, truth])
+  const trueDiagram = useMemo(() => ({ ...truth, outcomes, drawn: true }), [truth, outcomes])
+  const ranking = useMemo(() => {
+    const models = run?.models.slice(0, MOST_SCORED) ?? []
+    const scored = models.map(({ arcs }) =>
+      overVariables({ variables: run!.data.moments.names, arcs }, run!.data.terms),
+    )
+    return scoreTable(scored.map((model) => scoreAgainstTruth(model, truth, outcomes)))
+  }, [run, truth, outcomes])
+  const renamed = truth.variables.filter((name) => !shown.data.variables.includes(name))
+  return (
+    <>
+      {renamed.length > 0 && (
+        <Callout tone="warning">
+          The true model has variables that this run does not use, so their arcs count as missed:{' '}
+          {renamed.slice(0, 10).join(', ')}.
+        </Callout>
+      )}
+      <dl className="stats">
+        {SCORE_HEADINGS.map(({ label, explanation }, at) => (
+          <Stat key={label} label={label} text={explanation}>
+            {cells[at]}
+          </Stat>
+        ))}
+      </dl>
+      <div className="lab-pair">
+        <div className="card">
+          <h3>The truth</h3>
+          <Diagram model={trueDiagram} label="The true model" />
+        </div>
+        <div className="card">
+          <h3>{shown.name}</h3>
+          <Diagram model={shown} label={shown.name} />
+        </div>
+      </div>
+      <div className="stack tight">
+        {missed.length + misdrawn.length + extra.length === 0 && (
+          <p>{shown.name} has exactly the true arcs.</p>
+        )}
+        <ArcList label="Missed" arcs={missed} />
+        <ArcList label="Drawn in another direction or kind" arcs={misdrawn} />
+        <ArcList label="Not in the truth" arcs={extra} />
+      </div>
+      {ranking.rows.length > 1 && <FigureTable table={ranking} />}
+    </>
+  )
+}
+
+const MOST_LISTED = 20
+
+function ArcList({ label, arcs }: { label: string; arcs: Arc[] }): ReactElement | undefined {
+  if (arcs.length === 0) return undefined
+  const more = arcs.length > MOST_LISTED ? `, and ${whole(arcs.length - MOST_LISTED)} more` : ''
+  return (
+    <p>
+      <span className="muted">{label}:</span> {arcs.slice(0, MOST_LISTED).map(arcText).join(', ') + more}
+    </p>
+  )
+}
