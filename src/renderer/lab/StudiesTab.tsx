@@ -76,7 +76,7 @@ function StudyTables({ result }: { result: StudyResult }): ReactElement {
       <FigureTable table={{ ...summaryTable(result), note: extentText(result) }} />
       {tables.length > 0 && result.methods.length > 1 && (
         <div className="row">
-          <Segmented
+          <Segmented<MethodName>
             label="Method to look at closely"
             value={figures.method}
             choices={result.methods.map((other) => other.method)}
