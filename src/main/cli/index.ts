@@ -18,9 +18,11 @@ const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void 
 
   // ['export', () => import('./export.ts')],
 
-  // ['sample', () => import('./sample.ts')],
-  // ['simulate', () => import('./simulate.ts')],
-  // ['study', () => import('./study.ts')],
+  ['sample', () => import('./sample.ts')],
+  ['simulate', () => import('./simulate.ts')],
+  ['score', () => import('./score.ts')],
+  ['runs-needed', () => import('./runs-needed.ts')],
+  ['study', () => import('./study.ts')],
 
   ['open', () => import('./open.ts')],
 ])

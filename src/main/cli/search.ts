@@ -13,10 +13,18 @@ import { addLoadFlags, type LoadFlags, loadData, noticeText, printWarnings, term
 import { analysesJson, analysesText } from './print-analyses.ts'
 import { runJson } from './print-model.ts'
 import { runText } from './print-run.ts'
+import {
+  addRegressionFlags,
+  fbdTraceOf,
+  fbdTraceText,
+  type RegressionFlags,
+  regressionOptionsOf,
+} from './regression-flags.ts'
 import { print, printJson } from './terminal.ts'
 
 type SearchFlags = LoadFlags &
   AnalysisFlags &
+  RegressionFlags &
   Pick<SearchOptions, 'method' | 'top' | 'penalty' | 'restarts' | 'timeLimit' | 'threads' | 'seed'> & {
     show: number
     session?: string
@@ -47,6 +55,7 @@ export function define(command: Command): void {
       .argParser(integerFrom(1, STABILITY_SAMPLES.most))
       .helpGroup('Analysis:'),
   )
+  addRegressionFlags(command)
   addLoadFlags(command).action(search)
 }
 
@@ -61,6 +70,7 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
     threads,
     seed,
     fit: fitOptionsOf(flags),
+    ...regressionOptionsOf(flags),
   })
   const session =
     flags.session === undefined
@@ -76,6 +86,7 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
   const [{ arcs, fit }] = result.models
   const model = { variables: result.data.moments.names, arcs }
   const examined = await analyse({ model, fit, prepared, loaded, search: options }, flags)
+  const fbd = fbdTraceOf(result, knowledge, options)
 
   const warnings = [
     ...loaded.notes,
@@ -86,12 +97,13 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
     ...fit.warnings,
     ...examined.warnings,
   ]
-  if (flags.json) printJson(runJson({ ...result, warnings }, analysesJson(examined.analyses)))
+  if (flags.json) printJson({ ...runJson({ ...result, warnings }, analysesJson(examined.analyses)), fbd })
   else {
     const outcomes = outcomesOf(knowledge)
     print(
       [
         runText(result, outcomes, flags.show),
+        ...fbdTraceText(fbd),
         ...analysesText(examined.analyses, fit, result.data, outcomes),
       ].join('\n\n'),
     )

@@ -4,7 +4,7 @@ import { messageOf } from '#shared/errors.ts'
 import { parseModel } from '#shared/formats/model-file.ts'
 import { type Arc, arcText, type Model } from '#shared/model/model.ts'
 import { alignedTruth, arcDifferences, overVariables, scoreAgainstTruth } from '#shared/simulate/overlap.ts'
-import { scoreCells, SCORE_HEADINGS, scoreTable } from '#shared/simulate/score-table.ts'
+import { DIFFERENCE_LABELS, scoreCells, SCORE_HEADINGS, scoreTable } from '#shared/simulate/score-table.ts'
 import { whole } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
 import { call } from '../state/bridge.ts'
@@ -92,7 +92,7 @@ function Scores({ shown, truth }: { shown: ShownModel; truth: Model }): ReactEle
   const run = useRun(useStore(currentRun)?.id).value
   const found = useMemo(() => overVariables(shown.model, shown.data.terms), [shown])
   const cells = useMemo(() => scoreCells(scoreAgainstTruth(found, truth, outcomes)), [found, truth, outcomes])
-  const { missed, misdrawn, extra } = useMemo(() => arcDifferences(found, truth), [found, truth])
+  const differences = useMemo(() => arcDifferences(found, truth), [found, truth])
   const trueDiagram = useMemo(() => ({ ...truth, outcomes, drawn: true }), [truth, outcomes])
   const ranking = useMemo(() => {
     const models = run?.models.slice(0, MOST_SCORED) ?? []
@@ -128,12 +128,10 @@ function Scores({ shown, truth }: { shown: ShownModel; truth: Model }): ReactEle
         </div>
       </div>
       <div className="stack tight">
-        {missed.length + misdrawn.length + extra.length === 0 && (
-          <p>{shown.name} has exactly the true arcs.</p>
-        )}
-        <ArcList label="Missed" arcs={missed} />
-        <ArcList label="Drawn in another direction or kind" arcs={misdrawn} />
-        <ArcList label="Not in the truth" arcs={extra} />
+        {Object.values(differences).flat().length === 0 && <p>{shown.name} has exactly the true arcs.</p>}
+        {DIFFERENCE_LABELS.map(([key, label]) => (
+          <ArcList key={key} label={label} arcs={differences[key]} />
+        ))}
       </div>
       {ranking.rows.length > 1 && <FigureTable table={ranking} />}
     </>

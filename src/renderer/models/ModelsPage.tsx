@@ -4,6 +4,7 @@ import type { ReactElement, ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Run } from '#shared/search/run.ts'
 import { ModelCanvas } from '../diagram/ModelCanvas.tsx'
+import { FbdPanel } from '../fbd/FbdPanel.tsx'
 import { useDataRef } from '../state/data-sets.ts'
 import { currentModelRef } from '../state/model-list.ts'
 import { currentRun, useRun } from '../state/runs.ts'
@@ -37,6 +38,8 @@ export function ModelsPage(): ReactElement {
   const tabs: TabEntry[] = [
     { id: 'diagram', label: 'Diagram', content: <DiagramTab run={run} model={shown} error={error} /> },
   ]
+  if (run?.search.method === 'fbd')
+    tabs.push({ id: 'fbd', label: 'FBD’s choices', content: <FbdPanel key={run.id} run={run} /> })
   if (run)
     tabs.push({
       id: 'explored',

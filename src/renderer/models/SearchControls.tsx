@@ -1,6 +1,7 @@
 import { Play, SlidersHorizontal, Square } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { type MethodName, methodSchema, type SearchOptions } from '#shared/search/options.ts'
+import { RegressionSettings } from '../fbd/RegressionSettings.tsx'
 import { startSearch, stopSearch, useSearching } from '../state/searching.ts'
 import { setView, useStore } from '../state/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
@@ -64,6 +65,7 @@ function SearchSettings({ onSearch }: { onSearch(): void }): ReactElement {
         onChange={(method) => setOptions({ method })}
       />
       <p className="muted small">{METHODS[options.method].about}</p>
+      <RegressionSettings options={options} onChange={setOptions} />
       <div className="search-settings-grid">
         <NumberField
           label="Models to list"

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { noiseSchema } from './draw.ts'
 
-export const SIMULATION_LIMITS = { variables: 2000, cells: 50_000_000 } as const
+export const SIMULATION_LIMITS = { variables: 2000, cells: 25_000_000 } as const
 
 export const samplingSchema = z.object({
   rows: z.int().min(3).default(200),

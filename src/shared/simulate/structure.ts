@@ -77,3 +77,12 @@ export function withoutHidden(model: Model, hidden: readonly string[]): Model {
   })
   return { variables: variables.filter((_, variable) => !isHidden[variable]), arcs: [...arcs.values()] }
 }
+
+/** The variables that have causes and no effects: the outcomes of a model that names none. */
+export function finalEffects(model: Model): string[] {
+  const graph = toGraph(model)
+  const children = childrenOf(graph)
+  return model.variables.filter(
+    (_, variable) => graph.parents[variable].length > 0 && children[variable].length === 0,
+  )
+}

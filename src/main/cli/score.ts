@@ -1,0 +1,122 @@
+import { type Command, Option } from 'commander'
+import { z } from 'zod'
+import { plainTerm } from '#shared/data/moments.ts'
+import { InputError } from '#shared/errors.ts'
+import { parseModel } from '#shared/formats/model-file.ts'
+import { outcomesOf } from '#shared/knowledge/knowledge.ts'
+import { resolveName } from '#shared/knowledge/names.ts'
+import { arcSchema, arcText, type Model } from '#shared/model/model.ts'
+import { alignedTruth, arcDifferences, overVariables, scoreAgainstTruth } from '#shared/simulate/overlap.ts'
+import { DIFFERENCE_LABELS, scoreTable } from '#shared/simulate/score-table.ts'
+import { finalEffects } from '#shared/simulate/structure.ts'
+import { listed } from '#shared/text.ts'
+import { integerFrom, repeated } from './flags.ts'
+import { printWarnings, readParsed } from './load.ts'
+import { tabulationText } from './print-table.ts'
+import { print, printJson } from './terminal.ts'
+
+interface ScoreFlags {
+  truth: string
+  outcome?: string[]
+  run?: number
+  json?: boolean
+}
+
+export function define(command: Command): void {
+  command
+    .description('score a result against the true model: shared links, shared paths and class distance')
+    .argument('<result>', 'the output of sewall search --json, a session, or a model file')
+    .requiredOption('--truth <file>', 'the true model, such as sewall simulate writes')
+    .addOption(new Option('--outcome <name>', 'where paths end; may be repeated').argParser(repeated))
+    .option('--run <id>', 'the run of a session; the latest otherwise', integerFrom(1))
+    .option('--json', 'print JSON')
+    .action(score)
+}
+
+async function score(path: string, flags: ScoreFlags): Promise<void> {
+  const stated = await readParsed(flags.truth, (text) => ({
+    ...parseModel(text),
+    named: jsonAs(outcomesSchema, text),
+  }))
+  const { models, outcomes: ofRun = [] } = path.endsWith('.sewall')
+    ? await sessionModels(path, flags.run)
+    : await readParsed(path, printedModels)
+  const truth = alignedTruth(stated.model, models[0].variables)
+  const known = [...new Set([...truth.variables, ...models[0].variables])]
+  const named =
+    flags.outcome?.map((name) => resolveName(name, known, '--outcome names')) ?? stated.named?.outcomes
+  const outcomes = [named ?? [], ofRun].find(({ length }) => length > 0) ?? finalEffects(truth)
+
+  const scores = models.map((model) => scoreAgainstTruth(model, truth, outcomes))
+  printWarnings(stated.notes)
+  if (flags.json) {
+    printJson({
+      outcomes,
+      models: scores.map((each, at) => ({ ...each, ...arcDifferences(models[at], truth) })),
+    })
+    return
+  }
+  const differences = arcDifferences(models[0], truth)
+  const lines = DIFFERENCE_LABELS.flatMap(([key, label]) =>
+    differences[key].length > 0 ? `  ${label}: ${differences[key].map(arcText).join(', ')}` : [],
+  )
+  const note = outcomes.length > 0 ? `Paths end at ${listed(outcomes)}.` : undefined
+  print(tabulationText({ ...scoreTable(scores), note }))
+  print(
+    lines.length > 0
+      ? ['\nThe first model', ...lines].join('\n')
+      : '\nThe first model has exactly the true arcs.',
+  )
+}
+
+interface Result {
+  /** Over variables, best first, and at least one. */
+  models: Model[]
+  outcomes?: string[]
+}
+
+async function sessionModels(path: string, id: number | undefined): Promise<Result> {
+  const { run } = await (await import('../session/record.ts')).readRun(path, id)
+  if (run.models.length === 0) throw new InputError(`Run ${run.id} has no model. Pick another with --run.`)
+  return {
+    models: run.models.map(({ arcs }) =>
+      overVariables({ variables: run.data.moments.names, arcs }, run.data.terms),
+    ),
+    outcomes: outcomesOf(run.request.data.knowledge),
+  }
+}
+
+const outcomesSchema = z.object({ outcomes: z.array(z.string()) })
+
+const printedSchema = z.object({
+  variables: z.array(z.string()),
+  models: z
+    .array(z.object({ arcs: z.array(arcSchema.extend({ of: z.array(z.string()).optional() })) }))
+    .min(1),
+})
+
+function jsonAs<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
+  try {
+    return schema.parse(JSON.parse(text))
+  } catch {
+    return undefined
+  }
+}
+
+function printedModels(text: string): Result {
+  const printed = jsonAs(printedSchema, text)
+  if (!printed) return { models: [parseModel(text).model] }
+  return {
+    models: printed.models.map(({ arcs }) => {
+      // An arc gives the sources of its first end that is not a variable itself.
+      const sources = (name: string, of: string[] = [name]): string[] =>
+        printed.variables.includes(name) ? [name] : of
+      const terms = arcs.map(({ from, of }) => ({ ...plainTerm(from), of: sources(from, of) }))
+      const plain = arcs.filter(
+        ({ from, to, kind }) =>
+          kind === 'cause' || [from, to].every((name) => printed.variables.includes(name)),
+      )
+      return { ...overVariables({ variables: [], arcs: plain }, terms), variables: printed.variables }
+    }),
+  }
+}

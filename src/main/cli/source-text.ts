@@ -1,0 +1,25 @@
+import Papa from 'papaparse'
+import { cellAt } from '#shared/data/cells.ts'
+import type { PublishedMatrix, Table } from '#shared/data/source.ts'
+
+const ROWS_AT_ONCE = 2000
+
+/** A table as CSV, in pieces, since a large one is longer than any string. Every digit is kept. */
+export function* csvPieces({ rows, columns }: Table): Generator<string> {
+  const lines = (cells: string[][]): string => `${Papa.unparse(cells, { newline: '\n' })}\n`
+  yield lines([columns.map(({ name }) => name)])
+  for (let first = 0; first < rows; first += ROWS_AT_ONCE) {
+    const length = Math.min(ROWS_AT_ONCE, rows - first)
+    yield lines(
+      Array.from({ length }, (_, offset) => columns.map((column) => cellAt(column, first + offset))),
+    )
+  }
+}
+
+/** Tetrad's layout: the sample size, the names and the lower triangle. */
+export function matrixText({ rows, names, covariance }: PublishedMatrix): string {
+  const triangle = names.map((_, row) =>
+    covariance.subarray(row * names.length, row * names.length + row + 1),
+  )
+  return `${[String(rows), names.join('\t'), ...triangle.map((values) => values.join('\t'))].join('\n')}\n`
+}

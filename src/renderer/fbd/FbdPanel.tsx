@@ -1,0 +1,108 @@
+import './fbd.css'
+import { type ReactElement, useDeferredValue, useMemo, useState } from 'react'
+import type { DiagramModel } from '#shared/diagram/model-figure.ts'
+import { fitModel } from '#shared/fit/fit.ts'
+import { outcomesOf } from '#shared/knowledge/knowledge.ts'
+import { toArcs } from '#shared/model/graph.ts'
+import { traceFbd } from '#shared/search/fbd/index.ts'
+import type { VariableTrace } from '#shared/search/fbd/trace.ts'
+import { buildProblem } from '#shared/search/problem.ts'
+import { markArcs } from '#shared/search/ranking.ts'
+import type { Run } from '#shared/search/run.ts'
+import { fixed } from '#shared/text.ts'
+import { Diagram } from '../diagram/Diagram.tsx'
+import { setOptions } from '../models/SearchControls.tsx'
+import { searchAgain } from '../state/searching.ts'
+import { Button } from '../ui/Button.tsx'
+import { Empty } from '../ui/content.tsx'
+import { Select, Slider } from '../ui/fields.tsx'
+import { Switch } from '../ui/toggles.tsx'
+import { CandidateTable, MOST_OMEGA } from './CandidateTable.tsx'
+
+/** FBD's reasons for a run. It needs only the moments, so each move of the slider reruns it here. Key it by run. */
+export function FbdPanel({ run: { data, request, tentative } }: { run: Run }): ReactElement {
+  const { options } = request
+  const { knowledge } = request.data
+  const [threshold, setThreshold] = useState(options.fbd.threshold)
+  const applied = useDeferredValue(threshold)
+  const problem = useMemo(() => buildProblem(data, knowledge, options), [data, knowledge, options])
+  const { graph, variables } = useMemo(
+    () => traceFbd(problem, { ...options.fbd, threshold: applied }),
+    [problem, options, applied],
+  )
+  // Most moves of the slider change no arc, and then nothing is refitted or redrawn.
+  const arcsKey = graph && JSON.stringify(toArcs(graph, problem.names))
+  const model = useMemo((): DiagramModel | undefined => {
+    if (arcsKey === undefined) return undefined
+    const built = { variables: data.moments.names, arcs: JSON.parse(arcsKey) }
+    const fit = fitModel(built, { summary: data }, { outcomes: outcomesOf(knowledge) })
+    return { arcs: markArcs(built, data, knowledge), fit, data, knowledge, tentative }
+  }, [arcsKey, data, knowledge, tentative])
+
+  const shown = threshold ?? Number(fixed(variables[0]?.threshold ?? 0.5))
+  const keep = (): void => {
+    const fbd = { ...options.fbd, threshold }
+    setOptions({ fbd })
+    searchAgain({ ...request, options: { ...options, fbd } })
+  }
+  return (
+    <>
+      <div className="fbd-controls row">
+        <Switch
+          label="Cluster the ω values"
+          value={threshold === undefined}
+          onChange={(on) => setThreshold(on ? undefined : shown)}
+        />
+        <Slider
+          label="Threshold on |ω|"
+          hideLabel
+          min={0}
+          max={MOST_OMEGA}
+          step={0.01}
+          value={shown}
+          onChange={setThreshold}
+        />
+        <output className="muted">
+          {threshold === undefined ? 'One for each variable' : `|ω| ≤ ${fixed(threshold)}`}
+        </output>
+        <Button small isDisabled={threshold === options.fbd.threshold} onPress={keep}>
+          Keep as a run
+        </Button>
+      </div>
+      <div className="fbd-diagram">
+        {model ? (
+          <Diagram model={model} label="FBD’s model at this threshold" />
+        ) : (
+          <Empty title="No model">At this threshold FBD finds none that honours the knowledge.</Empty>
+        )}
+      </div>
+      <section className="fbd-traces stack scroll" aria-label="Candidates">
+        <Traces traces={variables} />
+      </section>
+    </>
+  )
+}
+
+/** Past this many variables, one is shown at a time. */
+const MOST_TABLES = 12
+
+function Traces({ traces }: { traces: VariableTrace[] }): ReactElement {
+  const [picked, setPicked] = useState<string>()
+  const many = traces.length > MOST_TABLES
+  const one = traces.find(({ variable }) => variable === picked) ?? traces[0]
+  return (
+    <>
+      {many && (
+        <Select
+          label="Variable"
+          value={one.variable}
+          choices={traces.map(({ variable }) => variable)}
+          onChange={setPicked}
+        />
+      )}
+      {(many ? [one] : traces).map((trace) => (
+        <CandidateTable key={trace.variable} trace={trace} />
+      ))}
+    </>
+  )
+}
