@@ -60,7 +60,7 @@ export function simulate(blueprint: Blueprint, sampling: Sampling): Simulation {
 }
 
 function fromDrawn(blueprint: Blueprint & { kind: 'drawn' }, sampling: Sampling, random: Random): Simulation {
-  const { model, outcomes, hidden, weights } = blueprint
+  const { model, outcomes, weights } = blueprint
   checkRequest(model, blueprint, sampling.rows)
   const population =
     weights === 'appendix' ? appendixWeights(model, outcomes, random) : signedWeights(model, random)
