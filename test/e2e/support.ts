@@ -7,7 +7,7 @@ import type { Bridge, CallInput, CallName, CallOutputs } from '#shared/protocol.
 
 export { expect }
 
-const ROOT = resolve(import.meta.dirname, '../..')
+export const ROOT = resolve(import.meta.dirname, '../..')
 
 /** A running Sewall. Native dialogs and menus are driven from the main process; all else is real. */
 export class App {
@@ -95,6 +95,24 @@ export class App {
     )
     if (!reply.ok) throw new Error(reply.message)
     return reply.value as CallOutputs[Name]
+  }
+
+  /** Clicks the fire-fighting sample, and waits until its diagram is shown and saved. */
+  async openSample(page: Page = this.page) {
+    await page.getByRole('button', { name: /Fighting forest fires/ }).click()
+    await page.locator('[data-variable]').first().waitFor()
+    await page.locator('[data-saving=saved]').waitFor()
+  }
+
+  /** The window that `action` opens. */
+  async newWindow(action: () => Promise<unknown>) {
+    const [page] = await Promise.all([this.electron.waitForEvent('window'), action()])
+    return page
+  }
+
+  async titles() {
+    const titles = await this.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((window) => window.getTitle()))
+    return titles.sort()
   }
 
   async clipboardText(): Promise<string> {

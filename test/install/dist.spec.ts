@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { FuseV1Options as Fuse, getCurrentFuseWire } from '@electron/fuses'
-import { expect, test } from '../e2e/support.ts'
-import { expectSampleSearched, ROOT, run, withWindow } from './support.ts'
+import { expect, ROOT, test } from '../e2e/support.ts'
+import { expectSampleSearched, run, withWindow } from './support.ts'
 
 test('the unpacked Linux app has hardened fuses, starts and searches', async ({ file }) => {
   run(ROOT, process.execPath, 'scripts/dist.ts', '--dir')

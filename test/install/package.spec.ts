@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process'
 import { cpSync, existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { expect, test } from '../e2e/support.ts'
-import { expectSampleSearched, ROOT, run, userEnvironment, withWindow } from './support.ts'
+import { expect, ROOT, test } from '../e2e/support.ts'
+import { expectSampleSearched, run, userEnvironment, withWindow } from './support.ts'
 
 const LOG = Array.from(
   { length: 60 },

@@ -1,11 +1,9 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
-import { delimiter, join, resolve } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { chromium, expect, type Page } from '@playwright/test'
-import type { Bridge } from '#shared/protocol.ts'
 
-export const ROOT = resolve(import.meta.dirname, '../..')
 
 /** A user's shell: the machine's own Node, not the one that npm scripts get, and none of this project's settings. */
 export const userEnvironment: NodeJS.ProcessEnv = {
@@ -52,13 +50,8 @@ export async function withWindow(
   }
 }
 
-/** Clicks a sample, and waits until the engine has searched it and the session holds the run. */
+/** A sample's diagram needs the engine, its threads and SQLite. */
 export async function expectSampleSearched(page: Page) {
   await page.getByRole('button', { name: /Fighting forest fires/ }).click()
-  const runCount = () =>
-    page.evaluate(async () => {
-      const reply = await (globalThis as unknown as { sewall: Bridge }).sewall.call('loadSession', undefined)
-      return reply.ok ? reply.value.runs.length : reply.message
-    })
-  await expect.poll(runCount).toBe(1)
+  await expect(page.locator('[data-variable=finishTime]')).toBeVisible()
 }

@@ -1,13 +1,10 @@
-import { existsSync, rmSync } from 'node:fs'
-import { copyFile, chmod } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { app, BrowserWindow, dialog, Menu, type WebContents } from 'electron'
 import { InputError, messageOf } from '#shared/errors.ts'
-import { explained, ReadOnlyError } from '../session/faults.ts'
 import { Session } from '../session/session.ts'
 import { askForFiles, askWhereToSave, confirm } from './dialogs.ts'
 import { type Entry, isSessionPath, Library, SESSION_EXTENSION } from './library.ts'
-import { applicationMenu, showTextMenu } from './menu.ts'
+import { applicationMenu, historyCommand, showTextMenu } from './menu.ts'
 import { SessionWindow } from './window.ts'
 
 /** The open windows, and what opens, saves and closes them. */
@@ -113,7 +110,7 @@ export class Desktop {
     const existing = this.windowAt(path)
     existing?.bringForward()
     if (existing) return existing
-    const session = await this.writable(path)
+    const session = await Session.openOrCopy(path, this.library.untitledPath())
     const vacant = from ? (from.vacant ? from : undefined) : this.vacantWindow()
     vacant?.replace(session)
     const window = vacant ?? this.addWindow(session)
@@ -125,25 +122,6 @@ export class Desktop {
     window.bringForward()
     this.remember(session.path)
     return window
-  }
-
-  /** The session itself, or an untitled copy of one that cannot be changed. */
-  private async writable(path: string): Promise<Session> {
-    try {
-      return new Session(path)
-    } catch (error) {
-      if (!(error instanceof ReadOnlyError)) throw error
-    }
-    new Session(path, 'read').close()
-    const copy = this.library.untitledPath()
-    try {
-      await copyFile(path, copy)
-      await chmod(copy, 0o600)
-      return new Session(copy)
-    } catch (error) {
-      if (existsSync(copy)) rmSync(copy)
-      throw explained(error, path)
-    }
   }
 
   private addWindow(session: Session): SessionWindow {
@@ -161,6 +139,12 @@ export class Desktop {
     browser.once('closed', () => {
       this.windows.delete(window)
       this.refreshMenu()
+    })
+    browser.webContents.on('before-input-event', (event, input) => {
+      const command = historyCommand(input)
+      if (!command) return
+      event.preventDefault()
+      window.send({ kind: 'menu', command })
     })
     browser.webContents.on('context-menu', (_event, place) => showTextMenu(browser, place))
     browser.webContents.on('render-process-gone', (_event, { reason }) => {

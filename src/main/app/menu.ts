@@ -1,7 +1,7 @@
 import {
   app,
   type BrowserWindow,
-  type ContextMenuParams,
+  type ContextMenuParams, type Input,
   Menu,
   type MenuItemConstructorOptions,
 } from 'electron'
@@ -116,6 +116,16 @@ export function applicationMenu(desktop: Desktop): Menu {
       ? { role: 'windowMenu' }
       : { role: 'help', submenu: [action('about', '&About Sewall', undefined, () => app.showAboutPanel())] },
   ])
+}
+
+/**
+ * Outside macOS, Chromium keeps these keys from the menu for as long as any text field has something to undo,
+ * even one that has lost the focus. So they are taken before the page sees them.
+ */
+export function historyCommand({ type, key, control, shift, alt }: Input): 'undo' | 'redo' | undefined {
+  if (MAC || type !== 'keyDown' || !control || alt) return undefined
+  if (key.toLowerCase() === 'z') return shift ? 'redo' : 'undo'
+  return key.toLowerCase() === 'y' ? 'redo' : undefined
 }
 
 /** The usual menu of a text field or of selected text. */

@@ -14,7 +14,7 @@ import {
 } from '#shared/search/run.ts'
 import type { Workspace } from '#shared/session/workspace.ts'
 import { type Access, Connection, createSessionFile, requireUnused } from './connection.ts'
-import { damaged, explained } from './faults.ts'
+import { damaged, explained, ReadOnlyError } from './faults.ts'
 import { CHUNK_BYTES, gather, pack, unpack } from './packing.ts'
 import { Draft } from './replace-file.ts'
 import { checked, invalid, validExplored, validResult, validSource, validWorkspace } from './validate.ts'
@@ -53,6 +53,21 @@ export class Session {
   static openOrCreate(path: string): Session {
     if (!existsSync(path)) createSessionFile(path)
     return new Session(path)
+  }
+
+  /** A session that cannot be changed where it is goes on in a copy. */
+  static async openOrCopy(path: string, copyPath: string): Promise<Session> {
+    try {
+      return new Session(path)
+    } catch (error) {
+      if (!(error instanceof ReadOnlyError)) throw error
+    }
+    const session = new Session(path, 'read')
+    await session.saveAs(copyPath).catch((error) => {
+      session.close()
+      throw error
+    })
+    return session
   }
 
   get path(): string {

@@ -17,7 +17,7 @@ function elsewhere(code: string, limit = 'true') {
     import { Session } from '#main/session/session.ts'
     import { replaceFile } from '#main/session/replace-file.ts'
     const attempt = async (action) => { try { await action(); console.log('done') } catch (error) { console.log(error.name + ': ' + error.message) } }
-    const [path, other] = process.argv.slice(1)
+    const [path, other, third] = process.argv.slice(1)
     ${code}`
   return (...paths: string[]) => {
     const command = [`${limit} && exec "$@"`, 'sh', process.execPath, '--input-type=module', '-e', script, ...paths]
@@ -49,11 +49,13 @@ test('when the disk has no more room, each write says so, nothing saved is lost,
   expect(readdirSync(file('full')).sort()).toEqual(['full.sewall', 'report.html'])
 })
 
-test('a session in a read-only folder can be read, and every write there is refused', async () => {
+test('a session in a read-only folder can be read and goes on in a copy; every write there is refused', async () => {
   mkdirSync(file('locked'))
   const path = file('locked/locked.sewall')
   await recordRun(path, fires)
   chmodSync(file('.'), 0o755)
+  mkdirSync(file('drafts'))
+  chmodSync(file('drafts'), 0o777)
   chmodSync(path, 0o666)
   chmodSync(file('locked'), 0o555)
   const before = snapshotOf(path)
@@ -65,10 +67,11 @@ test('a session in a read-only folder can be read, and every write there is refu
     await attempt(() => Session.openOrCreate(other))
     await attempt(() => replaceFile(other, 'text'))
     await attempt(() => new Session(path, 'read').saveAs(other))
-    await attempt(() => new Session(path, 'read').run(1))`)(path, file('locked/new.sewall'))
+    await attempt(() => new Session(path, 'read').run(1))
+    await attempt(async () => (await Session.openOrCopy(path, third)).deleteRun(1))`)(path, file('locked/new.sewall'), file('drafts/copy.sewall'))
   chmodSync(file('locked'), 0o755)
 
-  expect(outcomes).toEqual([...Array(4).fill(expect.stringMatching(/^InputError: .* is read-only/)), 'done'])
+  expect(outcomes).toEqual([...Array(4).fill(expect.stringMatching(/^InputError: .* is read-only/)), 'done', 'done'])
   expect(snapshotOf(path)).toEqual(before)
 })
 
