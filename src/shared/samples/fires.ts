@@ -4,9 +4,9 @@ import { modelFrom } from '../simulate/structure.ts'
 import { rounded, type Sample, tableOfRecords } from './sample.ts'
 
 const TRIALS = 215
-const SEED = 1993
+const SEED = 16
 const TRUTH = `windSpeed~thinkSpeed windSpeed>plans thinkSpeed>plans firstPlan>plans
-  windSpeed>fireline firstPlan>fireline plans>fireline thinkSpeed>finishTime plans>finishTime fireline>finishTime`
+  windSpeed>fireline plans>fireline thinkSpeed>finishTime plans>finishTime fireline>finishTime`
 
 type Trial = {
   /** km/h. */
@@ -30,12 +30,12 @@ function fightFire(random: Random): Trial | undefined {
   const windSpeed = 3 + 1.5 * random.integer(5)
   const thinkSpeed = 1 + random.integer(5)
   const indirect = random.integer(2)
-  if (windSpeed / thinkSpeed > 2.4 + 0.6 * random.normal()) return undefined
+  if (windSpeed / thinkSpeed > 2.7 + 0.7 * random.normal()) return undefined
 
-  // An indirect attack digs further from the flames: a longer line, but one that is overrun less often.
+  // An indirect attack digs further from the flames, so its line is overrun less often.
   const setbacks = 3.4 + 0.3 * windSpeed - 0.5 * thinkSpeed - 1.3 * indirect + 0.85 * random.normal()
   const plans = Math.max(1, Math.round(setbacks))
-  const fireline = 3 + 0.55 * windSpeed + 1.7 * plans + 1.6 * indirect + 1.4 * random.normal()
+  const fireline = 4 + 0.5 * windSpeed + 1.7 * plans + 1.4 * random.normal()
   const finishTime = 14 + 1.1 * fireline + 1.6 * plans - 1.4 * thinkSpeed + 2.6 * random.normal()
   return {
     windSpeed,
