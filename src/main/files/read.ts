@@ -63,7 +63,11 @@ async function readSource(contents: Contents, job: ReadJob): Promise<Source> {
     throw new InputError(
       'It is not text, an Excel workbook or Parquet. If it is UTF-16 without a byte-order mark, say so (--encoding utf-16le).',
     )
-  if (job.preview) job.lines = first.split(/\r\n?|\n/, 12).map((line) => line.slice(0, 400))
+  if (job.preview)
+    job.lines = first
+      .trimEnd()
+      .split(/\r\n?|\n/, 30)
+      .map((line) => line.slice(0, 400))
   const kind = format ?? jsonFormatOf(first)
   if (kind === 'jsonl') return readJsonLines(all, contents, job)
   return kind === 'json' ? readJson(all, job) : readDelimited(all, contents, job)

@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react'
 import type { DataRef } from '#shared/data/prepared.ts'
-import type { ColumnSettings } from '#shared/data/settings.ts'
+import { type ColumnSettings, type Transform, transformSchema } from '#shared/data/settings.ts'
 import type { ColumnDetail, ColumnOverview, DataOverview } from '#shared/tasks/data.ts'
 import { counted, significant, whole } from '#shared/text.ts'
 import { listIn } from '../import/ReadControls.tsx'
@@ -14,6 +14,8 @@ import { editColumn, renameColumn, setRole } from './edits.ts'
 import { ColumnFilter } from './Filters.tsx'
 import { Histogram } from './Histogram.tsx'
 import { LevelOrder } from './LevelOrder.tsx'
+
+export const TRANSFORMS: Record<Transform, string> = { log: 'Logarithm', sqrt: 'Square root', rank: 'Rank' }
 
 interface ColumnPanelProps {
   data: DataRef
@@ -132,9 +134,7 @@ function Encoding({
             value={settings.transform ?? 'none'}
             choices={[
               { value: 'none', label: 'None' },
-              { value: 'log', label: 'Logarithm' },
-              { value: 'sqrt', label: 'Square root' },
-              { value: 'rank', label: 'Rank' },
+              ...transformSchema.options.map((value) => ({ value, label: TRANSFORMS[value] })),
             ]}
             onChange={(value) =>
               editColumn(column, 'transform', { transform: value === 'none' ? undefined : value })

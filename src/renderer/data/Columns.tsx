@@ -6,9 +6,10 @@ import type { Bar } from '#shared/data/histogram.ts'
 import { type Role, ROLE_LABELS } from '#shared/data/roles.ts'
 import type { ColumnOverview } from '#shared/tasks/data.ts'
 import { counted, listed, whole } from '#shared/text.ts'
-import { startSearch } from '../state/searching.ts'
+import { startSearch, useSearching } from '../state/searching.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select, TextField } from '../ui/fields.tsx'
+import { TRANSFORMS } from './ColumnPanel.tsx'
 import { confirmRoles, setRole } from './edits.ts'
 
 const ROLES = Object.entries(ROLE_LABELS).map(([value, label]) => ({ value: value as Role, label }))
@@ -107,12 +108,14 @@ export function Columns({
 
 function Confirmation({ columns, ready }: Pick<ColumnsProps, 'columns' | 'ready'>): ReactElement {
   // A press during a change waits for the guesses that follow from it.
-  const [pressed, setPressed] = useState(false)
+  const awaiting = useSearching((state) => state.awaitingRoles)
   useEffect(() => {
-    if (!pressed || !ready) return
+    if (!awaiting || !ready) return
+    useSearching.setState({ awaitingRoles: undefined })
     confirmRoles(columns)
-    startSearch()
-  }, [pressed, ready, columns])
+    startSearch(awaiting)
+  }, [awaiting, ready, columns])
+  useEffect(() => () => useSearching.setState({ awaitingRoles: undefined }), [])
   const having = (role: Role): string[] =>
     columns.filter(({ guessedRole }) => guessedRole === role).map(({ name }) => name)
   const some = (names: string[]): string =>
@@ -139,15 +142,16 @@ function Confirmation({ columns, ready }: Pick<ColumnsProps, 'columns' | 'ready'
           )}
         </p>
       </div>
-      <Button variant="primary" icon={Play} autoFocus onPress={() => setPressed(true)}>
+      <Button variant="primary" icon={Play} autoFocus onPress={() => startSearch()}>
         Confirm roles and search
       </Button>
     </div>
   )
 }
 
-export function kindText({ kind, levelCount, unit, formula }: ColumnOverview): string {
+function kindText({ kind, levelCount, unit, formula, transform }: ColumnOverview): string {
   if (formula) return `= ${formula}`
+  if (transform) return `${KINDS[kind]}, ${TRANSFORMS[transform].toLowerCase()}`
   if (kind === 'category' || kind === 'ordered') return `${KINDS[kind]}, ${counted(levelCount ?? 0, 'level')}`
   return unit ? `${KINDS[kind]}, in ${unit}` : KINDS[kind]
 }

@@ -123,7 +123,7 @@ export function TableView({
         rows={rows}
         columns={columns.length}
         rowHeight={26}
-        columnWidth={120}
+        columnWidth={108}
         headerHeight={30}
         gutterWidth={28 + 8 * whole(overview.rowsRead).length}
         active={active}

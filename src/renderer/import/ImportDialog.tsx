@@ -160,7 +160,11 @@ export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement 
       <div className="stack import" inert={progress !== undefined}>
         {!preview && <Progress label="Reading the start of the file" />}
         {preview && <ReadControls preview={preview} options={options} onChange={change} />}
-        {problem && <Callout tone="error">{withoutFlags(problem)}</Callout>}
+        {problem && (
+          <Callout tone="error">
+            {withoutFlags(files.length > 1 ? problem : problem.replace(/^Cannot read .*?\. /, ''))}
+          </Callout>
+        )}
         {preview && <PreviewTable preview={preview} options={options} onChange={change} />}
         {preview && preview.notes.length > 0 && (
           <Callout tone="warning">

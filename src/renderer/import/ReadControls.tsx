@@ -155,7 +155,9 @@ export function ReadControls({ preview, options, onChange }: PreviewProps): Reac
         />
       )}
       {format === 'delimited' &&
-        (quotes === false || preview.problem || preview.lines.some((text) => text.includes('"'))) && (
+        (quotes === false ||
+          preview.problem?.includes('quote') ||
+          preview.lines.some((text) => text.includes('"'))) && (
           <Checkbox
             label="Quotes enclose cells"
             value={quotes ?? true}

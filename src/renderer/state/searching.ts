@@ -16,6 +16,8 @@ export interface Searching {
     stop(): void
   }
   progress?: SearchProgress
+  /** A search that starts once the Data page has turned its guessed roles into the user's word. */
+  awaitingRoles?: Partial<SearchOptions>
   /** Why the latest search gave no run. */
   failure?: string
 }
@@ -29,7 +31,16 @@ const LIVE_LIMITS = { seconds: 1, rows: 100_000 }
 export function startSearch(change: Partial<SearchOptions> = {}): void {
   const state = useStore.getState()
   const data = currentDataRef(state)
-  if (data) searchAgain({ data, options: { ...state.view.options, ...change } })
+  if (currentDataSet(state)?.rolesConfirmed === false) askForRoles(change)
+  else if (data) searchAgain({ data, options: { ...state.view.options, ...change } })
+}
+
+/** Searching with the guessed roles in view confirms them. From anywhere else, it shows them first. */
+function askForRoles(change: Partial<SearchOptions>): void {
+  const { page, tabs } = useStore.getState().view
+  if (page === 'data' && (tabs.data ?? 'columns') === 'columns')
+    useSearching.setState({ awaitingRoles: change })
+  else setView({ page: 'data', tabs: { ...tabs, data: 'columns' } })
 }
 
 /** As `startSearch`, without leaving the page. */

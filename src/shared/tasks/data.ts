@@ -9,7 +9,7 @@ import { tablePage } from '../data/pages.ts'
 import { dataRefSchema } from '../data/prepared.ts'
 import { profileOf } from '../data/profile.ts'
 import { rowsWhere } from '../data/rows.ts'
-import { dataSettingsSchema } from '../data/settings.ts'
+import { dataSettingsSchema, type Transform } from '../data/settings.ts'
 import type { Column, NumberColumn, Source, Table } from '../data/source.ts'
 import { InputError } from '../errors.ts'
 import { randomSource } from '../random.ts'
@@ -20,6 +20,7 @@ export interface ColumnOverview extends ColumnDescription {
   /** How it was read; a computed column and a matrix's variable were not. */
   readAs?: Column['type']
   unit?: string
+  transform?: Transform
   unreadable: number
   bars: Bar[]
 }
@@ -52,6 +53,7 @@ export const dataOverview = task({
   async run({ sourceId, settings, knowledge }, context): Promise<DataOverview> {
     const source = await context.source(sourceId)
     const frame = source.kind === 'table' ? frameOf(source, settings) : undefined
+    const transforms = new Map(settings.columns.map(({ column, transform }) => [column, transform]))
     const columns = describeColumns(source, settings, knowledge).map((description, at): ColumnOverview => {
       const read = source.kind === 'table' ? source.columns.at(at) : undefined
       const numbers = read?.type === 'number' ? read : undefined
@@ -60,6 +62,7 @@ export const dataOverview = task({
         ...description,
         readAs: read?.type,
         unit: numbers?.unit,
+        transform: transforms.get(description.column),
         unreadable: numbers?.unreadable.length ?? 0,
         bars,
       }
