@@ -19,6 +19,9 @@ const WATCH = `{
 }`
 const TAKE_GAP = '[globalThis.longestGap, (globalThis.longestGap = 0)][0]'
 
+const COLUMNS = 'option[value=outcome]'
+const DIAGRAM = '.model-title'
+
 export async function run(bench: Bench): Promise<void> {
   if (process.platform === 'linux' && !process.env.DISPLAY)
     return bench.unmeasured('launch, reopening and stalls', 'there is no display; use xvfb-run')
@@ -53,12 +56,11 @@ export async function run(bench: Bench): Promise<void> {
     await step('import, to the columns', async () => {
       await app.open(log)
       await button('Import').click()
-      await app.page.locator('[aria-label^="Role of"]').first().waitFor({ timeout: 120_000 })
+      await shown(app, COLUMNS)
     })
     await step('search, to the diagram', async () => {
       await button('Confirm roles and search').click()
-      await app.page.locator('[data-saving=saved]').waitFor()
-      await app.page.locator('aside [data-variable], .side h2').first().waitFor({ timeout: 120_000 })
+      await shown(app, DIAGRAM)
     })
     await step('Save As', () => app.saveAs(session))
   })
@@ -66,12 +68,12 @@ export async function run(bench: Bench): Promise<void> {
     const step = await stepper(app, steps)
     await step('reopen, to the diagram', async () => {
       await app.open(session)
-      await app.page.waitForFunction("document.querySelector('[data-variable]')")
+      await shown(app, DIAGRAM)
     })
     bench.target('reopening 1,000,000 × 20', steps.at(-1)![1], { atMost: 1, unit: 's' })
     await step('then load every row, for the Data page', async () => {
       await app.menu('data')
-      await app.page.waitForFunction(`document.querySelector('[aria-label^="Role of"]')`)
+      await shown(app, COLUMNS)
     })
   })
 
@@ -85,6 +87,11 @@ export async function run(bench: Bench): Promise<void> {
     atMost: 100,
     unit: 'ms',
   })
+}
+
+/** Looks on every frame, where a locator would look less and less often. */
+async function shown({ page }: App, selector: string): Promise<void> {
+  await page.waitForFunction((wanted) => document.querySelector(wanted), selector, { timeout: 120_000 })
 }
 
 /** The page draws nothing until its session has loaded, so its first content can be used. */
