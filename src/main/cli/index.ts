@@ -14,7 +14,7 @@ const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void 
 
   ['compare', () => import('./compare.ts')],
 
-  // ['knowledge', () => import('./knowledge.ts')],
+  ['knowledge', () => import('./knowledge.ts')],
 
   // ['export', () => import('./export.ts')],
 

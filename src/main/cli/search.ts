@@ -11,6 +11,7 @@ import { addAnalysisFlags, type AnalysisFlags, fitOptionsOf } from './analysis-f
 import { integerFrom, numberFrom } from './flags.ts'
 import { addLoadFlags, type LoadFlags, loadData, noticeText, printWarnings, terminalWork } from './load.ts'
 import { analysesJson, analysesText } from './print-analyses.ts'
+import { beliefsText, examineBeliefs } from './print-beliefs.ts'
 import { runJson } from './print-model.ts'
 import { runText } from './print-run.ts'
 import {
@@ -28,6 +29,7 @@ type SearchFlags = LoadFlags &
   Pick<SearchOptions, 'method' | 'top' | 'penalty' | 'restarts' | 'timeLimit' | 'threads' | 'seed'> & {
     show: number
     session?: string
+    prices?: boolean
     json?: boolean
   }
 
@@ -49,6 +51,7 @@ export function define(command: Command): void {
     .option('--threads <n>', 'one for each core otherwise; the result is the same', integerFrom(1, 256))
     .option('--seed <n>', 'the seed of every random choice', integerFrom(), defaults.seed)
     .option('--session <file.sewall>', 'keep the data, the knowledge and the run in a session')
+    .option('--prices', 'search once more for each belief, and show what it costs')
     .option('--json', 'print JSON')
   addAnalysisFlags(command).addOption(
     new Option('--stability <n>', 'rerun the search on this many resamples, and count each arc')
@@ -87,6 +90,7 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
   const model = { variables: result.data.moments.names, arcs }
   const examined = await analyse({ model, fit, prepared, loaded, search: options }, flags)
   const fbd = fbdTraceOf(result, knowledge, options)
+  const beliefs = flags.prices ? await examineBeliefs(knowledge, result.data, options) : undefined
 
   const warnings = [
     ...loaded.notes,
@@ -97,7 +101,8 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
     ...fit.warnings,
     ...examined.warnings,
   ]
-  if (flags.json) printJson({ ...runJson({ ...result, warnings }, analysesJson(examined.analyses)), fbd })
+  if (flags.json)
+    printJson({ ...runJson({ ...result, warnings }, analysesJson(examined.analyses)), fbd, beliefs })
   else {
     const outcomes = outcomesOf(knowledge)
     print(
@@ -105,6 +110,7 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
         runText(result, outcomes, flags.show),
         ...fbdTraceText(fbd),
         ...analysesText(examined.analyses, fit, result.data, outcomes),
+        ...(beliefs ? [beliefsText(beliefs)] : []),
       ].join('\n\n'),
     )
   }

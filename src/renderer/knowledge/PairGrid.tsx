@@ -1,27 +1,13 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
-import { type KeyboardEvent, type ReactElement, useMemo, useRef, useState } from 'react'
+import { type KeyboardEvent, type ReactElement, useMemo, useState } from 'react'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { pairStates } from '#shared/knowledge/pairs.ts'
 import { tiersIn } from '#shared/knowledge/tiers.ts'
+import { type Place, ScrollGrid } from '../data/ScrollGrid.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Tip } from '../ui/Explain.tsx'
 import { TextField } from '../ui/fields.tsx'
 import { BRUSHES, cellLook, cellText, nextBrush, paint } from './cells.ts'
 import type { ViewProps } from './KnowledgePage.tsx'
-
-/** In pixels: a cell's side, the width of the causes' names, and the height of the effects'. */
-const [CELL, LEFT, TOP] = [28, 150, 112]
-
-const STEPS = new Map<string, [rows: number, columns: number]>([
-  ['ArrowUp', [-1, 0]],
-  ['ArrowDown', [1, 0]],
-  ['ArrowLeft', [0, -1]],
-  ['ArrowRight', [0, 1]],
-  ['PageUp', [-10, 0]],
-  ['PageDown', [10, 0]],
-  ['Home', [0, -Infinity]],
-  ['End', [0, Infinity]],
-])
 
 /** The places of the variables whose names hold `filter`, by tier, so that what tiers imply forms one block. */
 function axis(variables: readonly string[], knowledge: Knowledge, filter: string): number[] {
@@ -37,25 +23,15 @@ function axis(variables: readonly string[], knowledge: Knowledge, filter: string
 export function PairGrid({ knowledge, facts: { variables, implied } }: ViewProps): ReactElement {
   const [causeFilter, setCauseFilter] = useState('')
   const [effectFilter, setEffectFilter] = useState('')
-  const [cursor, setCursor] = useState([0, 1])
+  const [cursor, setCursor] = useState<Place>({ row: 0, column: 1 })
   const stateOf = useMemo(() => pairStates(knowledge, implied, variables), [knowledge, implied, variables])
   const causes = useMemo(() => axis(variables, knowledge, causeFilter), [variables, knowledge, causeFilter])
   const effects = useMemo(
     () => axis(variables, knowledge, effectFilter),
     [variables, knowledge, effectFilter],
   )
-  const frame = useRef<HTMLDivElement>(null)
-  const common = { getScrollElement: () => frame.current, estimateSize: () => CELL, overscan: 4 }
-  const rows = useVirtualizer({ ...common, count: causes.length, paddingStart: TOP, scrollPaddingStart: TOP })
-  const columns = useVirtualizer({
-    ...common,
-    count: effects.length,
-    horizontal: true,
-    paddingStart: LEFT,
-    scrollPaddingStart: LEFT,
-  })
-
-  const [row, column] = [Math.min(cursor[0], causes.length - 1), Math.min(cursor[1], effects.length - 1)]
+  const [row, column] = [Math.min(cursor.row, causes.length - 1), Math.min(cursor.column, effects.length - 1)]
+  const active = useMemo(() => ({ row, column }), [row, column])
   const current =
     row < 0 || column < 0
       ? undefined
@@ -68,23 +44,15 @@ export function PairGrid({ knowledge, facts: { variables, implied } }: ViewProps
     if (current && brush) paint(brush, current.from, current.to, current.state)
   }
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.ctrlKey || event.metaKey || event.altKey || !current) return
-    const step = STEPS.get(event.key)
     const key = event.key === 'Backspace' ? 'delete' : event.key.toLowerCase()
     const brush = BRUSHES.find((other) => other.key.toLowerCase() === key)
-    if (step) {
-      const clamp = (value: number, count: number): number => Math.max(0, Math.min(count - 1, value))
-      const next = [clamp(row + step[0], causes.length), clamp(column + step[1], effects.length)]
-      setCursor(next)
-      rows.scrollToIndex(next[0])
-      columns.scrollToIndex(next[1])
-    } else if (brush || key === ' ' || key === 'enter') apply(brush)
-    else return
-    event.preventDefault()
+    if (brush && !event.ctrlKey && !event.metaKey && !event.altKey) apply(brush)
   }
-  const [shownRows, shownColumns] = [rows.getVirtualItems(), columns.getVirtualItems()]
-  const inView =
-    shownRows.some(({ index }) => index === row) && shownColumns.some(({ index }) => index === column)
+  const heading = (variable: number, isActive: boolean): ReactElement => (
+    <span className={isActive ? 'clip here' : 'clip'} title={variables[variable]}>
+      {variables[variable]}
+    </span>
+  )
 
   return (
     <div className="pairs">
@@ -108,79 +76,36 @@ export function PairGrid({ knowledge, facts: { variables, implied } }: ViewProps
           <span className="cell implied" /> Implied
         </p>
       </div>
-      <div
-        ref={frame}
-        className="frame"
-        role="grid"
-        tabIndex={0}
-        aria-label="Causes by effects"
-        aria-rowcount={causes.length + 1}
-        aria-colcount={effects.length + 1}
-        aria-activedescendant={inView ? `pair-${row}-${column}` : undefined}
-        onKeyDown={onKeyDown}
-      >
-        <div
-          role="rowgroup"
-          style={{ width: columns.getTotalSize(), height: rows.getTotalSize(), position: 'relative' }}
-        >
-          <div role="row" aria-rowindex={1} className="effects" style={{ height: TOP }}>
-            <div
-              role="columnheader"
-              aria-colindex={1}
-              className="corner muted small"
-              style={{ width: LEFT, height: TOP }}
-            >
-              <span>Effect →</span>
-              <span>Cause ↓</span>
-            </div>
-            {shownColumns.map(({ index, start }) => (
-              <div
-                key={index}
-                role="columnheader"
-                aria-colindex={index + 2}
-                className={`effect clip ${index === column ? 'here' : ''}`}
-                title={variables[effects[index]]}
-                style={{ left: start, height: TOP }}
-              >
-                {variables[effects[index]]}
-              </div>
-            ))}
-          </div>
-          {shownRows.map(({ index: down, start: top }) => (
-            <div key={down} role="row" aria-rowindex={down + 2} className="line" style={{ top }}>
-              <div
-                role="rowheader"
-                aria-colindex={1}
-                className={`cause clip ${down === row ? 'here' : ''}`}
-                title={variables[causes[down]]}
-                style={{ width: LEFT }}
-              >
-                {variables[causes[down]]}
-              </div>
-              {shownColumns.map(({ index: across, start: left }) => {
-                const [from, to] = [variables[causes[down]], variables[effects[across]]]
-                const state = stateOf(causes[down], effects[across])
-                const { icon: Icon, className } = cellLook(state)
-                const selected = down === row && across === column
-                return (
-                  <div
-                    key={across}
-                    id={`pair-${down}-${across}`}
-                    role="gridcell"
-                    aria-colindex={across + 2}
-                    aria-selected={selected}
-                    title={`${from} → ${to}. ${cellText(from, to, state)}`}
-                    className={`cell ${from === to ? 'self' : className}`}
-                    style={{ left }}
-                    onClick={() => (selected ? apply() : setCursor([down, across]))}
-                  >
-                    {Icon && <Icon aria-hidden />}
-                  </div>
-                )
-              })}
-            </div>
-          ))}
-        </div>
+      <div className="frame" onKeyDown={onKeyDown}>
+        <p className="corner muted small" aria-hidden>
+          <span>Effect →</span>
+          <span>Cause ↓</span>
+        </p>
+        <ScrollGrid
+          label="Causes by effects"
+          className="pair-grid"
+          rows={causes.length}
+          columns={effects.length}
+          rowHeight={30}
+          columnWidth={30}
+          headerHeight={104}
+          gutterWidth={140}
+          active={current && active}
+          header={(across) => heading(effects[across], across === column)}
+          gutter={(down) => heading(causes[down], down === row)}
+          cell={(down, across) => {
+            const [from, to] = [variables[causes[down]], variables[effects[across]]]
+            const state = stateOf(causes[down], effects[across])
+            const { icon: Icon, className } = cellLook(state)
+            return {
+              content: Icon && <Icon aria-hidden />,
+              label: `${from} → ${to}. ${cellText(from, to, state)}`,
+              className: `cell ${from === to ? 'self' : className}`,
+            }
+          }}
+          onMove={(place) => setCursor({ ...place, row: Math.max(0, place.row) })}
+          onPress={(place) => place.row === row && place.column === column && apply()}
+        />
       </div>
       <div className="stack tight padded detail">
         <p aria-live="polite">

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
-import { findConflict } from '#shared/knowledge/conflicts.ts'
-import { constraintKey, switched, variablesOf } from '#shared/knowledge/edit.ts'
+import { findConflict, withUnnamed } from '#shared/knowledge/conflicts.ts'
+import { constraintKey, namedIn, switched } from '#shared/knowledge/edit.ts'
 import type { Constraint, Knowledge } from '#shared/knowledge/knowledge.ts'
 import type { KnowledgeFacts } from '#shared/tasks/knowledge.ts'
 import { currentDataRef, editKnowledge } from '../state/data-sets.ts'
@@ -26,8 +26,7 @@ export function conflictIn(knowledge: Knowledge, { variables, implied }: Scope):
 function currentScope(knowledge: Knowledge): Scope {
   const run = currentRun(useStore.getState())
   const known = useChanges.getState().scope ?? (run && loadedRuns.peek(run.id)?.data)
-  // The empty name stands for the variables that knowledge does not mention, through which a path may run.
-  return known ?? { variables: [...new Set(['', ...knowledge.flatMap(variablesOf)])], implied: [] }
+  return known ?? { variables: withUnnamed(namedIn(knowledge)), implied: [] }
 }
 
 /** Changes the current knowledge as one step to undo, unless that brings a new conflict: then the user is asked. */

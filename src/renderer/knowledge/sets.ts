@@ -1,4 +1,4 @@
-import { variablesOf, withConstraints } from '#shared/knowledge/edit.ts'
+import { namedIn, withConstraints } from '#shared/knowledge/edit.ts'
 import { parseKnowledge } from '#shared/knowledge/file.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { resolveKnowledge } from '#shared/knowledge/names.ts'
@@ -53,7 +53,7 @@ export async function applySet(set: KnowledgeSet, dataSet: DataSet): Promise<voi
   const { sourceId, settings } = dataSet
   const { columns } = await runTask('knowledgeFacts', { sourceId, settings, knowledge: [] }).result
   const resolved = resolveKnowledge(set.constraints, columns)
-  const names = (knowledge: Knowledge): string => String(knowledge.flatMap(variablesOf).sort())
+  const names = (knowledge: Knowledge): string => String(namedIn(knowledge).sort())
   if (names(resolved) !== names(set.constraints)) addSet(dataSet, set.name, resolved)
   else edit(`apply “${set.name}” to ${dataSet.name}`, (contents) => using(contents, dataSet.id, set.id))
 }

@@ -34,7 +34,12 @@ export function findConflict(knowledge: Knowledge, variables: readonly string[])
   return smallest
 }
 
-export function conflictText(conflict: readonly Constraint[]): string {
+/** For a check without data: the empty name stands for the other variables, through which a path may run. */
+export function withUnnamed(variables: readonly string[]): string[] {
+  return [...variables, '']
+}
+
+function conflictText(conflict: readonly Constraint[]): string {
   return conflict.length === 1
     ? `No model can honour ${constraintsText(conflict)}. Change it or switch it off.`
     : `These cannot hold together: ${constraintsText(conflict)}. Remove one or switch it off.`

@@ -8,6 +8,10 @@ export function variablesOf(constraint: Constraint): string[] {
   return names
 }
 
+export function namedIn(knowledge: Knowledge): string[] {
+  return [...new Set(knowledge.flatMap(variablesOf))]
+}
+
 export function mapVariables(constraint: Constraint, change: (name: string) => string): Constraint {
   if ('variable' in constraint) return { ...constraint, variable: change(constraint.variable) }
   if ('from' in constraint) return { ...constraint, from: change(constraint.from), to: change(constraint.to) }

@@ -1,8 +1,11 @@
 import { groupOf } from '../fit/ricf.ts'
 import { honours } from '../knowledge/check.ts'
+import { active } from '../knowledge/knowledge.ts'
+import { constraintsText } from '../knowledge/sentence.ts'
 import { equivalent } from '../model/equivalence.ts'
 import type { Graph } from '../model/graph.ts'
 import { addLink, changedGraph, hasLink, type Link, removeLink, reversed } from '../model/link.ts'
+import { fixed } from '../text.ts'
 import { ClassView } from './class-view.ts'
 import type { Candidate } from './method.ts'
 import type { Problem } from './problem.ts'
@@ -53,6 +56,19 @@ export function weakLinks(problem: Problem, { graph }: Candidate): (link: Link, 
     if (!answers.has(key)) answers.set(key, test(own, decided))
     return answers.get(key)!
   }
+}
+
+/** A caution for each required cause that the user stated and the best model would score better without. */
+export function unearnedRequirements(problem: Problem, graph: Graph): string[] {
+  const { variables, constraints } = problem.rules
+  return active(constraints, 'required').flatMap((constraint) => {
+    if (constraint.arc !== 'cause' || !problem.knowledge.includes(constraint)) return []
+    const to = variables.get(constraint.to)!.anchor
+    const links = variables.get(constraint.from)!.all.map((from): Link => ({ from, to, kind: 'cause' }))
+    const cost = scoreAround(problem, graph, [to]) - scoreAround(problem, changedGraph(graph, links), [to])
+    if (!(cost >= 0.05)) return []
+    return `The data do not call for ${constraintsText([constraint])}: the arc costs the best model ${fixed(cost, 1)} points.`
+  })
 }
 
 function scoreAround(problem: Problem, graph: Graph, terms: readonly number[]): number {

@@ -153,8 +153,8 @@ class Choice {
   private deviance(graph: Graph, members: number[]): number {
     const key = members.map((member) => `${member}:${graph.correlated[member]}`).join()
     if (!this.deviances.has(key)) {
-      this.work += members.length ** 2 * (members.length + 30)
       const { deviance, converged } = fitGroup(this.whitened.correlation, graph, members, 1e-6, 500)
+      this.work += members.length ** 2 * (members.length + 30) * (converged ? 1 : 20)
       const forced = members.every((member) => graph.correlated[member] === this.base.correlated[member])
       this.deviances.set(
         key,

@@ -3,6 +3,7 @@ import { fitModel } from '../fit/fit.ts'
 import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { refutationText, testIndependences } from '../knowledge/refutation.ts'
 import type { Work } from '../work.ts'
+import { unearnedRequirements } from './close-calls.ts'
 import { EffectRanges } from './effect-ranges.ts'
 import { ExploredLog } from './explored.ts'
 import { findModels, isTentative } from './find.ts'
@@ -44,7 +45,12 @@ export async function runSearch(
       search,
       models: ranked,
       tentative: isTentative(knowledge, data.variables),
-      warnings: [...problem.warnings, ...(found.warnings ?? []), ...refuted.map(refutationText)],
+      warnings: [
+        ...problem.warnings,
+        ...(found.warnings ?? []),
+        ...refuted.map(refutationText),
+        ...unearnedRequirements(problem, models[0].graph),
+      ],
     },
     explored: found.log ?? log.finish(),
   }

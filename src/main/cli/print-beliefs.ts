@@ -1,0 +1,66 @@
+import type { DataSummary } from '#shared/data/prepared.ts'
+import type { Knowledge } from '#shared/knowledge/knowledge.ts'
+import { changesText, type Price, priceBeliefs } from '#shared/knowledge/prices.ts'
+import { type TestedIndependence, testIndependences, testText } from '#shared/knowledge/refutation.ts'
+import { applies } from '#shared/knowledge/rules.ts'
+import { constraintText } from '#shared/knowledge/sentence.ts'
+import type { SearchOptions } from '#shared/search/options.ts'
+import { fixed, percent } from '#shared/text.ts'
+import { terminalWork } from './load.ts'
+
+/** One constraint with whatever is known of it, as `--json` prints it. */
+export interface Belief extends Partial<Price> {
+  constraint: Knowledge[number]
+  text: string
+  /** False if it is switched off, or names a column that is not in use. */
+  inForce: boolean
+  test?: Omit<TestedIndependence, 'constraint'>
+}
+
+/** With data, independences are tested; with options too, each belief is priced. */
+export async function examineBeliefs(
+  knowledge: Knowledge,
+  data?: DataSummary,
+  options?: SearchOptions,
+): Promise<Belief[]> {
+  const work = terminalWork<{ done: number }>(({ done }) => `Pricing the beliefs: ${percent(done)}`)
+  const prices = data && options ? await priceBeliefs(data, knowledge, options, work) : []
+  const tests = data ? testIndependences(data, knowledge) : []
+  const variables = data && new Set(data.variables)
+  return knowledge.map((constraint) => {
+    const test = tests.find((other) => other.constraint === constraint)
+    return {
+      constraint,
+      text: constraintText(constraint),
+      inForce: !constraint.off && (!variables || applies(constraint, variables)),
+      ...prices.find((other) => other.constraint === constraint),
+      test: test && { correlation: test.correlation, p: test.p, refuted: test.refuted },
+    }
+  })
+}
+
+export function beliefsText(beliefs: readonly Belief[]): string {
+  if (beliefs.length === 0) return 'Nothing is stated.'
+  const priced = beliefs.some(({ price }) => price !== undefined)
+  const margin = priced ? 9 : 0
+  const lines = beliefs.flatMap(({ constraint, text, inForce, price, added = [], removed = [], test }) => {
+    const state = inForce ? '' : constraint.off ? ' (Switched off.)' : ' (Names a column that is not in use.)'
+    const changes = changesText({ added, removed })
+    const details = [
+      constraint.note,
+      test &&
+        constraint.kind === 'independent' &&
+        `${test.refuted ? 'Refuted' : 'Not refuted'}: ${testText({ constraint, ...test })}.`,
+      changes && `Without it, the best model ${changes}.`,
+    ]
+    return [
+      `${priced ? fixed(price, 1).padStart(margin) : ''}  ${text}.${state}`,
+      ...details.flatMap((detail) => (detail ? `${' '.repeat(margin + 4)}${detail}` : [])),
+    ]
+  })
+  const found = beliefs.some(({ proven }) => proven === false) ? ' found' : ''
+  return [
+    priced ? `Prices: how many points better the best model${found} scores without each belief` : 'Beliefs',
+    ...lines,
+  ].join('\n')
+}
