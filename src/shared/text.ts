@@ -59,3 +59,8 @@ export function dateText(time: string): string {
 export function abridged(items: readonly string[], most: number = 3): string {
   return listed(items.length > most + 1 ? [...items.slice(0, most), `${whole(items.length - most)} more`] : items)
 }
+
+/** "0.120 to 0.340", in the data's own units. */
+export function interval(lower: number | null, upper: number | null): string {
+  return lower === null || upper === null ? '–' : `${significant(lower, 3)} to ${significant(upper, 3)}`
+}

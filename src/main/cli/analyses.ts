@@ -1,7 +1,7 @@
 import { type AbsentArc, absentArcs } from '#shared/checks/absent.ts'
 import { impliedIndependences, type Independences } from '#shared/checks/independence.ts'
 import { type Modifications, modificationsOf } from '#shared/checks/modifications.ts'
-import { modelNotices } from '#shared/checks/notices.ts'
+import { CELLS_CHECKED, modelNotices, ROW_CHECKS } from '#shared/checks/notices.ts'
 import { searchStability, type Stability } from '#shared/checks/stability.ts'
 import { valueText } from '#shared/data/frame.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
@@ -12,6 +12,7 @@ import { type Estimation, estimateModel } from '#shared/fit/estimation.ts'
 import { fitGroups, type GroupedFit } from '#shared/fit/groups.ts'
 import type { Fit } from '#shared/fit/result.ts'
 import { type EffectRoutes, effectRoutes } from '#shared/fit/routes.ts'
+import { needsRows } from '#shared/fit/sample.ts'
 import { extrapolates, leverOf, type PredictedChange, whatIf } from '#shared/fit/what-if.ts'
 import { type WrightPaths, wrightPaths } from '#shared/fit/wright.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
@@ -44,9 +45,6 @@ export interface Analysed {
   /** How the model was found, if by a search. */
   search?: SearchOptions
 }
-
-/** In larger data, curves, skew and influential rows are looked for only with --diagnose. */
-const CELLS_CHECKED = 500_000
 
 export async function analyse(
   subject: Analysed,
@@ -88,7 +86,7 @@ export async function analyse(
   if (prepared.rows && (flags.diagnose || fit.n * model.variables.length <= CELLS_CHECKED))
     warnings.push(...modelNotices(model, prepared, settings, knowledge, options).map(noticeText))
   else if (flags.diagnose)
-    warnings.push('Curves, skew and influential rows cannot be looked for in a matrix: that needs the rows.')
+    warnings.push(needsRows(ROW_CHECKS))
   if (flags.bootstrap !== undefined) {
     const routes =
       analyses.paths?.flatMap(({ effect }) => effect.routes.map(({ variables }) => variables)) ?? []

@@ -5,15 +5,15 @@ import type { Stability } from '#shared/checks/stability.ts'
 import type { DataSummary } from '#shared/data/prepared.ts'
 import type { Bootstrap, Spread } from '#shared/fit/bootstrap.ts'
 import type { CorrelationTable } from '#shared/fit/correlations.ts'
-import type { GroupedFit, WaldTest } from '#shared/fit/groups.ts'
+import { type GroupedFit, groupVerdict } from '#shared/fit/groups.ts'
 import type { Fit } from '#shared/fit/result.ts'
 import type { EffectRoutes, TestedEffect } from '#shared/fit/routes.ts'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
 import { arcText } from '#shared/model/model.ts'
 import { arcsOfNote } from '#shared/model/terms.ts'
-import { abridged, counted, fixed, percent, pValue, signed, significant, whole } from '#shared/text.ts'
+import { abridged, counted, fixed, interval, percent, pValue, signed, significant, whole } from '#shared/text.ts'
 import type { Analyses } from './analyses.ts'
-import { intervalText, modelJson } from './print-model.ts'
+import { modelJson } from './print-model.ts'
 import { textTable } from './terminal.ts'
 
 /** The JSON has every row of a list that the text cuts short. */
@@ -93,9 +93,9 @@ function routesText(
   const row = (label: string, { raw, standardized }: TestedEffect): string[] => [
     label,
     significant(raw.estimate),
-    intervalText(raw.lower, raw.upper),
+    interval(raw.lower, raw.upper),
     fixed(standardized.estimate, 3),
-    intervalText(standardized.lower, standardized.upper),
+    interval(standardized.lower, standardized.upper),
   ]
   const rows = [
     row('Total', total),
@@ -111,7 +111,7 @@ function routesText(
     rows,
   )
   return range
-    ? `${table}\n\n  This depends on an undecided arc: over the equivalent models, the total runs from ${intervalText(...range)}.`
+    ? `${table}\n\n  This depends on an undecided arc: over the equivalent models, the total runs from ${interval(...range)}.`
     : table
 }
 
@@ -122,8 +122,8 @@ function bootstrapText(
   const row = (label: string, { raw, standardized }: Spread): string[] => [
     label,
     significant(raw.se, 3),
-    intervalText(raw.lower, raw.upper),
-    intervalText(standardized.lower, standardized.upper),
+    interval(raw.lower, raw.upper),
+    interval(standardized.lower, standardized.upper),
   ]
   const rows = [
     ...arcsOfNote(arcs, terms).map((arc) => row(arcText(arc), arc)),
@@ -145,8 +145,8 @@ function whatIfText({ variable, from, to, changes }: NonNullable<Analyses['whatI
   const [start, end] = [from, to].map((value) => (typeof value === 'string' ? value : significant(value)))
   const rows = changes.map(({ variable: name, mean, change, lower, upper, range }) =>
     range
-      ? [name, significant(mean), intervalText(...range), '', 'depends on an undecided arc']
-      : [name, significant(mean), significant(change), intervalText(lower, upper)],
+      ? [name, significant(mean), interval(...range), '', 'depends on an undecided arc']
+      : [name, significant(mean), significant(change), interval(lower, upper)],
   )
   const title = `What if ${variable} went from ${start} to ${end}`
   return block(
@@ -185,7 +185,7 @@ function absentText(absent: AbsentArc[]): string {
     .map((arc) => [
       arcText(arc),
       significant(arc.estimate),
-      intervalText(arc.lower, arc.upper),
+      interval(arc.lower, arc.upper),
       fixed(arc.standardized, 3),
       pValue(arc.p),
     ])
@@ -243,7 +243,8 @@ function modificationsText({ additions, weakest, strongest }: Modifications): st
   )
 }
 
-function groupsText({ column, groups, overall, arcs }: GroupedFit, { terms }: DataSummary): string {
+function groupsText(grouped: GroupedFit, { terms }: DataSummary): string {
+  const { column, groups, arcs } = grouped
   const rows = arcsOfNote(arcs, terms).map((arc) => [
     arcText(arc),
     ...arc.estimates.map((estimate) =>
@@ -256,14 +257,12 @@ function groupsText({ column, groups, overall, arcs }: GroupedFit, { terms }: Da
     ['Rows', ...groups.map(({ fit }) => whole(fit.n))],
     ['RMSEA', ...groups.map(({ fit }) => fixed(fit.indices.rmsea, 3))],
   )
-  const testText = ({ chisq, df, p }: WaldTest): string =>
-    `The causes’ coefficients ${p < 0.05 ? 'differ' : 'do not clearly differ'} between the groups: Wald χ² ${fixed(chisq)} on ${counted(df, 'degree')} of freedom, p ${pValue(p)}.`
   const table = block(
     `By ${column}: estimates (standard errors)`,
     ['Arc', ...groups.map(({ level }) => level), 'p', 'Adjusted p'],
     rows,
   )
-  return `${table}\n\n  ${overall ? testText(overall) : 'There is no overall test of the differences.'}`
+  return `${table}\n\n  ${groupVerdict(grouped)}`
 }
 
 /** Links that come back less often than this are left to the JSON. */

@@ -5,7 +5,7 @@ import { markedArcText } from '#shared/model/changes.ts'
 import type { MarkedArc } from '#shared/model/model.ts'
 import { arcsOfNote } from '#shared/model/terms.ts'
 import type { RunResult } from '#shared/search/run.ts'
-import { counted, fixed, listed, percent, pValue, significant } from '#shared/text.ts'
+import { counted, fixed, interval, listed, percent, pValue, significant } from '#shared/text.ts'
 import { textTable } from './terminal.ts'
 
 /** A fitted model. A `RankedModel` is one; a model that the user gave may have no marks. */
@@ -93,10 +93,6 @@ export function modelText(model: PrintedModel, data: DataSummary, options: TextO
     .join('\n\n')
 }
 
-export function intervalText(lower: number | null, upper: number | null): string {
-  return lower === null || upper === null ? '–' : `${significant(lower, 3)} to ${significant(upper, 3)}`
-}
-
 function arcsText({ fit, arcs }: PrintedModel, { terms }: DataSummary, drawn: boolean | undefined): string {
   const shown = new Set(arcsOfNote(fit.arcs, terms))
   const rows = fit.arcs.flatMap((arc, index) =>
@@ -108,7 +104,7 @@ function arcsText({ fit, arcs }: PrintedModel, { terms }: DataSummary, drawn: bo
             significant(arc.se, 3),
             fixed(arc.z),
             pValue(arc.p),
-            intervalText(arc.lower, arc.upper),
+            interval(arc.lower, arc.upper),
             fixed(arc.standardized, 3),
             marksText(arcs?.[index]),
           ],
@@ -177,7 +173,7 @@ function effectsText(described: DescribedModel, targets: readonly string[]): str
           `joint strength (${listed(shapes)}); see --what-if`,
         ]
       if (range && !described.drawn)
-        return [label, '', '', '', intervalText(...range), '', '', 'depends on an undecided arc']
+        return [label, '', '', '', interval(...range), '', '', 'depends on an undecided arc']
       return [
         label,
         significant(direct),
@@ -186,7 +182,7 @@ function effectsText(described: DescribedModel, targets: readonly string[]): str
         significant(total),
         significant(totalSe, 3),
         fixed(strength, 3),
-        range ? `${intervalText(...range)} over equivalent models` : '',
+        range ? `${interval(...range)} over equivalent models` : '',
       ]
     }),
   )

@@ -5,6 +5,7 @@ import { useShallow } from 'zustand/react/shallow'
 import type { Run } from '#shared/search/run.ts'
 import { ModelCanvas } from '../diagram/ModelCanvas.tsx'
 import { FbdPanel } from '../fbd/FbdPanel.tsx'
+import { Inspector } from '../inspector/Inspector.tsx'
 import { useDataRef } from '../state/data-sets.ts'
 import { currentModelRef } from '../state/model-list.ts'
 import { currentRun, useRun } from '../state/runs.ts'
@@ -60,7 +61,7 @@ export function ModelsPage(): ReactElement {
       {shown && (
         <aside className="side" aria-label="Inspector">
           <ModelTitle model={shown} />
-          <Guard>{/*INSPECTOR*/ null}</Guard>
+          <Guard><Inspector model={shown} /></Guard>
         </aside>
       )}
     </div>

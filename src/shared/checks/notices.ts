@@ -15,6 +15,11 @@ import { isTransformable, possibleTransforms, type Transformed, transformOffer }
 /** The topic of the notice whose offer is a fit option, robust errors, and no change to the data. */
 export const NOT_NORMAL = 'not-normal'
 
+export const ROW_CHECKS = 'Looking for curves, skew and influential rows'
+
+/** In data with more cells than this, the rows are checked only on request. */
+export const CELLS_CHECKED = 500_000
+
 const HEAVY_SKEW = 2
 const LEAST_ROWS = 20
 const MOST_DROPPED = 20
@@ -27,7 +32,7 @@ export function modelNotices(
   knowledge: Knowledge,
   options: Partial<FitOptions> = {},
 ): Notice[] {
-  const prepared = withRows(data, 'Looking for curves, skew and influential rows')
+  const prepared = withRows(data, ROW_CHECKS)
   const equations = toGraph(model)
     .parents.flatMap((causes, effect) =>
       causes.length > 0 ? [equationOf(prepared, [effect, ...causes].map((variable) => model.variables[variable]))] : [],

@@ -32,6 +32,8 @@ export interface Stability {
   links: LinkStability[]
 }
 
+export const STABILITY = 'Rerunning the search on resamples'
+
 export const STABILITY_SAMPLES = { usual: 100, most: 10_000 } as const
 
 interface Setup {
@@ -74,7 +76,7 @@ export async function searchStability(
   samples: number,
   work: Work<number>,
 ): Promise<Stability> {
-  const prepared = withRows(data, 'Rerunning the search on resamples')
+  const prepared = withRows(data, STABILITY)
   const team = work.team(stabilityJob, { prepared, knowledge, options }, options.threads)
   const batch = Math.max(LEAST_BATCH, Math.ceil(samples / BATCHES))
   const findings: NonNullable<Finding>[] = []

@@ -1,6 +1,9 @@
 /** One line on each statistic, for someone who is no statistician. The window, the report and the help share them. */
 export const GLOSSARY = {
   n: 'The number of rows that the estimates rest on.',
+  units: 'The independent units, such as configurations, that the rows come from. Errors and tests count these.',
+  mean: 'The average over the rows used.',
+  sd: 'Standard deviation: the typical distance from the mean.',
   score: 'Misfit plus a charge for each coefficient. Lower is better, and a gap under 6 is a close call.',
   estimate: 'The change in the effect for one more unit of the cause, with its other causes held still.',
   covariance: 'How the two move together beyond what their causes explain, in the product of their units.',
@@ -24,6 +27,7 @@ export const GLOSSARY = {
   cfi: 'Comparative fit index: the share of the misfit of a model without arcs that this one removes. 0.95 or more is good.',
   tli: 'Tucker–Lewis index: like the CFI, with a charge for each arc. 0.95 or more is good.',
   rmsea: 'Misfit per degree of freedom, beyond chance. Under 0.05 is close, and over 0.10 poor.',
+  rmseaInterval: 'The values of the RMSEA that the data leave plausible. A top above 0.10 leaves room for a poor fit.',
   srmr: 'The typical gap between a predicted and an actual correlation. Under 0.08 is good.',
   logl: 'Log-likelihood: how probable the data are under the model. It compares models of the same rows and variables.',
   aic: 'Misfit plus a light charge for each parameter. Lower is better among models of the same data.',
@@ -32,10 +36,12 @@ export const GLOSSARY = {
   direct: 'The part of the effect that passes through no other variable of the model.',
   indirect: 'The part of the effect that passes through other variables.',
   total: 'The whole change to expect from moving the cause: direct plus indirect.',
+  standardizedTotal: 'The change, in standard deviations, to expect from one more standard deviation of the cause, by every route.',
   range:
     'The effect depends on an arc whose direction is undecided. These are its least and greatest values.',
   nonCausal: 'Correlation that comes from common causes. Moving either variable would not produce it.',
   predicted: 'The correlation that the model implies: the sum of the products along all legal paths.',
+  actual: 'The plain correlation of the two in the data, from −1 to 1.',
   correlationError:
     'The actual correlation less the predicted one. Beyond 0.1 either way, a link is probably missing.',
   partialCorrelation:

@@ -11,7 +11,7 @@ import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { resolveName } from '../knowledge/names.ts'
 import { withoutVariable } from '../model/edit.ts'
 import type { Arc, Model } from '../model/model.ts'
-import { counted, listed } from '../text.ts'
+import { counted, fixed, listed, pValue } from '../text.ts'
 import { chiSquareTail, holmAdjusted } from './distributions.ts'
 import { type Estimation, estimateModel } from './estimation.ts'
 import { type ArcParameter, arcParameters, fitOf } from './fit.ts'
@@ -94,15 +94,15 @@ export function fitGroups(
       return leaveOut(`it has ${counted(picked.length, 'row')}, too few for this model`)
     const prepared = prepareRows({ summary, rows }, picked, knowledge)
     const columns = termColumns(prepared, shared.variables)
-    const fixed = shared.variables.filter(
+    const constant = shared.variables.filter(
       (_, at) => !(profileOf(columns[at]).min < profileOf(columns[at]).max),
     )
-    if (fixed.length === shared.variables.length) return leaveOut('nothing varies in it')
-    if (fixed.length > 0)
-      notes.push(`Where ${column} = ${level}, the model lacks ${listed(fixed)}, which cannot vary there.`)
+    if (constant.length === shared.variables.length) return leaveOut('nothing varies in it')
+    if (constant.length > 0)
+      notes.push(`Where ${column} = ${level}, the model lacks ${listed(constant)}, which cannot vary there.`)
     const model = {
-      variables: shared.variables.filter((term) => !fixed.includes(term)),
-      arcs: shared.arcs.filter(({ from, to }) => !fixed.includes(from) && !fixed.includes(to)),
+      variables: shared.variables.filter((term) => !constant.includes(term)),
+      arcs: shared.arcs.filter(({ from, to }) => !constant.includes(from) && !constant.includes(to)),
     }
     const estimation = estimateModel(model, prepared, options)
     const fit = fitOf(estimation, prepared, { ...options, outcomes: outcomesOf(knowledge) })
@@ -147,6 +147,13 @@ export function fitGroups(
     })),
     notes,
   }
+}
+
+export function groupVerdict({ overall }: GroupedFit): string {
+  if (!overall) return 'There is no overall test of the differences.'
+  const { chisq, df, p } = overall
+  const verdict = p < 0.05 ? 'differ' : 'do not clearly differ'
+  return `The effects ${verdict} between the groups (Wald χ² ${fixed(chisq)} on ${counted(df, 'degree')} of freedom, p ${pValue(p)}).`
 }
 
 /** One group's estimate of one arc. */

@@ -1,0 +1,135 @@
+import './inspector.css'
+import { ArrowLeft } from 'lucide-react'
+import { type ReactElement, type ReactNode, useState } from 'react'
+import { driversOf } from '#shared/fit/summary.ts'
+import { markedArcText } from '#shared/model/changes.ts'
+import { pairKey } from '#shared/model/model.ts'
+import { collapseArcs } from '#shared/model/terms.ts'
+import type { ShownModel } from '../state/shown-model.ts'
+import { type Selection, select, useStore } from '../state/store.ts'
+import { IconButton } from '../ui/Button.tsx'
+import { Section } from '../ui/content.tsx'
+import { Tabs } from '../ui/Tabs.tsx'
+import { ArcPanel } from './ArcPanel.tsx'
+import { Checks } from './Checks.tsx'
+import { Details } from './Details.tsx'
+import { PairEffect } from './PairEffect.tsx'
+import { PairPaths } from './PairPaths.tsx'
+import { Beliefs, PairPicker, useTerms } from './pairs.tsx'
+import { described, type Inspected, type Pair, variablesIn } from './subject.ts'
+import { Summary } from './Summary.tsx'
+import { VariablePanel } from './VariablePanel.tsx'
+import { WhatIf } from './WhatIf.tsx'
+
+/** Explains the selected arc, variable or pair, and otherwise the whole model. */
+export function Inspector({ model }: Inspected): ReactElement {
+  const selection = useStore((state) => state.selection)
+  const [picked, setPicked] = useState<Pair>()
+  const selected = selection && selectedPanel(model, selection)
+  if (selected)
+    return (
+      <div className="inspector" key={JSON.stringify(selection)}>
+        <div className="row inspector-head">
+          <IconButton small icon={ArrowLeft} label="Back to the model" onPress={() => select(undefined)} />
+          <h3 className="grow">{selected.title}</h3>
+        </div>
+        <div className="scroll inspector-body">{selected.content}</div>
+      </div>
+    )
+
+  const variables = variablesIn(model)
+  const pair = picked && variables.includes(picked.from) && variables.includes(picked.to) ? picked : firstPair(model, variables)
+  const picker = (labels: [string, string]): ReactNode => <PairPicker {...{ variables, pair, labels }} onChange={setPicked} />
+  const tabs = [
+    { id: 'summary', label: 'Summary', content: <Summary model={model} /> },
+    {
+      id: 'effects',
+      label: 'Effects',
+      content: (
+        <>
+          {picker(['Effect of', 'On'])}
+          <OfPair model={model} pair={pair} show="effect" />
+          <WhatIf key={pair.from} model={model} variable={pair.from} focus={pair.to} />
+        </>
+      ),
+    },
+    {
+      id: 'paths',
+      label: 'Paths',
+      content: (
+        <>
+          {picker(['Between', 'And'])}
+          <OfPair model={model} pair={pair} show="paths" />
+        </>
+      ),
+    },
+    { id: 'checks', label: 'Checks', content: <Checks model={model} /> },
+    { id: 'details', label: 'Details', content: <Details model={model} /> },
+  ]
+  return (
+    <div className="inspector">
+      <Tabs
+        name="inspector"
+        label="About the model"
+        tabs={tabs.map((tab) => ({ ...tab, content: <div className="inspector-body">{tab.content}</div> }))}
+      />
+    </div>
+  )
+}
+
+/** Undefined if the selection is not in this model. A selected arc that it lacks is shown as a pair. */
+function selectedPanel(model: ShownModel, selection: Selection): { title: string; content: ReactNode } | undefined {
+  const variables = variablesIn(model)
+  if (selection.kind === 'variable') {
+    const { variable } = selection
+    return variables.includes(variable) ? { title: variable, content: <VariablePanel model={model} variable={variable} /> } : undefined
+  }
+  const { from, to } = selection.kind === 'arc' ? selection.arc : selection
+  if (!variables.includes(from) || !variables.includes(to)) return undefined
+  const arcs = collapseArcs(model.arcs.map((arc, index) => ({ ...arc, ...model.fit.arcs[index] })), model.data.terms)
+  const arc = arcs.find((other) => pairKey(other.from, other.to) === pairKey(from, to))
+  if (selection.kind === 'arc' && arc)
+    return {
+      title: markedArcText({ ...arc, decided: model.ref.kind === 'drawn' || arc.parts[0].decided }),
+      content: <ArcPanel model={model} arc={arc} />,
+    }
+  return {
+    title: `${from} and ${to}`,
+    content: (
+      <>
+        <OfPair model={model} pair={{ from, to }} show="both" />
+        <Beliefs arc={arc ?? { from, to, kind: 'cause' }} linked={arc !== undefined} />
+      </>
+    ),
+  }
+}
+
+function OfPair({ model, pair, show }: Inspected & { pair: Pair; show: 'effect' | 'paths' | 'both' }): ReactElement {
+  const { terms, picker } = useTerms(model, pair)
+  if (pair.from === pair.to) return <p className="muted">Pick two different variables.</p>
+  const effect = <PairEffect key={pairKey(terms.from, terms.to)} model={model} pair={terms} />
+  const paths = <PairPaths model={model} pair={terms} />
+  return (
+    <>
+      {picker}
+      {show === 'both' ? (
+        <>
+          <Section title="Effect">{effect}</Section>
+          <Section title="Why they correlate">{paths}</Section>
+        </>
+      ) : show === 'effect' ? (
+        effect
+      ) : (
+        paths
+      )}
+    </>
+  )
+}
+
+/** The outcome and what drives it by the most routes; failing that, any effect, or any two variables. */
+function firstPair(model: ShownModel, variables: string[]): Pair {
+  const to = model.outcomes.find((outcome) => variables.includes(outcome)) ?? model.fit.effects.at(-1)?.to ?? variables.at(-1)!
+  const drivers = driversOf(described(model), to)
+  const driver = drivers.find(({ effects }) => effects.some(({ indirect }) => indirect !== 0)) ?? drivers.at(0)
+  return { from: driver?.variable ?? variables.find((variable) => variable !== to) ?? to, to }
+}

@@ -1,0 +1,156 @@
+import { Dices } from 'lucide-react'
+import { type ReactElement, type ReactNode, useMemo, useState } from 'react'
+import type { Bootstrap, Spread } from '#shared/fit/bootstrap.ts'
+import type { Statistic } from '#shared/fit/glossary.ts'
+import type { EffectRoutes, TestedEffect } from '#shared/fit/routes.ts'
+import { needsRows } from '#shared/fit/sample.ts'
+import type { Arc } from '#shared/model/model.ts'
+import { counted, interval, signed, significant, whole } from '#shared/text.ts'
+import { setView, useStore } from '../state/store.ts'
+import { type TaskState, useTask } from '../state/tasks.ts'
+import { Button } from '../ui/Button.tsx'
+import { Callout } from '../ui/content.tsx'
+import { Segmented } from '../ui/toggles.tsx'
+import { Awaited, Bar, Finding, reachOf, ShortList, Stoppable, Term } from './parts.tsx'
+import { type Inspected, type Pair, useSubject } from './subject.ts'
+
+const RESAMPLES = 1000
+
+/** The total, direct and indirect effect between two terms, route by route. */
+export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pair }): ReactElement {
+  const subject = useSubject(model)
+  const input = useMemo(() => ({ ...subject, from, to }), [subject, from, to])
+  const seed = useStore((state) => state.view.options.seed)
+  const [resampled, setResampled] = useState<typeof input>()
+  const bootstrap = useTask('pairBootstrap', resampled === input ? { ...input, samples: RESAMPLES, seed } : undefined)
+  return (
+    <Awaited task={useTask('pairEffect', input)} label="Working out the effect">
+      {(effect) =>
+        effect.routes.length === 0 ? (
+          <p className="muted">
+            In this model, no chain of causes leads from {from} to {to}, or back. No effect was found, which is not proof of none.
+          </p>
+        ) : (
+          <>
+            <Reading model={model} effect={effect} asked={from} />
+            <Routes effect={effect} bootstrap={bootstrap.value} />
+            {model.data.hasRows ? (
+              <Resampling task={bootstrap} onStart={() => setResampled(input)} />
+            ) : (
+              <p className="muted small">{needsRows('The bootstrap')}</p>
+            )}
+          </>
+        )
+      }
+    </Awaited>
+  )
+}
+
+function Reading({ model, effect: { from, to, total }, asked }: Inspected & { effect: EffectRoutes; asked: string }): ReactElement {
+  const range = model.fit.effects.find((effect) => effect.from === from && effect.to === to)?.range
+  const { estimate, p } = total.raw
+  if (range)
+    return (
+      <Callout tone="warning">
+        This effect depends on an undecided arc. Among the models that fit equally well, one more unit of {from} changes {to} by anything from{' '}
+        {interval(...range)}. Below is this diagram’s version.
+      </Callout>
+    )
+  return (
+    <p>
+      {from !== asked && 'The effect runs the other way. '}
+      One more unit of {from} {estimate < 0 ? 'lowers' : 'raises'} {to} by about {significant(Math.abs(estimate), 3)}
+      {p !== null && p >= 0.05 ? ', though the data do not rule out zero.' : '.'}
+    </p>
+  )
+}
+
+interface Line {
+  key: string
+  title: ReactNode
+  effect: TestedEffect
+  spread?: Spread
+  arcs?: Arc[]
+}
+
+function Routes({ effect, bootstrap }: { effect: EffectRoutes; bootstrap?: Bootstrap }): ReactElement {
+  const scale = useStore((state) => state.view.coefficients)
+  const part = (name: Statistic & ('total' | 'direct' | 'indirect'), label: string): Line => ({
+    key: name,
+    title: <Term name={name}>{label}</Term>,
+    effect: effect[name],
+    spread: bootstrap?.effects[0][name],
+  })
+  const routes = effect.routes.flatMap((route, at): Line[] =>
+    route.arcs.length > 1
+      ? [{ key: String(at), title: `via ${route.variables.slice(1, -1).join(' → ')}`, effect: route, spread: bootstrap?.routes[at], arcs: route.arcs }]
+      : [],
+  )
+  if (effect.remainder) routes.push({ key: 'rest', title: counted(effect.remainder.count, 'weaker route'), effect: effect.remainder })
+  const parts = [part('total', 'Total'), ...(routes.length > 0 ? [part('direct', 'Direct'), part('indirect', 'Indirect')] : [])]
+  const reach = reachOf([...parts, ...routes].flatMap((line) => [line.effect[scale].estimate, line.effect[scale].lower, line.effect[scale].upper]))
+  const text = (value: number | null): string => (scale === 'raw' ? significant(value, 3) : signed(value))
+  const row = ({ key, title, effect: { [scale]: own }, spread, arcs }: Line): ReactElement => {
+    const { lower, upper } = spread?.[scale] ?? own
+    const absent = key === 'direct' && effect.routes.every((route) => route.arcs.length > 1) && own.estimate === 0
+    return (
+      <Finding key={key} title={title} value={absent ? 'no arc' : text(own.estimate)} arcs={arcs}>
+        {!absent && (
+          <>
+            <Bar value={own.estimate} reach={reach} interval={[lower, upper]} />
+            <span className="finding-note">{lower === null ? '' : `${text(lower)} to ${text(upper)}`}</span>
+          </>
+        )}
+      </Finding>
+    )
+  }
+  return (
+    <div className="stack tight">
+      <div className="row spread">
+        <Segmented
+          label="Units of the effect"
+          value={scale}
+          choices={[
+            { value: 'standardized', label: 'Standardised' },
+            { value: 'raw', label: 'Own units' },
+          ]}
+          onChange={(coefficients) => setView({ coefficients })}
+        />
+        <span className="muted small">
+          {bootstrap ? <Term name="bootstrap">Bootstrap 95%</Term> : <Term name="interval">95% interval</Term>}
+        </span>
+      </div>
+      <ul className="findings" aria-label="Parts of the effect">
+        {parts.map(row)}
+      </ul>
+      {routes.length > 0 && (
+        <div className="indented">
+          <ShortList label="Indirect routes" items={routes} first={4}>
+            {row}
+          </ShortList>
+        </div>
+      )}
+    </div>
+  )
+}
+
+function Resampling({ task, onStart }: { task: TaskState<'pairBootstrap'>; onStart(): void }): ReactElement {
+  if (task.error) return <Callout tone="warning">{task.error}</Callout>
+  if (task.pending) return <Stoppable label="Resampling" done={task.progress} onStop={task.stop} />
+  if (task.value) {
+    const { samples, failed, unit } = task.value
+    return (
+      <p className="muted small">
+        Intervals are from {counted(samples, 'resample')} of the {unit}s{failed > 0 && `, of which ${whole(failed)} could not be fitted`}.
+      </p>
+    )
+  }
+  return (
+    <div>
+      <Button small icon={Dices} onPress={onStart}>
+        Bootstrap the intervals
+      </Button>
+    </div>
+  )
+}
+

@@ -1,0 +1,71 @@
+import { type ReactElement, type ReactNode, useMemo } from 'react'
+import { CELLS_CHECKED } from '#shared/checks/notices.ts'
+import { AFTER_SEARCH } from '#shared/fit/glossary.ts'
+import { doubts, findings, fitVerdict, rowsText, type Verdict } from '#shared/fit/summary.ts'
+import { counted } from '#shared/text.ts'
+import { openTab } from '../state/store.ts'
+import { useTask } from '../state/tasks.ts'
+import { Button } from '../ui/Button.tsx'
+import { Badge, Callout, Section } from '../ui/content.tsx'
+import { Explain } from '../ui/Explain.tsx'
+import { Drivers } from './Drivers.tsx'
+import { described, type Inspected, useSubject } from './subject.ts'
+
+const TONES = { good: 'accent', fair: 'warning', poor: 'error', untested: 'plain' } as const satisfies Record<Verdict['grade'], string>
+
+export function Summary({ model }: Inspected): ReactElement {
+  const { fit, outcomes } = model
+  const verdict = fitVerdict(fit)
+  const [said, open] = useMemo(() => [findings(described(model)), doubts(described(model))], [model])
+  return (
+    <>
+      <div className="stack tight">
+        <div className="row wrap">
+          <Explain text={verdict.text}>
+            <Badge tone={TONES[verdict.grade]}>{verdict.label}</Badge>
+          </Explain>
+          <span className="muted small">{rowsText(fit)}</span>
+        </div>
+        {fit.converged && <p>{said.join(' ')}</p>}
+      </div>
+      {fit.warnings.map((warning) => (
+        <Callout key={warning} tone={fit.converged ? 'info' : 'error'}>
+          {warning}
+        </Callout>
+      ))}
+      {fit.converged && outcomes.map((outcome) => <Drivers key={outcome} model={model} target={outcome} />)}
+      {open.length > 0 && (
+        <Section title="What is still open">
+          <ul className="doubts">
+            {open.map((sentence) => (
+              <li key={sentence}>{sentence}</li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      <Pointer model={model} poor={verdict.grade === 'poor'} />
+      {model.ref.kind !== 'drawn' && <p className="muted small">{AFTER_SEARCH}</p>}
+    </>
+  )
+}
+
+/** Sends the user to the checks when the fit or the rows give a reason. */
+function Pointer({ model, poor }: Inspected & { poor: boolean }): ReactNode {
+  const subject = useSubject(model)
+  const quick = model.data.hasRows && model.fit.n * model.model.variables.length <= CELLS_CHECKED
+  const { value: notices = [] } = useTask('rowChecks', quick ? subject : undefined)
+  if (notices.length === 0 && !poor) return null
+  const more = notices.length > 1 ? ` The checks found ${counted(notices.length - 1, 'more thing')}.` : ''
+  return (
+    <Callout
+      tone="warning"
+      actions={
+        <Button small onPress={() => openTab('inspector', 'checks')}>
+          See the checks
+        </Button>
+      }
+    >
+      {notices.length > 0 ? notices[0].text + more : 'The model misses something in the data. The checks say where.'}
+    </Callout>
+  )
+}

@@ -1,0 +1,131 @@
+import * as Plot from '@observablehq/plot'
+import { type ReactElement, useMemo, useState } from 'react'
+import { extrapolates, type Lever, type PredictedChange, whatIf } from '#shared/fit/what-if.ts'
+import { interval, significant } from '#shared/text.ts'
+import { useTask } from '../state/tasks.ts'
+import { Chart } from '../ui/Chart.tsx'
+import { Callout, Section } from '../ui/content.tsx'
+import { NumberField, Select, Slider } from '../ui/fields.tsx'
+import { Awaited, Bar, Finding, reachOf, ShortList, Term } from './parts.tsx'
+import { type Inspected, useSubject } from './subject.ts'
+
+interface WhatIfProps extends Inspected {
+  variable: string
+  /** The variable to list first, and to plot where the response is a curve. */
+  focus?: string
+}
+
+const STEPS = 100
+
+/** Moves one variable, and shows the changes to expect in the others, in their own units. */
+export function WhatIf({ model, variable, focus }: WhatIfProps): ReactElement {
+  const subject = useSubject(model)
+  const task = useTask('lever', useMemo(() => ({ ...subject, variable }), [subject, variable]))
+  return (
+    <Section title={`What if ${variable} changed?`}>
+      <Awaited task={task} label="Working out the response">
+        {(lever) =>
+          lever.responses.length > 0 ? (
+            <Move model={model} lever={lever} focus={focus} />
+          ) : (
+            <p className="muted">In this model it has no effect on any other variable.</p>
+          )
+        }
+      </Awaited>
+    </Section>
+  )
+}
+
+function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: string }): ReactElement {
+  const { variable, baseline, sd, domain, terms } = lever
+  const levels = domain?.levels
+  const [min, max] = domain ? [domain.min, domain.max] : [baseline - 3 * sd, baseline + 3 * sd]
+  const [chosen, setChosen] = useState<number>()
+  const logarithmic = terms.some(({ factors }) => factors?.some((factor) => factor.log && factor.variable === variable))
+  const value = chosen ?? (levels ? baseline + 1 : rounded(Math.min(max, baseline + sd), sd))
+  const possible = !logarithmic || value > 0
+  const rank = ({ variable: name }: PredictedChange): number => (name === focus ? 0 : model.outcomes.includes(name) ? 1 : 2)
+  const changesAt = (at: number): PredictedChange[] =>
+    whatIf(lever, baseline, at, model.fit.effects).sort((one, other) => rank(one) - rank(other))
+  const changes = changesAt(possible ? value : baseline)
+  // Bars are in standard deviations, on one scale over the whole range, so that they move with the slider.
+  const reach = reachOf([min, max, (min + max) / 2].flatMap(changesAt).map((each) => each.change / each.sd))
+  return (
+    <>
+      {levels ? (
+        <Select
+          label={`From ${levels[baseline]} to`}
+          value={String(value)}
+          choices={levels.map((label, at) => ({ value: String(at), label }))}
+          onChange={(level) => setChosen(Number(level))}
+        />
+      ) : (
+        <div className="lever">
+          <Slider
+            label={domain ? `From its mean, ${significant(baseline, 3)}, to` : 'From its mean, by'}
+            {...{ value, min, max }}
+            step={(max - min) / STEPS}
+            onChange={(at) => setChosen(Math.min(max, Math.max(min, rounded(at, sd))))}
+          />
+          <NumberField label={`New value of ${variable}`} hideLabel value={value} onChange={setChosen} />
+        </div>
+      )}
+      {!possible ? (
+        <Callout tone="error">{variable} enters by its logarithm, so its value must be above 0.</Callout>
+      ) : (
+        extrapolates(lever, value) && (
+          <Callout tone="warning">That is outside the tested range, {interval(min, max)}, so the data say nothing of it.</Callout>
+        )
+      )}
+      {!levels && terms.some(({ kind }) => kind === 'log' || kind === 'square') && (
+        <ResponseCurve lever={lever} target={changes[0].variable} value={possible ? value : baseline} />
+      )}
+      <div className="row spread muted small">
+        <span>Expected change</span>
+        <Term name="interval">95% interval</Term>
+      </div>
+      <ShortList label="Expected changes" items={changes}>
+        {({ variable: name, change, lower, upper, range, sd: spread }) => (
+          <Finding key={name} title={name} value={range ? interval(...range) : `${change > 0 ? '+' : ''}${significant(change, 3)}`}>
+            <Bar
+              value={change}
+              reach={reach * spread}
+              interval={range ?? [lower, upper]}
+              look={range ? 'unsure' : undefined}
+            />
+            <span className="finding-note">{range ? 'undecided arc' : lower === null ? '' : interval(lower, upper)}</span>
+          </Finding>
+        )}
+      </ShortList>
+    </>
+  )
+}
+
+/** The total effect over the tested range, by every route. */
+function ResponseCurve({ lever, target, value }: { lever: Lever; target: string; value: number }): ReactElement {
+  const options = useMemo((): Plot.PlotOptions => {
+    const { min, max } = lever.domain!
+    const only = { ...lever, responses: lever.responses.filter(({ variable }) => variable === target) }
+    const at = (x: number): PredictedChange & { x: number } => ({ x, ...whatIf(only, lever.baseline, x)[0] })
+    const curve = Array.from({ length: STEPS + 1 }, (_, step) => at(min + ((max - min) * step) / STEPS))
+    return {
+      height: 150,
+      marginLeft: 46,
+      x: { label: lever.variable, ticks: 5 },
+      y: { label: `Change in ${target}`, ticks: 4 },
+      marks: [
+        Plot.ruleY([0], { stroke: 'var(--line-strong)' }),
+        Plot.areaY(curve, { x: 'x', y1: 'lower', y2: 'upper', fill: 'var(--accent)', fillOpacity: 0.15 }),
+        Plot.line(curve, { x: 'x', y: 'change', stroke: 'var(--accent)' }),
+        Plot.dot([at(value)], { x: 'x', y: 'change', fill: 'var(--accent)', r: 4 }),
+      ],
+    }
+  }, [lever, target, value])
+  return <Chart label={`The change in ${target} over the range of ${lever.variable}`} options={options} />
+}
+
+/** To about a hundredth of the spread. */
+function rounded(value: number, spread: number): number {
+  const step = 10 ** (Math.floor(Math.log10(spread)) - 2)
+  return Number((Math.round(value / step) * step).toPrecision(14))
+}
