@@ -18,8 +18,18 @@ interface PairPickerProps {
 export function PairPicker({ variables, pair, labels, onChange }: PairPickerProps): ReactElement {
   return (
     <div className="halves">
-      <Select label={labels[0]} value={pair.from} choices={variables} onChange={(from) => onChange({ ...pair, from })} />
-      <Select label={labels[1]} value={pair.to} choices={variables} onChange={(to) => onChange({ ...pair, to })} />
+      <Select
+        label={labels[0]}
+        value={pair.from}
+        choices={variables}
+        onChange={(from) => onChange({ ...pair, from })}
+      />
+      <Select
+        label={labels[1]}
+        value={pair.to}
+        choices={variables}
+        onChange={(to) => onChange({ ...pair, to })}
+      />
     </div>
   )
 }
@@ -28,7 +38,8 @@ export function PairPicker({ variables, pair, labels, onChange }: PairPickerProp
 export function useTerms(model: ShownModel, pair: Pair): { terms: Pair; picker: ReactNode } {
   const [chosen, setChosen] = useState<Partial<Pair>>({})
   const choices = { from: termsIn(model, pair.from), to: termsIn(model, pair.to) }
-  const termOf = (end: keyof Pair): string => choices[end].find((term) => term === chosen[end]) ?? choices[end][0]
+  const termOf = (end: keyof Pair): string =>
+    choices[end].find((term) => term === chosen[end]) ?? choices[end][0]
   const picker = (['from', 'to'] as const)
     .filter((end) => choices[end].length > 1)
     .map((end) => (
@@ -40,7 +51,8 @@ export function useTerms(model: ShownModel, pair: Pair): { terms: Pair; picker: 
           onChange={(term) => setChosen({ ...chosen, [end]: term })}
         />
         <p className="muted small">
-          {pair[end]} enters as {choices[end].length} terms, and the figures below are for this one alone. What if follows them all.
+          {pair[end]} enters as {choices[end].length} terms, and the figures below are for this one alone.
+          What if follows them all.
         </p>
       </div>
     ))
@@ -53,7 +65,7 @@ export function Beliefs({ arc, linked }: { arc: Arc; linked: boolean }): ReactEl
   useDataRef()
   return (
     <Section title="If you know better">
-      <div className="row wrap beliefs">
+      <div className="row wrap statements">
         {pairActions(arc, linked).map(({ label, icon, disabled, run }) => (
           <Button key={label} small icon={icon} isDisabled={disabled} onPress={run}>
             {label}
