@@ -64,7 +64,10 @@ export function fbdTraceText(traces: VariableTrace[] = []): string[] {
     const rows = candidates.map(({ name, r, beta, omega, exempt, verdict }) => [
       name,
       ...[r, beta, omega].map((value) => signed(value)),
-      VERDICTS[verdict] + (exempt && beta !== null ? ' (set, so ω does not apply)' : ''),
+      VERDICTS[verdict] +
+        (exempt && verdict === 'kept' && Math.abs(omega ?? 1) > threshold
+          ? ' (it is set, so ω does not apply)'
+          : ''),
     ])
     return `FBD: causes of ${variable}, with |ω| at most ${fixed(threshold)}\n${textTable([['Candidate', 'r', 'β', 'ω', ''], ...rows], 'lrrrl')}`
   })

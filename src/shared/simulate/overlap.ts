@@ -1,5 +1,6 @@
 import type { Term } from '../data/prepared.ts'
 import { InputError } from '../errors.ts'
+import { equivalent } from '../model/equivalence.ts'
 import { causalOrder, toGraph } from '../model/graph.ts'
 import { type Arc, type Model, pairKey } from '../model/model.ts'
 import { collapseArcs } from '../model/terms.ts'
@@ -33,7 +34,8 @@ export function scoreAgainstTruth(found: Model, truth: Model, outcomes: readonly
     links: sharedLinks(found, truth),
     pairs: sharedBy(pairOf, found, truth),
     paths: sharedPaths(found, truth, outcomes),
-    classDistance: classDistance(found, truth),
+    // Equivalent models can differ in the kind of an arc, which the distance alone would count.
+    classDistance: sameClass(found, truth) ? 0 : classDistance(found, truth),
   }
 }
 
@@ -91,6 +93,11 @@ function pairOf({ from, to }: Arc): string {
 
 export function sameArcs(one: Model, other: Model): boolean {
   return one.arcs.length === other.arcs.length && sharedLinks(one, other).shared === one.arcs.length
+}
+
+function sameClass(one: Model, other: Model): boolean {
+  const variables = [...new Set([...one.variables, ...other.variables])]
+  return equivalent(toGraph({ variables, arcs: one.arcs }), toGraph({ variables, arcs: other.arcs }))
 }
 
 function arcKey({ from, to, kind }: Arc): string {

@@ -2,18 +2,19 @@ import { regress } from '../../algebra/flat.ts'
 import type { Graph } from '../../model/graph.ts'
 import type { Problem } from '../problem.ts'
 
-/** Up to this many terms, every pair is tried. */
-const ALL_PAIRS = 16
+/** Up to this many measured variables every pair is tried, and up to more where the knowledge may call for any arc. */
+const ALL_PAIRS = { free: 7, bound: 16 }
 const PARTNERS = 4
 
 /**
- * For each variable, the terms worth trying an arc with. On large problems these are the few whose residuals
+ * For each variable, the terms worth trying an arc with. On large problems these are its causes and the few whose residuals
  * agree most with its own under `graph`: an arc between any others could not repay its charge.
  */
 export function partnersOf(problem: Problem, graph: Graph): (variable: number) => readonly number[] {
   const { size, correlation } = problem
   const terms = Array.from({ length: size }, (_, term) => term)
-  if (size <= ALL_PAIRS) {
+  const measured = terms.filter((term) => !problem.exogenous[term]).length
+  if (size <= 4 * ALL_PAIRS.free && measured <= (problem.bindsModels ? ALL_PAIRS.bound : ALL_PAIRS.free)) {
     const others = terms.map((variable) => terms.filter((term) => term !== variable))
     return (variable) => others[variable]
   }
@@ -43,5 +44,5 @@ export function partnersOf(problem: Problem, graph: Graph): (variable: number) =
       .slice(0, PARTNERS)
   }
   const known: number[][] = []
-  return (variable) => (known[variable] ??= strongest(variable))
+  return (variable) => (known[variable] ??= [...graph.parents[variable], ...strongest(variable)])
 }
