@@ -17,6 +17,7 @@ import { extrapolates, leverOf, type PredictedChange, whatIf } from '#shared/fit
 import { type WrightPaths, wrightPaths } from '#shared/fit/wright.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
+import { type BestSetting, bestSettingsOf } from '#shared/model/best-setting.ts'
 import type { Model } from '#shared/model/model.ts'
 import { termsOf } from '#shared/model/terms.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
@@ -29,6 +30,7 @@ export interface Analyses {
   bootstrap?: Bootstrap
   paths?: (WrightPaths & { effect: EffectRoutes })[]
   whatIf?: { variable: string; from: string | number; to: string | number; changes: PredictedChange[] }[]
+  bestSettings?: BestSetting[]
   correlations?: CorrelationTable
   absent?: AbsentArc[]
   independences?: Independences
@@ -69,6 +71,7 @@ export async function analyse(
       return { ...wrightPaths(estimated(), one, other), effect: effectRoutes(estimated(), one, other) }
     }),
     whatIf: flags.whatIf?.map((text) => predict(text, estimated(), subject, warnings)),
+    bestSettings: bestSettingsOf(fit, prepared, outcomes),
     correlations: flags.correlations ? correlationTable(estimated(), outcomes) : undefined,
     grouped:
       flags.group === undefined ? undefined : fitGroups(model, { ...loaded, prepared }, flags.group, options),

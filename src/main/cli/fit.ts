@@ -4,6 +4,7 @@ import { InputError } from '#shared/errors.ts'
 import { COHEN_LIMIT, suitsCohen } from '#shared/fit/cohen.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import { parseModel } from '#shared/formats/model-file.ts'
+import { termsJson } from '#shared/formats/written.ts'
 import { brokenConstraints } from '#shared/knowledge/check.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { constraintsText } from '#shared/knowledge/sentence.ts'
@@ -45,8 +46,17 @@ async function fitCommand(paths: string[], flags: FitFlags): Promise<void> {
     throw new InputError(`${COHEN_LIMIT}. Remove the others, or use --estimator ml.`)
   const [named, ends] = [outcomesOf(knowledge), endsOf(model)]
   const outcomes = named.length > 0 || ends.length > MOST_ENDS ? named : ends
-  const fit = withEffectRanges(fitModel(model, prepared, { ...fitOptionsOf(flags), outcomes }), model, data, knowledge)
-  const printed = { fit, arcs: markArcs(model, data, knowledge), score: scoreModel(model, data, knowledge, flags) }
+  const fit = withEffectRanges(
+    fitModel(model, prepared, { ...fitOptionsOf(flags), outcomes }),
+    model,
+    data,
+    knowledge,
+  )
+  const printed = {
+    fit,
+    arcs: markArcs(model, data, knowledge),
+    score: scoreModel(model, data, knowledge, flags),
+  }
   const examined = await analyse({ model, fit, prepared, loaded }, flags)
 
   const broken = brokenConstraints(model, data, knowledge)
@@ -60,7 +70,14 @@ async function fitCommand(paths: string[], flags: FitFlags): Promise<void> {
   ]
   if (flags.json) {
     const models = [{ ...modelJson(printed, data), ...analysesJson(examined.analyses) }]
-    printJson({ n: fit.n, variables: data.variables, warnings, search: null, models })
+    printJson({
+      n: fit.n,
+      variables: data.variables,
+      terms: termsJson(data.terms),
+      warnings,
+      search: null,
+      models,
+    })
   } else
     print(
       [

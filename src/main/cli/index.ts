@@ -16,7 +16,7 @@ const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void 
 
   ['knowledge', () => import('./knowledge.ts')],
 
-  // ['export', () => import('./export.ts')],
+  ['export', () => import('./export.ts')],
 
   ['sample', () => import('./sample.ts')],
   ['simulate', () => import('./simulate.ts')],

@@ -37,7 +37,9 @@ export function analysesText(
 ): string[] {
   const { bootstrap, paths, whatIf, correlations, absent, independences, modifications, grouped, stability } =
     analyses
+  const best = analyses.bestSettings?.flatMap(({ sentences }) => sentences)
   return [
+    best && ['Curves, interactions and categories\n', ...best].join('\n  '),
     ...(paths ?? []).flatMap((pair) => [pathsText(pair), routesText(pair.effect, fit)]),
     bootstrap && bootstrapText(bootstrap, data),
     ...(whatIf ?? []).map(whatIfText),

@@ -1,6 +1,7 @@
 import type { DataSummary } from '#shared/data/prepared.ts'
 import type { Fit } from '#shared/fit/result.ts'
 import { type DescribedModel, driversOf, modelSummary, rowsText } from '#shared/fit/summary.ts'
+import { termsJson } from '#shared/formats/written.ts'
 import { markedArcText } from '#shared/model/changes.ts'
 import type { MarkedArc } from '#shared/model/model.ts'
 import { arcsOfNote } from '#shared/model/terms.ts'
@@ -57,6 +58,7 @@ export function runJson(
   return {
     n: data.moments.n,
     variables: data.variables,
+    terms: termsJson(data.terms),
     warnings: [...new Set([...warnings, ...(models[0]?.fit.warnings ?? [])])],
     tentative,
     search,

@@ -30,6 +30,7 @@ type SearchFlags = LoadFlags &
     show: number
     session?: string
     prices?: boolean
+    report?: string
     json?: boolean
   }
 
@@ -52,6 +53,7 @@ export function define(command: Command): void {
     .option('--seed <n>', 'the seed of every random choice', integerFrom(), defaults.seed)
     .option('--session <file.sewall>', 'keep the data, the knowledge and the run in a session')
     .option('--prices', 'search once more for each belief, and show what it costs')
+    .option('--report <file.html>', 'write a report on the best model')
     .option('--json', 'print JSON')
   addAnalysisFlags(command).addOption(
     new Option('--stability <n>', 'rerun the search on this many resamples, and count each arc')
@@ -80,6 +82,9 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
       ? undefined
       : { path: flags.session, ...(await import('../session/record.ts')) }
   session?.checkRecordable(session.path)
+  const report =
+    flags.report === undefined ? undefined : { path: flags.report, ...(await import('./report.ts')) }
+  report?.checkOutput(report.path, [...paths, flags.knowledge, flags.session])
 
   const loaded = await loadData(paths, flags)
   const { source, settings, knowledge } = loaded
@@ -116,6 +121,7 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
   }
   printWarnings(warnings)
   await session?.recordRun(session.path, { ...loaded, options, output })
+  await report?.writeReport(report.path, loaded, prepared, options, result)
 }
 
 function progressText({ stage, explored, best }: SearchProgress): string {

@@ -2,6 +2,7 @@ import { ClipboardPaste, FolderOpen, ListPlus, Plus, Trash2 } from 'lucide-react
 import type { ReactElement } from 'react'
 import type { DataOverview } from '#shared/tasks/data.ts'
 import { whole } from '#shared/text.ts'
+import { DesignPanel } from '../experiments/DesignPanel.tsx'
 import { chooseData, useImportWish, withoutFlags } from '../import/offer.ts'
 import { currentDataSet, editDataSet } from '../state/data-sets.ts'
 import { notify, useStore } from '../state/store.ts'
@@ -98,6 +99,7 @@ export function DataSetPanel({
       {overview?.hasRows !== false && (
         <FilterList filters={settings.filters} columns={overview?.columns ?? []} onChoose={onChoose} />
       )}
+      {overview?.hasRows && <DesignPanel columns={overview.columns} />}
     </div>
   )
 }

@@ -1,6 +1,7 @@
 import { useEffect } from 'react'
 import { create } from 'zustand'
 import { type Panel, panelsOf, type Picture } from '#shared/diagram/picture.ts'
+import { typeface } from '#shared/diagram/typeface.ts'
 
 const useOnScreen = create<{ panels?: readonly Panel[]; note?: string }>(() => ({}))
 
@@ -19,7 +20,5 @@ export function useHasPicture(): boolean {
 /** The diagram as it stands on screen, with its typeface embedded so that it looks the same in any viewer. */
 export async function onScreenPicture(): Promise<Picture | undefined> {
   const { panels, note } = useOnScreen.getState()
-  const { default: font } =
-    await import('@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?inline')
-  return panels && panelsOf(panels, { note, font })
+  return panels && panelsOf(panels, { note, font: await typeface() })
 }

@@ -1,5 +1,6 @@
 import { Redo2, Undo2 } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { ExportMenu } from '../export/ExportMenu.tsx'
 import { SearchControls } from '../models/SearchControls.tsx'
 import { call } from '../state/bridge.ts'
 import { currentDataSet, showDataSet } from '../state/data-sets.ts'
@@ -41,6 +42,7 @@ export function TopBar(): ReactElement {
         isDisabled={!redoable}
         onPress={redo}
       />
+      {dataSet && <ExportMenu />}
       {dataSet && <SearchControls />}
     </header>
   )

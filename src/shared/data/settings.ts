@@ -63,3 +63,16 @@ export function withColumn(settings: DataSettings, change: ColumnSettings): Data
     columns: [...settings.columns.filter((other) => other !== current), { ...current, ...change }],
   }
 }
+
+/** Takes away a computed column, and every setting that refers to it. */
+export function withoutComputed(settings: DataSettings, name: string): DataSettings {
+  const { columns, computed, filters, runId, unit } = settings
+  return {
+    ...settings,
+    columns: columns.filter(({ column }) => column !== name),
+    computed: computed.filter((other) => other.name !== name),
+    filters: filters.filter((filter) => filter.kind === 'rows' || filter.column !== name),
+    runId: runId === name ? undefined : runId,
+    unit: typeof unit === 'object' && unit.column === name ? 'auto' : unit,
+  }
+}

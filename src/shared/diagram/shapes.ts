@@ -7,7 +7,7 @@ import { NAME_LEADING, NAME_SIZE, SMALL_SIZE } from './type.ts'
 
 /** An SVG element. The window turns these into React elements and exports turn them into text. */
 export interface Shape {
-  tag: 'g' | 'path' | 'rect' | 'circle' | 'text' | 'title'
+  tag: 'g' | 'path' | 'rect' | 'svg' | 'circle' | 'text' | 'title'
   attributes: Record<string, string | number | undefined>
   children?: Shape[] | string
 }

@@ -1,5 +1,6 @@
 import { crossValidate } from './compare.ts'
 import * as dataTasks from './data.ts'
+import * as experimentTasks from './experiments.ts'
 import * as fitTasks from './fit.ts'
 import { beliefPrices, bestUnderEach, knowledgeFacts } from './knowledge.ts'
 import * as labTasks from './lab.ts'
@@ -11,6 +12,7 @@ import type { Task } from './task.ts'
 export const tasks = {
   crossValidate,
   ...dataTasks,
+  ...experimentTasks,
   ...fitTasks,
   beliefPrices,
   bestUnderEach,

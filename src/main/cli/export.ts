@@ -1,0 +1,90 @@
+import { type Command, Option } from 'commander'
+import { prepare } from '#shared/data/prepare.ts'
+import { typeface } from '#shared/diagram/typeface.ts'
+import { writeDagitty } from '#shared/formats/dagitty.ts'
+import { writeDot } from '#shared/formats/dot.ts'
+import { writeLavaan } from '#shared/formats/lavaan.ts'
+import { TABLE_FORMATS, type TableFormat } from '#shared/formats/table.ts'
+import { writeTetrad } from '#shared/formats/tetrad.ts'
+import { subjectSvg } from '#shared/report/report.ts'
+import { detailsOf, rankedSubject } from '#shared/report/subject.ts'
+import { type TableName, TABLES } from '#shared/report/tables.ts'
+import { modelKey } from '#shared/session/workspace.ts'
+import { readRun } from '../session/record.ts'
+import { replaceFile } from '../session/replace-file.ts'
+import { integerFrom } from './flags.ts'
+import { noticeText, printWarnings } from './load.ts'
+import { runJson } from './print-model.ts'
+import { checkOutput, reportOf } from './report.ts'
+import { print } from './terminal.ts'
+
+const FORMATS = ['json', 'lavaan', 'dagitty', 'tetrad', 'dot', 'svg', 'html'] as const
+
+interface ExportFlags {
+  format: (typeof FORMATS)[number] | TableFormat
+  table: TableName
+  run?: number
+  model: number
+  output?: string
+}
+
+export function define(command: Command): void {
+  command
+    .description('write a session’s model, diagram, tables or report')
+    .argument('<session>', 'a .sewall file')
+    .addOption(
+      new Option('--format <name>', 'html is the report; csv, markdown and latex give a table')
+        .choices([...FORMATS, ...Object.keys(TABLE_FORMATS)])
+        .default('json'),
+    )
+    .addOption(
+      new Option('--table <name>', 'which table').choices(Object.keys(TABLES)).default('coefficients'),
+    )
+    .option('--run <n>', 'which run; the latest otherwise', integerFrom(1))
+    .option('--model <k>', 'which of its ranked models', integerFrom(1), 1)
+    .option('-o, --output <file>', 'write here, and not to standard output')
+    .option('--json', 'the same as --format json')
+    .action(async (path: string, flags: ExportFlags) => {
+      if (flags.output !== undefined) checkOutput(flags.output, [path])
+      const text = await exported(path, flags)
+      if (flags.output === undefined) print(text.replace(/\r?\n$/, '').replaceAll('\r\n', '\n'))
+      else await replaceFile(flags.output, text)
+    })
+}
+
+async function exported(path: string, flags: ExportFlags): Promise<string> {
+  const { format } = flags
+  const { run, workspace, source } = await readRun(path, flags.run)
+  const { sourceId, settings, knowledge } = run.request.data
+  const { dataSets, labels } = workspace.contents
+  const dataSet = dataSets.find((one) => [one.sourceId, ...one.earlierSourceIds].includes(sourceId))
+  const rank = flags.model - 1
+  const ranked = rankedSubject(
+    dataSet?.name ?? 'the data',
+    run,
+    { settings, knowledge, options: run.request.options },
+    rank,
+  )
+  const label = labels.find(
+    ({ model }) => modelKey(model) === modelKey({ kind: 'ranked', runId: run.id, index: rank }),
+  )
+  const subject = { ...ranked, name: label?.name || ranked.name, terms: run.data.terms, view: workspace.view }
+
+  if (format === 'json') {
+    const warnings = [...run.data.notices.map(noticeText), ...run.warnings]
+    return `${JSON.stringify(runJson({ ...run, warnings, models: run.models.slice(rank) }))}\n`
+  }
+  if (format === 'dagitty') return writeDagitty(subject)
+  if (format === 'tetrad') return writeTetrad(subject)
+  if (format === 'dot') return writeDot(subject)
+  if (format === 'svg') return `${subjectSvg(subject, await typeface())}\n`
+
+  const data = await source()
+  const prepared = prepare(data, settings, knowledge)
+  if (format === 'html') return reportOf(subject, data, prepared)
+  if (format !== 'lavaan')
+    return TABLE_FORMATS[format].write(TABLES[flags.table](subject, detailsOf(subject, data, prepared)))
+  const { text, notes } = writeLavaan(subject, prepared)
+  printWarnings(notes)
+  return text
+}

@@ -1,0 +1,67 @@
+import { version } from '../../../package.json'
+import type { DataRef } from '#shared/data/prepared.ts'
+import { typeface } from '#shared/diagram/typeface.ts'
+import { InputError, messageOf } from '#shared/errors.ts'
+import { writeDagitty } from '#shared/formats/dagitty.ts'
+import { writeDot } from '#shared/formats/dot.ts'
+import { writeModelJson } from '#shared/formats/model-file.ts'
+import { writeTetrad } from '#shared/formats/tetrad.ts'
+import { reportHtml } from '#shared/report/report.ts'
+import { call } from '../state/bridge.ts'
+import { addDrawnModel } from '../state/model-list.ts'
+import { notify } from '../state/store.ts'
+import { runTask } from '../state/tasks.ts'
+import { pageOf, pictureOf, pngOf } from './picture.ts'
+import { fileName, saveFile, savePdf } from './saving.ts'
+import { loadDetails, type WindowSubject } from './subject.ts'
+
+function named({ dataName, name }: WindowSubject, extension: string): string {
+  return fileName([dataName, name], extension)
+}
+
+async function report(subject: WindowSubject): Promise<string> {
+  return reportHtml(subject, await loadDetails(subject), {
+    version,
+    date: new Date(),
+    font: await typeface(),
+  })
+}
+
+function written(subject: WindowSubject): WindowSubject & { terms: WindowSubject['data']['terms'] } {
+  return { ...subject, terms: subject.data.terms }
+}
+
+export const exporters = {
+  reportHtml: async (subject) =>
+    saveFile(fileName([subject.dataName, 'report'], 'html'), await report(subject)),
+  reportPdf: async (subject) => savePdf(fileName([subject.dataName, 'report'], 'pdf'), await report(subject)),
+  svg: async (subject) => saveFile(named(subject, 'svg'), (await pictureOf(subject)).svg),
+  png: async (subject) => saveFile(named(subject, 'png'), await pngOf(await pictureOf(subject))),
+  pdf: async (subject) => savePdf(named(subject, 'pdf'), pageOf(await pictureOf(subject))),
+  async clipboard(subject) {
+    await call('copy', { png: await pngOf(await pictureOf(subject)) })
+    notify('The diagram is on the clipboard.')
+  },
+  async lavaan(subject) {
+    const { dataRef, model, fit, arcs } = subject
+    const { text, notes } = await runTask('lavaanScript', { data: dataRef, model, fit, arcs }).result
+    return saveFile(named(subject, 'R'), text, notes)
+  },
+  dagitty: (subject) => saveFile(named(subject, 'dagitty'), writeDagitty(written(subject))),
+  tetrad: (subject) => saveFile(named(subject, 'txt'), writeTetrad(written(subject))),
+  dot: (subject) => saveFile(named(subject, 'dot'), writeDot({ ...subject, drawn: !subject.search })),
+  json: (subject) => saveFile(named(subject, 'json'), writeModelJson(written(subject))),
+} satisfies Record<string, (subject: WindowSubject) => Promise<unknown>>
+
+/** Asks for a model file, and shows it as a model of the user's own. */
+export async function importModel(data: DataRef): Promise<void> {
+  const file = await call('openText', { title: 'Import a model: lavaan, DAGitty, Tetrad or JSON' })
+  if (!file) return
+  const { model, notes } = await runTask('importModel', { data, text: file.text }).result.catch(
+    (error: unknown) => {
+      throw new InputError(`${file.name}: ${messageOf(error)}`)
+    },
+  )
+  addDrawnModel(model, data, file.name.replace(/(?<=.)\.\w+$/, ''))
+  notify([`Imported ${file.name}.`, ...notes].join(' '))
+}

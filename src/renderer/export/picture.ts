@@ -1,0 +1,41 @@
+import type { Picture } from '#shared/diagram/picture.ts'
+import { typeface } from '#shared/diagram/typeface.ts'
+import { subjectSvg } from '#shared/report/report.ts'
+import type { Subject } from '#shared/report/subject.ts'
+import { onScreenPicture } from '../diagram/on-screen.ts'
+
+/** Enough for print, as far as a canvas allows. */
+const PNG_SCALE = 3
+const MOST_PIXELS = 50_000_000
+const MOST_SIDE = 16_000
+
+/** The diagram on screen; on a page without one, the current model's as it would be shown. */
+export async function pictureOf(subject: Subject): Promise<Picture> {
+  const onScreen = await onScreenPicture()
+  if (onScreen) return onScreen
+  const svg = subjectSvg(subject, await typeface())
+  const [width, height] = [/ width="(\d+)"/, / height="(\d+)"/].map((pattern) =>
+    Number(pattern.exec(svg)![1]),
+  )
+  return { svg, width, height }
+}
+
+export async function pngOf({ svg, width, height }: Picture): Promise<Uint8Array<ArrayBuffer>> {
+  const scale = Math.min(
+    PNG_SCALE,
+    Math.sqrt(MOST_PIXELS / (width * height)),
+    MOST_SIDE / Math.max(width, height),
+  )
+  const image = new Image()
+  image.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`
+  await image.decode()
+  const canvas = new OffscreenCanvas(Math.ceil(scale * width), Math.ceil(scale * height))
+  canvas.getContext('2d')!.drawImage(image, 0, 0, canvas.width, canvas.height)
+  return new Uint8Array(await (await canvas.convertToBlob({ type: 'image/png' })).arrayBuffer())
+}
+
+/** A page of just the picture's size, which prints as vectors. */
+export function pageOf({ svg, width, height }: Picture): string {
+  const style = `@page { size: ${width}px ${height + 1}px; margin: 0 } body { margin: 0 } svg { display: block }`
+  return `<!doctype html><html><head><meta charset="utf-8"><title>Path diagram</title><style>${style}</style></head><body>${svg}</body></html>`
+}
