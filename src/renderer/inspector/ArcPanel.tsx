@@ -5,6 +5,7 @@ import type { MarkedArc } from '#shared/model/model.ts'
 import { jointStrength, type VariableArc } from '#shared/model/terms.ts'
 import { OMEGA_EXPLANATION, omegaOf } from '#shared/search/fbd/omega.ts'
 import { fixed, interval, listed, percent, pValue, signed, significant } from '#shared/text.ts'
+import { ResponsePlot } from '../experiments/ResponsePlot.tsx'
 import { select } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout, Section } from '../ui/content.tsx'
@@ -30,6 +31,7 @@ export function ArcPanel({ model, arc }: ArcProps): ReactElement {
     <>
       <p>{reading({ model, arc })}</p>
       <Doubts arc={arc} />
+      {kind === 'cause' && <ResponsePlot model={model} from={from} to={to} />}
       {parts.length > 1 && (
         <Select
           label="Term"
@@ -73,9 +75,13 @@ function reading({ model, arc }: ArcProps): string {
 function Doubts({ arc: { kind, parts } }: Pick<ArcProps, 'arc'>): ReactNode {
   const close = parts.find(({ closeCall }) => closeCall)
   const sentences = [
-    kind === 'cause' && !parts[0].decided && 'The data cannot tell its direction: a model with it reversed fits exactly as well.',
-    close && `It is a close call: a model that scores nearly as well lacks or reverses it (${percent(close.support)} support).`,
-    parts.some(({ mayBeHidden }) => mayBeHidden) && 'Something unmeasured driving both would explain the data as well.',
+    kind === 'cause' &&
+      !parts[0].decided &&
+      'The data cannot tell its direction: a model with it reversed fits exactly as well.',
+    close &&
+      `It is a close call: a model that scores nearly as well lacks or reverses it (${percent(close.support)} support).`,
+    parts.some(({ mayBeHidden }) => mayBeHidden) &&
+      'Something unmeasured driving both would explain the data as well.',
     parts.some(({ required }) => required) && 'You required this arc.',
   ].filter(Boolean)
   return sentences.length > 0 && <Callout>{sentences.join(' ')}</Callout>

@@ -1,4 +1,4 @@
-import { listed } from '../text.ts'
+import { abridged } from '../text.ts'
 import { findDependents } from './dependence.ts'
 import { estimateMoments } from './estimate.ts'
 import type { Frame } from './frame.ts'
@@ -32,7 +32,11 @@ export function findCombinations(
   return independent(frame, names, () => search(terms).length === 0) ? [] : search(preferred)
 }
 
-function inOrder(moments: Moments, terms: readonly TermColumn[], order: readonly TermColumn[]): Combination[] {
+function inOrder(
+  moments: Moments,
+  terms: readonly TermColumn[],
+  order: readonly TermColumn[],
+): Combination[] {
   const places = new Map(terms.map((term, index) => [term, index]))
   const indices = order.map((term) => places.get(term)!)
   return findDependents(moments, indices).map(({ index, on }) => ({
@@ -63,7 +67,5 @@ function amongIncomplete(order: readonly TermColumn[]): Combination[] {
 /** "it is an exact combination of a and b". */
 export function combinationText(names: readonly string[]): string {
   if (names.length === 1) return `it is an exact copy of ${names[0]}, up to scale`
-  const named =
-    names.length > MOST_NAMED + 1 ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} others`] : names
-  return `it is an exact combination of ${listed(named)}`
+  return `it is an exact combination of ${abridged(names, MOST_NAMED)}`
 }

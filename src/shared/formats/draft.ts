@@ -1,22 +1,15 @@
 import { InputError } from '../errors.ts'
 import { causalOrder, directedPath, toGraph } from '../model/graph.ts'
 import { type Arc, arcText, type Model, pairKey } from '../model/model.ts'
-import { counted, listed, whole } from '../text.ts'
+import { abridged, counted, whole } from '../text.ts'
 
 export const MOST_ARCS = 200_000
 export const MOST_VARIABLES = 10_000
-const MOST_NAMED = 6
 
 export interface ParsedModel {
   model: Model
   /** What was added, chosen or passed over in reading it. */
   notes: string[]
-}
-
-/** The first few, and a count of the rest. */
-export function someOf(items: readonly string[]): string {
-  const rest = items.length - MOST_NAMED
-  return listed(rest > 1 ? [...items.slice(0, MOST_NAMED), `${whole(rest)} more`] : items)
 }
 
 export function tooManyArcs(): InputError {
@@ -61,7 +54,9 @@ export class ModelDraft {
 
   noteCircles(edges: readonly string[]): void {
     if (edges.length > 0)
-      this.notes.push(`A circle leaves room for a hidden cause. These were read as causes: ${someOf(edges)}.`)
+      this.notes.push(
+        `A circle leaves room for a hidden cause. These were read as causes: ${abridged(edges)}.`,
+      )
   }
 
   /** `names` gives back the names that an export had to change. */
@@ -79,7 +74,7 @@ export class ModelDraft {
     const chosen = renamed(this.directLinks())
     if (chosen.length > 0)
       this.notes.push(
-        `The file leaves ${counted(chosen.length, 'direction')} open. Any choice that adds no collider fits equally; this one has ${someOf(chosen.map(arcText))}.`,
+        `The file leaves ${counted(chosen.length, 'direction')} open. Any choice that adds no collider fits equally; this one has ${abridged(chosen.map(arcText))}.`,
       )
     return { model: { variables, arcs: [...renamed(this.arcs.values()), ...chosen] }, notes: this.notes }
   }
@@ -127,7 +122,7 @@ export class ModelDraft {
     if (chosen.length === links.length) return chosen
     const stuck = links.filter((link) => link.every((name) => left.has(name))).map((link) => link.join(' — '))
     throw new InputError(
-      `No direction of ${someOf(stuck)} avoids both a cycle and a new collider. Direct them yourself.`,
+      `No direction of ${abridged(stuck)} avoids both a cycle and a new collider. Direct them yourself.`,
     )
   }
 }

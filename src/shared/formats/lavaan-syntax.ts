@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts'
 import { arcText, pairKey } from '../model/model.ts'
-import { ModelDraft, MOST_ARCS, type ParsedModel, someOf, tooManyArcs } from './draft.ts'
+import { abridged } from '../text.ts'
+import { ModelDraft, MOST_ARCS, type ParsedModel, tooManyArcs } from './draft.ts'
 import { excerpt, linesOf, namesIn } from './written.ts'
 
 const NAME = /^[\p{L}.][\p{L}\p{M}\d._]*$/u
@@ -125,11 +126,11 @@ class Reader {
       })
     if (added.length > 0)
       draft.notes.push(
-        `As lavaan’s sem() would, Sewall added ${someOf(added)}. To keep a pair uncorrelated, write a ~~ 0*b.`,
+        `As lavaan’s sem() would, Sewall added ${abridged(added, 10)}. To keep a pair uncorrelated, write a ~~ 0*b.`,
       )
     if (defined.length > 0)
       draft.notes.push(
-        `The definitions of ${someOf(defined)} (:=) were passed over; every indirect effect is listed anyway.`,
+        `The definitions of ${abridged(defined)} (:=) were passed over; every indirect effect is listed anyway.`,
       )
   }
 }

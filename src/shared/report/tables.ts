@@ -2,7 +2,7 @@ import { ROLE_LABELS } from '../data/roles.ts'
 import type { Cell, ResultTable } from '../formats/table.ts'
 import { arcChanges } from '../model/changes.ts'
 import type { MarkedArc } from '../model/model.ts'
-import { collapseArcs } from '../model/terms.ts'
+import { arcsOfNote, collapseArcs } from '../model/terms.ts'
 import { fixed, pValue, signed, significant, whole } from '../text.ts'
 import type { Details, Subject } from './subject.ts'
 
@@ -30,7 +30,7 @@ function remarks(arc: MarkedArc): string {
 /** Correlations of curve and product terms hold by construction, and are left to the model files. */
 function arcsTable({ fit, arcs, data }: Subject): ResultTable {
   const kinds = new Map(data.terms.map(({ name, kind }) => [name, kind]))
-  const between = new Set(collapseArcs(fit.arcs, data.terms).flatMap(({ parts }) => parts))
+  const between = new Set(arcsOfNote(fit.arcs, data.terms))
   const isBase = (name: string): boolean => ['plain', 'indicator'].includes(kinds.get(name) ?? 'plain')
   const rows = fit.arcs
     .map((arc, index) => ({ ...arc, marks: arcs[index], shown: between.has(arc) }))
