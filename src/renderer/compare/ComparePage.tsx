@@ -16,20 +16,24 @@ import { Overlay, SideBySide } from './views.tsx'
 export function ComparePage(): ReactElement {
   const { value: run } = useRun(useStore(currentRun)?.id)
   const chosen = useChosen(run)
-  const [withFigures, setWithFigures] = useState(true)
+  const [withSide, setWithSide] = useState(true)
   useEffect(() => () => setHighlight(undefined), [])
   const tabs = [
     {
       id: 'side',
       label: 'Side by side',
-      content: <WithFindings chosen={chosen} View={SideBySide} withFigures={withFigures} />,
+      content: <WithFindings chosen={chosen} View={SideBySide} withSide={withSide} />,
     },
     {
       id: 'overlay',
       label: 'Overlay',
-      content: <WithFindings chosen={chosen} View={Overlay} withFigures={withFigures} />,
+      content: <WithFindings chosen={chosen} View={Overlay} withSide={withSide} />,
     },
-    { id: 'consensus', label: 'Consensus', content: <Consensus run={run} comparison={chosen.comparison} /> },
+    {
+      id: 'consensus',
+      label: 'Consensus',
+      content: <Consensus run={run} comparison={chosen.comparison} withAdvice={withSide} />,
+    },
   ]
   return (
     <Tabs
@@ -41,9 +45,9 @@ export function ComparePage(): ReactElement {
           <ModelPicker refs={chosen.refs} run={run} />
           <IconButton
             icon={PanelRight}
-            label="Show the figures"
-            aria-pressed={withFigures}
-            onPress={() => setWithFigures(!withFigures)}
+            label="Show the side panel"
+            aria-pressed={withSide}
+            onPress={() => setWithSide(!withSide)}
           />
         </>
       }
@@ -54,11 +58,11 @@ export function ComparePage(): ReactElement {
 function WithFindings({
   chosen,
   View,
-  withFigures,
+  withSide,
 }: {
   chosen: Chosen
   View: ComponentType<{ comparison: Comparison }>
-  withFigures: boolean
+  withSide: boolean
 }): ReactElement {
   const { models, comparison, errors, pending } = chosen
   if (pending) return <Progress label="Loading the models" />
@@ -81,7 +85,7 @@ function WithFindings({
         ))}
         <View comparison={comparison} />
       </div>
-      {withFigures && (
+      {withSide && (
         <aside className={`side findings ${models.length > 2 ? 'wide' : ''}`} aria-label="Comparison">
           <div className="scroll">
             <Findings comparison={comparison} models={models} />

@@ -26,7 +26,15 @@ const SOURCES = [
 const LISTED_EXPERIMENTS = 5
 const LISTED_QUESTIONS = 12
 
-export function Consensus({ run, comparison }: { run?: Run; comparison?: Comparison }): ReactElement {
+export function Consensus({
+  run,
+  comparison,
+  withAdvice,
+}: {
+  run?: Run
+  comparison?: Comparison
+  withAdvice: boolean
+}): ReactElement {
   const [source, setSource] = useState('run')
   const ofRun = run && (source === 'run' || !comparison) ? run : undefined
   const ofCompared = ofRun ? undefined : comparison
@@ -52,21 +60,25 @@ export function Consensus({ run, comparison }: { run?: Run; comparison?: Compari
   return (
     <div className="split">
       <Panels figures={figures} note={CONSENSUS_NOTE} />
-      <aside className="side" aria-label="What to test next">
-        <div className="stack padded scroll">
-          {run && comparison && (
-            <Segmented label="Consensus of" value={source} choices={SOURCES} onChange={setSource} />
-          )}
-          <p className="muted">
-            {ofRun
-              ? `${whole(models.length)} of the run’s ${counted(ofRun.models.length, 'listed model')} ${models.length === 1 ? 'is' : 'are'} within ${CLOSE_CALL} points of the best. Each counts by its score.`
-              : comparison!.weights.includes(null)
-                ? 'These models cannot all be scored together, so each counts equally.'
-                : 'Each model counts by its score.'}
-          </p>
-          <Advice next={next} />
-        </div>
-      </aside>
+      {withAdvice && (
+        <aside className="side" aria-label="What to test next">
+          <div className="stack padded scroll">
+            {run && comparison && (
+              <Segmented label="Consensus of" value={source} choices={SOURCES} onChange={setSource} />
+            )}
+            <p className="muted">
+              {ofRun
+                ? models.length === 1
+                  ? `No other listed model comes within ${CLOSE_CALL} points of the best.`
+                  : `The ${whole(models.length)} listed models within ${CLOSE_CALL} points of the best, each counting by its score.`
+                : comparison!.weights.includes(null)
+                  ? 'These models cannot all be scored together, so each counts equally.'
+                  : 'Each model counts by its score.'}
+            </p>
+            <Advice next={next} />
+          </div>
+        </aside>
+      )}
     </div>
   )
 }

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useMemo } from 'react'
-import { unionOf } from '#shared/compare/figures.ts'
+import { arcsByPair, isDisputed, unionOf } from '#shared/compare/figures.ts'
 import { type Figure, withoutWeakArcs } from '#shared/diagram/figure.ts'
 import { restricted } from '#shared/diagram/focus.ts'
 import { boundsOf, type Size } from '#shared/diagram/geometry.ts'
@@ -50,6 +50,10 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
     }
   }, [figures, focus.figure, layout, hideBelow])
   useExported(panels, note)
+  const shaded = useMemo(() => {
+    const pairs = figures.length > 1 ? [...arcsByPair(figures.map(({ figure }) => figure))] : []
+    return new Set(pairs.flatMap(([key, arcs]) => (isDisputed(arcs) ? [key] : [])))
+  }, [figures])
   const camera = useCamera()
   const lit = useLitArcs(undefined)
   const [frame, size] = useSize<HTMLDivElement>()
@@ -77,7 +81,7 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
               {figures[at].detail}
             </header>
             <SceneView
-              {...{ scene, camera, bounds, lit }}
+              {...{ scene, camera, bounds, lit, shaded }}
               label={`Diagram of ${title}`}
               wheel
               onMove={move}
@@ -91,10 +95,19 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
         ))}
       </div>
       <div className="diagram-foot">
-        <Legend figure={marks} />
-        {units && <LabelUnits />}
-        <WeakArcs />
-        <ZoomButtons camera={camera} />
+        <Legend figure={marks}>
+          {shaded.size > 0 && (
+            <>
+              <span className="shade" />
+              The models differ
+            </>
+          )}
+        </Legend>
+        <div className="row">
+          {units && <LabelUnits />}
+          <WeakArcs />
+          <ZoomButtons camera={camera} />
+        </div>
       </div>
     </div>
   )

@@ -17,6 +17,7 @@ export const SCREEN: Palette = {
   added: 'var(--diagram-added)',
   removed: 'var(--danger)',
   changed: 'var(--diagram-changed)',
+  unchanged: 'var(--line-strong)',
 }
 
 export function Drawing({ shapes }: { shapes: readonly Shape[] }): ReactElement {

@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo, useState } from 'react'
-import { breachesOf, brokenText, withBreaches } from '#shared/diagram/breaches.ts'
+import { breachesOf, withBreaches } from '#shared/diagram/breaches.ts'
 import { withoutWeakArcs } from '#shared/diagram/figure.ts'
 import type { Point } from '#shared/diagram/geometry.ts'
 import { figureOf } from '#shared/diagram/model-figure.ts'
@@ -16,6 +16,7 @@ import { useCamera } from './camera.ts'
 import { ContextMenu, type OpenMenu } from './ContextMenu.tsx'
 import { FocusBar, KeyGuide, LabelUnits, WeakArcs, ZoomButtons } from './controls.tsx'
 import { diagramModelOf, useLitArcs } from './Diagram.tsx'
+import { DrawnStatus } from './DrawnStatus.tsx'
 import { EditButtons } from './EditButtons.tsx'
 import { useEditing } from './editing.ts'
 import { FindVariable } from './FindVariable.tsx'
@@ -105,11 +106,7 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
         <EditButtons model={model} onAdd={editing.add} onTidy={() => [tidy(), camera.fit()]} />
       </div>
       <FocusBar focus={focus} hidden={focus.figure.arcs.length - figure.arcs.length} />
-      {breaches && breaches.broken.length > 0 && (
-        <div className="diagram-broken" role="status">
-          <Callout tone="warning">This model breaks your knowledge: {brokenText(breaches)}.</Callout>
-        </div>
-      )}
+      {drawn && <DrawnStatus model={model} breaches={breaches} />}
       <div className="diagram-stage">
         <SceneView
           {...{ scene, camera, sought, onMenu, onKey }}

@@ -45,6 +45,8 @@ export interface SceneViewProps extends DragActions {
   wheel?: boolean
   /** Arcs between variables that stay bright while the others fade. */
   lit?: readonly Arc[]
+  /** The keys of arcs to shade. */
+  shaded?: ReadonlySet<string>
   /** Each new value takes the keyboard's focus, and the camera, to the item with this key. */
   sought?: { key: string }
   /** `at` is in the window's coordinates. */
@@ -133,7 +135,7 @@ export function SceneView(props: SceneViewProps): ReactElement {
   const pointed = dragging?.pulled?.over ? keyOf(dragging.pulled.over) : hovered
   const marked = (item: Item): { selected: boolean; state: string; tabStop: boolean } => {
     const key = keyOf(item)
-    const state = `${bright?.has(key) ? 'lit' : ''} ${key === pointed ? 'hovered' : ''}`
+    const state = `${bright?.has(key) ? 'lit' : ''} ${key === pointed ? 'hovered' : ''} ${props.shaded?.has(key) ? 'shaded' : ''}`
     return { selected: selected.includes(key), state, tabStop: item === tabStop }
   }
   const still = dragging !== undefined || scene.arcs.length > DETAIL_LIMIT

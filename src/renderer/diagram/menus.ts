@@ -1,5 +1,6 @@
 import { ArrowLeftRight, ArrowRight, Crosshair, Spline, Trash2 } from 'lucide-react'
 import { type Arc, arcText } from '#shared/model/model.ts'
+import { pairActions } from '../knowledge/actions.ts'
 import type { MenuAction, MenuGroup } from '../ui/overlays.tsx'
 import type { Editing } from './editing.ts'
 import { isArc, type Item } from './items.ts'
@@ -14,8 +15,19 @@ export interface MenuContext {
 
 export function menuFor(item: Item, { editing, drawn, partner, focusOn }: MenuContext): MenuGroup[] {
   const title = drawn ? 'This model' : 'In a copy of this model'
-  if (isArc(item))
-    return [{ title, actions: arcEdits({ from: item.from, to: item.to, kind: item.kind }, editing) }]
+  // Found models answer to knowledge, and drawn ones to edits, so each leads with its own.
+  const ordered = (edits: MenuAction[], knowledge: MenuAction[]): MenuGroup[] => {
+    const groups = [
+      { title, actions: edits },
+      { title: 'Knowledge', actions: knowledge },
+    ]
+    return drawn ? groups : groups.reverse()
+  }
+  if (isArc(item)) {
+    const arc = { from: item.from, to: item.to, kind: item.kind }
+    // An undecided arc shows no direction to keep or reverse, so both are offered.
+    return ordered(arcEdits(arc, editing, item.head !== 'none'), pairActions(arc, item.head !== 'none'))
+  }
   const { name } = item
   const own: MenuAction[] = [
     { label: 'Focus on its causes and effects', icon: Crosshair, run: () => focusOn(name) },
@@ -33,18 +45,19 @@ export function menuFor(item: Item, { editing, drawn, partner, focusOn }: MenuCo
     icon: arc.kind === 'cause' ? ArrowRight : Spline,
     run: () => editing.add(arc),
   }))
-  return [
-    { title, actions: adding },
-    { title: name, actions: own },
-  ]
+  return [...ordered(adding, pairActions(arcs[0], false)), { title: name, actions: own }]
 }
 
-function arcEdits(arc: Arc, editing: Editing): MenuAction[] {
+function arcEdits(arc: Arc, editing: Editing, directed: boolean): MenuAction[] {
   const back: Arc = { from: arc.to, to: arc.from, kind: 'cause' }
   const changes: MenuAction[] =
     arc.kind === 'cause'
       ? [
-          { label: 'Reverse the arc', icon: ArrowLeftRight, run: () => editing.reverse(arc) },
+          {
+            label: directed ? 'Reverse the arc' : `Draw it as ${arcText(back)}`,
+            icon: ArrowLeftRight,
+            run: () => editing.reverse(arc),
+          },
           { label: 'Make it a correlation', icon: Spline, run: () => editing.retype(arc) },
         ]
       : [

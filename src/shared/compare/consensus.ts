@@ -23,7 +23,8 @@ export interface Consensus {
   figure: Figure
 }
 
-export const CONSENSUS_NOTE = 'Each label is the share of the models’ weight that links the two.'
+export const CONSENSUS_NOTE =
+  'A link without a percentage is in every model. Any other shows its share of the weight.'
 
 /** What the models agree on. An arc has a direction, a kind or a sign only if all that link its pair give it that one. */
 export function consensusOf(models: readonly Weighted[]): Consensus {
@@ -66,7 +67,7 @@ function pool(
     kind === 'correlation' || arcs.every((arc) => arc.kind === kind && arc.tone === lead.tone)
       ? lead.tone
       : 'unsigned'
-  const sign = tone === 'positive' ? '(+) ' : tone === 'negative' ? '(−) ' : ''
+  const sign = tone === 'positive' ? '+' : tone === 'negative' ? '−' : ''
   const faint = !summary.unanimous || arcs.some((arc) => arc.faint)
   const mayBeHidden = kind === 'cause' && arcs.some((arc) => arc.mayBeHidden || arc.kind === 'correlation')
   const words = [
@@ -81,7 +82,7 @@ function pool(
     ...lead,
     kind,
     tone,
-    label: `${sign}${supportText(summary)}${faint ? '?' : ''}`,
+    label: (summary.unanimous ? sign : `${sign && `(${sign}) `}${supportText(summary)}`) + (faint ? '?' : ''),
     head: decided ? lead.head : 'none',
     undecided: !decided,
     faint,

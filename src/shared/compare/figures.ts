@@ -59,36 +59,27 @@ export function changeOf(before: FigureArc | undefined, after: FigureArc | undef
     : undefined
 }
 
-const MARKS = {
-  added: { tone: 'added', icons: ['plus'] },
-  removed: { tone: 'removed', icons: ['minus'] },
-  reversed: { tone: 'changed', icons: ['reverse'] },
-  changed: { tone: 'changed', icons: ['delta'] },
-} satisfies Record<Change, Partial<FigureArc>>
-
-/** The second figure over the first: what differs is marked, and the rest is grey. */
+/** The second figure over the first. Each difference is named in its label, and the rest is grey. */
 export function overlayOf(first: Figure, second: Figure): Figure {
-  const bare = ({ label }: FigureArc): string => label.replace('?', '')
   const arcs = [...arcsByPair([first, second]).values()].map(([before, after]): FigureArc => {
-    const arc = { ...(after ?? before!), faint: false, mayBeHidden: false }
+    const arc = { ...(after ?? before!), faint: false }
     const change = changeOf(before, after)
-    if (!change)
-      return {
-        ...arc,
-        tone: 'quiet',
-        icons: [],
-        label: bare(arc),
-        description: `Unchanged: ${arc.description}`,
-      }
-    const both = before && after
+    if (!change) return { ...arc, tone: 'unchanged', description: `${arc.description}; unchanged` }
+    const was = after && before
+    const resized = was && change === 'changed' && claimOf(was) === claimOf(arc)
     return {
       ...arc,
-      ...MARKS[change],
-      label: both && bare(before) !== bare(after) ? `${bare(before)} to ${bare(after)}` : bare(arc),
-      description: `${change[0].toUpperCase()}${change.slice(1)}: ${arc.description}${both ? `; was ${before.description}` : ''}`,
+      tone: change === 'reversed' ? 'changed' : change,
+      label: resized ? `${was.label.replace('?', '')} to ${arc.label}` : `${change} ${arc.label}`,
+      description: `${arc.description}; ${change}${was ? ` from ${was.description}` : ''}`,
     }
   })
   return { variables: variablesOf([second, first]), arcs, omitted: second.omitted }
+}
+
+/** Some figure lacks the pair's arc, or makes another claim of it. */
+export function isDisputed(arcs: readonly (FigureArc | undefined)[]): boolean {
+  return arcs.some((arc) => !arc || !arcs[0] || claimOf(arc) !== claimOf(arcs[0]))
 }
 
 export function changeCounts(first: Figure, second: Figure): Record<Change, number> {

@@ -36,7 +36,7 @@ export interface NextTest {
 }
 
 /** Results of one experiment that are followed up. A variable with more settles only its own arcs for certain. */
-const RESULT_CAP = 512
+const RESULT_CAP = 32
 
 /**
  * Setting a variable at random shows which of its neighbours it causes. That settles every doubt about whether
@@ -122,7 +122,7 @@ function bearsOn(variable: string, arcs: readonly (FigureArc | undefined)[]): bo
   return arcs.some((arc) => arc?.kind === 'cause' && (arc.from === variable || !isDirected(arc)))
 }
 
-/** For a variable, the share of the experiment's possible results that settle each of the model's open arcs. */
+/** For a variable, the chance that setting it settles each of the model's open arcs. */
 function consequencesIn({ model, data, knowledge }: Weighted): (variable: string) => Map<string, number> {
   const names = data.terms.map(({ name }) => name)
   const { mayCause } = compileRules(data.terms, [...knowledge, ...data.implied])
@@ -133,12 +133,16 @@ function consequencesIn({ model, data, knowledge }: Weighted): (variable: string
     if (index < 0) return new Map()
     const open = orientation.openLinks(orientation.openPart(index))
     const settled = open.map(() => 0)
-    let results = 0
+    let [results, total] = [0, 0]
     const complete = orientation.eachChoice(orientation.openLinks([index]), () => {
-      open.forEach((link, at) => (settled[at] += orientation.isOpen(link) ? 0 : 1))
+      const left = open.map((link) => orientation.isOpen(link))
+      // A result is as likely as the models that it leaves, and a tree of open arcs has one more of those than arcs.
+      const weight = 1 + left.filter(Boolean).length
+      left.forEach((isOpen, at) => (settled[at] += isOpen ? 0 : weight))
+      total += weight
       return ++results < RESULT_CAP
     })
-    const tried = complete ? results : results + 1
+    const tried = complete ? total : total + 1
     return new Map(open.map(({ from, to }, at) => [pairKey(names[from], names[to]), settled[at] / tried]))
   }
 }

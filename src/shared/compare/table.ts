@@ -10,7 +10,7 @@ import { fixed, percent, pValue, signed, significant, whole } from '../text.ts'
 import type { Compared } from './compared.ts'
 import type { Comparison } from './comparison.ts'
 import type { CrossValidation } from './cross-validation.ts'
-import { arcsByPair, claimOf } from './figures.ts'
+import { arcsByPair, claimOf, isDisputed } from './figures.ts'
 
 export interface TableRow {
   label: string
@@ -140,7 +140,7 @@ function arcRows(models: readonly Compared[], coefficients: Coefficients): Table
       cells: arcs.map((arc) =>
         arc ? form(arc) + arc.label + (arc.tone === 'unsigned' ? ' joint' : '') : NONE,
       ),
-      differs: arcs.some((arc) => !arc || form(arc) !== ''),
+      differs: isDisputed(arcs),
     }
   })
   return rows.sort((a, b) => Number(b.differs) - Number(a.differs))

@@ -17,9 +17,9 @@ export interface FigureVariable {
   apart?: boolean
 }
 
-export type Tone = 'positive' | 'negative' | 'unsigned' | 'quiet' | 'added' | 'removed' | 'changed'
-export type Icon =
-  'lock' | 'warning' | 'curve' | 'interaction' | 'category' | 'plus' | 'minus' | 'reverse' | 'delta'
+export type Tone =
+  'positive' | 'negative' | 'unsigned' | 'quiet' | 'added' | 'removed' | 'changed' | 'unchanged'
+export type Icon = 'lock' | 'warning' | 'curve' | 'interaction' | 'category'
 
 /** An arc between variables. */
 export interface FigureArc extends Arc {

@@ -5,7 +5,7 @@ import { type Cell, collides, type Grid, type Link, moveTo, type Slot } from './
 /** What spoils a picture. An arc that spans one column costs about 1. */
 const COST = {
   crossing: 3.4,
-  throughVariable: 6,
+  throughVariable: 10,
   grazesVariable: 2.6,
   narrowAngle: 3,
   noRoomForLabel: 14,

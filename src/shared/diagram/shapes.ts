@@ -30,6 +30,7 @@ export const PAPER: Palette = {
   added: '#14784a',
   removed: '#c0332b',
   changed: '#7a45b8',
+  unchanged: '#b4bbc5',
 }
 
 /** Strokes in a square of 10 around the origin, drawn rather than typed so that no font can lack them. */
@@ -38,11 +39,7 @@ const ICONS: Record<Icon, string> = {
   curve: 'M-4.4 3.2C-2.4 -5.4 2.4 -5.4 4.4 3.2',
   interaction: 'M-4.3 0a4.3 4.3 0 1 0 8.6 0a4.3 4.3 0 1 0 -8.6 0M-3 -3l6 6M-3 3l6 -6',
   category: 'M-3.5 4v-4M0 4v-8M3.5 4v-6',
-  plus: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0M-2.4 0h4.8M0 -2.4v4.8',
-  minus: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0M-2.4 0h4.8',
-  reverse: 'M-4 -2h8l-2.4 -2.4M4 2h-8l2.4 2.4',
   warning: 'M0 -4.6L5 4.2h-10zM0 -1.2v2M0 2.6v.1',
-  delta: 'M0 -4L4.2 3.8h-8.4z',
 }
 
 const FAINT = 0.42
@@ -153,7 +150,7 @@ export function labelShapes(
   { x, y, width, height, leader }: Label,
   palette: Palette,
 ): Shape[] {
-  const colour = arc.faint ? palette.muted : palette[arc.tone]
+  const colour = arc.faint || arc.tone === 'unchanged' ? palette.muted : palette[arc.tone]
   const left = width / 2 - LABEL_PADDING - arc.icons.length * ICON_WIDTH
   const stem = leader && `M0 0L${pair({ x: leader.x - x, y: leader.y - y })}`
   const text = {
@@ -161,7 +158,7 @@ export function labelShapes(
     y: 4.5,
     fill: colour,
     'font-size': SMALL_SIZE,
-    'font-weight': arc.faint ? 400 : 500,
+    'font-weight': colour === palette.muted ? 400 : 520,
     'text-anchor': 'middle',
   }
   return [
