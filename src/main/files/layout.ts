@@ -60,7 +60,10 @@ function guessLines(lines: Line[], body: Line[], width: number): { header?: Line
   const probed = body.slice(Math.max(1, body.length - PROBED_ROWS))
   const numeric = Array.from({ length: Math.min(width, PROBED_COLUMNS) }, (_, at) => at).filter((at) => {
     const numbers = probed.filter(({ cells }) => isNumber(cells[at])).length
-    return numbers > 0 && numbers >= probed.filter(({ cells }) => isWord(cells[at])).length
+    return (
+      numbers > probed.length / 2 ||
+      (numbers > 0 && numbers >= probed.filter(({ cells }) => isWord(cells[at])).length)
+    )
   })
   const words = ({ cells }: Line): number => numeric.filter((at) => isWord(cells[at])).length
   const numbers = ({ cells }: Line): number => numeric.filter((at) => isNumber(cells[at])).length

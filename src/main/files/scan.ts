@@ -17,8 +17,11 @@ const LOWER_E = 101
 const NO_MARK = -1
 /** Every power of ten that a double holds exactly. */
 const TENS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`))
-/** Whole numbers of 15 digits are exact too, so one division by a power of ten rounds correctly. */
-const HEAD_LIMIT = 1e14
+/** A number's first nine digits, its head, add up fastest as a 32-bit integer. */
+const HEAD_LIMIT = 1e8
+/** With this many more digits it is still an exact double, so one division by a power of ten rounds correctly. */
+const EXACT_TAIL = 6
+const LONGEST_TAIL = 11
 const SPLITTER = 2 ** 27 + 1
 
 /** What rounding took from the product of `a` and `b` (Dekker's exact product). */
@@ -32,17 +35,17 @@ function productError(a: number, b: number): number {
 
 /** (head × scale + tail) / divisor in twice the precision, for the 17 digits that Python and JavaScript write. */
 function longQuotient(head: number, scale: number, tail: number, divisor: number): number {
-  const high = head * scale
-  const low = productError(head, scale) + tail
+  const high = head * scale + tail
+  const low = head * scale - high + tail + productError(head, scale)
   const quotient = high / divisor
   return quotient + (high - quotient * divisor - productError(quotient, divisor) + low) / divisor
 }
 
 /** Stores the number that starts at `at` and returns where it ends, or −1 to leave the cell to the slow path. */
 function scanNumber(units: Uint16Array, at: number, mark: number, values: Float64Array, row: number): number {
-  let code = units[at]
-  const negative = code === MINUS
-  if (negative) code = units[++at]
+  // Signs come at random, so they are handled without a branch to mispredict.
+  const negative = +(units[at] === MINUS)
+  let code = units[(at += negative)]
   const start = at
   let markAt = -1
   let head = 0
@@ -53,13 +56,13 @@ function scanNumber(units: Uint16Array, at: number, mark: number, values: Float6
     if (digit >>> 0 > 9) {
       if (code !== mark || markAt >= 0) break
       markAt = at
-    } else if (head < HEAD_LIMIT) head = head * 10 + digit
+    } else if (head < HEAD_LIMIT) head = (head * 10 + digit) | 0
     else {
       tail = tail * 10 + digit
       tailDigits++
     }
   }
-  if (at - start < (markAt < 0 ? 1 : 2) || tailDigits > 5) return -1
+  if (at - start < (markAt < 0 ? 1 : 2) || tailDigits > LONGEST_TAIL) return -1
   let power = markAt < 0 ? 0 : markAt + 1 - at
   if ((code | SPACE) === LOWER_E) {
     const sign = units[++at]
@@ -70,13 +73,12 @@ function scanNumber(units: Uint16Array, at: number, mark: number, values: Float6
     if (at === first) return -1
     power += sign === MINUS ? -exponent : exponent
   }
-  if (power <= -TENS.length || power >= (tailDigits ? 0 : TENS.length)) return -1
-  const value = tailDigits
-    ? longQuotient(head, TENS[tailDigits], tail, TENS[-power])
-    : power < 0
-      ? head / TENS[-power]
-      : head * TENS[power]
-  values[row] = negative ? -value : value
+  const exact = tailDigits <= EXACT_TAIL
+  if (power <= -TENS.length || power >= (exact ? TENS.length : 0)) return -1
+  const digits = head * TENS[tailDigits] + tail
+  let value = power < 0 ? digits / TENS[-power] : digits * TENS[power]
+  if (!exact) value = longQuotient(head, TENS[tailDigits], tail, TENS[-power])
+  values[row] = value * (1 - 2 * negative)
   return at
 }
 
