@@ -17,8 +17,8 @@ import { PAGE_URL, SAFE_PREFERENCES } from './safety.ts'
 /** One window, with its session, its engine and the files that its page may name. */
 export class SessionWindow {
   readonly browser: BrowserWindow
+  readonly engine: Engine
   session: Session
-  engine: Engine
   /** The latest workspace, until it is on the disk. */
   unsaved?: Workspace
   private readonly library: Library
@@ -31,7 +31,11 @@ export class SessionWindow {
   constructor(session: Session, library: Library) {
     this.library = library
     this.session = session
-    this.engine = this.engineFor(session)
+    this.engine = new Engine(
+      spawnEngine,
+      () => this.session,
+      (jobId, progress) => this.send({ kind: 'progress', jobId, progress }),
+    )
     const { width, height } = screen.getPrimaryDisplay().workAreaSize
     this.browser = new BrowserWindow({
       width: Math.min(1440, width),
@@ -43,7 +47,10 @@ export class SessionWindow {
       webPreferences: { ...SAFE_PREFERENCES, preload: join(app.getAppPath(), 'out/preload/preload.cjs') },
     })
     this.browser.on('page-title-updated', (event) => event.preventDefault())
-    this.browser.once('closed', () => this.release())
+    this.browser.once('closed', () => {
+      this.engine.close()
+      this.release()
+    })
     this.showTitle()
     this.load()
   }
@@ -84,10 +91,10 @@ export class SessionWindow {
     return events.flatMap((event) => (event.kind === 'files' ? event.files : []))
   }
 
+  /** For a vacant window, whose engine is idle and can go on. */
   replace(session: Session): void {
     this.release()
     this.session = session
-    this.engine = this.engineFor(session)
     this.showTitle()
     if (this.early) return
     this.send({ kind: 'replaced' })
@@ -156,16 +163,9 @@ export class SessionWindow {
     this.browser.setRepresentedFilename(untitled ? '' : this.session.path)
   }
 
-  private engineFor(session: Session): Engine {
-    return new Engine(spawnEngine, session, (jobId, progress) =>
-      this.send({ kind: 'progress', jobId, progress }),
-    )
-  }
-
   private release(): void {
     const disposable = this.library.isUntitled(this.session.path) && this.session.isEmpty()
     this.unsaved = undefined
-    this.engine.close()
     this.session.close()
     if (disposable) this.library.discard(this.session.path)
     if (this.pasteFolder) rmSync(this.pasteFolder, { recursive: true, force: true })

@@ -27,15 +27,15 @@ export class Engine {
   private readonly host: HostCalls
   private running?: { child: EngineProcess; channel: Channel<DispatcherCalls> }
 
-  constructor(spawn: () => EngineProcess, session: Session, progress: HostCalls['progress']) {
+  constructor(spawn: () => EngineProcess, session: () => Session, progress: HostCalls['progress']) {
     this.spawn = spawn
     this.host = {
       progress,
-      findSource: (id) => session.findSource(id),
-      chunk: (owner, position) => session.chunk(owner, position),
-      addChunk: (owner, position, bytes) => session.addChunk(owner, position, bytes),
-      finishSource: (id, owner) => session.finishSource(id, owner),
-      dropChunks: (owners) => session.dropChunks(owners),
+      findSource: (id) => session().findSource(id),
+      chunk: (owner, position) => session().chunk(owner, position),
+      addChunk: (owner, position, bytes) => session().addChunk(owner, position, bytes),
+      finishSource: (id, owner) => session().finishSource(id, owner),
+      dropChunks: (owners) => session().dropChunks(owners),
     }
   }
 

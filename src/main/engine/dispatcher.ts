@@ -49,7 +49,12 @@ export function dispatch(port: Port, workerFile: URL): void {
   }
   let quick = startThread()
   let longTasks: string[] | undefined
-  let idle = [startThread()]
+  let idle: Thread[] = []
+  // One after the other, so as to leave a core to the page while it first draws.
+  quick.channel.call('longTasks').then(
+    () => idle.length === 0 && idle.push(startThread()),
+    () => {},
+  )
 
   async function run(order: Order): Promise<unknown> {
     const stopFlag = createStopFlag()
@@ -123,7 +128,11 @@ export function dispatch(port: Port, workerFile: URL): void {
       host.call('findSource', id),
       import('../session/validate.ts'),
     ])
-    const bytes = await gather(new SharedArrayBuffer(size), (position) => host.call('chunk', owner, position))
+    const bytes = await gather(
+      new SharedArrayBuffer(size),
+      (position) => host.call('chunk', owner, position),
+      3,
+    )
     return checked('a data set', () => validSource(unpack(bytes)))
   }
 

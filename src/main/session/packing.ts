@@ -72,14 +72,21 @@ export function unpack(bytes: Uint8Array): unknown {
   return value
 }
 
-/** Joins stored chunks, each of which is `CHUNK_BYTES` long but for the last. */
+/**
+ * Joins stored chunks, each of which is `CHUNK_BYTES` long but for the last. With several `lanes`, another
+ * process can be reading one chunk while this one copies the last.
+ */
 export async function gather(
   buffer: ArrayBufferLike,
   chunkAt: (position: number) => Uint8Array | Promise<Uint8Array>,
+  lanes: number = 1,
 ): Promise<Uint8Array> {
   const bytes = new Uint8Array(buffer)
-  for (let start = 0; start < bytes.length; start += CHUNK_BYTES)
-    bytes.set(await chunkAt(start / CHUNK_BYTES), start)
+  const fill = async (_: unknown, lane: number): Promise<void> => {
+    for (let position = lane; position * CHUNK_BYTES < bytes.length; position += lanes)
+      bytes.set(await chunkAt(position), position * CHUNK_BYTES)
+  }
+  await Promise.all(Array.from({ length: lanes }, fill))
   return bytes
 }
 

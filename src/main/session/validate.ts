@@ -7,7 +7,7 @@ import { messageOf } from '#shared/errors.ts'
 import { causalOrder, toGraph } from '#shared/model/graph.ts'
 import { type Model, pairKey } from '#shared/model/model.ts'
 import { type Explored, exploredGraph, exploredSchema } from '#shared/search/explored.ts'
-import { type RunResult, runResultSchema } from '#shared/search/run.ts'
+import { type RankedModel, rankedModelSchema, type RunResult, runResultSchema } from '#shared/search/run.ts'
 import { type ModelRef, type Workspace, workspaceSchema } from '#shared/session/workspace.ts'
 import { damaged } from './faults.ts'
 
@@ -77,12 +77,19 @@ export function validSource(value: unknown): Source {
   return source
 }
 
-export function validResult(value: unknown, exploredCount: number): RunResult {
-  const result = runResultSchema.parse(value)
+const unreadModelsSchema = runResultSchema.extend({ models: z.array(z.unknown()) })
+
+export async function validResult(value: unknown, exploredCount: number): Promise<RunResult> {
+  const pace = new Pace()
+  const result = unreadModelsSchema.parse(value)
+  const models: RankedModel[] = []
   checkSummary(result.data)
   const variables = result.data.moments.names
   const known = new Set(variables)
-  for (const { arcs, fit, exploredRow = -1 } of result.models) {
+  for (const model of result.models) {
+    if (pace.due) await pace.pause()
+    models.push(rankedModelSchema.parse(model))
+    const { arcs, fit, exploredRow = -1 } = models.at(-1)!
     checkModel({ variables, arcs })
     demand(exploredRow >= -1 && exploredRow < exploredCount, 'a model is not among those explored')
     demand(fit.arcs.length === arcs.length, 'a fit does not match its model')
@@ -92,10 +99,9 @@ export function validResult(value: unknown, exploredCount: number): RunResult {
       'a fit names an unknown variable',
     )
   }
-  return result
+  return { ...result, models }
 }
 
-/** Yields now and then, since 100,000 models take longer to check than the window may wait. */
 export async function validExplored(value: unknown, count: number): Promise<Explored> {
   const explored = exploredSchema.parse(value)
   const { names, scores, evaluations, origins, starts, arcs } = explored
@@ -108,14 +114,12 @@ export async function validExplored(value: unknown, count: number): Promise<Expl
   )
   demand(starts[0] === 0 && starts[count] === arcs.length, 'its arcs do not match its models')
   demand(within(arcs, -(names.length ** 2), names.length ** 2), 'an arc is out of range')
-  let pause = performance.now()
+  const pace = new Pace()
   for (let row = 0; row < count; row++) {
     demand(starts[row] <= starts[row + 1], 'its arcs do not match its models')
     demand(origins[row] >= -1 && origins[row] < row, 'a model comes from a later one')
     demand(causalOrder(exploredGraph(explored, row)) !== undefined, 'causes form a cycle')
-    if (performance.now() - pause < 10) continue
-    await nextTurn()
-    pause = performance.now()
+    if (pace.due) await pace.pause()
   }
   return explored
 }
@@ -150,6 +154,20 @@ export function validWorkspace(value: unknown, sourceIds: Set<string>, runs: Run
     if (contents.dataSets.length > 0) view.dataSetId = contents.dataSets[0].id
   }
   return { contents, view }
+}
+
+/** Many models take longer to check than the window may wait, so it gets a turn every 10 ms. */
+class Pace {
+  private since = performance.now()
+
+  get due(): boolean {
+    return performance.now() - this.since > 10
+  }
+
+  async pause(): Promise<void> {
+    await nextTurn()
+    this.since = performance.now()
+  }
 }
 
 function checkSummary({ variables, terms, moments, scoreMoments = moments }: DataSummary): void {

@@ -18,7 +18,10 @@ let child: ChildProcess
 
 const engine = new Engine(
   () => {
-    const started = (child = fork(join(import.meta.dirname, 'forked.ts'), { serialization: 'advanced', execArgv: [] }))
+    const started = (child = fork(join(import.meta.dirname, 'forked.ts'), {
+      serialization: 'advanced',
+      execArgv: [],
+    }))
     return {
       postMessage: (message) => started.send(message as object),
       listen: (listener) => started.on('message', listener),
@@ -26,7 +29,7 @@ const engine = new Engine(
       kill: () => started.kill(),
     }
   },
-  session,
+  () => session,
   (orderId) => progress.emit(orderId),
 )
 afterAll(() => {
@@ -36,11 +39,19 @@ afterAll(() => {
 
 const fires = await analysed()
 const small = {
-  data: { sourceId: await session.addSource(fires.source), settings: fires.settings, knowledge: fires.knowledge },
+  data: {
+    sourceId: await session.addSource(fires.source),
+    settings: fires.settings,
+    knowledge: fires.knowledge,
+  },
   options: fires.options,
 }
 const endless = {
-  data: { sourceId: await session.addSource(simulatedTable(40, 300)), settings: defaultSettings(), knowledge: [] },
+  data: {
+    sourceId: await session.addSource(simulatedTable(40, 300)),
+    settings: defaultSettings(),
+    knowledge: [],
+  },
   options: searchOptionsSchema.parse({ method: 'order', restarts: 1_000_000, threads: 1, top: 1 }),
 }
 
