@@ -3,12 +3,14 @@ import { searchExact } from './exact/index.ts'
 import { searchFbd } from './fbd/index.ts'
 import type { Method } from './method.ts'
 import type { MethodName } from './options.ts'
+import { searchOrder } from './order/index.ts'
 import { searchStepwise } from './stepwise.ts'
 
 /** Every search method, by name. */
 export const methods: Partial<Record<MethodName, Method>> = {
   auto: searchAuto,
   exact: searchExact,
+  order: searchOrder,
   fbd: searchFbd,
   stepwise: searchStepwise,
 }

@@ -1,0 +1,159 @@
+import { type Random, randomSource } from '../../random.ts'
+import type { Job } from '../../work.ts'
+import { Descent } from './descent.ts'
+import { type Family, type Tables, TIE } from './families.ts'
+import { firstOrder, type Opening } from './first-orders.ts'
+import { Moves } from './moves.ts'
+import { OrderedModel } from './ordered-model.ts'
+import { TUNING } from './tuning.ts'
+
+export interface Restart {
+  seed: number
+  /** A kind of first order, or the causes of each variable. */
+  from: Opening | number[][]
+  /** Every variable is visited first: the model is not yet a local optimum. */
+  settle: boolean
+  /** The variables to kick, in turn. */
+  kicks: number[]
+  /** The share of the kicks that are hard. */
+  hard: number
+}
+
+/** The variables whose causes differ from those of the restart's model, with their new causes. */
+export type Changes = [variable: number, parents: number[]][]
+
+export interface Restarted {
+  /** Undefined if it was stopped before it had a model. */
+  changes: Changes | undefined
+  /** Other local optima that it met, slightly worse. */
+  rivals: Changes[]
+  explored: number
+  work: number
+}
+
+export interface RestartSetup {
+  tables: Tables
+  /** By `Date.now()`: other threads do not hear of the time limit otherwise. */
+  deadline: number
+}
+
+/** A thread starts its cache afresh once it holds this many families, at about 200 bytes each. */
+const MOST_FAMILIES = 300_000
+const RIVALS = 2
+
+export const restartJob: Job<RestartSetup, Restart, Restarted> = {
+  name: 'order',
+  start({ tables, deadline }, stopped) {
+    let moves = new Moves(tables)
+    return (restart) => {
+      if (moves.families.count > MOST_FAMILIES) moves = new Moves(tables)
+      return run(tables, moves, restart, () => stopped() || Date.now() > deadline)
+    }
+  },
+}
+
+function run(tables: Tables, moves: Moves, restart: Restart, stopped: () => boolean): Restarted {
+  const { from, seed } = restart
+  const model =
+    typeof from === 'string'
+      ? open(tables, moves, from, seed, stopped)
+      : new OrderedModel(
+          from.map((parents, variable) => moves.families.get(variable, parents)),
+          tables.exogenous,
+        )
+  if (!model) return { changes: undefined, rivals: [], explored: 0, work: 0 }
+  const first = typeof from === 'string' ? [] : [...model.families]
+  const changes = (): Changes =>
+    model.families
+      .filter((family, at) => family !== first[at])
+      .map(({ variable, parents }) => [variable, parents])
+  const random = randomSource(seed)
+  const descent = new Descent(tables, moves, model, random)
+  if (restart.settle) {
+    for (let variable = 0; variable < tables.size; variable++) {
+      descent.revisit(variable)
+      if (typeof from !== 'string') descent.rescan(variable)
+    }
+    descend(descent, TUNING.firstReach * tables.penalty, Infinity, stopped, false)
+    descent.keep()
+  }
+  const rivals: { loss: number; changes: Changes }[] = []
+  for (const variable of restart.kicks) {
+    if (stopped()) break
+    const hard = random.uniform() < restart.hard
+    perturb(descent, variable, hard, random)
+    descend(
+      descent,
+      TUNING.reach * tables.penalty,
+      hard ? Infinity : TUNING.hope * tables.penalty,
+      stopped,
+      true,
+    )
+    const { loss } = descent
+    if (loss > TIE && loss < (rivals[RIVALS - 1]?.loss ?? tables.penalty)) {
+      rivals.push({ loss, changes: changes() })
+      rivals.sort((a, b) => a.loss - b.loss).splice(RIVALS)
+    }
+    // A tie is kept: the members of a class have different neighbours.
+    if (loss > TIE) descent.undo()
+    else descent.keep()
+  }
+  return {
+    changes: changes(),
+    rivals: rivals.map((rival) => rival.changes),
+    explored: descent.explored,
+    work: descent.work,
+  }
+}
+
+/** Gives each variable its best causes among those before it in a first order. */
+function open(
+  tables: Tables,
+  moves: Moves,
+  opening: Opening,
+  seed: number,
+  stopped: () => boolean,
+): OrderedModel | undefined {
+  const { size, exogenous, fixed } = tables
+  const order = firstOrder(tables, opening, seed, stopped)
+  if (!order) return undefined
+  const later = new Uint8Array(size).fill(1)
+  const families: Family[] = fixed.parents.map((parents, variable) => moves.families.get(variable, parents))
+  for (const variable of order) {
+    if (stopped()) break
+    if (exogenous[variable] === 0) families[variable] = moves.extend(families[variable], later)
+    later[variable] = 0
+  }
+  const model = new OrderedModel(families, exogenous)
+  order.forEach((variable, at) => (model.places[variable] = exogenous[variable] ? 0 : (at + 1) / (size + 1)))
+  return model
+}
+
+/** Slides, then scans, until neither helps. Scans cost more, so they are skipped when the loss is beyond `hope`. */
+function descend(
+  descent: Descent,
+  reach: number,
+  hope: number,
+  stopped: () => boolean,
+  kicked: boolean,
+): void {
+  for (let visits = 1, scanning = false, idle = 0; idle < 2 && !(kicked && descent.isBack); visits++) {
+    if (scanning ? descent.loss <= hope && descent.scanNext() : descent.slideNext(reach)) idle = 0
+    else {
+      scanning = !scanning
+      idle++
+    }
+    if (visits % 16 === 0 && stopped()) return
+  }
+}
+
+/** A soft kick moves one variable a few steps. A hard one moves it far, and some of its neighbours too. */
+function perturb(descent: Descent, first: number, hard: boolean, random: Random): void {
+  const { families, children } = descent.model
+  for (let left = hard ? 1 + random.integer(TUNING.hardMoves) : 1, variable = first; left > 0; left--) {
+    const near = [variable, ...families[variable].parents, ...children[variable]]
+    const later = random.integer(near.length - 1) >= families[variable].parents.length
+    descent.kick(variable, later, 1 + random.integer(hard ? TUNING.hardSteps : TUNING.softSteps))
+    variable = near[random.integer(near.length)]
+  }
+}

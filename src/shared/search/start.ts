@@ -1,0 +1,24 @@
+import { copyGraph, directedPath, type Graph } from '../model/graph.ts'
+import { addLink, areLinked } from '../model/link.ts'
+import type { Arc } from '../model/model.ts'
+import { termsToAdd } from './hidden/moves.ts'
+import type { Problem } from './problem.ts'
+
+/** The arcs that every model has, with as many of the user's causes as the data and the pairwise knowledge allow. */
+export function startGraph(problem: Problem, arcs: readonly Arc[] = []): Graph {
+  const { size, names, mayCause, maxParents } = problem
+  const indices = new Map(names.map((name, index) => [name, index]))
+  const graph = copyGraph(problem.fixed)
+  for (const arc of arcs) {
+    const [from, to] = [indices.get(arc.from), indices.get(arc.to)]
+    if (arc.kind !== 'cause' || from === undefined || to === undefined) continue
+    if (areLinked(graph, from, to) || directedPath(graph, to, from)) continue
+    const terms = termsToAdd(problem, graph.parents[to], from)
+    if (
+      graph.parents[to].length + terms.length <= maxParents &&
+      terms.every((term) => mayCause[term * size + to])
+    )
+      for (const term of terms) addLink(graph, { from: term, to, kind: 'cause' })
+  }
+  return graph
+}
