@@ -4,7 +4,7 @@ import type { Graph } from '../model/graph.ts'
 import { areLinked, changedGraph, hasLink, type Link } from '../model/link.ts'
 import { classMembers } from '../model/members.ts'
 import { Orientation } from '../model/orientation.ts'
-import { groupCharge } from './score.ts'
+import { groupCharge, hasHiddenCause } from './score.ts'
 import type { Setting } from './setting.ts'
 
 /** How many members are tried for one with a correlation arc in place of a given cause. */
@@ -24,8 +24,7 @@ export class ClassView {
     this.setting = setting
     this.graph = graph
     this.orientation = new Orientation(graph, (from, to) => rules.mayCause[from * size + to] === 1)
-    const hidden = graph.correlated.some((others, term) => others.length > 0 && !rules.exogenous[term])
-    if (!hidden && !setting.bindsModels) return
+    if (!hasHiddenCause(setting, graph) && !setting.bindsModels) return
     const { members, complete } = classMembers(graph, this.orientation)
     // A drawn model may break the knowledge; its class is then judged without it.
     const checked = setting.bindsModels && violation(setting, graph) === 0

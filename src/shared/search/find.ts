@@ -12,6 +12,7 @@ import type { SearchOptions } from './options.ts'
 import { buildProblem, type Problem } from './problem.ts'
 import { markClasses, type RankedClass, rankClasses } from './ranking.ts'
 import type { SearchProgress, SearchReport } from './run.ts'
+import { hasHiddenCause } from './score.ts'
 
 /** A search's ranking before any model is fitted. */
 export interface Ranking {
@@ -48,16 +49,14 @@ export async function findModels(
   const classes = rankClasses(problem, found.candidates, options.top)
   if (classes.length === 0) throw new InputError(await noModelText(problem, found, method, options, steps))
   const arcs = markClasses(problem, classes)
-  const hidden = classes[0].graph.correlated.some(
-    (others, term) => others.length > 0 && !problem.exogenous[term],
-  )
+
   return {
     problem,
     found,
     search: {
       method: options.method,
       stages: found.stages ?? [options.method],
-      optimal: found.optimal && !stopped && !hidden,
+      optimal: found.optimal && !stopped && !hasHiddenCause(problem, classes[0].graph),
       stopped,
       explored: found.explored,
       seconds,

@@ -96,7 +96,7 @@ function refuseUnreachableRSquared({ size, correlation, outcomes, rules }: Setti
     const most = shares.reduce((sum, share) => sum + share) / shares.length
     if (most < range.min - 1e-9)
       throw new InputError(
-        `No model can honour ${constraintsText([range])}: with every allowed cause, R² is ${fixed(most, 3)}. ` +
+        `No model can honour ${constraintsText([range])}: with every cause that the rest of the knowledge allows, R² is ${fixed(most, 3)}. ` +
           'Lower the bound or switch it off.',
       )
   }

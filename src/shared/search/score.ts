@@ -61,6 +61,11 @@ export function correlationCharge(setting: Setting, one: number, other: number):
   return setting.penalty + (exogenous[one] && exogenous[other] ? 0 : HIDDEN_CHARGE)
 }
 
+/** Some correlation arc is not between exogenous variables. */
+export function hasHiddenCause({ rules }: Setting, graph: Graph): boolean {
+  return graph.correlated.some((others, term) => others.length > 0 && !rules.exogenous[term])
+}
+
 /** Terms that come from one column correlate by construction. */
 export function shareVariable({ terms }: Setting, one: number, other: number): boolean {
   return terms[one].of.some((name) => terms[other].of.includes(name))

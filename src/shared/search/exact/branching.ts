@@ -58,7 +58,15 @@ export class Branching {
     this.scores.splice(this.scores.findLastIndex((score) => score < candidate.score) + 1, 0, candidate.score)
   }
 
-  solveRoot(): Solved {
+  /** Builds the tables, and returns the best model under the constraints on single arcs alone. */
+  relaxedBest(): Graph | undefined {
+    const solved = this.solveRoot()
+    if (!(solved.leading.at(-1)! < Infinity)) return undefined
+    const [chain] = bestInOrder(solved, bestOrder(solved.best, solved.leading), 1)
+    return this.families.graphOf(causesOf(chain))
+  }
+
+  private solveRoot(): Solved {
     this.root ??= this.solve(this.families.limits)
     return this.root
   }

@@ -1,71 +1,129 @@
 import { InputError } from '../../errors.ts'
+import { honours } from '../../knowledge/check.ts'
+import type { Graph } from '../../model/graph.ts'
 import { counted, whole } from '../../text.ts'
 import type { Work } from '../../work.ts'
-import type { Found, SearchStep } from '../method.ts'
+import type { Candidate, Found, SearchStep } from '../method.ts'
 import type { SearchOptions } from '../options.ts'
+import { polish } from '../polish.ts'
 import type { Problem } from '../problem.ts'
-import { scoreGraph } from '../score.ts'
+import { hasHiddenCause, scoreGraph } from '../score.ts'
 import { Branching } from './branching.ts'
 import { Families } from './families.ts'
 import { finishes, Meter } from './meter.ts'
 
 /** The most memory that the tables may take: 24 variables, or up to 27 terms if some are exogenous. */
-export const EXACT_MEMORY_LIMIT = 2 * 2 ** 30
+const MEMORY_LIMIT = 2 * 2 ** 30
 
 /** The steps allowed for each of the proof and the runners-up, beyond those that the tables take. */
 const BUDGET = 1.5e9
 
-/** The bytes of the tables: one over all terms, and over those with causes one each and five halves more. */
-export function exactMemory({ size, exogenous }: Problem): number {
-  const count = size - exogenous.reduce((sum, flag) => sum + flag, 0)
-  return 8 * (2 ** size + (count + 5) * 2 ** (count - 1))
+/** Branching that ends within this many steps needs no good model to bound it. */
+const UNAIDED = 5e6
+
+/** Tables of more steps than this take long enough to be stopped, so a local search first finds a model to keep. */
+const LONG = 5e8
+
+const RESTARTS = 30
+
+const UNPROVEN =
+  'Under this knowledge there were too many cases to go through, so these models are the best found, not proven best.'
+const RUNNERS_UP =
+  'The first model is proven best. The others are the best found: there were too many cases to go through.'
+
+function effectCount({ exogenous }: Problem): number {
+  return exogenous.filter((flag) => flag === 0).length
+}
+
+/** The bytes of the tables: one over all terms; over the others, one for each variable with causes, and five more. */
+export function exactMemory(problem: Problem): number {
+  const count = effectCount(problem)
+  return 8 * (2 ** problem.size + (count + 5) * 2 ** (count - 1))
 }
 
 /** About how many steps the tables take. */
-export function exactSteps({ size, exogenous }: Problem): number {
-  const count = size - exogenous.reduce((sum, flag) => sum + flag, 0)
-  return (9 + count) * 2 ** size + count * 2 ** count * (1 + Math.max(2, count - 8))
+export function exactSteps(problem: Problem): number {
+  const count = effectCount(problem)
+  return (9 + count) * 2 ** problem.size + count * 2 ** count * (1 + Math.max(2, count - 8))
 }
 
 /** The provably best classes, among cause arcs, that honour the knowledge. */
-export async function searchExact(
+export function searchExact(
   problem: Problem,
   options: SearchOptions,
   work: Work<SearchStep>,
   budget: number = BUDGET,
-): Promise<Found> {
+): Found {
   refuseIfTooLarge(problem)
+  const { top } = options
+  const stopped = (): boolean => work.stopped()
   const steps = exactSteps(problem)
+  const early = steps > LONG ? polish(problem, [problem.fixed], top, 0, stopped) : []
+  const explored = (): number => Math.ceil(meter.spent / 8)
   let branching: Branching | undefined
-  const explored = (): number => Math.round(meter.spent / 8)
   const meter = new Meter(() => {
-    const done = Math.min(0.99, meter.spent / (options.top > 1 ? 2 * steps : steps))
-    work.report({ stage: 'exact', explored: explored(), done, best: branching?.candidates()[0] })
-    return !work.stopped()
+    const done = Math.min(0.99, meter.spent / (top > 1 ? 2 * steps : steps))
+    work.report({ stage: 'exact', explored: explored(), done, best: branching?.candidates()[0] ?? early[0] })
+    return !stopped()
   })
-  const ready = finishes(() => {
+  let relaxed = problem.fixed
+  const built = finishes(() => {
     branching = new Branching(problem, new Families(problem, meter), meter)
-    branching.solveRoot()
+    relaxed = branching.relaxedBest() ?? relaxed
   })
-  const within = (top: number, allowed: number): boolean => {
+  if (!built || !branching)
+    return {
+      candidates: [...early, ...scored(problem, [problem.fixed])],
+      explored: explored(),
+      optimal: false,
+    }
+
+  const tree = branching
+  const within = (classes: number, allowed: number): boolean => {
     meter.limit = meter.spent + allowed
-    return ready && finishes(() => branching!.search(top))
+    return finishes(() => tree.search(classes))
   }
-  const optimal = within(1, steps + budget)
-  const exhausted = optimal && (options.top === 1 || within(options.top, 3 * steps + budget))
-  const found = branching?.candidates() ?? []
-  const hidden = problem.fixed.correlated.some(
-    (others, term) => others.length > 0 && !problem.exogenous[term],
-  )
-  const graphs = [...found.map(({ graph }) => graph), problem.fixed]
-  const candidates =
-    hidden || !ready ? graphs.map((graph) => ({ graph, score: scoreGraph(problem, graph) })) : found
-  return { candidates, explored: explored(), optimal: optimal && !hidden, exhausted }
+  // With required correlation arcs the tables' scores are not the models', so nothing is proven and no other bounds them.
+  if (hasHiddenCause(problem, problem.fixed)) {
+    within(top, 3 * steps + UNAIDED)
+    const graphs = tree.candidates().map(({ graph }) => graph)
+    const polished = polish(problem, [graphs[0] ?? relaxed, problem.fixed], top, RESTARTS, stopped)
+    return {
+      candidates: [...polished, ...scored(problem, graphs)].sort(byScore),
+      explored: explored(),
+      optimal: false,
+    }
+  }
+  let aided = false
+  const settle = (classes: number, tables: number): boolean => {
+    if (!aided && within(classes, tables + Math.min(UNAIDED, budget))) return true
+    if (!aided) {
+      const starts = [tree.candidates()[0]?.graph ?? relaxed, problem.fixed]
+      for (const candidate of [...early, ...polish(problem, starts, top, RESTARTS, stopped)])
+        tree.offer(candidate)
+    }
+    aided = true
+    return !stopped() && within(classes, tables + budget)
+  }
+  const optimal = settle(1, steps)
+  const exhausted = optimal && (top === 1 || settle(top, 3 * steps))
+  const warnings = exhausted || stopped() ? [] : [optimal ? RUNNERS_UP : UNPROVEN]
+  return { candidates: tree.candidates(), explored: explored(), optimal, exhausted, warnings }
+}
+
+function byScore(one: Candidate, other: Candidate): number {
+  return one.score - other.score
+}
+
+function scored(problem: Problem, graphs: readonly Graph[]): Candidate[] {
+  return graphs
+    .filter((graph) => honours(problem, graph))
+    .map((graph) => ({ graph, score: scoreGraph(problem, graph) }))
 }
 
 function refuseIfTooLarge(problem: Problem): void {
   const bytes = exactMemory(problem)
-  if (bytes <= EXACT_MEMORY_LIMIT) return
+  if (bytes <= MEMORY_LIMIT) return
   const needed =
     bytes < 2 ** 50 ? `${whole(Math.ceil(bytes / 2 ** 30))} GB` : 'more memory than any computer has'
   const noun = problem.size === problem.data.variables.length ? 'variable' : 'term'

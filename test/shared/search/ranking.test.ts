@@ -1,0 +1,205 @@
+import { expect, test } from 'vitest'
+import { momentsOf, summaryOf } from '#shared/data/moments.ts'
+import type { DataSummary, Term } from '#shared/data/prepared.ts'
+import { fitModel } from '#shared/fit/fit.ts'
+import type { Knowledge } from '#shared/knowledge/knowledge.ts'
+import { markedArcText } from '#shared/model/changes.ts'
+import { type Arc, arcText } from '#shared/model/model.ts'
+import { collapseArcs } from '#shared/model/terms.ts'
+import { randomSource } from '#shared/random.ts'
+import type { SearchOptions } from '#shared/search/options.ts'
+import { markArcs } from '#shared/search/ranking.ts'
+import { runResultSchema } from '#shared/search/run.ts'
+import { scoreModel } from '#shared/search/score.ts'
+import { runSearch } from '#shared/search/search.ts'
+import { randomProblem } from '#shared/simulate/random-model.ts'
+import { soloWork } from '#shared/work.ts'
+import { cause, dataFrom, independent, randomData, searchOptions, tiers } from '../../support/beliefs.ts'
+import { modelOf } from '../../support/models.ts'
+
+const NAMES = ['a', 'b', 'c', 'd']
+const set = (...variables: string[]): Knowledge =>
+  variables.map((variable) => ({ kind: 'exogenous', variable }))
+
+async function search(summary: DataSummary, knowledge: Knowledge = [], options: Partial<SearchOptions> = {}) {
+  const { result } = await runSearch(
+    { summary },
+    knowledge,
+    searchOptions({ method: 'exact', ...options }),
+    soloWork(),
+  )
+  return runResultSchema.parse(result)
+}
+
+const best = async (...inputs: Parameters<typeof search>) =>
+  (await search(...inputs)).models[0].arcs.map(markedArcText)
+
+test('the score is −2 log-likelihood and the charges', () => {
+  const data = dataFrom('a>b b>c c~d', NAMES)
+  const model = modelOf('a~b b>c c~d', NAMES)
+  const deviance = -2 * fitModel(model, { summary: data }).indices.logl!
+  const knowledge: Knowledge = [...set('a', 'b'), { kind: 'likely', from: 'b', to: 'c', probability: 0.8 }]
+  const extras = 3 - 2 * Math.log(4)
+  expect(scoreModel(model, data, knowledge)).toBeCloseTo(
+    deviance + 3 * (Math.log(500) + 2 * Math.log(4)) + extras,
+    5,
+  )
+  expect(scoreModel(model, data, knowledge, { penalty: 2 })).toBeCloseTo(
+    deviance + 6 * Math.log(500) + extras,
+    5,
+  )
+})
+
+test('tiers alone decide a direction, and those that follow from it', async () => {
+  const data = dataFrom('a>b b>c c>d', NAMES)
+  expect(await search(data)).toMatchObject({ tentative: true })
+  expect(await best(data)).toEqual(['a — b', 'b — c', 'c — d'])
+  expect(await best(data, [tiers('b', 'c')])).toEqual(['a — b', 'b → c', 'c → d'])
+  expect(await search(data, [tiers('b', 'c')])).toMatchObject({ tentative: false })
+})
+
+test('a path constraint decides directions, and a prior only picks the member', async () => {
+  const data = dataFrom('a>b b>c c>d', NAMES)
+  expect(await best(data, [{ kind: 'affects', from: 'c', to: 'a' }])).toEqual(['b → a', 'c → b', 'c — d'])
+  expect(await best(data, [{ kind: 'likely', from: 'd', to: 'c', probability: 0.9 }])).toEqual([
+    'b — a',
+    'c — b',
+    'd — c',
+  ])
+})
+
+test('a later tier with no arcs within it still gets causes from earlier ones', async () => {
+  expect(await best(dataFrom('a>c b>c b>d', NAMES), [tiers('* a b', '* c d')])).toEqual([
+    'a → c',
+    'b → c',
+    'b → d',
+  ])
+})
+
+test('the correlations among set variables are the best by the score, and obey independences', async () => {
+  for (let seed = 0; seed < 12; seed++) {
+    const data = randomData(4, 2, 40, seed)
+    const pairs = data.variables.flatMap((from, at) =>
+      data.variables.slice(at + 1).map((to): Arc => ({ from, to, kind: 'correlation' })),
+    )
+    const knowledge = set(...data.variables)
+    const scores = Array.from({ length: 64 }, (_, chosen) =>
+      scoreModel(
+        { variables: data.variables, arcs: pairs.filter((__, at) => chosen & (1 << at)) },
+        data,
+        knowledge,
+      ),
+    )
+    expect((await search(data, knowledge)).models[0].score).toBeCloseTo(Math.min(...scores), 5)
+  }
+  const data = dataFrom('a~b a>c b>d', NAMES)
+  expect(await best(data, [tiers('* a b', 'c d')])).toContain('a ↔ b')
+  expect(await best(data, [...set('a', 'b'), independent('a', 'b')])).not.toContain('a ↔ b')
+  expect(
+    await best(data, [...set('a', 'b'), independent('a', 'd'), cause('required', 'b', 'd')]),
+  ).not.toContain('a ↔ b')
+})
+
+test('an arc may be hidden where a correlation arc in its place fits the same and is allowed', () => {
+  const hidden = (text: string, knowledge: Knowledge = []) =>
+    markArcs(modelOf(text, NAMES), dataFrom('', NAMES), knowledge)
+      .filter((arc) => arc.mayBeHidden)
+      .map(arcText)
+  expect(hidden('a>c b>c c>d')).toEqual(['a → c', 'b → c'])
+  expect(hidden('a>c b>c c>d', set('a'))).toEqual(['b → c'])
+  expect(hidden('a>b b>c a>c', set('a'))).toEqual(['b → c'])
+  expect(hidden('a>b b~c d>c', set('a'))).toEqual(['d → c'])
+  expect(hidden('a>c b>c', [{ kind: 'affects', from: 'a', to: 'c' }])).toEqual(['b → c'])
+})
+
+test('a weak arc is a close call however short the ranking, and support is its share of the weight', async () => {
+  const data = dataFrom('a>b', ['a', 'b'], 500, 0.16, 3)
+  const [first, second] = (await search(data)).models
+  expect(second.score - first.score).toBeLessThan(6)
+  expect(first.arcs).toMatchObject([
+    { closeCall: true, support: expect.closeTo(1 / (1 + Math.exp((first.score - second.score) / 2)), 9) },
+  ])
+  expect((await search(data, [], { top: 1 })).models[0].arcs).toMatchObject([{ closeCall: true, support: 1 }])
+  expect((await search(dataFrom('a>b', ['a', 'b']))).models[0].arcs).toMatchObject([{ closeCall: false }])
+})
+
+test('an effect that depends on an undecided arc is a range over the class', async () => {
+  const data = dataFrom('a>b a>c b>c', ['a', 'b', 'c'])
+  const { fit } = (await search(data, [{ kind: 'outcome', variable: 'c' }])).models[0]
+  const total = (text: string, from: string) =>
+    fitModel(modelOf(text), { summary: data }).effects.find(
+      (effect) => effect.from === from && effect.to === 'c',
+    )!.total
+  for (const from of ['a', 'b']) {
+    const ends = [total('a>b a>c b>c', from), total('b>a a>c b>c', from)].sort((x, y) => x - y)
+    expect(fit.effects.find((effect) => effect.from === from && effect.to === 'c')!.range).toEqual(
+      ends.map((end) => expect.closeTo(end, 8)),
+    )
+  }
+  const decided = await search(data, [tiers('a', 'b', 'c')])
+  expect(decided.models[0].fit.effects.filter(({ range }) => range)).toEqual([])
+})
+
+test('a required correlation arc is in every model, and none is then called optimal', async () => {
+  const { models, search: report } = await search(dataFrom('a>b b~c d>c', NAMES), [
+    { kind: 'required', from: 'b', to: 'c', arc: 'correlation' },
+  ])
+  expect(models[0].arcs.map(arcText)).toEqual(['b ↔ c', 'a → b', 'd → c'])
+  expect(models.filter(({ arcs }) => !arcs.map(arcText).includes('b ↔ c'))).toEqual([])
+  expect(report.optimal).toBe(false)
+})
+
+test("a variable's terms obey its knowledge and their needs, and each diagram is ranked once", async () => {
+  const random = randomSource(4)
+  const draw = () => Float64Array.from({ length: 400 }, random.normal)
+  const [x, z] = [draw(), draw()]
+  const square = x.map((value) => value ** 2)
+  const m = draw().map((noise, row) => noise + square[row])
+  const y = draw().map((noise, row) => noise + m[row] + z[row] + square[row])
+  const plain = summaryOf(momentsOf(['x', 'x^2', 'z', 'm', 'y'], [x, square, z, m, y]))
+  const curve: Term = { name: 'x^2', kind: 'square', of: ['x'], needs: ['x'] }
+  const data = { ...plain, variables: ['x', 'z', 'm', 'y'], terms: plain.terms.with(1, curve) }
+  const knowledge: Knowledge = [...set('x', 'z'), { kind: 'outcome', variable: 'y' }]
+  const { models } = await search(data, knowledge)
+  expect(models[0].arcs.map(arcText)).toEqual([
+    'x ↔ x^2',
+    'x → m',
+    'x^2 → m',
+    'm → y',
+    'x → y',
+    'x^2 → y',
+    'z → y',
+  ])
+  expect(
+    new Set(models.map(({ arcs }) => String(collapseArcs(arcs, data.terms).map(arcText).sort()))).size,
+  ).toBe(10)
+  expect(await best(data, [...knowledge, cause('forbidden', 'x', 'y')])).not.toContain('x^2 → y')
+})
+
+test.for(['exact', 'auto'] as const)(
+  '%s gives finite results on collinear data, and on more columns than rows',
+  async (method) => {
+    const { names, columns } = randomProblem(5, 2, 100, 1)
+    const total = columns[0].map((value, row) => value + columns[1][row])
+    const collinear = await search(summaryOf(momentsOf([...names, 'total'], [...columns, total])), [], {
+      method,
+    })
+    expect(
+      collinear.models[0].arcs.filter(({ from, to }) => [from, to].includes('total')).length,
+    ).toBeGreaterThan(1)
+
+    const wide = await search(randomData(12, 2, 8, 1), [], { method })
+    expect(wide.warnings).toContainEqual(
+      expect.stringContaining('only 8 rows for 12 columns, so no variable was given more than 2 causes'),
+    )
+    const causes = (name: string) =>
+      wide.models[0].arcs.filter(({ to, kind }) => kind === 'cause' && to === name).length
+    expect(Math.max(...wide.data.variables.map(causes))).toBe(2)
+  },
+)
+
+test('a time limit stops the search, which then claims nothing', async () => {
+  const { search: report, models } = await search(randomData(22, 2, 100, 1), [], { timeLimit: 0.05 })
+  expect(report).toMatchObject({ stopped: true, optimal: false })
+  expect(models.length).toBeGreaterThan(0)
+})
