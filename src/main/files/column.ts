@@ -34,7 +34,7 @@ export class RawColumn {
   mark: DecimalMark | undefined
   /** Stores numbers as texts too, so that a category called "1.10" keeps its spelling. */
   verbatim = false
-  readonly #codeOf = new Map<string, number>()
+  readonly #known = new Map<string, number>()
 
   constructor(name: string, capacity: number, mark?: DecimalMark) {
     this.name = name
@@ -67,7 +67,7 @@ export class RawColumn {
       return
     }
     const text = cellText(cell)
-    if (!this.mark && /[.,]/.test(text) && !this.#codeOf.has(text)) {
+    if (!this.mark && /[.,]/.test(text) && !this.#known.has(text)) {
       const numeral = parseNumeral(text)
       this.mark = numeral && markOf(numeral)
     }
@@ -78,15 +78,19 @@ export class RawColumn {
     this.values[row] = NaN
     if (!text) return
     this.codes ??= new Int32Array(this.values.length)
-    this.codes[row] = this.#codeOf.get(text) ?? this.#add(text)
+    this.codes[row] = this.codeOf(text)
   }
 
-  #add(slice: string): number {
+  /** The code of a text, which is added if it is new. Both ways to write "é" are one text. */
+  codeOf(slice: string): number {
+    const known = this.#known.get(slice)
+    if (known) return known
     checkLimit('cellSize', slice.length)
     // A slice would keep the whole block that it was cut from in memory.
     const text = ` ${slice}`.slice(1)
-    const code = this.texts.push(text)
-    this.#codeOf.set(text, code)
+    const composed = /[^ -~]/.test(text) ? text.normalize() : text
+    const code = composed === text ? this.texts.push(text) : this.codeOf(composed)
+    this.#known.set(text, code)
     return code
   }
 }

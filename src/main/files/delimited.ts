@@ -69,7 +69,7 @@ export async function readDelimited(
     job,
     dialect.delimiter,
   )
-  const scanner = new Scanner(grid, dialect.delimiter)
+  const scanner = new Scanner(grid, dialect)
   const lineSize = sample.length / start.length
   grid.table.expect((1.05 * (job.preview ? first.length : Math.max(first.length, contents.size))) / lineSize)
   let open = ''
@@ -77,10 +77,8 @@ export async function readDelimited(
     job.partial = job.preview && grid.table.rows > 0
     if (job.partial) break
     const text = block.endsWith('\n') ? block : `${block}\n`
-    const quote = open ? 0 : dialect.quotes ? text.indexOf('"') : -1
-    const plain = quote < 0 ? text.length : open ? 0 : text.lastIndexOf('\n', quote) + 1
-    scanner.scan(text, plain)
-    if (quote >= 0) open = addQuoted(open + text.slice(plain), dialect, grid)
+    const quoted = open ? open + text : scanner.scan(text)
+    open = quoted && addQuoted(quoted, dialect, grid)
     job.progress(grid.table.rows, contents.done())
   }
   if (open && !job.partial) {

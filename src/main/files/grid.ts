@@ -33,7 +33,7 @@ export class Grid {
     Object.assign(job.understood, { headerLine, dataLine })
     job.notes.push(...notes)
     this.#named = names.findLastIndex(Boolean) + 1 || names.length
-    this.table = new RawTable(job)
+    this.table = new RawTable(job, delimiter)
     names.forEach((name, at) => (this.table.addColumn(name).verbatim ||= wordy[at]))
   }
 
@@ -100,7 +100,7 @@ export class Grid {
       const { codes, values } = table.columns[at]
       if (!this.layout.names[at] && !codes && values.every(Number.isNaN)) table.columns.splice(at, 1)
     }
-    return table.finish(this.#delimiter)
+    return table.finish()
   }
 
   #dropTotals(): boolean {

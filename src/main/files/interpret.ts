@@ -35,6 +35,7 @@ interface Entry {
 
 /** Columns with no more distinct numbers than this may be the levels of a setting, such as 16, 32, "auto". */
 const FEW_LEVELS = 10
+const PROBED_TEXTS = 100
 
 const total = (entries: Entry[]): number => entries.reduce((sum, { count }) => sum + count, 0)
 
@@ -90,19 +91,25 @@ function settleMark(raw: RawColumn, numerals: Entry[], hasWhole: boolean, file: 
 
 function asText(raw: RawColumn, values: Float64Array, declared: string[]): TextColumn {
   const codes = new Int32Array(values.length)
-  const levels = new Map<string, number>()
-  const codeOf = (text: string): number => {
-    if (declared.includes(text)) return -1
-    if (!levels.has(text)) levels.set(text, levels.size)
-    return levels.get(text)!
-  }
-  const known = new Int32Array(raw.texts.length + 1).fill(-2)
+  const levels: string[] = []
+  const places: number[] = Array(raw.texts.length + 1).fill(-1)
   for (let row = 0; row < values.length; row++) {
-    const code = raw.codes?.[row] ?? 0
-    if (code && known[code] === -2) known[code] = codeOf(raw.texts[code - 1].normalize())
-    codes[row] = code ? known[code] : Number.isNaN(values[row]) ? -1 : codeOf(String(values[row]))
+    const code = raw.codes?.[row] || (Number.isNaN(values[row]) ? 0 : raw.codeOf(String(values[row])))
+    const text = code ? raw.texts[code - 1] : ''
+    if (text && !(places[code] >= 0) && !declared.includes(text)) places[code] = levels.push(text) - 1
+    codes[row] = places[code] ?? -1
   }
-  return { type: 'text', name: raw.name, codes, levels: [...levels.keys()] }
+  return { type: 'text', name: raw.name, codes, levels }
+}
+
+/** Spares reading each of a million identifiers as a number. */
+function isPlainlyText({ texts }: RawColumn, plain: number): boolean {
+  if (plain > 0 || texts.length < 10 * PROBED_TEXTS) return false
+  const probed = Array.from(
+    { length: PROBED_TEXTS },
+    (_, at) => texts[Math.floor((at * texts.length) / PROBED_TEXTS)],
+  )
+  return probed.filter(parseNumeral).length < PROBED_TEXTS / 10
 }
 
 /** `read` gives a text's value, or NaN where it has none. */
@@ -147,9 +154,10 @@ export function interpret(raw: RawColumn, rows: number, file: Conventions): Colu
     for (let row = 0; row < rows; row++) if (values[row] === code) values[row] = NaN
   if (!raw.codes) return asNumbers(raw, values, [], '', () => NaN)
 
+  const plain = countPlain(values)
+  if (type !== 'number' && isPlainlyText(raw, plain.count)) return asText(raw, values, declared)
   const entries = entriesOf(raw, rows, declared)
   const present = entries.filter(({ missing, count }) => count && !missing)
-  const plain = countPlain(values)
   const truth = ({ text }: Entry): number => (/^true$/i.test(text) ? 1 : /^false$/i.test(text) ? 0 : NaN)
   const truths = present.filter((entry) => !Number.isNaN(truth(entry)))
   const untrue = present.filter((entry) => Number.isNaN(truth(entry)) && !isFailureWord(entry.text))

@@ -1,11 +1,12 @@
-/** The fast path for lines without quotes: numbers go from characters to columns with no string between. */
+/** The fast path for ordinary lines: numbers go from characters to columns with no string between. */
 
 import type { RawColumn } from './column.ts'
-import { splitLine } from './dialect.ts'
+import { type Dialect, splitLine } from './dialect.ts'
 import type { Grid } from './grid.ts'
 
 const TAB = 9
 const SPACE = 32
+const QUOTE = 34
 const HASH = 35
 const PLUS = 43
 const COMMA = 44
@@ -86,13 +87,15 @@ export class Scanner {
   readonly #grid: Grid
   readonly #delimiter: string
   readonly #separator: number
+  readonly #quotes: boolean
   readonly #firstName: string
   /** The column, start and end of each cell of the current line that is no plain number. */
   readonly #others: Int32Array
   /** The code units of the text being scanned, which read faster than a string's. */
   #units = new Uint16Array(0)
 
-  constructor(grid: Grid, delimiter: string) {
+  constructor(grid: Grid, { delimiter, quotes }: Dialect) {
+    this.#quotes = quotes
     this.#grid = grid
     this.#delimiter = delimiter
     this.#separator = delimiter.charCodeAt(0)
@@ -101,8 +104,9 @@ export class Scanner {
     this.#firstName = names.some((name) => /^\d/.test(name)) ? names.slice(0, 3).join(delimiter) : ''
   }
 
-  /** Adds the lines of `text` that start before `to`. */
-  scan(text: string, to: number): void {
+  /** Adds the lines of `text` up to the first whose quotes need a full parser, and returns the rest. */
+  scan(text: string): string {
+    const to = text.length
     const grid = this.#grid
     if (this.#units.length < to) this.#units = new Uint16Array(2 * to)
     const units = this.#units
@@ -115,15 +119,36 @@ export class Scanner {
         first === HASH ||
         first === SLASH ||
         (this.#firstName !== '' && text.startsWith(this.#firstName, start))
-      if (unusual || !this.#scanLine(text, start, end))
-        grid.add(splitLine(text.slice(start, end), this.#delimiter))
+      if (unusual || !this.#scanLine(text, start, end)) {
+        const line = text.slice(start, end)
+        if (this.#quotes && line.includes('"')) return text.slice(start)
+        grid.add(splitLine(line, this.#delimiter))
+      }
       start = end + 1
     }
+    return ''
   }
 
   #markOf(column: RawColumn): number {
     if (column.mark === 'point') return POINT
     return column.mark === 'comma' && this.#separator !== COMMA ? COMMA : NO_MARK
+  }
+
+  /** Where the cell at `at` ends; −1 where spaces separate and it is empty or ends in a tab. */
+  #plainEnd(at: number, end: number): number {
+    const units = this.#units
+    const spaced = this.#separator === SPACE
+    let stop = at
+    for (; stop < end && units[stop] !== this.#separator; stop++) if (spaced && units[stop] === TAB) return -1
+    return spaced && stop === at ? -1 : stop
+  }
+
+  /** Where the cell that opens with a quote ends; −1 if it holds another quote or a line end. */
+  #quotedEnd(at: number, end: number): number {
+    const units = this.#units
+    let stop = at + 1
+    while (stop < end && units[stop] !== QUOTE) stop++
+    return ++stop === end || (stop < end && units[stop] === this.#separator) ? stop : -1
   }
 
   /** Adds a line that has one cell for each column and a number among them. Any other is for the grid to judge. */
@@ -141,12 +166,12 @@ export class Scanner {
       while (units[at] === SPACE) at++
       let stop = column.verbatim ? -1 : scanNumber(units, at, this.#markOf(column), column.values, row)
       if (stop < 0 || (stop < end && units[stop] !== separator)) {
-        for (stop = at; stop < end && units[stop] !== separator; stop++)
-          if (separator === SPACE && units[stop] === TAB) return false
-        if (separator === SPACE && stop === at) return false
+        const quoted = +(this.#quotes && units[at] === QUOTE)
+        stop = quoted ? this.#quotedEnd(at, end) : this.#plainEnd(at, end)
+        if (stop < 0) return false
         others[used++] = index
-        others[used++] = at
-        others[used++] = stop
+        others[used++] = at + quoted
+        others[used++] = stop - quoted
       }
       at = stop + 1
     }

@@ -8,6 +8,7 @@ import type { ReadJob } from './job.ts'
 import { checkLimit, limits } from './limits.ts'
 
 const LINES_NAMED = 8
+const ROWS_TO_SETTLE = 256
 const LEVELS_COMPARED = 100
 
 /** The table that every format's reader fills. */
@@ -15,12 +16,14 @@ export class RawTable {
   readonly columns: RawColumn[] = []
   rows = 0
   readonly #job: ReadJob
+  readonly #delimiter: string | undefined
   readonly #names = new Set<string>()
   readonly #remarks = new Map<string, { lines: number[]; count: number }>()
   #capacity = 0
 
-  constructor(job: ReadJob) {
+  constructor(job: ReadJob, delimiter?: string) {
     this.#job = job
+    this.#delimiter = delimiter
   }
 
   /** Adds a column, under a name that no other has. */
@@ -52,6 +55,7 @@ export class RawTable {
 
   /** The index of the next row, with room made for it. It counts once `rows` is raised. */
   nextRow(): number {
+    if (this.rows % ROWS_TO_SETTLE === ROWS_TO_SETTLE - 1) this.#settleMarks()
     if (this.rows >= this.#capacity) {
       this.checkSize(this.rows)
       this.expect(2 * this.rows + 64)
@@ -71,7 +75,7 @@ export class RawTable {
     this.#remarks.set(text, remark)
   }
 
-  finish(delimiter?: string): Table {
+  finish(): Table {
     const { options, notes, understood } = this.#job
     const { rows } = this
     this.checkSize(rows)
@@ -83,7 +87,7 @@ export class RawTable {
     const unknown = options.types?.find(({ column }) => !this.#names.has(column))
     if (unknown && !this.#job.partial)
       throw new InputError(`It has no column "${unknown.column}" to read as ${unknown.type}.`)
-    const file: Conventions = { options, notes, delimiter, mark: this.#commonestMark() }
+    const file: Conventions = { options, notes, delimiter: this.#delimiter, mark: this.#commonestMark() }
     understood.decimal = file.mark
     // Each raw column is let go as soon as it is read, so that the table is never in memory twice.
     const columns = Array.from({ length: this.columns.length }, () =>
@@ -96,6 +100,21 @@ export class RawTable {
       ),
     )
     return { kind: 'table', rows, columns }
+  }
+
+  /**
+   * A column written with three fixed decimals, such as 108.216, never shows its mark. Once it has many such
+   * cells and no whole number, it takes the mark that it would take at the end, and with it the fast path.
+   */
+  #settleMarks(): void {
+    for (const column of this.columns) {
+      const { mark, texts, values } = column
+      if (mark || texts.length < ROWS_TO_SETTLE / 2) continue
+      const own = /^-?\d+([.,])\d{3}$/.exec(texts.at(-1)!)?.[1]
+      const likely = own && (this.#commonestMark() ?? (this.#delimiter === ';' ? undefined : 'point'))
+      if (likely && likely === (own === '.' ? 'point' : 'comma') && values.every(Number.isNaN))
+        column.mark = likely
+    }
   }
 
   #commonestMark(): DecimalMark | undefined {

@@ -121,6 +121,12 @@ describe('decimal commas', () => {
     expect([values[0], values.at(-1)]).toEqual([1234, 2.5])
   })
 
+  test('a long column of three fixed decimals is read as such, until a cell says otherwise', async () => {
+    const cells = Array.from({ length: 1000 }, (_, at) => (100 + at / 8).toFixed(3))
+    expect((await column(cells)).values).toEqual(cells.map(Number))
+    await expect(column([...cells, '2,5'])).rejects.toThrow('ambiguous')
+  })
+
   test.each(['1,234', '1.234'])('%s, where both readings fit, names the ambiguity', async (cell) => {
     const content = `a;b\n${cell};2\n17;1\n`
     await expect(read(content)).rejects.toThrow(`"${cell}" in the column "a" is ambiguous`)

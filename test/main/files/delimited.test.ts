@@ -24,6 +24,7 @@ describe('the same result as the clean file', () => {
     ['spaces mixed with tabs', CLEAN.replaceAll(',', ' ').replace('B ', 'B\t')],
     ['a space after each comma', CLEAN.replaceAll(',', ', ')],
     ['quotes after spaces', CLEAN.replace(/[^,\n]+/g, '"$&"').replaceAll(',', ', ')],
+    ['quoted words', CLEAN.replace(/^[A-C]/gm, '"$&"')],
     ['a Markdown table', `${HEADER}\n---,--:,:-:\n${BODY}`.replace(/^.+/gm, '| $& |').replaceAll(',', ' | ')],
     ['a title', `Sweep of May, second try\n\n${CLEAN}`],
     ['a title padded by a spreadsheet', `Sweep of May,,\n,,\n${CLEAN}`],
