@@ -2,7 +2,7 @@ import type { DataSummary } from '#shared/data/prepared.ts'
 import type { Fit } from '#shared/fit/result.ts'
 import { type DescribedModel, driversOf, modelSummary, rowsText } from '#shared/fit/summary.ts'
 import { termsJson } from '#shared/formats/written.ts'
-import { markedArcText } from '#shared/model/changes.ts'
+import { markedArcText, marksText } from '#shared/model/changes.ts'
 import type { MarkedArc } from '#shared/model/model.ts'
 import { arcsOfNote } from '#shared/model/terms.ts'
 import type { RunResult } from '#shared/search/run.ts'
@@ -115,18 +115,6 @@ function arcsText({ fit, arcs }: PrintedModel, { terms }: DataSummary, drawn: bo
   )
   const header = ['Arc', 'Estimate', 'SE', 'z', 'p', '95% interval', 'Standardised', '']
   return rows.length === 0 ? '' : textTable([header, ...rows], 'lrrrrrrl')
-}
-
-function marksText(arc: MarkedArc | undefined): string {
-  if (!arc) return ''
-  return [
-    arc.kind === 'cause' && !arc.decided && 'direction undecided',
-    arc.closeCall && `close call (${percent(arc.support)} support)`,
-    arc.mayBeHidden && 'may be a hidden cause',
-    arc.required && 'required',
-  ]
-    .filter(Boolean)
-    .join(', ')
 }
 
 function variancesText({ variances }: Fit, full: boolean | undefined): string {

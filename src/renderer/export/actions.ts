@@ -49,7 +49,7 @@ export const exporters = {
   },
   dagitty: (subject) => saveFile(named(subject, 'dagitty'), writeDagitty(written(subject))),
   tetrad: (subject) => saveFile(named(subject, 'txt'), writeTetrad(written(subject))),
-  dot: (subject) => saveFile(named(subject, 'dot'), writeDot({ ...subject, drawn: !subject.search })),
+  dot: (subject) => saveFile(named(subject, 'dot'), writeDot(subject)),
   json: (subject) => saveFile(named(subject, 'json'), writeModelJson(written(subject))),
 } satisfies Record<string, (subject: WindowSubject) => Promise<unknown>>
 

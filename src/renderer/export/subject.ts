@@ -21,7 +21,7 @@ export function useSubject(): WindowSubject | undefined {
   const rank = shown.ref.kind === 'ranked' ? shown.ref.index : undefined
   const search =
     run && shown.ref.kind !== 'drawn' ? { result: run, options: run.request.options, rank } : undefined
-  return { ...shown, dataName, settings, knowledge, search, view }
+  return { ...shown, dataName, settings, knowledge, search, view, drawn: shown.ref.kind === 'drawn' }
 }
 
 export function detailsInput({ dataRef, model, fit, fitOptions }: WindowSubject): TaskInput<'exportDetails'> {

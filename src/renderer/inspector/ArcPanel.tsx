@@ -82,7 +82,10 @@ function Doubts({ arc: { kind, parts } }: Pick<ArcProps, 'arc'>): ReactNode {
       `It is a close call: a model that scores nearly as well lacks or reverses it (${percent(close.support)} support).`,
     parts.some(({ mayBeHidden }) => mayBeHidden) &&
       'Something unmeasured driving both would explain the data as well.',
-    parts.some(({ required }) => required) && 'You required this arc.',
+    parts.some(({ required }) => required) &&
+      (parts.some(({ definition }) => definition)
+        ? 'It holds by the definition of a computed column, and is no finding.'
+        : 'You required this arc.'),
   ].filter(Boolean)
   return sentences.length > 0 && <Callout>{sentences.join(' ')}</Callout>
 }

@@ -1,12 +1,14 @@
 import { findConflict } from '../knowledge/conflicts.ts'
-import { type Constraint, type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
+import { variablesOf } from '../knowledge/edit.ts'
+import type { Constraint, Knowledge } from '../knowledge/knowledge.ts'
+import { arcKindSchema } from '../model/model.ts'
 import { listed } from '../text.ts'
 import type { FrameColumn } from './frame.ts'
 import type { Notice } from './prepared.ts'
 
 /**
  * A computed column follows from its sources by definition. Those arcs are required, so that they show as known
- * and never as found; and where all of its sources are in use, nothing else may cause it. What would conflict
+ * and never as found; and where all of its sources are in use, nothing else may cause it or share a hidden cause with it. What would conflict
  * with the user's knowledge is left out.
  */
 export function definitionsOf(
@@ -18,29 +20,37 @@ export function definitionsOf(
   const implied: Constraint[] = []
   const notices: Notice[] = []
   const names = used.map(({ name }) => name)
-  const outcomes = new Set(outcomesOf(knowledge))
-  for (const { name, formula, sources: read } of used) {
-    const sources = used.filter(({ column }) => read?.includes(column)).map((source) => source.name)
+  const reads = (name: string, column: string): boolean =>
+    used.some((other) => other.name === name && other.sources?.includes(column))
+  for (const { name, column, formula, sources: read } of used) {
+    const sources = used.filter((other) => read?.includes(other.column)).map((source) => source.name)
     if (!read || sources.length === 0) continue
     const note = `By definition: ${name} = ${formula}`
     for (const source of sources) {
       const ways: Constraint[] = [
-        { kind: 'required', arc: 'cause', from: source, to: name, note },
-        { kind: 'required', arc: 'correlation', from: source, to: name, note },
-        { kind: 'required', arc: 'cause', from: name, to: source, note },
+        { kind: 'required', arc: 'cause', from: source, to: name, note, definition: true },
+        { kind: 'required', arc: 'correlation', from: source, to: name, note, definition: true },
+        { kind: 'required', arc: 'cause', from: name, to: source, note, definition: true },
       ]
       const possible = set.has(name) && set.has(source) ? [ways[1]] : set.has(name) ? [ways[2]] : ways
       const way = possible.find((constraint) => !findConflict([...knowledge, ...implied, constraint], names))
       if (way) implied.push(way)
     }
     const determined = all.every(
-      (column) => !read.includes(column.column) || column.sources || sources.includes(column.name),
+      (other) => !read.includes(other.column) || other.sources || sources.includes(other.name),
     )
     if (determined && !set.has(name)) {
-      const wanted = new Set(knowledge.flatMap((c) => ('to' in c && c.to === name ? c.from : [])))
+      const wanted = new Set(
+        [...knowledge, ...implied]
+          .filter(({ kind }) => ['required', 'affects', 'likely'].includes(kind))
+          .map(variablesOf)
+          .filter((pair) => pair.includes(name))
+          .flat(),
+      )
       for (const from of names)
-        if (from !== name && !sources.includes(from) && !outcomes.has(from) && !wanted.has(from))
-          implied.push({ kind: 'forbidden', arc: 'cause', from, to: name, note })
+        if (from !== name && !sources.includes(from) && !wanted.has(from) && !reads(from, column))
+          for (const arc of arcKindSchema.options)
+            implied.push({ kind: 'forbidden', arc, from, to: name, note })
     }
     notices.push({
       topic: 'definition',

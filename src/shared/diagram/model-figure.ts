@@ -96,7 +96,7 @@ function arcOf(arc: VariableArc<Part>, model: DiagramModel, coefficients: Coeffi
     undecided ? 'direction undecided' : head === 'open' && 'direction tentative',
     faint && 'a close call',
     mayBeHidden && 'may be a hidden cause',
-    required && 'required',
+    required && (parts.some((part) => part.definition) ? 'by definition' : 'required'),
   ]
   return {
     from,

@@ -127,7 +127,10 @@ export function findings(described: DescribedModel): string[] {
   const targets = outcomes.filter((outcome) => present.has(outcome))
   if (targets.length > 0)
     return targets.slice(0, NAMED).flatMap((outcome) => outcomeFindings(described, outcome))
-  const links = collapseArcs(fit.arcs, data.terms)
+  const links = collapseArcs(
+    fit.arcs.filter((_, index) => !described.arcs?.[index].definition),
+    data.terms,
+  )
     .map((arc) => ({
       ...arc,
       size: arc.shapes.length > 0 ? jointStrength(arc, data.moments) : arc.parts[0].standardized,
@@ -144,12 +147,22 @@ export function findings(described: DescribedModel): string[] {
 }
 
 function outcomeFindings(described: DescribedModel, outcome: string): string[] {
-  const drivers = driversOf(described, outcome)
-  if (drivers.length === 0) return [`No effect on ${outcome} was found.`]
+  const defining = collapseArcs(described.arcs ?? [], described.data.terms)
+    .filter(
+      ({ to, kind, parts }) =>
+        to === outcome && kind === 'cause' && parts.some(({ definition }) => definition),
+    )
+    .map(({ from }) => from)
+  const drivers = driversOf(described, outcome).filter(({ variable }) => !defining.includes(variable))
+  if (drivers.length + defining.length === 0) return [`No effect on ${outcome} was found.`]
   const rSquared = described.fit.variances.find(({ variable }) => variable === outcome)?.rSquared
   const firm = drivers.filter((driver) => driver.firm && isClear(driver))
   const unsure = drivers.filter((driver) => !firm.includes(driver)).map(({ variable }) => variable)
-  const sentences = [`The model explains ${percent(rSquared)} of the variance in ${outcome}.`]
+  const sentences = [
+    defining.length > 0
+      ? `${outcome} follows from ${abridged(defining)} by definition.`
+      : `The model explains ${percent(rSquared)} of the variance in ${outcome}.`,
+  ]
   if (firm.length > 0) {
     const verb = described.tentative && !described.drawn ? 'appears to depend' : 'depends'
     const most = firm.length > NAMED ? ' most' : ''
@@ -192,7 +205,8 @@ export function doubts({ arcs = [], data, tentative, drawn }: DescribedModel): s
   const undecided = pairs(({ kind, decided }) => kind === 'cause' && !decided)
   const close = pairs(({ closeCall, decided, kind }) => closeCall && (decided || kind !== 'cause'))
   const hidden = links.filter(
-    ({ kind, from, to }) => kind === 'correlation' && !(exogenous(from) && exogenous(to)),
+    ({ kind, from, to, parts }) =>
+      kind === 'correlation' && !parts[0].definition && !(exogenous(from) && exogenous(to)),
   )
   return [
     ...hidden.slice(0, NAMED).map(({ from, to }) => `Something unmeasured may drive both ${from} and ${to}.`),

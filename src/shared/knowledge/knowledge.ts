@@ -27,7 +27,7 @@ export const constraintSchema = z.discriminatedUnion('kind', [
   stated.extend({ kind: z.literal('outcome'), variable: z.string() }),
   stated.extend({ kind: z.literal('exogenous'), variable: z.string() }),
   stated.extend({ kind: z.literal('tiers'), tiers: z.array(tierSchema) }),
-  directed.extend({ kind: z.literal('required'), arc: arcKindSchema }),
+  directed.extend({ kind: z.literal('required'), arc: arcKindSchema, definition: z.boolean().optional() }),
   directed.extend({ kind: z.literal('forbidden'), arc: arcKindSchema }),
   directed.extend({ kind: z.literal('affects') }),
   directed.extend({ kind: z.literal('neverAffects') }),

@@ -1,5 +1,6 @@
 import type { Term } from '../data/prepared.ts'
-import { type Arc, arcText, pairKey } from './model.ts'
+import { percent } from '../text.ts'
+import { type Arc, arcText, type MarkedArc, pairKey } from './model.ts'
 import { collapseArcs, type VariableArc } from './terms.ts'
 
 type DirectedArc = Arc & { decided?: boolean }
@@ -7,6 +8,19 @@ type DirectedArc = Arc & { decided?: boolean }
 /** An undecided cause is a plain dash, so that it never reads as a direction. */
 export function markedArcText(arc: DirectedArc): string {
   return arc.kind === 'cause' && arc.decided === false ? `${arc.from} — ${arc.to}` : arcText(arc)
+}
+
+/** What the data and the knowledge say of an arc, beyond its estimate. */
+export function marksText(arc: MarkedArc | undefined): string {
+  if (!arc) return ''
+  return [
+    arc.kind === 'cause' && !arc.decided && 'direction undecided',
+    arc.closeCall && `close call (${percent(arc.support)} support)`,
+    arc.mayBeHidden && 'may be a hidden cause',
+    arc.required && (arc.definition ? 'by definition' : 'required'),
+  ]
+    .filter(Boolean)
+    .join(', ')
 }
 
 /** How one model differs from another, one phrase for each pair of variables: "with a → b", "without a ↔ c". */

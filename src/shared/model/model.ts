@@ -21,6 +21,8 @@ export const markedArcSchema = arcSchema.extend({
   /** Its share of the listed classes' weight. */
   support: z.number(),
   required: z.boolean(),
+  /** It joins a computed column to one of its sources, so it is required and no finding. */
+  definition: z.boolean().optional(),
 })
 export type MarkedArc = z.infer<typeof markedArcSchema>
 

@@ -27,9 +27,9 @@ export interface Imprint {
 
 /** The subject's diagram, as its session shows it. */
 export function subjectSvg(subject: Subject, font?: string): string {
-  const { view, search, name, model, arcs, fit, data, knowledge, outcomes, tentative } = subject
+  const { view, drawn, name, model, arcs, fit, data, knowledge, outcomes, tentative } = subject
   const drawing = { arcs, fit, data, knowledge, outcomes, tentative, variables: model.variables }
-  return diagramSvg({ ...view, ...drawing, drawn: !search, title: `Path diagram of ${name}`, font })
+  return diagramSvg({ ...view, ...drawing, drawn, title: `Path diagram of ${name}`, font })
 }
 
 /** One HTML file that needs no other, runs no script and makes no request. */

@@ -28,6 +28,8 @@ export interface Subject {
   knowledge: Knowledge
   outcomes: string[]
   tentative: boolean
+  /** The user drew it. */
+  drawn?: boolean
   /** The search that met it, and its place from 0 if it is ranked. A drawn model has none. */
   search?: { result: RunResult; options: SearchOptions; rank?: number }
   /** How the session shows its diagrams. */

@@ -1,7 +1,6 @@
 import { ROLE_LABELS } from '../data/roles.ts'
 import type { Cell, ResultTable } from '../formats/table.ts'
-import { arcChanges } from '../model/changes.ts'
-import type { MarkedArc } from '../model/model.ts'
+import { arcChanges, marksText } from '../model/changes.ts'
 import { arcsOfNote, collapseArcs } from '../model/terms.ts'
 import { fixed, pValue, signed, significant, whole } from '../text.ts'
 import type { Details, Subject } from './subject.ts'
@@ -16,19 +15,8 @@ const measure = (value: Figure): Cell => cell(value, (own) => significant(own, 3
 const decimals = (value: Figure, places: number = 2): Cell => cell(value, (own) => fixed(own, places))
 const count = (value: number): Cell => cell(value, () => whole(value))
 
-function remarks(arc: MarkedArc): string {
-  return [
-    arc.kind === 'cause' && !arc.decided && 'direction undecided',
-    arc.closeCall && 'close call',
-    arc.mayBeHidden && 'may be a hidden cause',
-    arc.required && 'required',
-  ]
-    .filter(Boolean)
-    .join(', ')
-}
-
 /** Correlations of curve and product terms hold by construction, and are left to the model files. */
-function arcsTable({ fit, arcs, data }: Subject): ResultTable {
+function arcsTable({ fit, arcs, data, drawn }: Subject): ResultTable {
   const kinds = new Map(data.terms.map(({ name, kind }) => [name, kind]))
   const between = new Set(arcsOfNote(fit.arcs, data.terms))
   const isBase = (name: string): boolean => ['plain', 'indicator'].includes(kinds.get(name) ?? 'plain')
@@ -38,12 +26,12 @@ function arcsTable({ fit, arcs, data }: Subject): ResultTable {
     .sort((one, other) => Number(other.kind === 'cause') - Number(one.kind === 'cause'))
     .map(({ from, to, kind, estimate, se, lower, upper, p, standardized, marks }) => [
       from,
-      kind === 'correlation' ? '↔' : marks.decided ? '→' : '—',
+      kind === 'correlation' ? '↔' : marks.decided || drawn ? '→' : '—',
       to,
       ...[estimate, se, lower, upper].map(measure),
       cell(p, pValue),
       decimals(standardized),
-      remarks(marks),
+      marksText(marks),
     ])
   const header = ['From', 'Arc', 'To', 'Estimate', 'SE', '2.5%', '97.5%', 'p', 'Standardised', 'Remarks']
   return { title: 'Coefficients', header, rows }

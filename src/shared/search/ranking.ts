@@ -1,6 +1,7 @@
 import type { DataSummary } from '../data/prepared.ts'
 import { honours } from '../knowledge/check.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
+import { active } from '../knowledge/knowledge.ts'
 import { requiredGraph } from '../knowledge/rules.ts'
 import { equivalent, patternKey } from '../model/equivalence.ts'
 import type { Graph } from '../model/graph.ts'
@@ -102,6 +103,14 @@ export function markArcs(model: Model, data: DataSummary, knowledge: Knowledge):
   )
 }
 
+function isDefinition({ rules, terms }: Setting, { from, to }: Link): boolean {
+  return active(rules.constraints, 'required').some(
+    (one) =>
+      one.definition &&
+      [one.from, one.to].every((name) => [from, to].some((term) => terms[term].of.includes(name))),
+  )
+}
+
 function markedArc(setting: Setting, view: ClassView, required: Graph, link: Link): MarkedArc {
   const { names } = setting
   return {
@@ -112,6 +121,7 @@ function markedArc(setting: Setting, view: ClassView, required: Graph, link: Lin
     mayBeHidden: view.mayBeHidden(link),
     closeCall: false,
     support: 1,
+    ...(isDefinition(setting, link) && { definition: true }),
     required:
       link.kind === 'cause'
         ? anchorsOf(setting, link.from).every((from) => hasLink(required, { ...link, from }))
