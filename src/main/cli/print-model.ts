@@ -6,7 +6,7 @@ import { markedArcText, marksText } from '#shared/model/changes.ts'
 import type { MarkedArc } from '#shared/model/model.ts'
 import { arcsOfNote } from '#shared/model/terms.ts'
 import type { RunResult } from '#shared/search/run.ts'
-import { counted, fixed, interval, listed, percent, pValue, significant } from '#shared/text.ts'
+import { counted, fixed, interval, listed, pValue, significant } from '#shared/text.ts'
 import { textTable } from './terminal.ts'
 
 /** A fitted model. A `RankedModel` is one; a model that the user gave may have no marks. */
