@@ -18,6 +18,9 @@ export interface Members {
 export function classMembers(graph: Graph, orientation: Orientation = new Orientation(graph)): Members {
   const cap = Math.ceil(MEMBER_CAP * Math.min(1, 20 / graph.parents.length))
   const open = orientation.openLinks()
+  // Each part has two orientations or more, and the parts multiply.
+  const parts = new Set(open.map(({ from }) => Math.min(...orientation.openPart(from))))
+  if (2 ** parts.size > cap) return { members: [graph], complete: false }
   // Meek's rules are complete unless a cause may turn towards a correlation arc.
   const doubtful = graph.correlated.some(
     (others, variable) =>

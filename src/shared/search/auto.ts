@@ -1,8 +1,26 @@
-import { searchExact } from './exact/index.ts'
+import { exactSteps, searchExact } from './exact/index.ts'
 import { searchHidden } from './hidden/index.ts'
-import type { Method } from './method.ts'
+import type { Found, Method } from './method.ts'
+import { searchOrder } from './order/index.ts'
 
+/** The tables of 20 variables, which take about a second. */
+const QUICK_STEPS = 3.5e8
+
+/** What the exact search may spend on constraints that bind whole models: a fraction of a second. */
+const BRANCHING_BUDGET = 1.5e8
+
+/** The exact search where it is quick, the order search where that proves nothing, and then hidden common causes. */
 export const searchAuto: Method = async (problem, options, work) => {
-  const first = await searchExact(problem, options, work)
-  return { ...(await searchHidden(problem, first, options, work)), stages: ['exact', 'hidden'] }
+  const exact =
+    exactSteps(problem) <= QUICK_STEPS ? searchExact(problem, options, work, BRANCHING_BUDGET) : undefined
+  const settled = exact && (exact.optimal || exact.exhausted || work.stopped())
+  const first = settled ? exact : merged(exact, await searchOrder(problem, options, work))
+  const stages = [...(exact ? ['exact'] : []), ...(settled ? [] : ['order']), 'hidden']
+  return { ...(await searchHidden(problem, first, options, work)), stages }
+}
+
+function merged(exact: Found | undefined, order: Found): Found {
+  if (!exact) return order
+  const candidates = [...exact.candidates, ...order.candidates].sort((a, b) => a.score - b.score)
+  return { ...order, candidates, explored: exact.explored + order.explored }
 }

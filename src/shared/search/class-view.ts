@@ -1,7 +1,7 @@
-import { honours, violation } from '../knowledge/check.ts'
+import { violation } from '../knowledge/check.ts'
 import { equivalent } from '../model/equivalence.ts'
 import type { Graph } from '../model/graph.ts'
-import { areLinked, changedGraph, hasLink, type Link } from '../model/link.ts'
+import { areLinked, changedGraph, hasLink, type Link, reversed } from '../model/link.ts'
 import { classMembers } from '../model/members.ts'
 import { Orientation } from '../model/orientation.ts'
 import { groupCharge, hasHiddenCause } from './score.ts'
@@ -13,9 +13,12 @@ const HIDDEN_ATTEMPTS = 4
 /** A model's class under the knowledge. Members are listed only where the orientation rules are not enough. */
 export class ClassView {
   readonly orientation: Orientation
-  /** The members that honour the knowledge, the model among them. Undefined where the rules say all. */
+  /** All the members that honour the knowledge. Undefined where the rules say all, or there are too many to list. */
   readonly members: Graph[] | undefined
-  private readonly complete: boolean = true
+  /** The orientation rules are complete: there are causes alone, and knowledge of single arcs alone. */
+  private readonly plain: boolean
+  /** The model honours the constraints on whole models. A drawn one may not; its class is then judged without them. */
+  private readonly bound: boolean
   private readonly setting: Setting
   private readonly graph: Graph
 
@@ -24,20 +27,17 @@ export class ClassView {
     this.setting = setting
     this.graph = graph
     this.orientation = new Orientation(graph, (from, to) => rules.mayCause[from * size + to] === 1)
-    if (!hasHiddenCause(setting, graph) && !setting.bindsModels) return
+    this.bound = setting.bindsModels && violation(setting, graph) === 0
+    this.plain = !this.bound && !hasHiddenCause(setting, graph)
+    if (this.plain) return
     const { members, complete } = classMembers(graph, this.orientation)
-    // A drawn model may break the knowledge; its class is then judged without it.
-    const checked = setting.bindsModels && violation(setting, graph) === 0
-    this.members = members.filter((member) => !checked || violation(setting, member) === 0)
-    if (!complete || this.members.length === 0) this.members.push(graph)
-    this.complete = complete
+    const honouring = complete ? members.filter((member) => this.admits(member)) : []
+    if (honouring.length > 0) this.members = honouring
   }
 
   decided(link: Link): boolean {
     if (link.kind === 'correlation' || !this.orientation.isOpen(link)) return true
-    return (
-      this.complete && this.members !== undefined && this.members.every((member) => hasLink(member, link))
-    )
+    return this.members?.every((member) => hasLink(member, link)) ?? false
   }
 
   /** A cause can give way to a correlation arc only where its effect is linked to all that points at its source. */
@@ -47,21 +47,37 @@ export class ClassView {
     const covers = (heads: number[], { to }: Link): boolean =>
       heads.every((other) => other === to || areLinked(this.graph, other, to))
     if (!this.orientation.isOpen(link) && !covers(this.orientation.headsAt(link.from), link)) return false
-    if (!this.members) return true
+    if (this.plain) return true
     let attempts = 0
-    return this.members.some((member) => {
-      const cause = hasLink(member, link) ? link : { ...link, from: link.to, to: link.from }
-      if (!covers([...member.parents[cause.from], ...member.correlated[cause.from]], cause)) return false
-      if (attempts++ >= HIDDEN_ATTEMPTS) return false
-      const retyped = changedGraph(member, [cause], [{ ...cause, kind: 'correlation' }])
-      return (!this.setting.bindsModels || honours(this.setting, retyped)) && equivalent(member, retyped)
-    })
+    for (const member of this.members ?? [this.graph]) {
+      const cause = hasLink(member, link) ? link : reversed(link)
+      if (!covers([...member.parents[cause.from], ...member.correlated[cause.from]], cause)) continue
+      if (this.canRetype(member, cause)) return true
+      if (++attempts === HIDDEN_ATTEMPTS) break
+    }
+    // Where members are not listed, one that was not tried may allow it.
+    return attempts === 0 && !this.members
+  }
+
+  private canRetype(member: Graph, cause: Link): boolean {
+    const { from, to } = cause
+    const retyped = changedGraph(member, [cause], [{ ...cause, kind: 'correlation' }])
+    // If the effect has all the source's causes, regressing it on the source or on its residual is the same.
+    const sameSpan =
+      member.correlated[from].length === 0 &&
+      member.parents[from].every((other) => member.parents[to].includes(other))
+    return this.admits(retyped) && (sameSpan || equivalent(member, retyped))
+  }
+
+  private admits(graph: Graph): boolean {
+    return !this.bound || violation(this.setting, graph) === 0
   }
 
   /** The member that the priors favour, and of those the one whose open causes run in the order of the names. */
   bestMember(): Graph {
     const { setting, orientation } = this
-    if (!this.members && !setting.priorCharge) return orientation.member(orientation.openLinks())
+    if (!this.plain && !this.members) return this.graph
+    if (this.plain && !setting.priorCharge) return orientation.member(orientation.openLinks())
     const members = this.members ?? [...classMembers(this.graph, orientation).members, this.graph]
     const everyTerm = [...this.graph.parents.keys()]
     const charges = members.map((member) =>
