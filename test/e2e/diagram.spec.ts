@@ -56,7 +56,7 @@ test('a diagram is explored by pointer and by keyboard, and comes back as it was
     await page.getByRole('radio', { name: 'Raw' }).first().click()
     await expect(wind).not.toHaveAttribute('aria-label', standardised)
     await button(page, 'Hide weak arcs').click()
-    await page.getByRole('slider').fill('0.4')
+    await page.getByRole('slider').fill('0.3')
     await page.keyboard.press('Escape')
     await expect(arc(page, 'thinkSpeed → fireline')).toHaveCount(0)
     await expect(wind).toHaveCount(1)

@@ -53,7 +53,10 @@ export interface Link {
 /** Between columns there is room for a label and an arrowhead, and more where the picture has few of them. */
 export function pitchOf({ width, height }: Size, lastColumn: number): Size {
   const gap = Math.max(90, Math.min(150, (2 * (660 - width)) / lastColumn - width))
-  return { width: Math.round((width + gap) / 2), height: Math.round((height + 42) / 2) }
+  return {
+    width: Math.round((width + gap) / 2),
+    height: Math.round((height + (lastColumn <= 6 ? 54 : 42)) / 2),
+  }
 }
 
 export function moveTo(slot: Slot, column: number, row: number, { pitch }: Grid): void {

@@ -42,8 +42,13 @@ export function layersOf(size: number, arcs: readonly IndexedArc[]): Layers {
 /** Dagre's time grows steeply with the arcs, so it sees the first ones, and beyond those one for each variable. */
 const SKETCHED_ARCS = 30
 
-/** Dagre's layered layout, scaled to the unit square. */
-export function sketch(size: number, arcs: readonly IndexedArc[]): Point[] {
+const SKETCHED_VARIABLES = 60
+
+/** Dagre's layered layout, scaled to the unit square. A larger model is only spread out by its depth. */
+export function sketch({ before, after }: Layers, arcs: readonly IndexedArc[]): Point[] {
+  const size = before.length
+  if (size > SKETCHED_VARIABLES)
+    return before.map((chain, variable) => ({ x: chain / (chain + after[variable] + 1), y: variable / size }))
   const graph = new DagreGraph().setGraph({ rankdir: 'LR' })
   for (let variable = 0; variable < size; variable++)
     graph.setNode(`v${variable}`, { width: 100, height: 40 })

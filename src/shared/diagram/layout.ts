@@ -29,6 +29,8 @@ export function nameLines(name: string): string[] {
 
 /** Up to this many variables, a fresh layout is tried too, and it wins if the anchored one is much worse. */
 const SECOND_OPINION = 16
+/** The cost for each arc below which a picture needs no second opinion. */
+const TIDY = 3
 
 /**
  * Places causes left of their effects and outcomes last, with the variables that have no effect in a band
@@ -55,14 +57,15 @@ export function layOut(figure: Figure, anchor?: Layout, firm: boolean = false): 
   )
   const plan = { variables, arcs, layers, box }
   const cells = variables.map(({ name }) => anchor && cellIn(anchor, name))
-  const fresh = (): Grid => arranged(plan, [], 4)
+  const fresh = (): Grid => arranged(plan, [], 6)
 
   let grid: Grid
   if (cells.filter(Boolean).length < (firm ? 1 : 0.7 * variables.length)) grid = fresh()
   else {
     grid = arranged(plan, cells, firm ? 0 : 1.5)
-    const other = !firm && variables.length <= SECOND_OPINION && fresh()
-    if (other && untidiness(grid) > 1.3 * untidiness(other) + 6) grid = other
+    const cost = untidiness(grid)
+    const other = !firm && variables.length <= SECOND_OPINION && cost > TIDY * arcs.length && fresh()
+    if (other && cost > 1.3 * untidiness(other) + 6) grid = other
   }
   return {
     box,
@@ -78,7 +81,7 @@ function arranged(plan: Plan, cells: readonly (Cell | undefined)[], heat: number
   const points =
     cells.length === 0 &&
     sketch(
-      variables.length,
+      layers,
       arcs.filter(({ arc }) => arc.kind === 'cause'),
     )
   const placed: Slot[] = []
@@ -88,10 +91,8 @@ function arranged(plan: Plan, cells: readonly (Cell | undefined)[], heat: number
     const start = points
       ? { column: points[index].x * last.column, row: first.row + points[index].y * (last.row - first.row) }
       : slot.home
-    const least = Math.max(first.column, ...slot.causes.map(({ column }) => column + grid.columnStep))
-    const nearest = grid.columnStep * Math.round(start.column / grid.columnStep)
-    const column = Math.min(last.column, Math.max(least, nearest))
-    moveTo(slot, column, freeRow(slot, column, Math.round(start.row), placed), grid)
+    const { column, row } = freeCell(slot, start, placed, grid.columnStep)
+    moveTo(slot, column, row, grid)
     placed.push(slot)
   }
   settle(grid, heat)
@@ -131,17 +132,24 @@ function cellIn({ pitch, positions }: Layout, name: string): Cell | undefined {
   return point && { column: Math.round(point.x / pitch.width), row: Math.round(point.y / pitch.height) }
 }
 
-/** The free row nearest to `wanted`. A full column grows away from the other band. */
-function freeRow(slot: Slot, column: number, wanted: number, placed: readonly Slot[]): number {
-  const neighbours = placed.filter((other) => Math.abs(other.column - column) < 2)
-  const start = Math.max(slot.first.row, Math.min(slot.last.row, wanted))
-  const isFree = (row: number): boolean => !neighbours.some((other) => collides(other, column, row))
-  for (let offset = 0; offset <= slot.last.row - slot.first.row; offset++)
-    for (const row of [start + offset, start - offset])
-      if (row >= slot.first.row && row <= slot.last.row && isFree(row)) return row
-  const [edge, outwards] = slot.first.row > 0 ? [slot.last, 1] : [slot.first, -1]
-  while (!isFree(edge.row)) edge.row += outwards
-  return edge.row
+/** The free cell nearest to `wanted` that is right of the slot's causes. Without one, the grid grows away from the other band. */
+function freeCell(slot: Slot, wanted: Cell, placed: readonly Slot[], step: number): Cell {
+  const { first, last } = slot
+  const least = Math.max(first.column, ...slot.causes.map(({ column }) => column + step))
+  const isFree = (column: number, row: number): boolean =>
+    !placed.some((other) => collides(other, column, row))
+  let best: Cell | undefined
+  let nearest = Infinity
+  for (let column = least; column <= last.column; column += step)
+    for (let row = first.row; row <= last.row; row++) {
+      // A step to the right pushes all its effects along, so a change of row comes first.
+      const distance = 3 * Math.abs(column - wanted.column) + Math.abs(row - wanted.row)
+      if (distance < nearest && isFree(column, row)) [best, nearest] = [{ column, row }, distance]
+    }
+  if (best) return best
+  const [edge, outwards] = first.row > 0 ? [last, 1] : [first, -1]
+  while (!isFree(least, edge.row)) edge.row += outwards
+  return { column: least, row: edge.row }
 }
 
 function closeBandGap(grid: Grid, variables: readonly FigureVariable[]): void {

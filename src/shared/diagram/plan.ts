@@ -31,12 +31,18 @@ export function gridFor(plan: Plan, cells: readonly (Cell | undefined)[]): Grid 
     depth,
     cells.filter((cell) => cell !== undefined),
   )
-  const rowsFor = (count: number): number => 2 * Math.ceil((2.7 * count) / (lastColumn / 2 + 1)) + 2
+  // Each variable needs more room the more arcs pass between them.
+  const room = 1 + 0.3 * Math.min(3, arcs.length / variables.length) + 0.04 * Math.min(30, variables.length)
+  const rowsFor = (count: number): number => Math.max(4, 2 * Math.ceil((room * count) / (lastColumn / 2 + 1)))
   const apartCount = variables.filter(({ apart }) => apart).length
   const setCount = variables.filter(({ role, apart }) => role === 'set' && !apart).length
   const keptRows = cells.flatMap((cell, index) => (cell && !variables[index].apart ? [cell.row] : []))
   const top = Math.min(2, ...keptRows) - 2
-  const freshRows = Math.max(rowsFor(variables.length - apartCount), 2 * Math.min(setCount, FIRST_COLUMN))
+  const freshRows = Math.max(
+    rowsFor(variables.length - apartCount),
+    2 * Math.min(setCount, FIRST_COLUMN),
+    Math.min(depth + 2, variables.length),
+  )
   const bottom = keptRows.length > 0 ? Math.max(...keptRows) + 2 : freshRows
   const band = bottom + BAND_GAP
 
@@ -66,7 +72,14 @@ export function gridFor(plan: Plan, cells: readonly (Cell | undefined)[]): Grid 
           },
       pull: kept
         ? { column: 1, row: 1 }
-        : { column: apart ? 0.15 : source ? 0.45 : 0.05, row: apart ? 0.9 : role === 'outcome' ? 0.7 : 0.25 },
+        : {
+            column: apart ? 0.15 : source ? 0.45 : 0.05,
+            row: apart
+              ? 3 / Math.max(3, apartCount)
+              : role === 'outcome'
+                ? 0.7
+                : 1.5 / Math.max(6, variables.length),
+          },
       inertia: kept ? INERTIA : 0,
     }
   })

@@ -5,7 +5,7 @@ import { type Cell, collides, type Grid, type Link, moveTo, type Slot } from './
 /** What spoils a picture. An arc that spans one column costs about 1. */
 const COST = {
   crossing: 3.4,
-  throughVariable: 10,
+  throughVariable: 15,
   grazesVariable: 2.6,
   narrowAngle: 3,
   noRoomForLabel: 14,
@@ -14,10 +14,11 @@ const COST = {
 }
 const NARROW_COSINE = Math.cos((10 * Math.PI) / 180)
 const LABEL_ROOM = 76
-const CLEARANCE = 13
+const CLEARANCE = 17
 /** Comparisons of an arc with an arc or a variable. It bounds the time, and keeps the result the same everywhere. */
-const BUDGET = 4e6
+const BUDGET = 1.7e6
 const VISITS_PER_VARIABLE = 200
+const ROUGH_VISITS = 30
 const MOST_ROUNDS = 4
 const TRIES_PER_VISIT = 6
 
@@ -34,19 +35,28 @@ export function settle(grid: Grid, heat: number): void {
   const visits = Math.min(VISITS_PER_VARIABLE * slots.length, affordable)
   // A small picture has budget to spare, and keeps the best of several rounds.
   const rounds = heat === 0 ? 1 : Math.max(1, Math.min(MOST_ROUNDS, Math.floor((0.5 * affordable) / visits)))
+  // A large one cannot afford to look for tangles until its arcs are short.
+  if (heat > 0 && visits < ROUGH_VISITS * slots.length && slots.every(({ inertia }) => inertia === 0)) {
+    anneal(grid, heat, ROUGH_VISITS * slots.length, random, (slot) => placeCost(slot, grid))
+  }
+  const clearance = clearanceOf(grid)
   let best = { cost: Infinity, cells: [] as Cell[] }
   for (let round = 0; round < rounds; round++) {
-    anneal(grid, heat, visits, random)
+    anneal(grid, heat, visits, random, (slot, limit) => slotCost(slot, grid, clearance, limit ?? Infinity))
     const cost = rounds === 1 ? 0 : slots.reduce((sum, slot) => sum + homeCost(slot), untidiness(grid))
     if (cost < best.cost) best = { cost, cells: slots.map(({ column, row }) => ({ column, row })) }
   }
   best.cells.forEach(({ column, row }, index) => moveTo(slots[index], column, row, grid))
 }
 
-function anneal(grid: Grid, heat: number, visits: number, random: Random): void {
+function anneal(
+  grid: Grid,
+  heat: number,
+  visits: number,
+  random: Random,
+  costOf: (slot: Slot, limit?: number) => number,
+): void {
   const { slots } = grid
-  const clearance = clearanceOf(grid)
-  const costOf = (slot: Slot, limit: number = Infinity): number => slotCost(slot, grid, clearance, limit)
   for (let visit = 0; visit < visits; visit++) {
     const temperature = heat * Math.max(0, 1 - (1.1 * visit) / visits) ** 2
     const slot = slots[visit % slots.length]
@@ -83,7 +93,8 @@ function anneal(grid: Grid, heat: number, visits: number, random: Random): void 
 export function untidiness(grid: Grid): number {
   const clearance = clearanceOf(grid)
   const costs = grid.links.map(
-    (link) => lengthCost(link, grid) + (link.bows ? 0 : 0.7 * tangleCost(link, link.from, grid, clearance)),
+    (link) =>
+      lengthCost(link, grid) + (link.bows ? 0 : 0.7 * tangleCost(link, link.from, grid, clearance, Infinity)),
   )
   return costs.reduce((sum, cost) => sum + cost, 0)
 }
@@ -112,14 +123,20 @@ function allows(slot: Slot, column: number, row: number, { columnStep }: Grid): 
 
 /** Every cost that depends on the slot's place, cheapest first. Once past `limit`, the rest is not counted. */
 function slotCost(slot: Slot, grid: Grid, clearance: Box, limit: number): number {
-  let cost = homeCost(slot)
-  for (const link of slot.links) cost += lengthCost(link, grid)
+  let cost = placeCost(slot, grid)
   for (const link of slot.links) {
     if (cost >= limit) return cost
-    if (!link.bows) cost += tangleCost(link, slot, grid, clearance)
+    if (!link.bows) cost += tangleCost(link, slot, grid, clearance, limit - cost)
   }
+  if (cost >= limit) return cost
   for (const link of grid.links)
     if (link.from !== slot && link.to !== slot) cost += blockingCost(link, slot, clearance) * link.weight
+  return cost
+}
+
+function placeCost(slot: Slot, grid: Grid): number {
+  let cost = homeCost(slot)
+  for (const link of slot.links) cost += lengthCost(link, grid)
   return cost
 }
 
@@ -152,11 +169,12 @@ function lengthCost(link: Link, { pitch, box }: Grid): number {
   )
 }
 
-function tangleCost(link: Link, slot: Slot, { slots, links }: Grid, clearance: Box): number {
+function tangleCost(link: Link, slot: Slot, { slots, links }: Grid, clearance: Box, limit: number): number {
   const { from, to } = link
   let cost = 0
   for (const other of slots) if (other !== from && other !== to) cost += blockingCost(link, other, clearance)
   for (const other of links) {
+    if (cost * link.weight >= limit) break
     if (
       other.left > link.right ||
       other.right < link.left ||
