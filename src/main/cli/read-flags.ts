@@ -38,7 +38,7 @@ export function addReadFlags(command: Command): Command {
     new Option('--decimal <mark>', 'the decimal mark').choices(['point', 'comma']),
     new Option('--header-line <n>', 'the line of the column names; 0 for none').argParser(integerFrom(0)),
     new Option('--data-line <n>', 'the first line of data').argParser(integerFrom(1)),
-    new Option('--keep-totals', 'keep a last row called Total, Sum, Mean or Average'),
+    new Option('--keep-totals', 'keep rows such as Total or Mean at the end'),
     new Option('--na <code>', 'a cell to read as missing in every column; repeatable').argParser(repeated),
     new Option('--text <column>', 'read a column as text; repeatable').argParser(repeated),
     new Option('--number <column>', 'read a column as numbers; repeatable').argParser(repeated),

@@ -34,9 +34,12 @@ export class RawColumn {
   mark: DecimalMark | undefined
   /** Stores numbers as texts too, so that a category called "1.10" keeps its spelling. */
   verbatim = false
+  /** There "64,32" may turn out to be a list. */
+  readonly #commaSeparated: boolean
   readonly #known = new Map<string, number>()
 
-  constructor(name: string, capacity: number, mark?: DecimalMark) {
+  constructor(name: string, capacity: number, mark: DecimalMark | undefined, commaSeparated: boolean) {
+    this.#commaSeparated = commaSeparated
     this.name = name
     this.values = emptyValues(capacity)
     this.mark = mark
@@ -70,6 +73,7 @@ export class RawColumn {
     if (!this.mark && /[.,]/.test(text) && !this.#known.has(text)) {
       const numeral = parseNumeral(text)
       this.mark = numeral && markOf(numeral)
+      this.verbatim ||= this.#commaSeparated && this.mark === 'comma'
     }
     if (!this.verbatim && text.length < 100 && (this.mark ? PLAIN[this.mark] : WHOLE).test(text)) {
       this.values[row] = Number(this.mark === 'comma' ? text.replace(',', '.') : text)

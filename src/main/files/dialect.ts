@@ -51,7 +51,11 @@ export function splitRows(text: string, { delimiter, quotes, padded }: Dialect):
 
 function dialectOf(sample: string, delimiter: string, quotes: boolean): Dialect {
   const padded = sample.includes(`${delimiter} "`) && !sample.includes(`${delimiter}"`)
-  return { delimiter, quotes, padded }
+  const dialect = { delimiter, quotes, padded }
+  // Programs that join cells with tabs leave the quotes in them as they are.
+  const loose =
+    delimiter === '\t' && sample.includes('"') && splitRows(sample, dialect).malformed !== undefined
+  return loose ? { ...dialect, quotes: false } : dialect
 }
 
 /** The share of lines that split into the same number of cells, if that is more than one. */

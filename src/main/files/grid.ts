@@ -1,13 +1,13 @@
 import type { Table } from '#shared/data/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { parseNumeral } from '#shared/formats/numerals.ts'
-import { counted } from '#shared/text.ts'
+import { counted, listed } from '#shared/text.ts'
 import { type Cell, cellText } from './column.ts'
 import type { ReadJob } from './job.ts'
 import { findLayout, isAside, isRule, type Layout } from './layout.ts'
 import { RawTable, shortened } from './table.ts'
+import { summaryLabels } from './totals.ts'
 
-const TOTALS = /^(?:grand )?(?:totals?|sum|mean|average)\s?:?$/i
 /** Past this share of rows with too many cells, the separator or the header must be wrong. */
 const TOLERATED_MISFITS = 0.1
 
@@ -21,6 +21,7 @@ export class Grid {
   readonly #delimiter: string | undefined
   /** The columns up to the last that has a name. */
   readonly #named: number
+  readonly #words: Set<string>
   #short: { line: number; row: number; cells: Cell[] } | undefined
   #misfits = 0
   #firstMisfit = ''
@@ -33,6 +34,7 @@ export class Grid {
     Object.assign(job.understood, { headerLine, dataLine })
     job.notes.push(...notes)
     this.#named = names.findLastIndex(Boolean) + 1 || names.length
+    this.#words = new Set(names.filter((name) => Number.isNaN(Number(name))))
     this.table = new RawTable(job, delimiter)
     names.forEach((name, at) => (this.table.addColumn(name).verbatim ||= wordy[at]))
   }
@@ -71,6 +73,16 @@ export class Grid {
       this.table.remark('Left out as a repeat of the header', line)
       return true
     }
+    const known = (cell: Cell): boolean => typeof cell === 'string' && this.#words.has(cell.trim())
+    if (
+      this.#named > 1 &&
+      cells.length >= this.#named &&
+      known(first) &&
+      new Set(cells.filter(known)).size === this.#named
+    )
+      throw new InputError(
+        `Line ${line} is a header with other columns or another order. Split the file there, and open the parts together.`,
+      )
     const alone = cells.length === 1 ? this.#named > 1 : this.#named > 2 && / /.test(first)
     if (alone && !cells.some((cell, at) => at > 0 && cellText(cell)) && !parseNumeral(first)) {
       this.table.remark('Left out as text between the rows', line)
@@ -95,26 +107,22 @@ export class Grid {
       table.rows--
       this.cutShort(this.#short.line, this.#short.cells.join(this.#delimiter))
     } else if (this.#short) table.remark('Cells are missing at the end of the row', this.#short.line)
-    while (!this.#job.options.keepTotals && this.#dropTotals());
+    if (!this.#job.options.keepTotals && !this.#job.partial) this.#dropSummaries()
     for (let at = table.columns.length - 1; at >= 0; at--) {
       const { codes, values } = table.columns[at]
-      if (!this.layout.names[at] && !codes && values.every(Number.isNaN)) table.columns.splice(at, 1)
+      if (!this.layout.names[at] && !codes && values.subarray(0, table.rows).every(Number.isNaN))
+        table.columns.splice(at, 1)
     }
     return table.finish()
   }
 
-  #dropTotals(): boolean {
-    const last = this.table.rows - 1
-    for (const { codes, texts } of this.table.columns.slice(0, 2)) {
-      const code = codes?.[last]
-      if (last < 3 || !code || !TOTALS.test(texts[code - 1]) || codes.indexOf(code) < last) continue
-      this.#job.notes.push(
-        `The row "${texts[code - 1]}" at the end was left out as a summary (--keep-totals).`,
-      )
-      this.#job.understood.keepTotals = false
-      this.table.rows--
-      return true
-    }
-    return false
+  #dropSummaries(): void {
+    const labels = summaryLabels(this.table)
+    if (labels.length === 0) return
+    this.#job.notes.push(
+      `Left out as a summary at the end: ${listed(labels.map(shortened))} (--keep-totals).`,
+    )
+    this.#job.understood.keepTotals = false
+    this.table.rows -= labels.length
   }
 }

@@ -155,7 +155,9 @@ export function interpret(raw: RawColumn, rows: number, file: Conventions): Colu
   if (!raw.codes) return asNumbers(raw, values, [], '', () => NaN)
 
   const plain = countPlain(values)
-  if (type !== 'number' && isPlainlyText(raw, plain.count)) return asText(raw, values, declared)
+  // Beside decimal points, and between commas, "64,32" is a list.
+  const isList = file.delimiter === ',' && file.mark === 'point' && raw.mark === 'comma'
+  if (type !== 'number' && (isList || isPlainlyText(raw, plain.count))) return asText(raw, values, declared)
   const entries = entriesOf(raw, rows, declared)
   const present = entries.filter(({ missing, count }) => count && !missing)
   const truth = ({ text }: Entry): number => (/^true$/i.test(text) ? 1 : /^false$/i.test(text) ? 0 : NaN)
@@ -181,8 +183,8 @@ export function interpret(raw: RawColumn, rows: number, file: Conventions): Colu
   const mark = settleMark(raw, numerals, plain.count > 0, file)
   const converted = new Set(numerals.map(({ numeral }) => numeral!.unit).filter((other) => other !== unit))
   if (converted.size) file.notes.push(`In "${raw.name}", ${listed([...converted])} became ${unit}.`)
-  if (raw.mark === 'comma' && file.mark === 'point')
-    file.notes.push(`"${raw.name}" was read with decimal commas, unlike the other columns.`)
+  if (raw.mark === 'comma' && file.mark !== 'comma')
+    file.notes.push(`"${raw.name}" was read with decimal commas, unlike another column.`)
   return asNumbers(raw, values, entries, unit, (entry) =>
     fits(entry)
       ? entry.numeral![markOf(entry.numeral!) ?? mark] * unitFactor(entry.numeral!.unit, unit)

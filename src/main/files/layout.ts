@@ -45,7 +45,10 @@ export function isRule(cells: string[]): boolean {
   return cells.every((cell) => /^[-=:+\s]*$/.test(cell)) && /^-{2,}$|[-=]{3}|:-|-:/.test(cells.join(''))
 }
 
-/** Years, doses or pandas' 0, 1, 2 as names: whole numbers in equal steps. */
+const UNIT =
+  /^(?:[([].*[)\]]|.*[/%°$€£²³].*|[kMGmµμnc]?(?:[smglVAWJNKCF]|Hz|Pa|i?B|Wh|mol)|min|h|dB|rpm|ppm|USD|EUR|(?:milli|micro)?sec(?:onds)?|(?:minute|hour|day|year|byte|count|unit|degree)s?|percent|ratio|deg)$/
+
+/** Years or pandas' 0, 1, 2 as names. */
 function isSeries(line: Line, numeric: number[]): boolean {
   const values = numeric.map((at) => Number(line.cells[at]))
   const years = values.every((value) => value >= 1800 && value <= 2200)
@@ -67,7 +70,7 @@ function guessLines(lines: Line[], body: Line[], width: number): { header?: Line
   })
   const words = ({ cells }: Line): number => numeric.filter((at) => isWord(cells[at])).length
   const numbers = ({ cells }: Line): number => numeric.filter((at) => isNumber(cells[at])).length
-  const widest = body.reduce((most, { filled }) => Math.max(most, filled), 0)
+  const widest = body.reduce((most, { filled }) => Math.max(most, Math.min(filled, width)), 0)
   const isFull = ({ filled }: Line): boolean => filled > widest / 2
   const isData = (line: Line): boolean =>
     isFull(line) && numbers(line) > words(line) && !isSeries(line, numeric)
@@ -79,7 +82,9 @@ function guessLines(lines: Line[], body: Line[], width: number): { header?: Line
   if (!start) return { header: body.find(isFull) }
 
   const above = body.filter((line) => line.number < start.number && isFull(line))
-  const distinct = (line: Line): number => new Set(line.cells.filter(Boolean)).size - numbers(line) / 2
+  // A title may split into more words than the table has columns.
+  const distinct = (line: Line): number =>
+    new Set(line.cells.filter(Boolean)).size - numbers(line) / 2 - 1.5 * Math.max(0, line.filled - width)
   let header = above[0]
   for (const line of above) {
     const apart = line.number > header.number + 1
@@ -90,12 +95,17 @@ function guessLines(lines: Line[], body: Line[], width: number): { header?: Line
     const names = comment && [comment.cells[0].replace(/^#\s*/, ''), ...comment.cells.slice(1)]
     if (names?.[0] === '' && names.length > width) names.shift()
     if (comment && names?.length === width) return { header: { ...comment, cells: names } }
-    const named =
-      words(start) > 0 || (start.cells[0] === '' && numeric[0] === 0 && isSeries(start, numeric.slice(1)))
+    const isWhole = ({ cells }: Line): boolean => numeric.every((at) => /^\d+$/.test(cells[at]))
+    const numbered = numeric.length > 1 && isWhole(start) && !probed.some(isWhole)
+    const indexed = start.cells[0] === '' && numeric[0] === 0 && isSeries(start, numeric.slice(1))
+    const named = words(start) > 0 || indexed || (numbered && isWord(start.cells[0]))
     return { header: named ? start : undefined }
   }
   const next = body.find(({ number }) => number > header.number)
-  const units = next !== start && next && numbers(next) === 0 && words(next) > 0 && next.filled > 1
+  const units =
+    next &&
+    numbers(next) === 0 &&
+    numeric.filter((at) => UNIT.test(next.cells[at] ?? '')).length > words(next) / 2
   return { header, units: units ? next : undefined }
 }
 
@@ -128,11 +138,16 @@ export function findLayout(sample: Cell[][], options: ReadOptions): Layout {
 
   const data = body.filter(({ number }) => number >= dataLine).slice(0, PROBED_ROWS)
   const names = header ? [...header.cells] : Array<string>(width).fill('')
-  // R writes no name above its row names.
-  if (width === names.length + 1 && data.every(({ cells }) => cells.length === width && cells[width - 1]))
-    if (new Set(data.map(({ cells }) => cells[0])).size === data.length) names.unshift('')
-
   const notes: string[] = []
+  // R writes no name above its row names.
+  const longer =
+    width === names.length + 1 && data.every(({ cells }) => cells.length === width && cells[width - 1])
+  if (longer && new Set(data.map(({ cells }) => cells[0])).size === data.length) {
+    names.unshift('')
+    notes.push(
+      'The header has one name fewer than the rows have cells, so the first cell was taken as a row name.',
+    )
+  }
   if (!header && options.headerLine === undefined)
     notes.push(
       'No header was found, so the columns are numbered. If there is one, give its line (--header-line).',

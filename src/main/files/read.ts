@@ -104,7 +104,11 @@ function fileNames(paths: string[]): string[] {
 }
 
 /** Reads one file, or several as one table with a column that names the file. */
-export function readFiles(paths: string[], options: ReadOptions, work: Work<ReadProgress>): Promise<Reading> {
+export async function readFiles(
+  paths: string[],
+  options: ReadOptions,
+  work: Work<ReadProgress>,
+): Promise<Reading> {
   const rowsOf = paths.map(() => 0)
   const jobs = paths.map((path, at) =>
     jobFor(path, options, (rows, done) => {
@@ -113,7 +117,13 @@ export function readFiles(paths: string[], options: ReadOptions, work: Work<Read
       work.report({ rows: rowsOf.reduce((sum, count) => sum + count), done: (at + done) / paths.length })
     }),
   )
-  return readAll(jobs)
+  const reading = await readAll(jobs)
+  const { source } = reading
+  const has = (column: string): boolean =>
+    source.kind === 'table' && source.columns.some(({ name }) => name === column)
+  const unknown = options.types?.find(({ column }) => !has(column))
+  if (unknown) throw new InputError(`There is no column "${unknown.column}" to read as ${unknown.type}.`)
+  return reading
 }
 
 /** Reads the start of the files. What the user must mend comes back as the preview's `problem`. */

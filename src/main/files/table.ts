@@ -38,7 +38,7 @@ export class RawTable {
       this.#job.notes.push(`Another column is also called "${wanted}". It is now "${name}".`)
     this.#names.add(name)
     const { decimal, types } = this.#job.options
-    const column = new RawColumn(name, this.#capacity, decimal)
+    const column = new RawColumn(name, this.#capacity, decimal, this.#delimiter === ',')
     column.verbatim = types?.some((choice) => choice.column === name && choice.type === 'text') ?? false
     this.columns.push(column)
     return column
@@ -84,9 +84,6 @@ export class RawTable {
       const more = count > lines.length ? [`${whole(count - lines.length)} more`] : []
       notes.push(`${text}: ${count > 1 ? 'lines' : 'line'} ${listed([...lines.map(String), ...more])}.`)
     }
-    const unknown = options.types?.find(({ column }) => !this.#names.has(column))
-    if (unknown && !this.#job.partial)
-      throw new InputError(`It has no column "${unknown.column}" to read as ${unknown.type}.`)
     const file: Conventions = { options, notes, delimiter: this.#delimiter, mark: this.#commonestMark() }
     understood.decimal = file.mark
     // Each raw column is let go as soon as it is read, so that the table is never in memory twice.
@@ -96,7 +93,7 @@ export class RawTable {
     understood.decimal ??= 'point'
     notes.push(
       ...columns.flatMap((column) =>
-        column.type === 'number' ? unreadableNote(column) : spellingNote(column),
+        column.type === 'number' ? unreadableNote(column) : [...spellingNote(column), ...codeNote(column)],
       ),
     )
     return { kind: 'table', rows, columns }
@@ -119,7 +116,9 @@ export class RawTable {
 
   #commonestMark(): DecimalMark | undefined {
     const having = (mark: DecimalMark): number => this.columns.filter((column) => column.mark === mark).length
-    return having('comma') > having('point') ? 'comma' : having('point') ? 'point' : undefined
+    const [point, comma] = [having('point'), having('comma')]
+    if (point > 0 && this.#delimiter === ',') return 'point'
+    return point === comma ? undefined : point > comma ? 'point' : 'comma'
   }
 }
 
@@ -148,6 +147,14 @@ function spellingNote({ name, levels }: TextColumn): string[] {
     spellings.set(key, level)
   }
   return []
+}
+
+/** Among words, "NA" may be North America. */
+function codeNote({ name, levels }: TextColumn): string[] {
+  const code = ['NA', 'N/A', '#N/A', 'NaN', 'nan', 'null', '?', '*'].find((text) => levels.includes(text))
+  return code
+    ? [`In "${name}", "${code}" is kept as a level. Declare it a missing code if it is one (--na).`]
+    : []
 }
 
 function tidyName(name: string): string {

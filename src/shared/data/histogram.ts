@@ -39,14 +39,14 @@ function numberBars(values: Float64Array): Bar[] {
   const wanted = max / BINS - min / BINS
   const power = 10 ** Math.floor(Math.log10(wanted))
   const step = Math.max(power * [1, 2, 5, 10].find((round) => round * power >= wanted * 0.8)!, whole ? 1 : 0)
-  const start = Math.floor(min / step) * step
-  const counts = new Int32Array(Math.floor((max - start) / step) + 1)
   // The small shift keeps a value on a bin's edge, such as 0.3, out of the bin below.
+  const binOf = (value: number): number => Math.floor(value / step + 1e-9)
+  const first = binOf(min)
+  const counts = new Int32Array(binOf(max) - first + 1)
   for (let row = 0; row < values.length; row++)
-    if (!Number.isNaN(values[row]))
-      counts[Math.max(0, Math.min(counts.length - 1, Math.floor((values[row] - start) / step + 1e-9)))]++
+    if (!Number.isNaN(values[row])) counts[binOf(values[row]) - first]++
   return Array.from(counts, (count, at) => {
-    const [from, to] = [at, at + 1].map((edge) => Number((start + edge * step).toPrecision(15)))
+    const [from, to] = [at, at + 1].map((edge) => Number(((first + edge) * step).toPrecision(15)))
     return { label: `${from} to ${to}`, count, from, to }
   })
 }

@@ -136,6 +136,13 @@ describe('decimal commas', () => {
     expect(values).toEqual(cell.includes(',') ? [1234, 1.234] : [1.234, 1234])
   })
 
+  test('a quoted list beside decimal points stays text', async () => {
+    expect((await read('layers,loss\n"64,32",0.5\n"128,10",0.4\n')).columns.layers).toEqual([
+      '64,32',
+      '128,10',
+    ])
+  })
+
   test('three decimals in a comma-separated file are decimals', async () => {
     expect((await read('a,b\n1.125,2\n2,1\n1.375,4\n')).columns.a).toEqual([1.125, 2, 1.375])
   })

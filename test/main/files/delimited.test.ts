@@ -38,6 +38,12 @@ describe('the same result as the clean file', () => {
     ['a trailing separator', CLEAN.replaceAll('\n', ',\n')],
     ['a trailing separator below the header', `${HEADER}\n${BODY.replaceAll('\n', ',\n')}`],
     ['empty rows', `\n${CLEAN.replace('\nB', '\n\n,,\n  \nB')}\n\n`],
+    ['a block of statistics', `${CLEAN}\nSummary\nmean,1.06,10\nsd,0.8,29\n`],
+    ['a title above runs of spaces', `Sweep of May, second try\n${CLEAN.replaceAll(',', ' ')}`],
+    [
+      'a drawn table',
+      `+--+--+\n${CLEAN.replace(/^.+/gm, '| $& |').replaceAll(',', ' | ')}+--+--+\n4 rows in set\n`,
+    ],
     ['totals', `${CLEAN}Total,4.25,40\n`],
     ['a byte-order mark', `\uFEFF${CLEAN}`],
     ['UTF-16', utf16],
@@ -70,6 +76,10 @@ describe('headers', () => {
     ["pandas' index", ',a,b\n0,1,2\n1,3,5\n', ['column 1', 'a', 'b'], 2],
     ["R's row names", '"a" "b c"\n"1" 1 2\n"2" 3 5\n', ['column 1', 'a', 'b c'], 2],
     ['years', 'land,2020,2021\nx,1.5,2\ny,3,4\n', ['land', '2020', '2021'], 2],
+    ['doses', 'plan,10,20,50\nx,1.5,2,3\ny,3,4.5,1\n', ['plan', '10', '20', '50'], 2],
+    ['a first run without numbers', 'id,t,u\nr1,pending,auto\nr2,1,2\nr3,2,5\n', ['id', 't', 'u'], 3],
+    ['a last setting called mean', 'pool,t\nfirst,1\nlast,2\nfirst,4\nmean,9\n', ['pool', 't'], 4],
+    ['loose quotes between tabs', 'a\tb\n"x" y\t1\n5" z\t2\n', ['a', 'b'], 2],
     ['numbered columns', '0,1,2\n0.5,7,2\n3,4,9\n8,1,1\n', ['0', '1', '2'], 3],
     ['a first column called #', '#,a\n1,5\n2,3\n', ['#', 'a'], 2],
     ['two lines in a name', '"run\ntime",b\n1,5\n2,3\n', ['run time', 'b'], 2],
@@ -96,6 +106,10 @@ describe('damaged lines', () => {
     expect(columns.durée).toEqual([...COLUMNS.durée, null, ...COLUMNS.durée])
     expect(notes).toMatch(/missing at the end of the row: line 6/)
     expect(notes).toMatch(/too many cells: line 7/)
+  })
+
+  test('a header that comes again in another order is refused', async () => {
+    await expect(read(`${CLEAN}plan,durée,rate\nA,10,0.5\n`)).rejects.toThrow('Line 6 is a header')
   })
 
   test('unquoted separators all through are refused', async () => {
