@@ -13,7 +13,9 @@ async function expectSearchWorks(app: App) {
 
 async function enginePid(app: App) {
   const find = () =>
-    app.electron.evaluate(({ app: electron }) => electron.getAppMetrics().find(({ name }) => name === 'Sewall engine')?.pid)
+    app.electron.evaluate(
+      ({ app: electron }) => electron.getAppMetrics().find(({ name }) => name === 'Sewall engine')?.pid,
+    )
   await expect.poll(find).toBeDefined()
   return (await find())!
 }
@@ -22,8 +24,11 @@ async function enginePid(app: App) {
 async function startEndlessSearch(app: App) {
   const { token } = await app.call('offerText', { name: 'wide.csv', text: simulatedLog(40, 200) })
   const { sourceId } = await app.call('importFiles', { jobId: 'wide', tokens: [token], options: {} })
-  await app.page.evaluate("sewall.listen((event) => (document.body.dataset.progress = event.jobId))")
-  const request = { data: { sourceId, settings: {}, knowledge: [] }, options: { method: 'order', restarts: 1e6, top: 1 } }
+  await app.page.evaluate('sewall.listen((event) => (document.body.dataset.progress = event.jobId))')
+  const request = {
+    data: { sourceId, settings: {}, knowledge: [] },
+    options: { method: 'order', restarts: 1e6, top: 1 },
+  }
   const outcome = app.call('search', { jobId: 'endless', request } as never).catch((error: Error) => error)
   expect(await Promise.race([app.page.locator('[data-progress=endless]').waitFor(), outcome])).toBeUndefined()
   await app.page.evaluate('delete document.body.dataset.progress')
@@ -51,17 +56,22 @@ test('the window outlives its engine', async ({ launch, file }) => {
     // The next engine gets a small heap, which a million distinct texts overflow.
     await app.electron.evaluate(({ utilityProcess }) => {
       const { fork } = utilityProcess
-      utilityProcess.fork = (path, args, options) => fork(path, args, { ...options, execArgv: ['--js-flags=--max-old-space-size=48'] })
+      utilityProcess.fork = (path, args, options) =>
+        fork(path, args, { ...options, execArgv: ['--js-flags=--max-old-space-size=48'] })
     })
-    const killed = await enginePid(app)
-    process.kill(killed, 'SIGKILL')
-    await expect.poll(() => app.call('openText', { title: '' }).then(() => app.call('task', { jobId: 'wake', name: 'openSample', input: { id: 'fires' } })).catch(() => undefined)).toBeDefined()
+    const { outcome } = await startEndlessSearch(app)
+    process.kill(await enginePid(app), 'SIGKILL')
+    await outcome
     const text = `id,x\n${Array.from({ length: 1_000_000 }, (_, row) => `a-rather-long-name-for-run-${row},1`).join('\n')}`
     await app.chooseFiles(file('texts.csv', text))
-    await app.page.evaluate("sewall.listen((event) => event.kind === 'files' && (globalThis.token = event.files[0].token))")
+    await app.page.evaluate(
+      "sewall.listen((event) => event.kind === 'files' && (globalThis.token = event.files[0].token))",
+    )
     await app.call('open', {})
     const tokens = [await app.page.evaluate<string>('token')]
-    await expect(app.call('importFiles', { jobId: 'texts', tokens, options: {} })).rejects.toThrow(/memory. Your session is safe/)
+    await expect(app.call('importFiles', { jobId: 'texts', tokens, options: {} })).rejects.toThrow(
+      /memory. Your session is safe/,
+    )
     await app.page.keyboard.press('Escape')
     await expectSearchWorks(app)
   })
@@ -74,7 +84,10 @@ test('the window outlives its engine', async ({ launch, file }) => {
   })
 })
 
-test('files that cannot be opened or written end in a message, and nothing is lost', async ({ launch, file }) => {
+test('files that cannot be opened or written end in a message, and nothing is lost', async ({
+  launch,
+  file,
+}) => {
   const path = file('study.sewall')
   await recordRun(path, await analysed())
   for (const name of ['cut', 'newer']) copyFileSync(path, file(`${name}.sewall`))
@@ -85,7 +98,10 @@ test('files that cannot be opened or written end in a message, and nothing is lo
   const alert = app.page.getByRole('alert')
   await expect(alert).toContainText('"cut.sewall" is damaged')
 
-  for (const [name, message] of [['newer', 'saved by a newer Sewall'], ['theirs', "another program's database"]]) {
+  for (const [name, message] of [
+    ['newer', 'saved by a newer Sewall'],
+    ['theirs', "another program's database"],
+  ]) {
     const before = readFileSync(file(`${name}.sewall`))
     await app.open(file(`${name}.sewall`))
     await expect(alert).toContainText(message)
@@ -96,7 +112,9 @@ test('files that cannot be opened or written end in a message, and nothing is lo
     await app.open(path)
     await app.page.locator('[data-variable]').first().waitFor()
     await app.chooseSavePath(path)
-    await expect(app.call('saveFile', { name: 'table.csv', content: 'a' })).rejects.toThrow('is open in another')
+    await expect(app.call('saveFile', { name: 'table.csv', content: 'a' })).rejects.toThrow(
+      'is open in another',
+    )
   })
 
   await test.step('a change that cannot be saved is shown so, and closing offers to save it elsewhere', async () => {
@@ -109,6 +127,9 @@ test('files that cannot be opened or written end in a message, and nothing is lo
     await app.chooseSavePath(file('rescued.sewall'))
     await app.answerMessages('Save As…')
     await Promise.all([app.electron.waitForEvent('close'), close()])
-    expect(await readRun(file('rescued.sewall'))).toMatchObject({ run: { id: 1 }, workspace: { view: { page: 'lab' } } })
+    expect(await readRun(file('rescued.sewall'))).toMatchObject({
+      run: { id: 1 },
+      workspace: { view: { page: 'lab' } },
+    })
   })
 })

@@ -12,6 +12,10 @@ export class Desktop {
   private readonly windows = new Set<SessionWindow>()
   private readonly library = new Library(app.getPath('userData'))
 
+  constructor() {
+    app.on('quit', () => this.library.clearPasted())
+  }
+
   get hasWindows(): boolean {
     return this.windows.size > 0
   }

@@ -1,5 +1,14 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
 import { z } from 'zod'
 import type { RecentSession } from '#shared/protocol.ts'
@@ -17,6 +26,8 @@ export function isSessionPath(path: string): boolean {
 
 /** The sessions that the app knows of: untitled ones, which it keeps in its own folder, and recent ones. */
 export class Library {
+  /** Holds pasted tables while they are imported. It is emptied at each start and end. */
+  readonly pasteFolder: string
   private readonly untitledFolder: string
   private readonly recentFile: string
   private readonly names = new Map<string, string>()
@@ -25,6 +36,12 @@ export class Library {
     mkdirSync(join(folder, 'untitled'), { recursive: true })
     this.untitledFolder = realpathSync(join(folder, 'untitled'))
     this.recentFile = join(folder, 'recent.json')
+    this.pasteFolder = join(folder, 'pasted')
+    this.clearPasted()
+  }
+
+  clearPasted(): void {
+    rmSync(this.pasteFolder, { recursive: true, force: true })
   }
 
   untitledPath(): string {
@@ -55,40 +72,39 @@ export class Library {
     else this.saveRecent(this.recent().filter((other) => other !== path))
   }
 
-  /** Latest first, without the untitled sessions that are open. Empty ones that a crash left are cleared away. */
+  /** The latest drafts that are not open, and the recent sessions, latest first. */
   entries(isOpen: (path: string) => boolean): Entry[] {
     const untitled = readdirSync(this.untitledFolder)
       .map((file) => join(this.untitledFolder, file))
       .filter((path) => isSessionPath(path) && !isOpen(path))
-    return [...untitled, ...this.recent()]
-      .flatMap((path) => this.entryOf(path) ?? [])
-      .sort((one, other) => other.modifiedAt.localeCompare(one.modifiedAt))
-  }
-
-  private entryOf(path: string): Entry | undefined {
-    try {
-      const modifiedAt = statSync(path).mtime.toISOString()
+    const entries: Entry[] = []
+    let drafts = 0
+    for (const { path, modifiedAt } of latestFirst([...untitled, ...this.recent()])) {
       const unsaved = this.isUntitled(path)
-      const name = unsaved ? this.untitledName(path, modifiedAt) : basename(path, SESSION_EXTENSION)
-      return name === undefined
-        ? undefined
-        : { path, name, folder: unsaved ? '' : dirname(path), modifiedAt, unsaved }
-    } catch {
-      // It is gone or out of reach for now, as on a drive that is not plugged in.
-      return undefined
+      if (unsaved && drafts === RECENT_LIMIT) continue
+      const name = unsaved ? this.draftName(path, modifiedAt) : basename(path, SESSION_EXTENSION)
+      if (name === undefined) continue
+      if (unsaved) drafts++
+      entries.push({ path, name, folder: unsaved ? '' : dirname(path), modifiedAt, unsaved })
     }
+    return entries
   }
 
-  private untitledName(path: string, modifiedAt: string): string | undefined {
+  /** Undefined for an empty draft that a crash left behind, which is cleared away. */
+  private draftName(path: string, modifiedAt: string): string | undefined {
     const key = `${path} ${modifiedAt}`
-    if (!this.names.has(key)) {
+    if (this.names.has(key)) return this.names.get(key)
+    try {
       const session = new Session(path)
       const name = session.isEmpty() ? undefined : this.nameOf(session)
       session.close()
       if (name === undefined) this.discard(path)
       else this.names.set(key, name)
+      return name
+    } catch {
+      // It is still offered, and opening it will say what is wrong.
+      return 'Untitled'
     }
-    return this.names.get(key)
   }
 
   private recent(): string[] {
@@ -107,4 +123,11 @@ export class Library {
       console.error(error)
     }
   }
+}
+
+function latestFirst(paths: string[]): { path: string; modifiedAt: string }[] {
+  return paths
+    .filter((path) => existsSync(path))
+    .map((path) => ({ path, modifiedAt: statSync(path).mtime.toISOString() }))
+    .sort((one, other) => other.modifiedAt.localeCompare(one.modifiedAt))
 }

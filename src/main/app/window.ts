@@ -1,7 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdtempSync, rmSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { mkdir } from 'node:fs/promises'
 import { basename, extname, join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { app, BrowserWindow, nativeTheme, screen, utilityProcess } from 'electron'
@@ -9,10 +7,14 @@ import { InputError, messageOf } from '#shared/errors.ts'
 import type { OfferedFile, SessionInfo, WindowEvent } from '#shared/protocol.ts'
 import type { Workspace } from '#shared/session/workspace.ts'
 import { Engine, type EngineProcess } from '../engine/client.ts'
+import { replaceFile } from '../session/replace-file.ts'
 import type { Session } from '../session/session.ts'
 import { CHANNELS } from './channels.ts'
 import type { Library } from './library.ts'
 import { PAGE_URL, SAFE_PREFERENCES } from './safety.ts'
+
+/** A new window sits this far below and to the right of the one before. */
+const CASCADE = 28
 
 /** One window, with its session, its engine and the files that its page may name. */
 export class SessionWindow {
@@ -26,7 +28,6 @@ export class SessionWindow {
   /** Events wait here until the page has loaded the session. */
   private early?: WindowEvent[] = []
   private saving?: Promise<void>
-  private pasteFolder?: string
 
   constructor(session: Session, library: Library) {
     this.library = library
@@ -37,7 +38,13 @@ export class SessionWindow {
       (jobId, progress) => this.send({ kind: 'progress', jobId, progress }),
     )
     const { width, height } = screen.getPrimaryDisplay().workAreaSize
+    const [x, y] =
+      BrowserWindow.getFocusedWindow()
+        ?.getPosition()
+        .map((place) => place + CASCADE) ?? []
     this.browser = new BrowserWindow({
+      x,
+      y,
       width: Math.min(1440, width),
       height: Math.min(900, height),
       minWidth: 900,
@@ -136,14 +143,11 @@ export class SessionWindow {
 
   /** Pasted text goes through the same reader as a file. Its name plays no part in where it is kept. */
   async offerText(name: string, text: string): Promise<OfferedFile> {
-    this.pasteFolder ??= mkdtempSync(join(tmpdir(), 'sewall-pasted-'))
-    const path = join(
-      this.pasteFolder,
-      `pasted-${this.paths.size}${/^\.\w{1,8}$/.exec(extname(name)) ?? '.txt'}`,
-    )
-    const { token } = this.offer(path)
-    await writeFile(path, text)
-    return { token, name }
+    const { pasteFolder } = this.library
+    const path = join(pasteFolder, randomUUID() + (/^\.\w{1,8}$/.exec(extname(name)) ?? '.txt'))
+    await mkdir(pasteFolder, { recursive: true })
+    await replaceFile(path, text)
+    return { ...this.offer(path), name }
   }
 
   pathOf(token: string): string {
@@ -158,18 +162,23 @@ export class SessionWindow {
   }
 
   private showTitle(): void {
+    if (this.browser.isDestroyed()) return
     const { name, untitled } = this.info
     this.browser.setTitle(`${name}${untitled && !this.session.isEmpty() ? ' (draft)' : ''} – Sewall`)
     this.browser.setRepresentedFilename(untitled ? '' : this.session.path)
   }
 
   private release(): void {
+    try {
+      if (this.unsaved) this.session.saveWorkspace(this.unsaved)
+    } catch (error) {
+      // The user has chosen to close without these changes.
+      console.error(messageOf(error))
+    }
     const disposable = this.library.isUntitled(this.session.path) && this.session.isEmpty()
     this.unsaved = undefined
     this.session.close()
     if (disposable) this.library.discard(this.session.path)
-    if (this.pasteFolder) rmSync(this.pasteFolder, { recursive: true, force: true })
-    this.pasteFolder = undefined
   }
 }
 

@@ -6,6 +6,7 @@
 import type { Prepared } from '#shared/data/prepared.ts'
 import type { Preview, ReadOptions } from '#shared/data/reading.ts'
 import type { Source } from '#shared/data/source.ts'
+import { InputError } from '#shared/errors.ts'
 import type { RunRequest, SearchOutput } from '#shared/search/run.ts'
 
 export interface OrderInputs {
@@ -62,5 +63,13 @@ export interface StoreCalls {
 export const CACHED = { sources: 2, prepared: 4 } as const
 
 export const STOPPED = 'Stopped before it finished.'
-export const OUT_OF_MEMORY =
+const OUT_OF_MEMORY =
   'Sewall ran out of memory. Your session is safe. Use fewer columns or rows, or a quicker method, and try again.'
+
+/** A thread's full heap or a refused allocation becomes advice. Any other error passes unchanged. */
+export function explainMemory<Thrown>(error: Thrown): Thrown | InputError {
+  const exhausted =
+    error instanceof Error &&
+    /reaching memory limit|allocation failed|could not allocate memory/i.test(error.message)
+  return exhausted ? new InputError(OUT_OF_MEMORY) : error
+}

@@ -2,15 +2,15 @@ import { randomUUID } from 'node:crypto'
 import { Worker } from 'node:worker_threads'
 import type { Prepared } from '#shared/data/prepared.ts'
 import type { Source } from '#shared/data/source.ts'
-import { InputError, messageOf } from '#shared/errors.ts'
+import { InputError } from '#shared/errors.ts'
 import { gather, pack, unpack } from '../session/packing.ts'
 import { Cache } from './cache.ts'
 import {
   CACHED,
   type DispatcherCalls,
+  explainMemory,
   type HostCalls,
   type Order,
-  OUT_OF_MEMORY,
   STOPPED,
   type StoreCalls,
   type WorkerCalls,
@@ -112,13 +112,7 @@ export function dispatch(port: Port, workerFile: URL): void {
         void worker.terminate()
       },
     }
-    worker.on('error', (error: NodeJS.ErrnoException) =>
-      thread.end(
-        error.code === 'ERR_WORKER_OUT_OF_MEMORY'
-          ? new InputError(OUT_OF_MEMORY)
-          : new Error(messageOf(error)),
-      ),
-    )
+    worker.on('error', (error: Error) => thread.end(explainMemory(error)))
     worker.on('exit', () => thread.end(new Error('A thread of the engine ended unexpectedly. Try again.')))
     return thread
   }

@@ -8,7 +8,7 @@ import { InputError } from '#shared/errors.ts'
 import { tasks } from '#shared/tasks/index.ts'
 import type { Task, TaskContext } from '#shared/tasks/task.ts'
 import { Cache } from './cache.ts'
-import { CACHED, type Order, OUT_OF_MEMORY, STOPPED, type StoreCalls, type WorkerCalls } from './calls.ts'
+import { CACHED, explainMemory, type Order, STOPPED, type StoreCalls, type WorkerCalls } from './calls.ts'
 import { Channel } from './channel.ts'
 import { isRaised } from './claims.ts'
 import { share, unshared } from './sharing.ts'
@@ -44,9 +44,7 @@ async function run(order: Order, stopFlag: Int32Array): Promise<unknown> {
       }),
     )
   } catch (error) {
-    throw error instanceof RangeError && /allocation failed/i.test(error.message)
-      ? new InputError(OUT_OF_MEMORY)
-      : error
+    throw explainMemory(error)
   } finally {
     progress.cancel()
   }
@@ -59,7 +57,8 @@ async function carryOut({ kind, input }: Order, context: TaskContext<unknown>): 
     const task = taskTable.get(input.name)
     if (!task) throw new InputError(`There is no task called "${input.name}".`)
     const parsed = task.input.safeParse(input.input)
-    if (!parsed.success) throw new InputError(`The input of ${input.name} is not valid. ${z.prettifyError(parsed.error)}`)
+    if (!parsed.success)
+      throw new InputError(`The input of ${input.name} is not valid. ${z.prettifyError(parsed.error)}`)
     return task.run(parsed.data, context)
   }
   const { previewFiles, readFiles, readText } = await import('../files/read.ts')

@@ -1,19 +1,11 @@
-import {
-  accessSync,
-  closeSync,
-  constants,
-  existsSync,
-  openSync,
-  readSync,
-  realpathSync,
-  statSync,
-} from 'node:fs'
-import { basename, dirname } from 'node:path'
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
 import Sqlite, { type Database } from 'better-sqlite3'
 import { InputError } from '#shared/errors.ts'
 import { damaged, explained, InUseError } from './faults.ts'
+import { checkHeader } from './header.ts'
 import { Draft } from './replace-file.ts'
-import { APPLICATION_ID, formatOf, layoutOf, migrate, migrations } from './schema.ts'
+import { formatOf, layoutOf, migrate, migrations } from './schema.ts'
 
 export type Access = 'read' | 'write'
 
@@ -142,28 +134,6 @@ function requireNodeApi(): void {
     throw new InputError(
       `Sessions need Node 22.14 or later, and this is Node ${process.versions.node}. ` +
         'Upgrade Node, or run the command without a session.',
-    )
-}
-
-/** Read without SQLite, which would replay or merge the journal of somebody else's database. */
-function checkHeader(path: string): void {
-  const header = Buffer.alloc(100)
-  const file = openSync(path, 'r')
-  try {
-    readSync(file, header)
-  } finally {
-    closeSync(file)
-  }
-  const name = `"${basename(path)}"`
-  if (header.toString('latin1', 0, 16) !== 'SQLite format 3\0')
-    throw new InputError(`${name} is not a Sewall session. Choose a file that Sewall saved.`)
-  if (header.readUInt32BE(68) !== APPLICATION_ID)
-    throw new InputError(`${name} is another program's database, not a Sewall session. It was left as it is.`)
-  const format = header.readUInt32BE(60)
-  if (format > migrations.length)
-    throw new InputError(
-      `${name} was saved by a newer Sewall (format ${format}; this one reads up to ${migrations.length}). ` +
-        'Update Sewall to open it.',
     )
 }
 

@@ -225,6 +225,7 @@ export class Session {
       // SQLite would roll a journal that some earlier file left here into the copy.
       rmSync(`${path}-journal`, { force: true })
       draft.commit()
+      if (this.closed) return
       const connection = new Connection(path, 'write')
       this.connection.close()
       this.connection = connection

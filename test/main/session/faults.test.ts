@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process'
-import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync } from 'node:fs'
+import {
+  chmodSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs'
 import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { readRun, recordRun } from '#main/session/record.ts'
@@ -20,8 +29,19 @@ function elsewhere(code: string, limit = 'true') {
     const [path, other, third] = process.argv.slice(1)
     ${code}`
   return (...paths: string[]) => {
-    const command = [`${limit} && exec "$@"`, 'sh', process.execPath, '--input-type=module', '-e', script, ...paths]
-    const { stdout, stderr } = spawnSync('sh', ['-c', ...command], { encoding: 'utf8', cwd: resolve(import.meta.dirname, '../../..') })
+    const command = [
+      `${limit} && exec "$@"`,
+      'sh',
+      process.execPath,
+      '--input-type=module',
+      '-e',
+      script,
+      ...paths,
+    ]
+    const { stdout, stderr } = spawnSync('sh', ['-c', ...command], {
+      encoding: 'utf8',
+      cwd: resolve(import.meta.dirname, '../../..'),
+    })
     return (stdout + stderr).trim().split('\n')
   }
 }
@@ -42,7 +62,10 @@ test('when the disk has no more room, each write says so, nothing saved is lost,
     'ulimit -f 2000',
   )(path, file('full/report.html', 'the earlier report'))
 
-  expect(outcomes).toEqual([...Array(3).fill(expect.stringMatching(/^InputError: .* the disk is full/)), 'done'])
+  expect(outcomes).toEqual([
+    ...Array(3).fill(expect.stringMatching(/^InputError: .* the disk is full/)),
+    'done',
+  ])
   expect(integrityOf(path)).toBe('ok')
   expect(await readRun(path)).toMatchObject({ run, workspace: { view: { page: 'lab' } } })
   expect(readFileSync(file('full/report.html'), 'utf8')).toBe('the earlier report')
@@ -68,10 +91,18 @@ test('a session in a read-only folder can be read and goes on in a copy; every w
     await attempt(() => replaceFile(other, 'text'))
     await attempt(() => new Session(path, 'read').saveAs(other))
     await attempt(() => new Session(path, 'read').run(1))
-    await attempt(async () => (await Session.openOrCopy(path, third)).deleteRun(1))`)(path, file('locked/new.sewall'), file('drafts/copy.sewall'))
+    await attempt(async () => (await Session.openOrCopy(path, third)).deleteRun(1))`)(
+    path,
+    file('locked/new.sewall'),
+    file('drafts/copy.sewall'),
+  )
   chmodSync(file('locked'), 0o755)
 
-  expect(outcomes).toEqual([...Array(4).fill(expect.stringMatching(/^InputError: .* is read-only/)), 'done', 'done'])
+  expect(outcomes).toEqual([
+    ...Array(4).fill(expect.stringMatching(/^InputError: .* is read-only/)),
+    'done',
+    'done',
+  ])
   expect(snapshotOf(path)).toEqual(before)
 })
 
@@ -107,6 +138,15 @@ test('a session whose file was moved away says so, and Save As still keeps all o
   session.saveWorkspace(workspace)
   session.close()
   expect(await readRun(file('rescued.sewall'))).toMatchObject({ run, workspace })
+})
+
+test('an export replaces neither a session nor a folder', async () => {
+  const path = file('precious.sewall')
+  await recordRun(path, fires)
+  const before = snapshotOf(path)
+  await expect(replaceFile(path, 'text')).rejects.toThrow('is a Sewall session')
+  await expect(replaceFile(file('.'), 'text')).rejects.toThrow('is a folder')
+  expect(snapshotOf(path)).toEqual(before)
 })
 
 test('an export onto an existing file replaces it whole, through a link and with its permissions', async () => {
