@@ -1,7 +1,6 @@
 import type { Locator, Page } from '@playwright/test'
-import { randomProblem } from '#shared/simulate/random-model.ts'
-import { sewall } from '../support/cli.ts'
-import { type App, expect, test } from './support.ts'
+import { wideSession } from '../support/figures.ts'
+import { expect, test } from './support.ts'
 
 const node = (within: Page | Locator, name: string) => within.locator(`.node[data-variable="${name}"]`)
 const arc = (within: Page | Locator, text: string) => within.locator(`.arc[aria-label^="${text},"]`)
@@ -24,18 +23,13 @@ async function dragBy(page: Page, mark: Locator, right: number, down: number) {
   await page.mouse.up()
 }
 
-async function openFires(app: App) {
-  await app.page.locator('.welcome-samples button').first().click()
-  await node(app.page, 'finishTime').waitFor()
-}
-
 test('a diagram is explored by pointer and by keyboard, and comes back as it was left', async ({
   launch,
   file,
 }) => {
   const app = await launch()
   const { page } = app
-  await openFires(app)
+  await app.openSample()
 
   await test.step('select and light up', async () => {
     await node(page, 'fireline').click()
@@ -56,9 +50,9 @@ test('a diagram is explored by pointer and by keyboard, and comes back as it was
     await page.getByRole('radio', { name: 'Raw' }).first().click()
     await expect(wind).not.toHaveAttribute('aria-label', standardised)
     await button(page, 'Hide weak arcs').click()
-    await page.getByRole('slider').fill('0.3')
+    await page.getByRole('slider').fill('0.25')
     await page.keyboard.press('Escape')
-    await expect(arc(page, 'thinkSpeed → fireline')).toHaveCount(0)
+    await expect(arc(page, 'thinkSpeed → finishTime')).toHaveCount(0)
     await expect(wind).toHaveCount(1)
     await button(page, 'Show weak arcs').click()
 
@@ -86,7 +80,7 @@ test('a diagram is explored by pointer and by keyboard, and comes back as it was
     }
     expect(reached.size).toBe(marks)
     await press(page, node(page, 'firstPlan'), 'f')
-    await expect(page.locator('.node')).toHaveCount(3)
+    await expect(page.locator('.node')).toHaveCount(4)
     await button(page, 'Show all').click()
   })
 
@@ -118,7 +112,7 @@ test('a diagram is explored by pointer and by keyboard, and comes back as it was
 test('a copy is edited, refitted and compared', async ({ launch }) => {
   const app = await launch()
   const { page } = app
-  await openFires(app)
+  await app.openSample()
   const fit = page.getByRole('status', { name: 'Fit of this model' })
 
   await test.step('add, refuse, reverse, retype, delete and undo', async () => {
@@ -199,26 +193,14 @@ test('a copy is edited, refitted and compared', async ({ launch }) => {
 })
 
 test('a model of 200 variables opens around its outcome', async ({ launch, file }) => {
-  const { names, columns, truth } = randomProblem(200, 3, 400, 1)
-  const causesOf = (name: string) => truth.arcs.filter(({ to }) => to === name).length
-  const [outcome] = names
-    .filter((name) => !truth.arcs.some(({ from }) => from === name))
-    .sort((a, b) => causesOf(b) - causesOf(a))
-  const log = file(
-    'wide.csv',
-    [names, ...Array.from(columns[0], (_, row) => columns.map((column) => column[row].toFixed(4)))].join(
-      '\n',
-    ),
-  )
-  const flags = ['--outcome', outcome, '--method', 'order', '--restarts', '0', '--top', '2']
-  expect(sewall('search', log, ...flags, '--session', file('wide.sewall')).status).toBe(0)
+  const outcome = wideSession(file('wide.sewall'), 200, 3)
   const { page } = await launch(file('wide.sewall'))
   await expect(page.locator('.focus-bar')).toContainText(
     `Causes and effects of ${outcome}: 20 of 200 variables`,
   )
   await expect(node(page, outcome)).toBeInViewport()
   const shown = await page.locator('.node').evaluateAll((nodes) => nodes.map((each) => each.dataset.variable))
-  const far = names.findLast((name) => !shown.includes(name))!
+  const far = Array.from({ length: 21 }, (_, at) => `X${100 + at}`).find((name) => !shown.includes(name))!
   await page.getByRole('combobox', { name: 'Find a variable' }).fill(far)
   await page.keyboard.press('Enter')
   await expect(node(page, far)).toBeFocused()

@@ -1,6 +1,10 @@
+import { execFileSync } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
 import type { Figure, FigureArc } from '#shared/diagram/figure.ts'
 import { withApart } from '#shared/diagram/focus.ts'
 import { randomSource } from '#shared/random.ts'
+import { randomProblem } from '#shared/simulate/random-model.ts'
 import { signed } from '#shared/text.ts'
 
 const AWKWARD_NAMES = [
@@ -47,4 +51,33 @@ export function randomFigure(size: number, degree: number, seed: number, awkward
     variables: names.map((name, at) => ({ name, role: roleOf(at), detail: 'R² 0.50' })),
     arcs,
   })
+}
+
+/** A searched session of simulated data, whose outcome is the variable with the most causes and no effects. */
+export function wideSession(path: string, variables: number, degree: number): string {
+  const { names, columns, truth } = randomProblem(variables, degree, Math.max(400, 1.5 * variables), 1)
+  const causesOf = (name: string) => truth.arcs.filter(({ to }) => to === name).length
+  const [outcome] = names
+    .filter((name) => !truth.arcs.some(({ from }) => from === name))
+    .sort((a, b) => causesOf(b) - causesOf(a))
+  const rows = Array.from(columns[0], (_, row) => columns.map((column) => column[row].toFixed(4)))
+  writeFileSync(`${path}.csv`, [names, ...rows].join('\n'))
+  const flags = [
+    '--outcome',
+    outcome,
+    '--method',
+    'order',
+    '--restarts',
+    '0',
+    '--top',
+    '3',
+    '--session',
+    path,
+  ]
+  execFileSync(
+    process.execPath,
+    [resolve(import.meta.dirname, '../../out/main/cli.js'), 'search', `${path}.csv`, ...flags],
+    { stdio: ['ignore', 'ignore', 'pipe'] },
+  )
+  return outcome
 }

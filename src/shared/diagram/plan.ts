@@ -132,7 +132,8 @@ function columnsFor(
   kept: readonly Cell[],
 ): { lastColumn: number; columnStep: number } {
   const widest = 2 * Math.max(2, Math.floor((WHOLE_WIDTH - box.width) / (2 * pitchOf(box, Infinity).width)))
-  const pleasing = 2 * Math.sqrt(1.3 * variables.length + 0.35 * arcs.length) - 2
+  const crowding = Math.max(0, Math.min(arcs.length - 2 * variables.length, 2 * variables.length))
+  const pleasing = 2 * Math.sqrt(1.3 * variables.length + 0.35 * arcs.length + crowding) - 2
   const wanted = kept.length > 0 ? Math.max(...kept.map(({ column }) => column)) : pleasing
   if (2 * depth <= widest && wanted < widest + 1 && kept.every(({ column }) => column % 2 === 0))
     return { lastColumn: 2 * Math.max(depth, Math.round(wanted / 2 - 0.2)), columnStep: 2 }
