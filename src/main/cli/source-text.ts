@@ -1,18 +1,20 @@
 import Papa from 'papaparse'
 import { cellAt } from '#shared/data/cells.ts'
-import type { PublishedMatrix, Table } from '#shared/data/source.ts'
+import type { Column, PublishedMatrix, Table } from '#shared/data/source.ts'
+import { FORMULA_START } from '#shared/formats/table.ts'
 
 const ROWS_AT_ONCE = 2000
 
-/** A table as CSV, in pieces, since a large one is longer than any string. Every digit is kept. */
+/** A table as CSV, in pieces, since a large one is longer than any string. Every digit is kept, and text never reads as a formula. */
 export function* csvPieces({ rows, columns }: Table): Generator<string> {
-  const lines = (cells: string[][]): string => `${Papa.unparse(cells, { newline: '\n' })}\n`
+  const lines = (cells: (string | number)[][]): string =>
+    `${Papa.unparse(cells, { newline: '\n', escapeFormulae: FORMULA_START })}\n`
+  const cell = (column: Column, row: number): string | number =>
+    column.type === 'number' && !Number.isNaN(column.values[row]) ? column.values[row] : cellAt(column, row)
   yield lines([columns.map(({ name }) => name)])
   for (let first = 0; first < rows; first += ROWS_AT_ONCE) {
     const length = Math.min(ROWS_AT_ONCE, rows - first)
-    yield lines(
-      Array.from({ length }, (_, offset) => columns.map((column) => cellAt(column, first + offset))),
-    )
+    yield lines(Array.from({ length }, (_, offset) => columns.map((column) => cell(column, first + offset))))
   }
 }
 

@@ -89,7 +89,7 @@ function Curves({ result, runs }: { result: RunsNeeded; runs: number }): ReactEl
         <p>{recoveryText(result)}</p>
         <div className="row wrap muted small">
           <span className="lab-key" /> Linked
-          <span className="lab-key dashed" /> Direction decided, and right
+          <span className="lab-key dashed" /> Direction decided too, where that is rarer
           <span className="lab-key dotted" /> {percent(RELIABLE)}, and your {whole(runs)} runs
           {result.arcs.length > MOST_CURVES && <span>· The {MOST_CURVES} hardest arcs are plotted.</span>}
         </div>
@@ -115,7 +115,7 @@ function Curve({ arc, sizes, runs }: { arc: ArcRecovery; sizes: number[]; runs: 
       height: 112,
       marginTop: 8,
       marginLeft: 38,
-      marginRight: 12,
+      marginRight: 18,
       marginBottom: 22,
       x: { type: 'log', ticks: sizes.filter((_, at) => at % step === 0), tickFormat: whole, label: null },
       y: { domain: [0, 1], ticks: [0, 0.5, 1], tickFormat: percent, label: null },
@@ -123,11 +123,11 @@ function Curve({ arc, sizes, runs }: { arc: ArcRecovery; sizes: number[]; runs: 
         ruleY([0], { stroke: 'var(--line-strong)' }),
         ruleY([RELIABLE], guide),
         ruleX([runs], guide),
-        line(points(arc.linked), { stroke: 'var(--accent)', strokeWidth: 2 }),
         line(arc.kind === 'cause' ? points(arc.directed) : [], {
           stroke: 'var(--negative)',
           strokeDasharray: '4 4',
         }),
+        line(points(arc.linked), { stroke: 'var(--accent)', strokeWidth: 2 }),
         dot(points(arc.linked), { fill: 'var(--accent)', r: 2.2 }),
       ],
     }

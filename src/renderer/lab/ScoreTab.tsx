@@ -5,7 +5,7 @@ import { parseModel } from '#shared/formats/model-file.ts'
 import { type Arc, arcText, type Model } from '#shared/model/model.ts'
 import { alignedTruth, arcDifferences, overVariables, scoreAgainstTruth } from '#shared/simulate/overlap.ts'
 import { DIFFERENCE_LABELS, scoreCells, SCORE_HEADINGS, scoreTable } from '#shared/simulate/score-table.ts'
-import { whole } from '#shared/text.ts'
+import { abridged } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
 import { call } from '../state/bridge.ts'
 import { currentDataSet, editDataSet } from '../state/data-sets.ts'
@@ -101,13 +101,13 @@ function Scores({ shown, truth }: { shown: ShownModel; truth: Model }): ReactEle
     )
     return scoreTable(scored.map((model) => scoreAgainstTruth(model, truth, outcomes)))
   }, [run, truth, outcomes])
-  const renamed = truth.variables.filter((name) => !shown.data.variables.includes(name))
+  const unused = truth.variables.filter((name) => !shown.data.variables.includes(name))
   return (
     <>
-      {renamed.length > 0 && (
+      {unused.length > 0 && (
         <Callout tone="warning">
           The true model has variables that this run does not use, so their arcs count as missed:{' '}
-          {renamed.slice(0, 10).join(', ')}.
+          {abridged(unused, 10)}.
         </Callout>
       )}
       <dl className="stats">
@@ -142,10 +142,9 @@ const MOST_LISTED = 20
 
 function ArcList({ label, arcs }: { label: string; arcs: Arc[] }): ReactElement | undefined {
   if (arcs.length === 0) return undefined
-  const more = arcs.length > MOST_LISTED ? `, and ${whole(arcs.length - MOST_LISTED)} more` : ''
   return (
     <p>
-      <span className="muted">{label}:</span> {arcs.slice(0, MOST_LISTED).map(arcText).join(', ') + more}
+      <span className="muted">{label}:</span> {abridged(arcs.map(arcText), MOST_LISTED)}
     </p>
   )
 }

@@ -14,7 +14,7 @@ import {
 } from '#shared/simulate/request.ts'
 import type { TaskOutput } from '#shared/tasks/index.ts'
 import type { Origin } from '#shared/tasks/lab.ts'
-import { counted, listed } from '#shared/text.ts'
+import { abridged } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
 import { addDataSet } from '../state/data-sets.ts'
 import { type ShownModel, useCurrentModel } from '../state/shown-model.ts'
@@ -43,7 +43,7 @@ const change = (part: Partial<Form>): void => useForm.setState(part)
 
 const WEIGHTS: { value: Form['weights']; label: string }[] = [
   { value: 'fitted', label: 'The model’s estimates' },
-  { value: 'appendix', label: 'Positive, R² over 0.9 (1993 appendix)' },
+  { value: 'appendix', label: 'As in 1993: positive, R² over 0.9' },
   { value: 'signed', label: 'Of either sign, 0.25 to 1' },
 ]
 
@@ -229,8 +229,7 @@ function Preview({
         <p className="muted">
           The simulated log opens as a data set that remembers this model. Search it, then come back to score
           the result.
-          {hidden.length > 0 &&
-            ` ${hidden.length > 8 ? counted(hidden.length, 'variable') : listed(hidden)} will be left out of the log.`}
+          {hidden.length > 0 && ` ${abridged(hidden, 8)} will be left out of the log.`}
         </p>
       </div>
       <div className="lab-preview">

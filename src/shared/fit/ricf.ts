@@ -15,6 +15,8 @@ export interface GroupFit {
   /** The group's share of −2 log-likelihood per row, less constants: the log residual variance for a group of one. */
   deviance: number
   converged: boolean
+  /** How many passes over the members the fit took. */
+  sweeps: number
 }
 
 /** The variables that correlation arcs connect to this one, itself included, in ascending order. */
@@ -38,13 +40,19 @@ export function correlatedGroups(graph: Graph): number[][] {
 }
 
 /** A group's deviance for a search: +∞ if its causes are collinear or the fit does not converge. */
-export function groupDeviance(correlation: Float64Array, graph: Graph, members: readonly number[]): number {
+export function groupDeviance(
+  correlation: Float64Array,
+  graph: Graph,
+  members: readonly number[],
+  onFit?: (sweeps: number) => void,
+): number {
   if (members.length === 1) {
     const residual = regress(correlation, graph.parents.length, members[0], graph.parents[members[0]])
     return residual === undefined ? Infinity : Math.log(residual)
   }
   // The deviance's error is of the order of the square of the estimates'.
-  const { deviance, converged } = fitGroup(correlation, graph, members, 1e-6, 500)
+  const { deviance, converged, sweeps } = fitGroup(correlation, graph, members, 1e-6, 500)
+  onFit?.(sweeps)
   return converged && Number.isFinite(deviance) ? deviance : Infinity
 }
 
@@ -63,6 +71,7 @@ export function fitGroup(
     residuals: new Float64Array(count * count),
     deviance: 0,
     converged: true,
+    sweeps: 1,
   }
   members.forEach((member, i) => {
     group.weights.push(new Float64Array(graph.parents[member].length))
@@ -154,6 +163,7 @@ function iterate(
   let change = Infinity
   for (let sweep = 0; precision && sweep < sweeps && change > tolerance; sweep++) {
     change = 0
+    group.sweeps++
     for (const step of steps) change = Math.max(change, step(precision))
     if (change === Infinity) break
   }

@@ -18,10 +18,12 @@ export function numericColumns({ header, rows }: ResultTable): boolean[] {
   return header.map((_, column) => rows.some((row) => typeof row[column] !== 'string'))
 }
 
+export const FORMULA_START = /^\s*[=+\-@]|^[\t\r]/
+
 /** Numbers in full. Text that a spreadsheet would take for a formula gets an apostrophe before it. */
 function csvTable({ header, rows }: ResultTable): string {
   const data = rows.map((row) => row.map((cell) => (typeof cell === 'string' ? cell : cell.value)))
-  return `${Papa.unparse([header, ...data], { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\r\n`
+  return `${Papa.unparse([header, ...data], { escapeFormulae: FORMULA_START })}\r\n`
 }
 
 function markdownText(text: string): string {

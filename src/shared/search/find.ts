@@ -48,7 +48,7 @@ export async function findModels(
   const seconds = (performance.now() - started) / 1000
   const classes = rankClasses(problem, found.candidates, options.top)
   if (classes.length === 0) throw new InputError(await noModelText(problem, found, method, options, steps))
-  const arcs = markClasses(problem, classes)
+  const arcs = markClasses(problem, classes, found.doubted)
 
   return {
     problem,

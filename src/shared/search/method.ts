@@ -1,4 +1,5 @@
 import type { Graph } from '../model/graph.ts'
+import type { Link } from '../model/link.ts'
 import type { Explored } from './explored.ts'
 import type { SearchOptions } from './options.ts'
 import type { Problem } from './problem.ts'
@@ -27,6 +28,8 @@ export interface Found {
   exhausted?: boolean
   /** The methods that ran, where there were several. */
   stages?: string[]
+  /** Arcs of the first candidate that a better-scoring model lacks, where that model is too doubtful to rank. */
+  doubted?: (Link & { mayBeHidden: boolean })[]
   warnings?: string[]
 }
 

@@ -10,7 +10,7 @@ import type { MarkedArc, Model } from '../model/model.ts'
 import { byName } from '../text.ts'
 import { ClassView } from './class-view.ts'
 import { CLOSE_CALL, weakLinks } from './close-calls.ts'
-import type { Candidate } from './method.ts'
+import type { Candidate, Found } from './method.ts'
 import type { Problem } from './problem.ts'
 import { groupCharge } from './score.ts'
 import { anchorsOf, variableGraph } from './variable-graph.ts'
@@ -56,7 +56,11 @@ function asMember(problem: Problem, candidate: Candidate, graph: Graph): Candida
 }
 
 /** For each class, its arcs in the order of `toArcs`, with what the whole ranking says of them. */
-export function markClasses(problem: Problem, classes: readonly RankedClass[]): MarkedArc[][] {
+export function markClasses(
+  problem: Problem,
+  classes: readonly RankedClass[],
+  doubted: Found['doubted'] = [],
+): MarkedArc[][] {
   if (classes.length === 0) return []
   const best = classes.reduce((one, other) => (other.score < one.score ? other : one))
   const weights = classes.map(({ score }) => Math.exp((best.score - score) / 2))
@@ -77,6 +81,11 @@ export function markClasses(problem: Problem, classes: readonly RankedClass[]): 
         arc.closeCall ||= other.score <= best.score + CLOSE_CALL
       })
       arc.closeCall ||= drawn.some((one) => weak(one, arc.decided))
+      const doubt = doubted.find(
+        ({ from, to }) => (from === link.from && to === link.to) || (from === link.to && to === link.from),
+      )
+      arc.closeCall ||= doubt !== undefined
+      arc.mayBeHidden ||= link.kind === 'cause' && doubt?.mayBeHidden === true
       arc.support = Math.max(0, 1 - against / total)
       return arc
     }),

@@ -4,7 +4,7 @@ import { equivalent } from '../model/equivalence.ts'
 import { causalOrder, toGraph } from '../model/graph.ts'
 import { type Arc, type Model, pairKey } from '../model/model.ts'
 import { collapseArcs } from '../model/terms.ts'
-import { listed } from '../text.ts'
+import { abridged } from '../text.ts'
 import { classDistance } from './recovery.ts'
 
 /** Cohen et al. (1993), section 6.2, define their two scores once as recall and once as precision. */
@@ -68,7 +68,7 @@ export function alignedTruth(truth: Model, variables: readonly string[] = truth.
   if (new Set(names).size < names.length) return truth
   if (names.length > 0 && names.filter((name) => variables.includes(name)).length < 2)
     throw new InputError(
-      `The true model is about other variables (${listed(names.slice(0, 5))}). Use the same names in both.`,
+      `The true model is about other variables (${abridged(names, 5)}). Use the same names in both.`,
     )
   return {
     variables: names,

@@ -5,8 +5,9 @@ import type { Knowledge } from '../knowledge/knowledge.ts'
 import { type Arc, type Model, pairKey } from '../model/model.ts'
 import { collapseArcs } from '../model/terms.ts'
 import { randomSource } from '../random.ts'
+import { findModels } from '../search/find.ts'
 import type { SearchOptions } from '../search/options.ts'
-import type { Job, Work } from '../work.ts'
+import { type Job, soloWork, type Work } from '../work.ts'
 import { drawColumns } from './draw.ts'
 import { overVariables } from './overlap.ts'
 import type { Population } from './population.ts'
@@ -64,6 +65,8 @@ export async function runsNeeded(
     knowledge,
     options: { ...options, top: 1, start: undefined, timeLimit: undefined },
   }
+  // A method that cannot search these data at all must say so, not count as finding nothing.
+  await findModels(setup.summary, knowledge, setup.options, soloWork(work.stopped))
   const random = randomSource(options.seed)
   const inputs = Array.from({ length: trials }, () =>
     sizes.map((rows) => ({ rows, seed: random.integer(2 ** 31) })),

@@ -6,7 +6,7 @@ import { active, type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import type { Model } from '../model/model.ts'
 import { overVariables } from './overlap.ts'
 import { type Random, randomSource } from '../random.ts'
-import { listed, whole } from '../text.ts'
+import { abridged, whole } from '../text.ts'
 import { drawColumns } from './draw.ts'
 import { fittedPopulation, type Population } from './population.ts'
 import { standardized } from './random-model.ts'
@@ -108,9 +108,7 @@ type Roles = { outcomes: string[]; hidden: string[] }
 function checkRequest({ variables }: Model, { outcomes, hidden }: Roles, rows: number): void {
   const unknown = [...hidden, ...outcomes].find((name) => !variables.includes(name))
   if (unknown !== undefined)
-    throw new InputError(
-      `"${unknown}" is not a variable of the model, which has ${listed(variables.slice(0, 30))}.`,
-    )
+    throw new InputError(`"${unknown}" is not a variable of the model, which has ${abridged(variables, 30)}.`)
   if (variables.filter((name) => !hidden.includes(name)).length < 2)
     throw new InputError('At least two variables must stay measured. Hide fewer, or use a larger model.')
   checkCells(variables.length, rows)

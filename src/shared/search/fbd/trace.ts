@@ -11,7 +11,7 @@ export const VERDICTS = {
   beta: 'Dropped: β is too small',
   rSquared: 'Dropped: adds too little R²',
   knowledge: 'Dropped: would break the knowledge',
-  required: 'Kept for the knowledge',
+  required: 'Kept: the knowledge needs it',
   kept: 'Kept',
 } as const
 export type Verdict = keyof typeof VERDICTS

@@ -1,5 +1,5 @@
 import { violation } from '../../knowledge/check.ts'
-import { arcCount, copyGraph } from '../../model/graph.ts'
+import { arcCount } from '../../model/graph.ts'
 import { randomSource } from '../../random.ts'
 import type { Work } from '../../work.ts'
 import type { Candidate, Found, SearchStep } from '../method.ts'
@@ -7,9 +7,10 @@ import type { SearchOptions } from '../options.ts'
 import type { Problem } from '../problem.ts'
 import { scoreGraph } from '../score.ts'
 import { Climb, type ClimbRules } from './climb.ts'
-import { Finalists } from './finalists.ts'
+import { Doubts, NOTABLE_GAIN } from './doubts.ts'
+import { type Finalist, Finalists } from './finalists.ts'
 import { addsCorrelation } from './moves.ts'
-import { doubtWarnings, marginFor, shieldedArcs } from './margin.ts'
+import { marginFor, shieldedArcs } from './margin.ts'
 import { partnersOf } from './partners.ts'
 import { restart, tryFrom } from './restart.ts'
 import { newLedger } from './scored-graph.ts'
@@ -19,7 +20,10 @@ const RESTARTS = { perPair: 2, most: 24 }
 /** How many of the first stage's models to start from. */
 const STARTS = 3
 /** In the ledger's units. */
-const BUDGET = { base: 150_000, perArc: 600 }
+const BUDGET = { base: 150_000, perArc: 1200 }
+
+const UNCOVERED =
+  'The look for hidden common causes used up its budget before it had tried every arc. With fewer columns it goes further.'
 
 /**
  * The second stage of `auto`: from the first stage's best models, climbs by adding, removing, reversing and
@@ -40,62 +44,58 @@ export async function searchHidden(
   const known = new Set(finalists.all)
 
   const ledger = newLedger()
+  const doubts = new Doubts()
   const budget = BUDGET.base + BUDGET.perArc * arcCount(starts[0])
-  let reported = finalists.all[0]?.cost ?? Infinity
-  /** The best score met, margins or no. */
-  let lowest: Candidate = { graph: starts[0], score: reported }
   const rules: ClimbRules = {
     ledger,
     partners: partnersOf(problem, starts[0]),
     margin: marginFor(problem, starts[0]),
     halted: () => ledger.spent > budget || work.stopped(),
     onScored(climb, move, change) {
-      const cost = climb.cost + change + climb.marginOf(move)
       const score = climb.score + change
-      if (cost < finalists.bar || score < lowest.score)
-        climb.after(move, (graph) => {
-          const admitted = (): boolean => !problem.bindsModels || violation(problem, graph) === 0
-          if (cost < finalists.bar) finalists.offer(graph, score, cost, admitted)
-          if (score < lowest.score && admitted()) lowest = { graph: copyGraph(graph), score }
-        })
+      const cost = climb.cost + change + climb.marginOf(move)
+      const listable = cost < finalists.bar
+      const doubtful = cost > score && score < (finalists.all[0]?.cost ?? -Infinity) - NOTABLE_GAIN
+      if (!listable && !doubtful) return
+      climb.after(move, (graph) => {
+        const admitted = (): boolean => !problem.bindsModels || violation(problem, graph) === 0
+        if (listable) finalists.offer(graph, score, cost, admitted)
+        if (doubtful) doubts.offer(graph, score, admitted)
+      })
     },
   }
-  const report = (): void => {
-    const best = finalists.all[0]
-    const improved = best !== undefined && best.cost < reported
-    if (improved) reported = best.cost
-    work.report({
-      stage: 'hidden',
-      explored: first.explored + ledger.scored,
-      best: improved ? { graph: best.graph, score: scoreGraph(problem, best.graph) } : undefined,
-    })
-  }
+  const scored = ({ graph }: Finalist): Candidate => ({ graph, score: scoreGraph(problem, graph) })
 
   const random = randomSource(options.seed)
   const pairs = (open.length * (open.length - 1)) / 2
-  const restarts = Math.min(RESTARTS.most, RESTARTS.perPair * pairs)
-  for (const start of starts.slice(0, STARTS)) {
+  const climbs = starts.slice(0, Math.min(STARTS, pairs))
+  const restarts = Math.min(RESTARTS.most, RESTARTS.perPair * pairs) / climbs.length
+  let covered = false
+  for (const start of climbs) {
     if (rules.halted()) break
     const climb = new Climb(problem, start, rules)
     climb.descend(start.parents.keys())
     retypeShieldedArcs(problem, climb, rules)
-    for (let count = 0; count < restarts / STARTS && !rules.halted(); count++) restart(climb, open, random)
-    report()
+    covered ||= ledger.spent <= budget
+    for (let count = 0; count < restarts && !rules.halted(); count++) restart(climb, open, random)
+    const [leader] = finalists.all
+    const best = leader && !known.has(leader) ? scored(leader) : undefined
+    work.report({ stage: 'hidden', explored: first.explored + ledger.scored, best })
   }
 
-  const found = finalists.all
-    .filter((finalist) => !known.has(finalist))
-    .map(({ graph }): Candidate => ({ graph, score: scoreGraph(problem, graph) }))
   // A model that scores best only while its margins are left out has not made its case.
-  const floor = finalists.all.length > 0 ? scoreGraph(problem, finalists.all[0].graph) : -Infinity
-  const candidates = [...first.candidates, ...found.filter(({ score }) => score >= floor && score < Infinity)]
+  const floor = finalists.all.length > 0 ? scored(finalists.all[0]).score : -Infinity
+  const found = finalists.all.filter((finalist) => !known.has(finalist)).map(scored)
+  const candidates = [...first.candidates, ...found.filter(({ score }) => score >= floor)]
   candidates.sort((a, b) => a.score - b.score)
+  const { doubted, warnings = [] } = candidates.length > 0 ? doubts.about(problem, candidates[0]) : {}
   return {
     ...first,
     candidates,
     explored: first.explored + ledger.scored,
-    warnings: [...(first.warnings ?? []), ...doubtWarnings(problem, lowest, candidates[0])],
     optimal: first.optimal && candidates[0] === first.candidates[0],
+    doubted,
+    warnings: [...(first.warnings ?? []), ...warnings, ...(covered || work.stopped() ? [] : [UNCOVERED])],
   }
 }
 

@@ -1,7 +1,7 @@
-import { groupOf } from '../../fit/ricf.ts'
+import { groupDeviance, groupOf } from '../../fit/ricf.ts'
 import { copyGraph, type Graph } from '../../model/graph.ts'
 import type { Problem } from '../problem.ts'
-import { groupScore, scoreGraph } from '../score.ts'
+import { groupCharge, scoreGraph } from '../score.ts'
 import type { Edit, Move } from './moves.ts'
 
 /** What the graphs of one search share. `spent` counts work in units of about a microsecond. */
@@ -120,15 +120,18 @@ export class ScoredGraph {
   }
 
   private fit(members: number[]): number {
-    const { maxParents } = this.problem
-    const { parents, correlated } = this.graph
+    const { problem, graph, ledger } = this
+    let sweepCost = 0
     for (const to of members) {
-      const regressors = parents[to].length + correlated[to].length
-      if (correlated[to].length > 0 && regressors > maxParents) return Infinity
-      const sweeps = members.length === 1 ? 1 : 4 * members.length
-      this.ledger.spent += sweeps * (1 + regressors ** 2 / 40)
+      const regressors = graph.parents[to].length + graph.correlated[to].length
+      if (members.length > 1 && regressors > problem.maxParents) return Infinity
+      sweepCost += 0.5 + (regressors * (regressors + members.length ** 2)) / 100 + regressors ** 3 / 3000
     }
-    return groupScore(this.problem, this.graph, members)
+    // Nearly collinear variables take hundreds of sweeps, so the budget counts them.
+    let sweeps = 1
+    const deviance = groupDeviance(problem.correlation, graph, members, (taken) => (sweeps = 4 + taken))
+    ledger.spent += sweeps * sweepCost
+    return problem.n * deviance + groupCharge(problem, graph, members)
   }
 }
 

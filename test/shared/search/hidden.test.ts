@@ -1,0 +1,147 @@
+import { describe, expect, it } from 'vitest'
+import type { DataSummary } from '#shared/data/prepared.ts'
+import type { Knowledge } from '#shared/knowledge/knowledge.ts'
+import { causalOrder, emptyGraph, type Graph } from '#shared/model/graph.ts'
+import { changedGraph, type Link } from '#shared/model/link.ts'
+import { arcText } from '#shared/model/model.ts'
+import { randomSource } from '#shared/random.ts'
+import { findModels } from '#shared/search/find.ts'
+import { searchHidden } from '#shared/search/hidden/index.ts'
+import { movesBetween } from '#shared/search/hidden/moves.ts'
+import { newLedger, ScoredGraph } from '#shared/search/hidden/scored-graph.ts'
+import type { SearchOptions } from '#shared/search/options.ts'
+import { buildProblem } from '#shared/search/problem.ts'
+import { scoreGraph } from '#shared/search/score.ts'
+import { soloWork } from '#shared/work.ts'
+import { dataFrom, randomData, randomKnowledge, searchOptions, unlessRefused } from '../../support/beliefs.ts'
+import { Judge } from '../../support/judge.ts'
+
+const search = (data: DataSummary, knowledge: Knowledge = [], options: Partial<SearchOptions> = {}) =>
+  findModels(data, knowledge, searchOptions(options))
+const confounded = (seed = 1) => dataFrom('x>a y>b a~b', ['x', 'y', 'a', 'b'], 1000, 0.7, seed)
+
+describe('the search for hidden common causes', () => {
+  it('finds one where causes alone name a false cause', async () => {
+    const [auto, exact] = [await search(confounded()), await search(confounded(), [], { method: 'exact' })]
+    expect(auto.models[0].arcs.map(arcText)).toEqual(['a ↔ b', 'x → a', 'y → b'])
+    expect(auto.search).toMatchObject({ optimal: false, stages: ['exact', 'hidden'] })
+    expect(exact.models[0].arcs.map(({ kind }) => kind)).toEqual(Array(4).fill('cause'))
+  })
+
+  it('keeps the proof of the first stage when it finds none', async () => {
+    const { search: report } = await search(dataFrom('a>c b>c c>d', ['a', 'b', 'c', 'd']))
+    expect(report.optimal).toBe(true)
+  })
+
+  it('leaves a forbidden correlation arc out', async () => {
+    const { models } = await search(confounded(), [
+      { kind: 'forbidden', from: 'a', to: 'b', arc: 'correlation' },
+    ])
+    expect(models.flatMap(({ arcs }) => arcs.map(arcText))).not.toContain('a ↔ b')
+  })
+
+  it('reaches the best of all 4⁶ ways to join four variables', async () => {
+    const pairs = [0, 1, 2, 3].flatMap((to) => Array.from({ length: to }, (_, from) => [from, to]))
+    const graphs = pairs
+      .reduce<Graph[]>(
+        (partial, [from, to]) => {
+          const links: Link[] = [
+            { from, to, kind: 'cause' },
+            { from: to, to: from, kind: 'cause' },
+            { from, to, kind: 'correlation' },
+          ]
+          return partial.flatMap((graph) => [graph, ...links.map((link) => changedGraph(graph, [], [link]))])
+        },
+        [emptyGraph(4)],
+      )
+      .filter(causalOrder)
+    for (const text of ['x>a y>b a~b', 'x~y y~a a~b', 'x>a a>b b>y a~y', 'x>y y>a a>b']) {
+      const { problem, models } = await search(dataFrom(text, ['x', 'a', 'b', 'y'], 400))
+      expect(models[0].score, text).toBeCloseTo(
+        Math.min(...graphs.map((graph) => scoreGraph(problem, graph))),
+        3,
+      )
+    }
+  })
+
+  it('finds one among 40 variables', async () => {
+    const names = Array.from({ length: 34 }, (_, index) => `v${index}`)
+    const chain = names.slice(1).map((name, index) => `${names[index]}>${name}`)
+    const data = dataFrom(
+      `x>a w>a y>b z>b a~b ${chain.join(' ')}`,
+      ['w', 'x', 'y', 'z', 'a', 'b', ...names],
+      2000,
+    )
+    const { models } = await search(data)
+    expect(models[0].arcs.filter(({ kind }) => kind === 'correlation').map(arcText)).toEqual(['a ↔ b'])
+  })
+
+  it('names, and does not rank, a hidden cause that wins only by a chance cancellation', async () => {
+    const rankings = []
+    for (let seed = 1; seed <= 20; seed++) rankings.push(await search(randomData(10, 4, 1000, seed)))
+    const doubted = rankings.filter(({ found }) =>
+      found.warnings?.some((text) => text.includes('often comes by chance')),
+    )
+    const misled = rankings.filter(({ models }) => models[0].arcs.some(({ kind }) => kind === 'correlation'))
+    expect(doubted.length).toBeGreaterThan(2)
+    for (const { models } of doubted)
+      expect(models[0].arcs.some(({ closeCall, mayBeHidden }) => closeCall && mayBeHidden)).toBe(true)
+    expect(misled.length).toBeLessThanOrEqual(2)
+  })
+
+  it('returns the first stage’s result once it is stopped', async () => {
+    const { problem, found } = await search(confounded(), [], { method: 'exact' })
+    expect(
+      await searchHidden(
+        problem,
+        found,
+        searchOptions(),
+        soloWork(() => true),
+      ),
+    ).toBe(found)
+  })
+
+  it('keeps a score equal to the one from scratch through random moves', () => {
+    const problem = buildProblem(
+      randomData(7, 3, 300, 5),
+      [{ kind: 'likely', from: 'X1', to: 'X2', probability: 0.9 }],
+      {},
+    )
+    const scored = new ScoredGraph(problem, problem.fixed, newLedger())
+    const random = randomSource(3)
+    for (let step = 0; step < 300; step++) {
+      const one = random.integer(7)
+      const moves = movesBetween(problem, scored.graph, one, (one + 1 + random.integer(6)) % 7)
+      const move = moves[random.integer(moves.length)]
+      const change = scored.change(move)
+      if (change === Infinity) continue
+      scored.edit(move)
+      scored.score += change
+      expect(causalOrder(scored.graph)).toBeDefined()
+      expect(scored.score).toBeCloseTo(scoreGraph(problem, scored.graph), 5)
+    }
+  })
+})
+
+it.each(['auto', 'fbd', 'stepwise'] as const)(
+  '%s honours random knowledge, and finds a model wherever exact does',
+  async (method) => {
+    const missed: number[] = []
+    let judged = 0
+    for (let seed = 0; seed < 60; seed++) {
+      const data = randomData(5, 2, 300, seed)
+      const stated = randomKnowledge(data, seed)
+      const knowledge: Knowledge = stated.some(({ kind, off }) => kind === 'outcome' && !off)
+        ? stated
+        : [...stated, { kind: 'outcome', variable: 'X4' }]
+      if (!(await unlessRefused(() => search(data, knowledge, { method: 'exact', top: 1 })))) continue
+      const ranking = await unlessRefused(() => search(data, knowledge, { method }))
+      if (!ranking) missed.push(seed)
+      const judge = new Judge(data.moments, knowledge)
+      expect(ranking?.models.flatMap(({ arcs }) => judge.faults(arcs)) ?? [], `seed ${seed}`).toEqual([])
+      judged++
+    }
+    expect(judged).toBeGreaterThan(35)
+    expect(missed).toEqual([])
+  },
+)
