@@ -8,7 +8,6 @@ import { resolveName } from '#shared/knowledge/names.ts'
 import { arcSchema, arcText, type Model } from '#shared/model/model.ts'
 import { alignedTruth, arcDifferences, overVariables, scoreAgainstTruth } from '#shared/simulate/overlap.ts'
 import { DIFFERENCE_LABELS, scoreTable } from '#shared/simulate/score-table.ts'
-import { finalEffects } from '#shared/simulate/structure.ts'
 import { listed } from '#shared/text.ts'
 import { integerFrom, repeated } from './flags.ts'
 import { printWarnings, readParsed } from './load.ts'
@@ -45,7 +44,7 @@ async function score(path: string, flags: ScoreFlags): Promise<void> {
   const known = [...new Set([...truth.variables, ...models[0].variables])]
   const named =
     flags.outcome?.map((name) => resolveName(name, known, '--outcome names')) ?? stated.named?.outcomes
-  const outcomes = [named ?? [], ofRun].find(({ length }) => length > 0) ?? finalEffects(truth)
+  const outcomes = [named ?? [], ofRun].find(({ length }) => length > 0) ?? []
 
   const scores = models.map((model) => scoreAgainstTruth(model, truth, outcomes))
   printWarnings(stated.notes)
@@ -60,7 +59,10 @@ async function score(path: string, flags: ScoreFlags): Promise<void> {
   const lines = DIFFERENCE_LABELS.flatMap(([key, label]) =>
     differences[key].length > 0 ? `  ${label}: ${differences[key].map(arcText).join(', ')}` : [],
   )
-  const note = outcomes.length > 0 ? `Paths end at ${listed(outcomes)}.` : undefined
+  const note =
+    outcomes.length > 0
+      ? `Paths end at ${listed(outcomes)}.`
+      : 'There is no outcome, so every directed path counts.'
   print(tabulationText({ ...scoreTable(scores), note }))
   print(
     lines.length > 0

@@ -15,8 +15,8 @@ export interface GroupFit {
   /** The group's share of −2 log-likelihood per row, less constants: the log residual variance for a group of one. */
   deviance: number
   converged: boolean
-  /** How many passes over the members the fit took. */
-  sweeps: number
+  /** How many passes over the members the fit took, if it took any. */
+  sweeps?: number
 }
 
 /** The variables that correlation arcs connect to this one, itself included, in ascending order. */
@@ -51,7 +51,7 @@ export function groupDeviance(
     return residual === undefined ? Infinity : Math.log(residual)
   }
   // The deviance's error is of the order of the square of the estimates'.
-  const { deviance, converged, sweeps } = fitGroup(correlation, graph, members, 1e-6, 500)
+  const { deviance, converged, sweeps = 0 } = fitGroup(correlation, graph, members, 1e-6, 500)
   onFit?.(sweeps)
   return converged && Number.isFinite(deviance) ? deviance : Infinity
 }
@@ -71,7 +71,6 @@ export function fitGroup(
     residuals: new Float64Array(count * count),
     deviance: 0,
     converged: true,
-    sweeps: 1,
   }
   members.forEach((member, i) => {
     group.weights.push(new Float64Array(graph.parents[member].length))
@@ -163,7 +162,7 @@ function iterate(
   let change = Infinity
   for (let sweep = 0; precision && sweep < sweeps && change > tolerance; sweep++) {
     change = 0
-    group.sweeps++
+    group.sweeps = sweep + 1
     for (const step of steps) change = Math.max(change, step(precision))
     if (change === Infinity) break
   }

@@ -17,7 +17,7 @@ import { newLedger } from './scored-graph.ts'
 
 /** Restarts for each pair that may share a hidden cause, and their most. */
 const RESTARTS = { perPair: 2, most: 24 }
-/** How many of the first stage's models to start from. */
+/** How many of the first stage's models to start from, past three variables. */
 const STARTS = 3
 /** In the ledger's units. */
 const BUDGET = { base: 150_000, perArc: 1200 }
@@ -68,7 +68,7 @@ export async function searchHidden(
 
   const random = randomSource(options.seed)
   const pairs = (open.length * (open.length - 1)) / 2
-  const climbs = starts.slice(0, Math.min(STARTS, pairs))
+  const climbs = starts.slice(0, pairs > 3 ? STARTS : 1)
   const restarts = Math.min(RESTARTS.most, RESTARTS.perPair * pairs) / climbs.length
   let covered = false
   for (const start of climbs) {
