@@ -37,7 +37,7 @@ test('the inspector explains a found model, from its summary down to one arc', a
     await button(panel, 'Bootstrap the intervals').click()
     await expect(panel).toContainText('Intervals are from 1,000 resamples of the rows.')
     await look(app, 'effects')
-    await panel.getByRole('radio', { name: 'Own units' }).click()
+    await panel.getByRole('radio', { name: 'Raw' }).click()
     const slope = await numberIn(items(panel, 'Parts of the effect').first().locator('.finding-value'))
     const change = items(panel, 'Expected changes').first().locator('.finding-value')
     const changeAt = async (value: number) => {
@@ -170,7 +170,7 @@ test('skewed rows get robust errors or a transform in one click, and groups are 
   await expect(stat(panel, 'Scaled χ²')).toHaveText(/\d/)
 
   await tab(page, 'Checks')
-  await button(panel, 'Use the logarithm of latency').first().click()
+  await button(panel, 'Use the logarithm of latency').click()
   await expect(panel).toContainText('The rows show no clear curve, heavy skew or influential run.')
 
   await button(panel, 'Fit by group…').click()

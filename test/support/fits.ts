@@ -3,7 +3,11 @@ import { resolve } from 'node:path'
 import { expect } from 'vitest'
 import { momentsOf, summaryOf } from '#shared/data/moments.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
+import type { Table } from '#shared/data/source.ts'
 import { emMoments } from '#shared/fit/missing.ts'
+import type { Arc, Model } from '#shared/model/model.ts'
+import { type Random, randomSource } from '#shared/random.ts'
+import { randomOrder, randomProblem } from '#shared/simulate/random-model.ts'
 
 export const fixture = (name: string) => resolve(import.meta.dirname, '../fixtures', name)
 
@@ -48,4 +52,50 @@ export function expectNear(
   expect(Math.abs(found! - expected), `${label}: ${found} against ${expected}`).toBeLessThanOrEqual(
     tolerance * Math.max(floor, Math.abs(expected)),
   )
+}
+
+/**
+ * Simulated columns. Each recipe gets the row's values so far and the random stream, so a test states its
+ * equations in causal order.
+ */
+export function simulated(
+  rows: number,
+  seed: number,
+  recipes: Record<string, (row: Record<string, number>, random: Random, index: number) => number>,
+): { names: string[]; columns: Float64Array[] } {
+  const random = randomSource(seed)
+  const entries = Object.entries(recipes)
+  const columns = entries.map(() => new Float64Array(rows))
+  for (let index = 0; index < rows; index++) {
+    const row: Record<string, number> = {}
+    entries.forEach(([name, recipe], at) => (columns[at][index] = row[name] = recipe(row, random, index)))
+  }
+  return { names: Object.keys(recipes), columns }
+}
+
+export function simulatedData(...recipe: Parameters<typeof simulated>): Required<Prepared> {
+  const { names, columns } = simulated(...recipe)
+  return preparedOf(names, columns)
+}
+
+export function tableOf({ names, columns }: { names: string[]; columns: Float64Array[] }): Table {
+  return {
+    kind: 'table',
+    rows: columns[0].length,
+    columns: names.map((name, at) => ({ type: 'number', name, values: columns[at], unreadable: [] })),
+  }
+}
+
+/** A random model with causes and correlation arcs, and data that it does not quite fit. */
+export function randomMixedModel(size: number, seed: number, rows = 300): { model: Model; data: Required<Prepared> } {
+  const { names, columns } = randomProblem(size, 2, rows, seed)
+  const random = randomSource(seed + 1)
+  const order = randomOrder(size, random).map((index) => names[index])
+  const arcs = order.flatMap((to, at) =>
+    order.slice(0, at).flatMap((from): Arc[] => {
+      const draw = random.uniform()
+      return draw < 0.55 ? [{ from, to, kind: draw < 0.38 ? 'cause' : 'correlation' }] : []
+    }),
+  )
+  return { model: { variables: names, arcs }, data: preparedOf(names, columns) }
 }

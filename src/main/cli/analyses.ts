@@ -13,7 +13,7 @@ import { fitGroups, type GroupedFit } from '#shared/fit/groups.ts'
 import type { Fit } from '#shared/fit/result.ts'
 import { type EffectRoutes, effectRoutes } from '#shared/fit/routes.ts'
 import { needsRows } from '#shared/fit/sample.ts'
-import { extrapolates, leverOf, type PredictedChange, whatIf } from '#shared/fit/what-if.ts'
+import { extrapolates, labelOf, leverOf, type PredictedChange, whatIf } from '#shared/fit/what-if.ts'
 import { type WrightPaths, wrightPaths } from '#shared/fit/wright.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
@@ -130,7 +130,7 @@ function termNamed(name: string, { model, prepared }: Analysed): string {
 function predict(
   text: string,
   estimation: Estimation,
-  { fit, prepared }: Analysed,
+  { fit, prepared, loaded }: Analysed,
   warnings: string[],
 ): NonNullable<Analyses['whatIf']>[number] {
   const { variables } = prepared.summary
@@ -141,8 +141,9 @@ function predict(
     : (/^(.+?)([+-]?)=([^=]*)$/s.exec(text) ?? [])
   if (name === undefined)
     throw new InputError(`--what-if takes NAME=VALUE, NAME+=CHANGE or NAME-=CHANGE, not "${text}".`)
-  const lever = leverOf(estimation, prepared.summary, resolveName(name, variables, '--what-if names'))
-  const { variable, baseline, domain } = lever
+  const lever = leverOf(estimation, prepared.summary, loaded.settings, resolveName(name, variables, '--what-if names'))
+  const { baseline, domain } = lever
+  const variable = labelOf(lever)
   const levels = domain?.levels
   const number = levels ? levels.indexOf(written) : written.trim() === '' ? NaN : Number(written)
   if (levels && (number < 0 || sign))
@@ -159,6 +160,6 @@ function predict(
     variable,
     from: shown(baseline),
     to: shown(value),
-    changes: whatIf(lever, baseline, value, fit.effects),
+    changes: whatIf(lever, value, fit.effects),
   }
 }

@@ -145,15 +145,15 @@ function bootstrapText(
 
 function whatIfText({ variable, from, to, changes }: NonNullable<Analyses['whatIf']>[number]): string {
   const [start, end] = [from, to].map((value) => (typeof value === 'string' ? value : significant(value)))
-  const rows = changes.map(({ variable: name, mean, change, lower, upper, range }) =>
+  const rows = changes.map(({ label: name, typical, change, lower, upper, range }) =>
     range
-      ? [name, significant(mean), interval(...range), '', 'depends on an undecided arc']
-      : [name, significant(mean), significant(change), interval(lower, upper)],
+      ? [name, significant(typical), interval(...range), '', `depends on an undecided arc; ${significant(change)} as this model has it`]
+      : [name, significant(typical), significant(change), interval(lower, upper)],
   )
   const title = `What if ${variable} went from ${start} to ${end}`
   return block(
     title,
-    ['Variable', 'Mean', 'Change', '95% interval'],
+    ['Variable', 'From', 'Change', '95% interval'],
     rows,
     'lrrrl',
     'In this model it affects nothing.',

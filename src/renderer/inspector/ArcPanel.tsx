@@ -14,7 +14,7 @@ import { Select } from '../ui/fields.tsx'
 import { Beliefs } from './pairs.tsx'
 import { Figure } from './parts.tsx'
 import { PartialPlot } from './plots.tsx'
-import type { Inspected } from './subject.ts'
+import { type Inspected, opening, slopeText } from './subject.ts'
 
 type FittedArc = MarkedArc & Fit['arcs'][number]
 
@@ -68,8 +68,8 @@ function reading({ model, arc }: ArcProps): string {
   const text =
     shapes.length > 0
       ? `the effect of ${from} on ${to} is no single slope (${listed(shapes)}${interactsWith.length > 0 ? ` with ${listed(interactsWith)}` : ''}). Its joint strength is ${fixed(jointStrength(arc, model.data.moments))} standard deviations.`
-      : `one more unit of ${from} ${estimate < 0 ? 'lowers' : 'raises'} ${to} by about ${significant(Math.abs(estimate), 3)}, with its other causes held still.`
-  return hedge ? hedge + text : text[0].toUpperCase() + text.slice(1)
+      : `${slopeText(model, arc, estimate)}, with its other causes held still.`
+  return hedge ? hedge + text : opening(text)
 }
 
 function Doubts({ arc: { kind, parts } }: Pick<ArcProps, 'arc'>): ReactNode {

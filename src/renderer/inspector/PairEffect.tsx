@@ -4,6 +4,7 @@ import type { Bootstrap, Spread } from '#shared/fit/bootstrap.ts'
 import type { Statistic } from '#shared/fit/glossary.ts'
 import type { EffectRoutes, TestedEffect } from '#shared/fit/routes.ts'
 import { needsRows } from '#shared/fit/sample.ts'
+import { scaleText, stepText } from '#shared/fit/units.ts'
 import type { Arc } from '#shared/model/model.ts'
 import { counted, interval, signed, significant, whole } from '#shared/text.ts'
 import { setView, useStore } from '../state/store.ts'
@@ -12,7 +13,7 @@ import { Button } from '../ui/Button.tsx'
 import { Callout } from '../ui/content.tsx'
 import { Segmented } from '../ui/toggles.tsx'
 import { Awaited, Bar, Finding, reachOf, ShortList, Stoppable, Term } from './parts.tsx'
-import { type Inspected, type Pair, useSubject } from './subject.ts'
+import { COULD_REVERSE, hasUndecided, type Inspected, opening, type Pair, slopeText, useSubject } from './subject.ts'
 
 const RESAMPLES = 1000
 
@@ -28,7 +29,7 @@ export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pa
       {(effect) =>
         effect.routes.length === 0 ? (
           <p className="muted">
-            In this model, no chain of causes leads from {from} to {to}, or back. No effect was found, which is not proof of none.
+            In this model, no chain of causes leads from {from} to {to}, or back. No effect was found, which is not proof of none.{hasUndecided(model, from) && ` ${COULD_REVERSE}`}
           </p>
         ) : (
           <>
@@ -52,14 +53,14 @@ function Reading({ model, effect: { from, to, total }, asked }: Inspected & { ef
   if (range)
     return (
       <Callout tone="warning">
-        This effect depends on an undecided arc. Among the models that fit equally well, one more unit of {from} changes {to} by anything from{' '}
+        This effect depends on an undecided arc. Among the models that fit equally well, {stepText(from, model.data, model.dataRef.settings)} changes {scaleText(to, model.dataRef.settings)} by anything from{' '}
         {interval(...range)}. Below is this diagram’s version.
       </Callout>
     )
   return (
     <p>
       {from !== asked && 'The effect runs the other way. '}
-      One more unit of {from} {estimate < 0 ? 'lowers' : 'raises'} {to} by about {significant(Math.abs(estimate), 3)}
+      {opening(slopeText(model, { from, to }, estimate))}
       {p !== null && p >= 0.05 ? ', though the data do not rule out zero.' : '.'}
     </p>
   )
@@ -112,7 +113,7 @@ function Routes({ effect, bootstrap }: { effect: EffectRoutes; bootstrap?: Boots
           value={scale}
           choices={[
             { value: 'standardized', label: 'Standardised' },
-            { value: 'raw', label: 'Own units' },
+            { value: 'raw', label: 'Raw' },
           ]}
           onChange={(coefficients) => setView({ coefficients })}
         />

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
 import { deviationsOf, selectMoments } from '#shared/data/moments.ts'
+import { scaleText } from '#shared/fit/units.ts'
 import { abridged, percent, significant } from '#shared/text.ts'
 import { collapseArcs } from '#shared/model/terms.ts'
 import { AbsentArcs } from './AbsentArcs.tsx'
@@ -15,6 +16,7 @@ export function VariablePanel({ model, variable }: Inspected & { variable: strin
   const moments = variance && selectMoments(data.moments, [variable])
   const arcs = collapseArcs(model.arcs, data.terms).filter(({ kind }) => kind === 'cause')
   const causes = arcs.filter(({ to }) => to === variable).map(({ from }) => from)
+  const scale = scaleText(variable, model.dataRef.settings)
   const isOutcome = outcomes.includes(variable)
   return (
     <>
@@ -22,6 +24,7 @@ export function VariablePanel({ model, variable }: Inspected & { variable: strin
         {causes.length > 0
           ? `In this model, ${abridged(causes)} ${causes.length > 1 ? 'explain' : 'explains'} ${percent(variance?.rSquared)} of its variance.`
           : 'In this model it has no causes.'}
+        {scale !== variable && ` It is fitted as ${scale}, which is what these figures describe.`}
       </p>
       {moments && (
         <dl className="stats thirds">
@@ -34,7 +37,7 @@ export function VariablePanel({ model, variable }: Inspected & { variable: strin
             {significant(deviationsOf(moments)[0], 3)}
           </Figure>
           {causes.length > 0 && (
-            <Figure name="residualVariance" label="Residual variance">
+            <Figure name="residualVariance" label="Residual var.">
               {significant(variance.estimate, 3)}
             </Figure>
           )}

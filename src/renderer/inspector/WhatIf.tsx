@@ -1,13 +1,13 @@
 import * as Plot from '@observablehq/plot'
 import { type ReactElement, useMemo, useState } from 'react'
-import { extrapolates, type Lever, type PredictedChange, whatIf } from '#shared/fit/what-if.ts'
+import { extrapolates, labelOf, type Lever, type PredictedChange, refusalOf, whatIf } from '#shared/fit/what-if.ts'
 import { interval, significant } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Chart } from '../ui/Chart.tsx'
 import { Callout, Section } from '../ui/content.tsx'
 import { NumberField, Select, Slider } from '../ui/fields.tsx'
 import { Awaited, Bar, Finding, reachOf, ShortList, Term } from './parts.tsx'
-import { type Inspected, useSubject } from './subject.ts'
+import { COULD_REVERSE, hasUndecided, type Inspected, useSubject } from './subject.ts'
 
 interface WhatIfProps extends Inspected {
   variable: string
@@ -26,9 +26,9 @@ export function WhatIf({ model, variable, focus }: WhatIfProps): ReactElement {
       <Awaited task={task} label="Working out the response">
         {(lever) =>
           lever.responses.length > 0 ? (
-            <Move model={model} lever={lever} focus={focus} />
+            <Move key={lever.variable} model={model} lever={lever} focus={focus} />
           ) : (
-            <p className="muted">In this model it has no effect on any other variable.</p>
+            <p className="muted">In this model it has no effect on any other variable.{hasUndecided(model, variable) && ` ${COULD_REVERSE}`}</p>
           )
         }
       </Awaited>
@@ -41,13 +41,12 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
   const levels = domain?.levels
   const [min, max] = domain ? [domain.min, domain.max] : [baseline - 3 * sd, baseline + 3 * sd]
   const [chosen, setChosen] = useState<number>()
-  const logarithmic = terms.some(({ factors }) => factors?.some((factor) => factor.log && factor.variable === variable))
   const value = chosen ?? (levels ? baseline + 1 : rounded(Math.min(max, baseline + sd), sd))
-  const possible = !logarithmic || value > 0
+  const refusal = refusalOf(lever, value)
   const rank = ({ variable: name }: PredictedChange): number => (name === focus ? 0 : model.outcomes.includes(name) ? 1 : 2)
   const changesAt = (at: number): PredictedChange[] =>
-    whatIf(lever, baseline, at, model.fit.effects).sort((one, other) => rank(one) - rank(other))
-  const changes = changesAt(possible ? value : baseline)
+    whatIf(lever, at, model.fit.effects).sort((one, other) => rank(one) - rank(other))
+  const changes = changesAt(refusal ? baseline : value)
   // Bars are in standard deviations, on one scale over the whole range, so that they move with the slider.
   const reach = reachOf([min, max, (min + max) / 2].flatMap(changesAt).map((each) => each.change / each.sd))
   return (
@@ -62,7 +61,7 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
       ) : (
         <div className="lever">
           <Slider
-            label={domain ? `From its mean, ${significant(baseline, 3)}, to` : 'From its mean, by'}
+            label={domain ? `From ${lever.transform ? `a typical ${labelOf(lever)}` : 'its mean'}, ${significant(baseline, 3)}, to` : 'From its mean, by'}
             {...{ value, min, max }}
             step={(max - min) / STEPS}
             onChange={(at) => setChosen(Math.min(max, Math.max(min, rounded(at, sd))))}
@@ -70,22 +69,22 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
           <NumberField label={`New value of ${variable}`} hideLabel value={value} onChange={setChosen} />
         </div>
       )}
-      {!possible ? (
-        <Callout tone="error">{variable} enters by its logarithm, so its value must be above 0.</Callout>
+      {refusal ? (
+        <Callout tone="error">{refusal}</Callout>
       ) : (
         extrapolates(lever, value) && (
           <Callout tone="warning">That is outside the tested range, {interval(min, max)}, so the data say nothing of it.</Callout>
         )
       )}
-      {!levels && terms.some(({ kind }) => kind === 'log' || kind === 'square') && (
-        <ResponseCurve lever={lever} target={changes[0].variable} value={possible ? value : baseline} />
+      {!levels && (lever.transform === 'log' || terms.some(({ kind }) => kind === 'log' || kind === 'square')) && (
+        <ResponseCurve lever={lever} target={changes[0].variable} value={refusal ? baseline : value} />
       )}
       <div className="row spread muted small">
         <span>Expected change</span>
         <Term name="interval">95% interval</Term>
       </div>
       <ShortList label="Expected changes" items={changes}>
-        {({ variable: name, change, lower, upper, range, sd: spread }) => (
+        {({ label: name, change, lower, upper, range, sd: spread }) => (
           <Finding key={name} title={name} value={range ? interval(...range) : `${change > 0 ? '+' : ''}${significant(change, 3)}`}>
             <Bar
               value={change}
@@ -106,7 +105,7 @@ function ResponseCurve({ lever, target, value }: { lever: Lever; target: string;
   const options = useMemo((): Plot.PlotOptions => {
     const { min, max } = lever.domain!
     const only = { ...lever, responses: lever.responses.filter(({ variable }) => variable === target) }
-    const at = (x: number): PredictedChange & { x: number } => ({ x, ...whatIf(only, lever.baseline, x)[0] })
+    const at = (x: number): PredictedChange & { x: number } => ({ x, ...whatIf(only, x)[0] })
     const curve = Array.from({ length: STEPS + 1 }, (_, step) => at(min + ((max - min) * step) / STEPS))
     return {
       height: 150,

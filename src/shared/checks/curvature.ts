@@ -1,6 +1,6 @@
 import type { Notice, Prepared } from '../data/prepared.ts'
 import { meanOf } from '../data/profile.ts'
-import { pick } from '../data/rows.ts'
+import { pick, rowsWhere } from '../data/rows.ts'
 import type { DataSettings } from '../data/settings.ts'
 import { fTail } from '../fit/distributions.ts'
 import { termColumns } from '../fit/sample.ts'
@@ -37,7 +37,7 @@ export function curvatureNotices(
       const df = equation.rows.length * evidenceShare - equation.columns.length - 1
       if (!bend || bend.share < CLEAR_SHARE || df < 1) return []
       const p = fTail((df * bend.share) / (1 - bend.share), 1, df)
-      return p * equation.columns.length < LEVEL ? [{ equation, bend }] : []
+      return p * equation.columns.length < LEVEL && survivesTrimming(equation) ? [{ equation, bend }] : []
     })
     .sort((one, other) => other.bend.share - one.bend.share)
     .slice(0, MOST_NOTICES)
@@ -59,7 +59,7 @@ export function curvatureNotices(
     })
 }
 
-/** The added square that explains most. One that rests on a single row is an influential row, not a curve. */
+/** The added square that explains most. */
 function bendOf([response, ...causes]: readonly Float64Array[]): Bend | undefined {
   const straight = regressionOf(response, causes)
   if (!straight) return undefined
@@ -73,16 +73,24 @@ function bendOf([response, ...causes]: readonly Float64Array[]): Bend | undefine
     const widened = [...causes, values.map((value) => (value - mean) ** 2)]
     const share = 1 - (regressionOf(response, widened)?.unexplained ?? unexplained) / unexplained
     // The square of the prediction names no cause, so it must do clearly better.
-    if (
-      share > best.share * (cause < 0 ? 1.25 : 1) &&
-      leveragesOf(widened).every((leverage) => leverage < 0.9)
-    )
+    if (share > best.share * (cause < 0 ? 1.25 : 1))
       best = { share, cause, unexplained }
   }
   return best
 }
 
-/** Of the transforms of the effect, the cause or both, the one that leaves the least curve for its fit. */
+/** A curve that rests on the few rows farthest out, in a cause or from the line, is a matter of influential rows. */
+function survivesTrimming({ columns }: Equation): boolean {
+  const [response, ...causes] = columns
+  const count = response.length
+  const trim = Math.ceil(count / 100)
+  const [misfits, leverages] = [regressionOf(response, causes)!.residuals.map(Math.abs), leveragesOf(causes)]
+  const [misfit, leverage] = [misfits, leverages].map((values) => values.toSorted()[count - 1 - trim])
+  const kept = rowsWhere(count, (row) => misfits[row] <= misfit && leverages[row] <= leverage)
+  return (bendOf(columns.map((values) => pick(values, kept)))?.share ?? 0) >= CLEAR_SHARE / 2
+}
+
+/** The fewest transforms, of the effect or the cause, that halve the curve; of those, the ones that fit best. */
 function straightening(
   { names, columns }: Equation,
   bend: Bend,
@@ -107,13 +115,12 @@ function straightening(
       const changes = transforms.flatMap((transform, at) =>
         transform ? [{ variable: names[at], transform }] : [],
       )
-      // A second transform has to earn its place.
       return left && left.share < bend.share / 2
-        ? [{ changes, cost: left.unexplained * (1 + left.share) * (1 + 0.25 * changes.length) }]
+        ? [{ changes, cost: left.unexplained * (1 + left.share) }]
         : []
     }),
   )
-  return trials.sort((one, other) => one.cost - other.cost)[0]?.changes
+  return trials.sort((one, other) => one.changes.length - other.changes.length || one.cost - other.cost)[0]?.changes
 }
 
 function thinned(equation: Equation): Equation {

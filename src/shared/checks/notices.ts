@@ -40,27 +40,31 @@ export function modelNotices(
     .filter(({ rows, names }) => rows.length >= names.length + 5)
   const set = active(knowledge, 'exogenous').map(({ variable }) => variable)
   const normalTheory = !options.robust && options.estimator !== 'cohen1993' && !prepared.rows.clusters
+  const skewed = skewCures(model.variables.filter((name) => !set.includes(name)), prepared, settings)
+  // Skew bends an equation and makes ordinary rows look wild, so those are judged once it is dealt with.
+  const sound = equations.filter(({ names }) => !skewed.some(({ variable }) => names.includes(variable)))
   return [
-    ...skewNotices(model.variables.filter((name) => !set.includes(name)), prepared, settings),
-    ...curvatureNotices(equations, prepared, settings),
-    ...influenceNotices(equations, prepared, settings),
+    ...skewNotices(skewed, settings),
+    ...curvatureNotices(sound, prepared, settings),
+    ...influenceNotices(sound, prepared, settings),
     ...(normalTheory ? normalityNotices(equations) : []),
   ]
 }
 
-function skewNotices(variables: string[], prepared: Required<Prepared>, settings: DataSettings): Notice[] {
-  const changes = termColumns(prepared, variables).flatMap((column, at): Transformed[] => {
+function skewCures(variables: string[], prepared: Required<Prepared>, settings: DataSettings): Transformed[] {
+  return termColumns(prepared, variables).flatMap((column, at): Transformed[] => {
     const values = column.filter((value) => !Number.isNaN(value)).sort()
     if (values.length < LEAST_ROWS || !isTransformable(variables[at], column, prepared.summary, settings)) return []
     // A long tail is still there without its farthest rows; a few wild rows are another notice's.
     const trim = Math.ceil(values.length / 200)
     const [skew, trimmed] = [values, values.subarray(trim, -trim)].map(skewOf)
     if (!(skew > HEAVY_SKEW && trimmed > HEAVY_SKEW / 2)) return []
-    const [best] = possibleTransforms(column)
-      .map((transform) => ({ transform, left: skewOf(values.map(Math[transform])) }))
-      .sort((one, other) => one.left - other.left)
-    return [{ variable: variables[at], transform: best && best.left < HEAVY_SKEW ? best.transform : 'rank' }]
+    const transform = possibleTransforms(column).find((each) => skewOf(values.map(Math[each])) < 0.75 * HEAVY_SKEW)
+    return [{ variable: variables[at], transform: transform ?? 'rank' }]
   })
+}
+
+function skewNotices(changes: Transformed[], settings: DataSettings): Notice[] {
   if (changes.length === 0) return []
   const names = abridged(changes.map(({ variable }) => variable))
   const text = `${names} ${changes.length > 1 ? 'are' : 'is'} heavily skewed, so a few extreme rows decide much of the fit.`

@@ -88,7 +88,7 @@ function scatterOf(x: Float64Array, y: Float64Array, sourceRows: Int32Array): Sc
   const stride = Math.ceil(count / PLOTTED_ROWS)
   const extremes = [byX, byY].flatMap((rows) => [...rows.subarray(0, EXTREMES), ...rows.subarray(-EXTREMES)])
   const shown = new Set([...byX.filter((_, rank) => rank % stride === 0), ...extremes])
-  const slices = count < 30 ? 0 : Math.min(12, Math.floor(count / 10))
+  const slices = count < 30 ? 0 : Math.min(12, Math.round(Math.sqrt(count) / 2))
   return {
     points: [...shown].map((row) => ({ x: x[row], y: y[row], row: sourceRows[row] + 1 })),
     trend: Array.from({ length: slices }, (_, slice) => {

@@ -2,6 +2,7 @@ import { listFlag } from '../data/flag.ts'
 import type { DataSummary, Notice } from '../data/prepared.ts'
 import { distinctValues, profileOf } from '../data/profile.ts'
 import { type DataSettings, type Transform, withColumn } from '../data/settings.ts'
+import { columnOf, transformOf } from '../fit/units.ts'
 import { listed } from '../text.ts'
 
 export interface Transformed {
@@ -11,11 +12,10 @@ export interface Transformed {
 
 /** A plain number with more than a few values, which has no transform, curve or interaction yet. */
 export function isTransformable(variable: string, values: Float64Array, data: DataSummary, settings: DataSettings): boolean {
-  const column = columnOf(variable, settings)
   return (
     data.terms.filter(({ of }) => of.includes(variable)).length === 1 &&
     !data.domains?.find((domain) => domain.variable === variable)?.levels &&
-    !settings.columns.some((other) => other.column === column && other.transform) &&
+    !transformOf(variable, settings) &&
     distinctValues(values, 3) === undefined
   )
 }
@@ -52,6 +52,3 @@ export function transformOffer(changes: readonly Transformed[], settings: DataSe
   }
 }
 
-function columnOf(variable: string, { columns }: DataSettings): string {
-  return columns.find(({ rename }) => rename?.trim() === variable)?.column ?? variable
-}

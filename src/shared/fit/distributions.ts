@@ -1,13 +1,31 @@
 import betainc from '@stdlib/math-base-special-betainc'
-import gammainc from '@stdlib/math-base-special-gammainc'
 import gammaln from '@stdlib/math-base-special-gammaln'
 
 /** The standard normal's 97.5th percentile: a 95% interval reaches this many standard errors each way. */
 export const Z_95 = 1.959963984540054
 
-/** The chance that a χ² variable exceeds `value`. */
+/**
+ * The chance that a χ² variable exceeds `value`: the upper incomplete gamma function, by its series up to the mean
+ * and its continued fraction beyond. @stdlib's is off by up to 0.005 at the degrees of freedom of a 100-variable model.
+ */
 export function chiSquareTail(value: number, df: number): number {
-  return value > 0 ? gammainc(value / 2, df / 2, true, true) : 1
+  if (!(value > 0 && value < Infinity)) return value > 0 ? 0 : 1
+  const [x, shape] = [value / 2, df / 2]
+  const scale = Math.exp(shape * Math.log(x) - x - gammaln(shape))
+  if (x < shape + 1) {
+    let sum = 0
+    for (let step = 1, term = 1 / shape; sum + term > sum; term *= x / (shape + step++)) sum += term
+    return 1 - scale * sum
+  }
+  let fraction = x + 1 - shape
+  for (let step = 1, upper = fraction, lower = 0, ratio = 0; Math.abs(ratio - 1) > 1e-14; step++) {
+    const [numerator, denominator] = [step * (shape - step), x + 2 * step + 1 - shape]
+    upper = denominator + numerator / upper
+    lower = 1 / (denominator + numerator * lower)
+    ratio = upper * lower
+    fraction *= ratio
+  }
+  return scale / fraction
 }
 
 /** The two-sided p-value of a standard normal statistic. */
@@ -33,7 +51,7 @@ export function noncentralChiSquare(value: number, df: number, noncentrality: nu
   const reach = 8 * Math.sqrt(mean) + 8
   const first = Math.max(0, Math.floor(mean - reach))
   let shape = df / 2 + first
-  let central = gammainc(half, shape)
+  let central = 1 - chiSquareTail(value, 2 * shape)
   let weight = Math.exp(first * Math.log(mean) - mean - gammaln(first + 1))
   let logStep = shape * Math.log(half) - half - gammaln(shape + 1)
   let sum = 0

@@ -20,6 +20,8 @@ import { needsRows, termColumns } from './sample.ts'
 import { covarianceAt, MAX_JOINT_PARAMETERS } from './sampling.ts'
 
 export const MOST_GROUPS = 12
+/** With robust or clustered errors, a test needs this many units in each group for each arc that it covers. */
+const UNITS_PER_ARC = 4
 
 export interface WaldTest {
   chisq: number
@@ -149,8 +151,13 @@ export function fitGroups(
   }
 }
 
-export function groupVerdict({ overall }: GroupedFit): string {
-  if (!overall) return 'There is no overall test of the differences.'
+export function groupVerdict({ overall, arcs }: GroupedFit): string {
+  if (!overall) {
+    const least = Math.min(...arcs.map(({ kind, test }) => (kind === 'cause' && test ? test.adjustedP : Infinity)))
+    if (least === Infinity) return 'The differences between the groups cannot be tested.'
+    const finding = least < 0.05 ? 'some effect differs' : 'no effect clearly differs'
+    return `The groups are too small to test all the arcs at once. Arc by arc, ${finding} (least adjusted p ${pValue(least)}).`
+  }
   const { chisq, df, p } = overall
   const verdict = p < 0.05 ? 'differ' : 'do not clearly differ'
   return `The effects ${verdict} between the groups (Wald χ² ${fixed(chisq)} on ${counted(df, 'degree')} of freedom, p ${pValue(p)}).`
@@ -172,7 +179,9 @@ function waldTest(groups: Map<Arc, Coefficient>[], arcs: readonly Arc[]): WaldTe
     return rest.map((other) => [first, other])
   })
   const df = contrasts.length
-  if (df === 0 || df > MAX_JOINT_PARAMETERS) return null
+  // A sandwich from few units is nearly singular in many dimensions, and the test would reject far too often.
+  const tooFewUnits = contrasts.flat().some(({ sampling: { units = Infinity } }) => units < UNITS_PER_ARC * arcs.length)
+  if (df === 0 || df > MAX_JOINT_PARAMETERS || tooFewUnits) return null
   const covariance = (one: Coefficient, other: Coefficient): number =>
     one.sampling === other.sampling
       ? covarianceAt(one.sampling, one.place, other.place) * one.unit * other.unit

@@ -1,27 +1,34 @@
+import { deviationsOf } from '../data/moments.ts'
 import type { DataSummary, Domain, Term } from '../data/prepared.ts'
+import type { DataSettings, Transform } from '../data/settings.ts'
 import { factorValue } from '../data/term-columns.ts'
 import { InputError } from '../errors.ts'
 import { childrenOf, reachable } from '../model/graph.ts'
+import { significant } from '../text.ts'
 import { totalGradient } from './effects.ts'
 import type { Estimation } from './estimation.ts'
 import { tested } from './fit.ts'
 import type { Effect } from './result.ts'
 import { standardError } from './sampling.ts'
 import { totalEffects } from './solution.ts'
+import { toFitted, toOwn, transformOf } from './units.ts'
 
 /** How a model responds to one variable: all that is needed to predict any move of it, without the data. */
 export interface Lever {
   variable: string
-  /** Where a move starts: the mean, or the first level. */
+  transform?: Transform
+  /** Where a move starts, in its own units: the mean on the fitted scale, or the first level. */
   baseline: number
+  /** The rise from there that is one standard deviation. */
   sd: number
-  /** The range in which it was observed. */
+  /** The range in which it was observed, in its own units. */
   domain?: Domain
   /** The terms that move with it. In a product, `partner` is the other factor's mean. */
   terms: (Term & { partner: number })[]
-  /** Each variable that it affects, in causal order. */
+  /** Each variable that it affects, in causal order, on the fitted scale. */
   responses: {
     variable: string
+    transform?: Transform
     mean: number
     sd: number
     /** The total effect of each term, and their sampling covariances. */
@@ -30,11 +37,13 @@ export interface Lever {
   }[]
 }
 
+/** In the variable's own units, from its mean on the fitted scale: a logarithm or a square root is undone. */
 export interface PredictedChange {
   variable: string
-  mean: number
+  /** Its name, or "rank(name)" where the units are ranks. */
+  label: string
+  typical: number
   sd: number
-  /** In its own units. */
   change: number
   lower: number | null
   upper: number | null
@@ -42,8 +51,8 @@ export interface PredictedChange {
   range?: [number, number]
 }
 
-export function leverOf(estimation: Estimation, data: DataSummary, variable: string): Lever {
-  const { model, sample, solution } = estimation
+export function leverOf(estimation: Estimation, data: DataSummary, settings: DataSettings, variable: string): Lever {
+  const { model, sample, solution, parameters } = estimation
   const size = model.variables.length
   const moved = data.terms.filter(({ name, of }) => of.includes(variable) && model.variables.includes(name))
   if (moved.length === 0) throw new InputError(`"${variable}" is not a variable of the model.`)
@@ -51,22 +60,30 @@ export function leverOf(estimation: Estimation, data: DataSummary, variable: str
   const affected = reachable(childrenOf(solution.graph), sources)
   const totals = totalEffects(solution)
   const domain = data.domains?.find((other) => other.variable === variable)
-  const own = model.variables.indexOf(variable)
+  const transform = transformOf(variable, settings)
+  const own = data.moments.names.indexOf(variable)
+  // A model may hold only a variable's logarithm, and then has no mean of the variable itself.
+  const [start, sd] =
+    own < 0 || domain?.levels
+      ? [domain!.levels ? domain!.min : (domain!.min + domain!.max) / 2, (domain!.max - domain!.min) / 4]
+      : [data.moments.means[own], deviationsOf(data.moments)[own]]
   return {
     variable,
-    baseline: domain?.levels || own < 0 ? (domain?.min ?? 0) : sample.means[own],
-    sd: sample.sd[own] ?? 1,
-    domain,
+    transform,
+    baseline: toOwn(start, transform),
+    sd: toOwn(start + sd, transform) - toOwn(start, transform),
+    domain: domain && { ...domain, min: toOwn(domain.min, transform), max: toOwn(domain.max, transform) },
     terms: moved.map((term) => ({ ...term, partner: partnerMean(term, variable, data) })),
     responses: solution.order
       .filter((to) => affected[to] && !sources.includes(to))
       .map((to) => {
         const units = sources.map((from) => sample.sd[to] / sample.sd[from])
         const gradients = sources.map((from, at) =>
-          totalGradient(estimation, totals, from, to, new Float64Array(estimation.parameters.list.length)).map((slope) => slope * units[at]),
+          totalGradient(estimation, totals, from, to, new Float64Array(parameters.list.length)).map((slope) => slope * units[at]),
         )
         return {
           variable: model.variables[to],
+          transform: transformOf(model.variables[to], settings),
           mean: sample.means[to],
           sd: sample.sd[to],
           slopes: sources.map((from, at) => totals[to * size + from] * units[at]),
@@ -77,32 +94,56 @@ export function leverOf(estimation: Estimation, data: DataSummary, variable: str
 }
 
 /**
- * The changes to expect from setting the variable to `value` rather than to `start`. Curves and levels are
+ * The changes to expect from setting the variable to `value` rather than to its baseline. Curves and levels are
  * followed; the other variable of an interaction stays as it was in the data. `effects` supplies the ranges.
  */
-export function whatIf(lever: Lever, start: number, value: number, effects: readonly Effect[] = []): PredictedChange[] {
-  const moves = lever.terms.map((term) => termValue(term, lever.variable, value) - termValue(term, lever.variable, start))
-  if (!moves.every(Number.isFinite))
-    throw new InputError(`${lever.variable} enters by its logarithm, so its value must be above 0.`)
+export function whatIf(lever: Lever, value: number, effects: readonly Effect[] = []): PredictedChange[] {
+  const refusal = refusalOf(lever, value)
+  if (refusal) throw new InputError(refusal)
+  const moves = lever.terms.map((term) => termValue(lever, term, value) - termValue(lever, term, lever.baseline))
   const dot = (values: number[]): number => values.reduce((sum, other, at) => sum + other * moves[at], 0)
-  return lever.responses.map(({ variable, mean, sd, slopes, covariance }) => {
+  const ranged = effects.filter(({ from, range }) => range && lever.terms.some(({ name }) => name === from))
+  return lever.responses.map(({ variable, transform, mean, sd, slopes, covariance }) => {
+    const typical = toOwn(mean, transform)
+    const own = (change: number): number => (transform ? toOwn(mean + change, transform) - typical : change)
     const { estimate, lower, upper } = tested(dot(slopes), covariance && Math.sqrt(dot(covariance.map(dot))))
-    const ranges = lever.terms.map(({ name }) => effects.find(({ from, to }) => from === name && to === variable)?.range)
-    const ends = (pickEnd: typeof Math.min): number =>
-      moves.reduce((sum, move, at) => sum + pickEnd(...(ranges[at] ?? [slopes[at]]).map((slope) => slope * move)), 0)
-    const range: PredictedChange['range'] = ranges.some(Boolean) ? [ends(Math.min), ends(Math.max)] : undefined
-    return { variable, mean, sd, change: estimate, lower, upper, range }
+    const ranges = lever.terms.map(({ name }) => ranged.find(({ from, to }) => from === name && to === variable)?.range)
+    const end = (pickEnd: typeof Math.min): number =>
+      own(moves.reduce((sum, move, at) => sum + pickEnd(...(ranges[at] ?? [slopes[at]]).map((slope) => slope * move)), 0))
+    return {
+      variable,
+      label: labelOf({ variable, transform }),
+      typical,
+      sd: own(sd),
+      change: own(estimate),
+      lower: lower === null ? null : own(lower),
+      upper: upper === null ? null : own(upper),
+      range: ranges.some(Boolean) ? [end(Math.min), end(Math.max)] : undefined,
+    }
   })
+}
+
+export function labelOf({ variable, transform }: Pick<Lever, 'variable' | 'transform'>): string {
+  return transform === 'rank' ? `rank(${variable})` : variable
+}
+
+/** Why the variable cannot take this value, if it cannot. */
+export function refusalOf(lever: Lever, value: number): string | undefined {
+  if (lever.terms.every((term) => Number.isFinite(termValue(lever, term, value)))) return undefined
+  return `${lever.variable} enters by a logarithm or a square root, which ${significant(value, 3)} does not have. Give a larger value.`
 }
 
 /** The value lies beyond those observed, where the model has no evidence. */
 export function extrapolates({ domain }: Lever, value: number): boolean {
-  return domain !== undefined && (value < domain.min || value > domain.max)
+  // The margin covers the rounding in undoing a transform.
+  const margin = domain ? 1e-9 * (domain.max - domain.min) : 0
+  return domain !== undefined && (value < domain.min - margin || value > domain.max + margin)
 }
 
-function termValue({ factors, partner }: Lever['terms'][number], variable: string, value: number): number {
+function termValue({ variable, transform }: Lever, { factors, partner }: Lever['terms'][number], value: number): number {
+  const fitted = toFitted(value, transform)
   const own = factors?.filter((factor) => factor.variable === variable)
-  return own ? own.reduce((product, factor) => product * factorValue(factor, value), partner) : value
+  return own ? own.reduce((product, factor) => product * factorValue(factor, fitted), partner) : fitted
 }
 
 function partnerMean({ factors }: Term, variable: string, { terms, moments }: DataSummary): number {

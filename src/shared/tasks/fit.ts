@@ -68,7 +68,7 @@ export const pairBootstrap = task({
 export const lever = task({
   input: subjectSchema.extend({ variable: z.string() }),
   async run(input, context) {
-    return leverOf(await estimated(input, context), (await context.prepared(input.data)).summary, input.variable)
+    return leverOf(await estimated(input, context), (await context.prepared(input.data)).summary, input.data.settings, input.variable)
   },
 })
 

@@ -2,10 +2,14 @@ import { readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { summaryOf } from '#shared/data/moments.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
+import { defaultSettings } from '#shared/data/settings.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
+import { fitGroups, type WaldTest } from '#shared/fit/groups.ts'
 import type { FitIndices } from '#shared/fit/result.ts'
+import { effectRoutes } from '#shared/fit/routes.ts'
 import type { Arc } from '#shared/model/model.ts'
-import { expectNear, fixture, fixtureColumns, preparedOf } from '../../support/fits.ts'
+import { expectNear, fixture, fixtureColumns, preparedOf, tableOf } from '../../support/fits.ts'
 
 interface Expected {
   estimate: number
@@ -35,8 +39,18 @@ interface RowsCase {
   fit: Partial<FitIndices>
 }
 
+interface GroupedCase {
+  name: string
+  missing: boolean
+  robust: boolean
+  groups: Omit<Expected, 'standardized'>[][]
+  chisq: number
+  overall: WaldTest
+  arcs: WaldTest[]
+}
+
 const reference: ReferenceCase[] = JSON.parse(readFileSync(fixture('lavaan.json'), 'utf8'))
-const rowsCases: { single: RowsCase[] } = JSON.parse(readFileSync(fixture('lavaan-rows.json'), 'utf8'))
+const rowsCases: { single: RowsCase[]; grouped: GroupedCase[] } = JSON.parse(readFileSync(fixture('lavaan-rows.json'), 'utf8'))
 
 function expectEstimate(
   found: { estimate: number; se: number | null; standardized: number },
@@ -88,10 +102,13 @@ describe('skewed, clustered rows', () => {
   const columns = fixtureColumns('skewed-clusters.csv')
   const variables = ['x', 'z', 'm', 'w', 'y']
 
+  const columnsOf = ({ missing }: { missing: boolean }) =>
+    variables.map((name) => (missing && columns.get(`${name}Gaps`)) || columns.get(name)!)
+
   it.each(rowsCases.single)('match lavaan: $name', (expected) => {
     const data = preparedOf(
       variables,
-      variables.map((name) => (expected.missing && columns.get(`${name}Gaps`)) || columns.get(name)!),
+      columnsOf(expected),
       expected.clustered ? Int32Array.from(columns.get('unit')!, (unit) => unit - 1) : undefined,
     )
     const fit = fitModel({ variables, arcs: expected.arcs }, data, { robust: expected.robust })
@@ -102,5 +119,32 @@ describe('skewed, clustered rows', () => {
     expectNear(effect.indirectSe, expected.effects[0].se, 1e-3, 'indirect', 0)
     expectNear(effect.totalSe, expected.effects[1].se, 1e-3, 'total', 0)
     expectIndices(fit.indices, expected.fit)
+    const routes = effectRoutes(estimateModel({ variables, arcs: expected.arcs }, data, expected), 'z', 'y')
+    for (const [at, { raw, standardized }] of [routes.indirect, routes.total].entries()) {
+      expectEstimate({ ...raw, standardized: standardized.estimate }, expected.effects[at])
+      expectNear(standardized.se, expected.effects[at].standardizedSe, 1e-3, 'standardised effect', 0)
+    }
+  })
+
+  it.each(rowsCases.grouped)('match lavaan: $name', (expected) => {
+    const source = tableOf({ names: [...variables, 'group'], columns: [...columnsOf(expected), columns.get('group')!] })
+    const prepared = preparedOf(variables, columnsOf(expected))
+    const model = { variables, arcs: rowsCases.single[0].arcs }
+    const found = fitGroups(model, { source, prepared, settings: defaultSettings(), knowledge: [] }, 'group', expected)
+    expect(found.groups.map(({ level }) => level)).toEqual(['1', '2', '3'])
+    expected.groups.forEach((arcs, group) =>
+      arcs.forEach(({ estimate, se }, at) => {
+        expectNear(found.arcs[at].estimates[group]!.estimate, estimate, 1e-4, 'estimate')
+        expectNear(found.arcs[at].estimates[group]!.se, se, 1e-3, 'standard error', 0)
+      }),
+    )
+    const chisq = found.groups.reduce((sum, { fit }) => sum + (fit.method?.unscaledChisq ?? fit.indices.chisq!), 0)
+    expectNear(chisq, expected.chisq, 1e-4, 'χ²')
+    const tests = [found.overall!, ...found.arcs.map(({ test }) => test!)]
+    for (const [at, test] of [expected.overall, ...expected.arcs].entries()) {
+      expect(tests[at].df).toBe(test.df)
+      expectNear(tests[at].chisq, test.chisq, 1e-3, 'Wald χ²')
+      expectNear(tests[at].p, test.p, 1e-3, 'p')
+    }
   })
 })
