@@ -56,9 +56,15 @@ async function large(bench: Bench): Promise<void> {
 async function bootstrap(bench: Bench): Promise<void> {
   const what = `${figure(RESAMPLES)} bootstrap fits on the airfoil data, against lavaan`
   const path = realData('airfoil-self-noise.continuous.txt')
-  const [names, ...rows] = readFileSync(path, 'utf8').trim().split(/\r?\n/).map((line) => line.trim().split(/\s+/))
+  const [names, ...rows] = readFileSync(path, 'utf8')
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.trim().split(/\s+/))
   const columns = names.map((_, at) => Float64Array.from(rows, (row) => Number(row[at])))
-  const prepared = { summary: summaryOf(momentsOf(names, columns)), rows: { columns, sourceRows: Int32Array.from(rows.keys()) } }
+  const prepared = {
+    summary: summaryOf(momentsOf(names, columns)),
+    rows: { columns, sourceRows: Int32Array.from(rows.keys()) },
+  }
   const model = modelOf(
     'Chord~Attack Attack>Displacement Chord>Displacement Attack>Frequency Chord>Frequency Velocity>Frequency ' +
       'Attack>Pressure Chord>Pressure Velocity>Pressure Frequency>Pressure Displacement>Pressure',
@@ -66,7 +72,10 @@ async function bootstrap(bench: Bench): Promise<void> {
   )
   const request = { samples: RESAMPLES, seed: 1, effects: fitModel(model, prepared).effects, routes: [] }
   // One run, with the compiler cold, as a user meets it.
-  const ours = await medianSeconds(() => bootstrapModel(estimateModel(model, prepared), request, soloWork()), 1)
+  const ours = await medianSeconds(
+    () => bootstrapModel(estimateModel(model, prepared), request, soloWork()),
+    1,
+  )
   bench.note(`Sewall’s ${figure(RESAMPLES)} bootstrap fits, with every effect, took ${figure(ours)} s`)
   if (!hasR('lavaan')) return bench.unmeasured(what, 'R with lavaan is not on the PATH')
 
@@ -75,7 +84,7 @@ async function bootstrap(bench: Bench): Promise<void> {
     ...names.map((name) => `${name} ~~ ${name}`),
   ].join('; ')
   const script = join(bench.folder, 'bootstrap.R')
-  // lavaan gets standardised columns: in the data's own units, variances 1e11 apart slow its optimiser.
+  // lavaan gets standardised columns, so that the very different units do not hinder its optimiser.
   writeFileSync(
     script,
     `suppressMessages(library(lavaan))
