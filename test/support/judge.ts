@@ -162,7 +162,7 @@ function bans(one: Constraint, from: string, to: string): boolean {
   return early >= 0 && (late > early || (late === early && one.tiers[early].forbidWithin))
 }
 
-function ancestors(arcs: readonly Arc[], names: readonly string[]): Set<string> {
+export function ancestors(arcs: readonly Arc[], names: readonly string[]): Set<string> {
   const found = new Set(names)
   for (const name of found) for (const cause of parents(arcs, name)) found.add(cause)
   return found

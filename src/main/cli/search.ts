@@ -8,6 +8,7 @@ import { runSearch } from '#shared/search/search.ts'
 import { counted, fixed } from '#shared/text.ts'
 import { analyse } from './analyses.ts'
 import { addAnalysisFlags, type AnalysisFlags, fitOptionsOf } from './analysis-flags.ts'
+import { addBestFirstFlags, type BestFirstFlags, bestFirstOptionsOf } from './best-first-flags.ts'
 import { integerFrom, numberFrom } from './flags.ts'
 import { addLoadFlags, type LoadFlags, loadData, noticeText, printWarnings, terminalWork } from './load.ts'
 import { analysesJson, analysesText } from './print-analyses.ts'
@@ -25,6 +26,7 @@ import { print, printJson } from './terminal.ts'
 
 type SearchFlags = LoadFlags &
   AnalysisFlags &
+  BestFirstFlags &
   RegressionFlags &
   Pick<SearchOptions, 'method' | 'top' | 'penalty' | 'restarts' | 'timeLimit' | 'threads' | 'seed'> & {
     show: number
@@ -60,6 +62,7 @@ export function define(command: Command): void {
       .argParser(integerFrom(1, STABILITY_SAMPLES.most))
       .helpGroup('Analysis:'),
   )
+  addBestFirstFlags(command)
   addRegressionFlags(command)
   addLoadFlags(command).action(search)
 }
@@ -75,6 +78,7 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
     threads,
     seed,
     fit: fitOptionsOf(flags),
+    bestFirst: bestFirstOptionsOf(flags),
     ...regressionOptionsOf(flags),
   })
   const session =

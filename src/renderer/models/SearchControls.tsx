@@ -7,6 +7,7 @@ import { setView, useStore } from '../state/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { NumberField, Select } from '../ui/fields.tsx'
 import { Flyout } from '../ui/overlays.tsx'
+import { BestFirstSettings } from './BestFirstSettings.tsx'
 
 export const METHODS: Record<MethodName, { label: string; about: string }> = {
   auto: {
@@ -65,6 +66,7 @@ function SearchSettings({ onSearch }: { onSearch(): void }): ReactElement {
         onChange={(method) => setOptions({ method })}
       />
       <p className="muted small">{METHODS[options.method].about}</p>
+      <BestFirstSettings options={options} onChange={setOptions} />
       <RegressionSettings options={options} onChange={setOptions} />
       <div className="search-settings-grid">
         <NumberField

@@ -1,5 +1,5 @@
 import type { Graph } from '../model/graph.ts'
-import { pathCoefficients, predictCorrelations } from '../model/prediction.ts'
+import { PathCoefficients, predictCorrelations } from '../model/prediction.ts'
 import { correlatedGroups } from './ricf.ts'
 import { type Solution, solutionOf } from './solution.ts'
 
@@ -16,9 +16,12 @@ export function suitsCohen({ parents, correlated }: Graph): boolean {
 export function cohenSolution(correlation: Float64Array, graph: Graph, order: readonly number[]): Solution {
   const size = order.length
   const predicted = predictCorrelations(graph, correlation)
-  const weights = graph.parents.map((causes, to) =>
-    pathCoefficients(correlation, predicted, size, to, causes),
-  )
+  const equations = new PathCoefficients(correlation, size)
+  const weights = graph.parents.map((causes, to) => {
+    const solved = new Float64Array(causes.length)
+    equations.solve(predicted, to, causes, solved)
+    return solved
+  })
   const residual = (one: number, other: number): number =>
     graph.parents[one].reduce(
       (rest, cause, at) => rest - weights[one][at] * predicted[other * size + cause],

@@ -6,26 +6,51 @@ import { causalOrder, type Graph } from './graph.ts'
  * one another share a regression, and a cause that depends on no other gets its plain correlation. Two
  * causes depend on each other where the model predicts a correlation between them.
  */
-export function pathCoefficients(
-  correlation: Float64Array,
-  predicted: Float64Array,
-  size: number,
-  effect: number,
-  causes: readonly number[],
-): Float64Array {
-  const coefficients = new Float64Array(causes.length)
-  const waiting = new Set(causes)
-  for (const first of waiting) {
-    waiting.delete(first)
-    const group = [first]
-    for (const member of group)
-      for (const other of waiting)
-        if (predicted[member * size + other] !== 0 && waiting.delete(other)) group.push(other)
-    const solution = new Float64Array(group.length)
-    regress(correlation, size, effect, group, solution)
-    group.forEach((cause, at) => (coefficients[causes.indexOf(cause)] = solution[at]))
+export class PathCoefficients {
+  private readonly correlation: Float64Array
+  private readonly size: number
+  /** Indices into the causes, arranged so that each group is a run. */
+  private readonly places: Int32Array
+  /** A list of each length, so that a search that solves millions of equations allocates nothing. */
+  private readonly groups: number[][] = []
+  private readonly solution: Float64Array
+
+  constructor(correlation: Float64Array, size: number) {
+    this.correlation = correlation
+    this.size = size
+    this.places = new Int32Array(size)
+    this.solution = new Float64Array(size)
   }
-  return coefficients
+
+  /** Writes one coefficient for each cause, and returns the number of independent groups among them. */
+  solve(
+    predicted: Float64Array,
+    effect: number,
+    causes: readonly number[],
+    coefficients: Float64Array,
+  ): number {
+    const { correlation, size, places, solution } = this
+    for (let at = 0; at < causes.length; at++) places[at] = at
+    let groups = 0
+    for (let first = 0, end = 1; first < causes.length; first = end++, groups++) {
+      for (let member = first; member < end; member++)
+        for (let other = end; other < causes.length; other++) {
+          const place = places[other]
+          if (predicted[causes[places[member]] * size + causes[place]] === 0) continue
+          places[other] = places[end]
+          places[end++] = place
+        }
+      if (end === first + 1) {
+        coefficients[places[first]] = correlation[effect * size + causes[places[first]]]
+        continue
+      }
+      const group = (this.groups[end - first] ??= causes.slice(0, end - first))
+      for (let at = first; at < end; at++) group[at - first] = causes[places[at]]
+      const solved = regress(correlation, size, effect, group, solution) !== undefined
+      for (let at = first; at < end; at++) coefficients[places[at]] = solved ? solution[at - first] : 0
+    }
+    return groups
+  }
 }
 
 /** The covariance of what two regressions leave; the plain correlation for variables without causes. */
@@ -54,10 +79,12 @@ export function predictCorrelations(graph: Graph, correlation: Float64Array): Fl
   const size = graph.parents.length
   const order = causalOrder(graph)!
   const predicted = new Float64Array(size * size)
+  const equations = new PathCoefficients(correlation, size)
   const coefficients: Float64Array[] = []
   order.forEach((effect, position) => {
     const causes = graph.parents[effect]
-    const weights = (coefficients[effect] = pathCoefficients(correlation, predicted, size, effect, causes))
+    const weights = (coefficients[effect] = new Float64Array(causes.length))
+    equations.solve(predicted, effect, causes, weights)
     // What reaches each earlier variable through this one's correlation arcs.
     const shared = new Float64Array(graph.correlated[effect].length > 0 ? size : 0)
     for (const other of graph.correlated[effect])
@@ -66,7 +93,9 @@ export function predictCorrelations(graph: Graph, correlation: Float64Array): Fl
       const earlier = order[place]
       let sum = 0
       if (shared.length > 0) {
-        graph.parents[earlier].forEach((cause, at) => (shared[earlier] += coefficients[earlier][at] * shared[cause]))
+        graph.parents[earlier].forEach(
+          (cause, at) => (shared[earlier] += coefficients[earlier][at] * shared[cause]),
+        )
         sum = shared[earlier]
       }
       for (let at = 0; at < causes.length; at++) sum += weights[at] * predicted[causes[at] * size + earlier]

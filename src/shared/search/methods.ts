@@ -1,4 +1,5 @@
 import { searchAuto } from './auto.ts'
+import { searchBestFirst } from './best-first/index.ts'
 import { searchExact } from './exact/index.ts'
 import { searchFbd } from './fbd/index.ts'
 import type { Method } from './method.ts'
@@ -11,6 +12,7 @@ export const methods: Partial<Record<MethodName, Method>> = {
   auto: searchAuto,
   exact: searchExact,
   order: searchOrder,
+  'best-first': searchBestFirst,
   fbd: searchFbd,
   stepwise: searchStepwise,
 }

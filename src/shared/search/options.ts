@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { fitOptionsSchema } from '../fit/result.ts'
 import { arcSchema } from '../model/model.ts'
+import { bestFirstOptionsSchema } from './best-first/options.ts'
 
 export const methodSchema = z.enum(['auto', 'exact', 'order', 'best-first', 'fbd', 'stepwise'])
 export type MethodName = z.infer<typeof methodSchema>
@@ -24,6 +25,7 @@ export const searchOptionsSchema = z.object({
   seed: z.int().default(1),
   /** A model to start from. */
   start: z.array(arcSchema).optional(),
+  bestFirst: bestFirstOptionsSchema.prefault({}),
   fbd: fbdOptionsSchema.prefault({}),
   stepwise: z.object({ fToEnter: z.number().min(0).default(4) }).prefault({}),
   fit: fitOptionsSchema.prefault({}),

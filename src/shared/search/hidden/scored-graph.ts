@@ -1,5 +1,6 @@
 import { groupDeviance, groupOf } from '../../fit/ricf.ts'
 import { copyGraph, type Graph } from '../../model/graph.ts'
+import { insertInOrder, remove } from '../../sorted-list.ts'
 import type { Problem } from '../problem.ts'
 import { groupCharge, scoreGraph } from '../score.ts'
 import type { Edit, Move } from './moves.ts'
@@ -137,14 +138,8 @@ export class ScoredGraph {
 
 /** Keeps the list in ascending order. */
 function setMember(list: number[], member: number, present: boolean): void {
-  if (present) {
-    let at = list.length
-    for (; at > 0 && list[at - 1] > member; at--) list[at] = list[at - 1]
-    list[at] = member
-  } else {
-    for (let at = list.indexOf(member); at < list.length - 1; at++) list[at] = list[at + 1]
-    list.pop()
-  }
+  if (present) insertInOrder(list, member)
+  else remove(list, member)
 }
 
 /** 44 well-mixed bits, so that sums of hundreds of codes are exact and all but surely distinct. */

@@ -1,4 +1,5 @@
 import { regress } from '../../algebra/flat.ts'
+import { sameList } from '../../sorted-list.ts'
 import type { Problem } from '../problem.ts'
 
 /** The part of a problem that scores and limits one equation at a time. */
@@ -62,29 +63,4 @@ export class Families {
     if (priorCharge) for (const parent of parents) score += priorCharge[parent * size + variable]
     return score
   }
-}
-
-export function sameList(one: readonly number[], other: readonly number[]): boolean {
-  if (one.length !== other.length) return false
-  for (let at = 0; at < one.length; at++) if (one[at] !== other[at]) return false
-  return true
-}
-
-/** The members of two ascending lists but for `omitted`, ascending. */
-export function union(one: readonly number[], other: readonly number[], omitted: number): number[] {
-  const merged: number[] = []
-  for (let i = 0, j = 0; i < one.length || j < other.length;) {
-    const next = j === other.length || (i < one.length && one[i] < other[j]) ? one[i] : other[j]
-    if (i < one.length && one[i] === next) i++
-    if (j < other.length && other[j] === next) j++
-    if (next !== omitted) merged.push(next)
-  }
-  return merged
-}
-
-export function insertInOrder(list: number[], value: number): void {
-  let at = list.length
-  list.push(value)
-  for (; at > 0 && list[at - 1] > value; at--) list[at] = list[at - 1]
-  list[at] = value
 }

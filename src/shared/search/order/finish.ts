@@ -2,6 +2,7 @@ import { violation } from '../../knowledge/check.ts'
 import { arcCount, type Graph } from '../../model/graph.ts'
 import { changedGraph, linksOf, reversed } from '../../model/link.ts'
 import { type Random, randomSource } from '../../random.ts'
+import { sameList } from '../../sorted-list.ts'
 import { Climb, type ClimbRules } from '../hidden/climb.ts'
 import { type Finalist, Finalists } from '../hidden/finalists.ts'
 import { addsCorrelation } from '../hidden/moves.ts'
@@ -12,7 +13,6 @@ import type { Candidate } from '../method.ts'
 import type { Problem } from '../problem.ts'
 import { repair } from '../repair.ts'
 import { scoreGraph } from '../score.ts'
-import { sameList } from './families.ts'
 
 /** In the ledger's units, for steering and for listing each. */
 const BUDGET = { base: 400_000, perArc: 600, perClass: 5000 }

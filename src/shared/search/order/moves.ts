@@ -1,5 +1,6 @@
 import { cholesky } from '../../algebra/flat.ts'
-import { Families, type Family, type Tables, union } from './families.ts'
+import { union } from '../../sorted-list.ts'
+import { Families, type Family, type Tables } from './families.ts'
 import { Selection } from './selection.ts'
 import { TUNING } from './tuning.ts'
 

@@ -1,5 +1,6 @@
 import type { Random } from '../../random.ts'
-import { type Family, insertInOrder } from './families.ts'
+import { insertInOrder, remove } from '../../sorted-list.ts'
+import type { Family } from './families.ts'
 
 /**
  * A family for each variable, and an order in which every cause comes before its effects. The order is a real
@@ -104,9 +105,4 @@ export class OrderedModel {
       for (let other = 0; other < places.length; other++)
         if (descendants[other] === 1) places[other] = 1 - (1 - places[other]) * scale
   }
-}
-
-function remove(list: number[], value: number): void {
-  for (let at = list.indexOf(value) + 1; at < list.length; at++) list[at - 1] = list[at]
-  list.pop()
 }

@@ -1,4 +1,5 @@
-import { insertInOrder, type Tables } from './families.ts'
+import { insertInOrder } from '../../sorted-list.ts'
+import type { Tables } from './families.ts'
 
 /** A cause must keep this share of its variance apart from the other causes, or its coefficient means nothing. */
 const LEAST_PIVOT = 1e-8

@@ -1,0 +1,181 @@
+import { copyGraph, type Graph } from '../../model/graph.ts'
+import { wrightConnected } from '../../model/heuristics.ts'
+import { insertInOrder, remove } from '../../sorted-list.ts'
+import { termsToAdd } from '../hidden/moves.ts'
+import type { Problem } from '../problem.ts'
+import type { Evaluation, Measurer } from './evaluation.ts'
+import { ModificationQueue } from './queue.ts'
+import { Visited } from './visited.ts'
+
+/** How far a graph is from the constraints that more arcs could still meet. */
+export type Shortfall = (graph: Graph) => number
+
+/**
+ * The states and the one operator of the 1993 search. A model is stored as the model that it came from and the arc
+ * that was added: `from * size + to` for a cause, and its bitwise complement for a correlation arc.
+ */
+export class Frontier {
+  /** The model last visited. */
+  readonly graph: Graph
+  readonly queue = new ModificationQueue()
+  private readonly problem: Problem
+  private readonly measurer: Measurer
+  private readonly evaluation: Evaluation
+  private readonly shortfall: Shortfall | undefined
+  private readonly visited: Visited
+  private readonly origins: number[] = []
+  private readonly arcs: number[] = []
+  /** The signature of each model. */
+  private readonly signatures: number[] = []
+  private signature = 1
+  /** The arcs of `graph` beyond the first model's, one for each term. */
+  private readonly added: number[] = []
+  private readonly singles: number[][]
+  private readonly leads: Uint8Array
+
+  constructor(
+    problem: Problem,
+    start: Graph,
+    measurer: Measurer,
+    evaluation: Evaluation,
+    shortfall?: Shortfall,
+  ) {
+    this.problem = problem
+    this.graph = copyGraph(start)
+    this.measurer = measurer
+    this.evaluation = evaluation
+    this.shortfall = shortfall
+    this.visited = new Visited(problem.size ** 2)
+    this.singles = problem.names.map((_, term) => [term])
+    this.leads = new Uint8Array(problem.size)
+  }
+
+  /** Applies the best modification that leads to a new model. False if there is none. */
+  advance(): boolean {
+    const { queue, visited, problem } = this
+    while (queue.take()) {
+      // Most repeats can be told without building the model.
+      const plain = queue.arc < 0 || problem.needs[Math.floor(queue.arc / problem.size)].length === 0
+      if (plain && visited.has(visited.extended(this.signatures[queue.origin], queue.arc))) continue
+      while (this.added.length > 0) this.unlink(this.added.pop()!)
+      this.signature = 1
+      this.rebuild(queue.origin)
+      this.apply(queue.arc)
+      if (visited.has(this.signature)) continue
+      visited.add(this.signature)
+      return true
+    }
+    return false
+  }
+
+  /** Queues every legal modification of the model, after `measurer.reset`. The nth model expanded is the origin n. */
+  expand(stopped: () => boolean): void {
+    const { size, outcomes, exogenous } = this.problem
+    const { leads } = this
+    this.origins.push(this.queue.origin)
+    this.arcs.push(this.queue.arc)
+    this.signatures.push(this.signature)
+    for (let variable = 0; variable < size; variable++) leads[variable] = outcomes.length === 0 ? 1 : 0
+    for (let at = 0; at < outcomes.length; at++) this.flagAncestors(outcomes[at])
+    for (let target = 0; target < size; target++)
+      if (!exogenous[target] && !(size > 16 && stopped())) this.aimAt(target)
+  }
+
+  /**
+   * The three syntactic rules: no source is a descendant of the target, both ends are left with a path to an
+   * outcome by Wright's rules, and `mayCause` lets no outcome be a cause.
+   */
+  private aimAt(target: number): void {
+    const { size, outcomes, mayCause, mayCorrelate, maxParents, fixed } = this.problem
+    const { graph, leads } = this
+    const causes = graph.parents[target]
+    const correlated = graph.correlated[target]
+    // An arc ends at a variable that does not lead to an outcome only where the knowledge may call for one.
+    if (leads[target] === 0 && !this.shortfall && causes.length === 0) return
+    const connected = leads[target] === 1 ? undefined : wrightConnected(graph, outcomes)
+    const takesCauses = correlated.length === fixed.correlated[target].length
+    const correlates = leads[target] === 1 && causes.length === 0 && !outcomes.includes(target)
+    const descendants = this.measurer.aim(target)
+    for (let source = 0; source < size; source++) {
+      if (descendants[source] === 1 || causes.includes(source) || correlated.includes(source)) continue
+      if (takesCauses && mayCause[source * size + target] === 1 && (!connected || connected[source] === 1)) {
+        const terms = this.termsOf(source, target)
+        if (causes.length + terms.length <= maxParents) this.offer(source * size + target, terms, target)
+      }
+      const once = leads[source] === 0 || source < target
+      if (correlates && once && graph.parents[source].length === 0 && !outcomes.includes(source))
+        if (mayCorrelate[source * size + target] === 1)
+          this.offer(~pairOf(source, target, size), this.singles[source], target)
+    }
+  }
+
+  private offer(arc: number, terms: readonly number[], target: number): void {
+    const { size, correlation, mayCause } = this.problem
+    let signature = this.signature
+    for (let at = 0; at < terms.length; at++) {
+      if (arc >= 0 && mayCause[terms[at] * size + target] === 0) return
+      signature = this.visited.extended(signature, arc < 0 ? arc : terms[at] * size + target)
+    }
+    if (this.visited.has(signature)) return
+    for (let at = 0; at < terms.length; at++) this.link(arc < 0 ? arc : terms[at] * size + target)
+    const measures = this.measurer.modified(this.graph, terms, arc < 0)
+    const priority =
+      this.evaluation.ofModification(measures, correlation[arc < 0 ? ~arc : arc]) -
+      (this.shortfall?.(this.graph) ?? 0)
+    for (let at = 0; at < terms.length; at++) this.unlink(arc < 0 ? arc : terms[at] * size + target)
+    if (Number.isFinite(priority)) this.queue.add(priority, this.origins.length - 1, arc)
+  }
+
+  private termsOf(source: number, target: number): readonly number[] {
+    return this.problem.needs[source].length === 0
+      ? this.singles[source]
+      : termsToAdd(this.problem, this.graph.parents[target], source)
+  }
+
+  private rebuild(model: number): void {
+    if (model === 0) return
+    this.rebuild(this.origins[model])
+    this.apply(this.arcs[model])
+  }
+
+  private apply(arc: number): void {
+    const { size } = this.problem
+    const target = arc % size
+    const sources =
+      arc < 0 ? this.singles[Math.floor(~arc / size)] : this.termsOf(Math.floor(arc / size), target)
+    for (let at = 0; at < sources.length; at++) {
+      const part = arc < 0 ? arc : sources[at] * size + target
+      this.link(part)
+      this.added.push(part)
+      this.signature = this.visited.extended(this.signature, part)
+    }
+  }
+
+  private link(arc: number): void {
+    this.edit(arc, insertInOrder)
+  }
+
+  private unlink(arc: number): void {
+    this.edit(arc, remove)
+  }
+
+  private edit(arc: number, change: (list: number[], member: number) => void): void {
+    const { size } = this.problem
+    const pair = arc < 0 ? ~arc : arc
+    const from = (pair / size) | 0
+    const to = pair - from * size
+    change(arc < 0 ? this.graph.correlated[to] : this.graph.parents[to], from)
+    if (arc < 0) change(this.graph.correlated[from], to)
+  }
+
+  private flagAncestors(variable: number): void {
+    if (this.leads[variable] === 1) return
+    this.leads[variable] = 1
+    const causes = this.graph.parents[variable]
+    for (let at = 0; at < causes.length; at++) this.flagAncestors(causes[at])
+  }
+}
+
+function pairOf(one: number, other: number, size: number): number {
+  return Math.min(one, other) * size + Math.max(one, other)
+}
