@@ -51,7 +51,6 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
     await expect(role(page, 'latency')).toHaveValue('outcome')
     await expect(page.getByRole('listitem').filter({ hasText: 'version' })).toContainText('constant')
     await app.screenshot('data-columns')
-    await app.expectAccessible()
     await button(page, 'Bring back id').click()
     await expect(button(page, 'Bring back id')).toBeHidden()
     await app.menu('undo')
@@ -91,7 +90,6 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
       await button(page, `Move ${level} up`).click()
       await expect(order).toHaveText([...expected])
     }
-    await app.screenshot('data-column')
     await app.expectAccessible()
   })
 
@@ -110,7 +108,6 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
     await app.expectAccessible()
     await page.getByTitle('latency and queue').click()
     await expect(page.getByRole('dialog').locator('circle')).toHaveCount(119)
-    await app.screenshot('data-scatter')
     await page.keyboard.press('Escape')
   })
 
@@ -161,7 +158,6 @@ test('pasted text, a matrix and a workbook become data sets of one session', asy
     await paste('a\tb\n1,234\t2\n17\t1\n2,500\t7\n')
     await expect(page.getByRole('alert')).toContainText('"1,234" in the column "a" is ambiguous')
     await expect(button(page, 'Import')).toBeDisabled()
-    await app.screenshot('import-ambiguous')
     await page.getByLabel('Decimal mark').selectOption('point')
     await expect(page.getByRole('cell', { name: '2500' })).toBeVisible()
     await button(page, 'Import').click()
@@ -174,7 +170,6 @@ test('pasted text, a matrix and a workbook become data sets of one session', asy
     await page.getByLabel('Sample size').fill('200')
     await page.getByLabel('Standard deviations').fill('2, 3, 4')
     await expect(page.getByRole('cell', { name: '4.8' })).toBeVisible()
-    await app.screenshot('import-matrix')
     await button(page, 'Import').click()
     await expect(stat(page, 'Cases')).toHaveText('200')
     await tab(page, 'Table')

@@ -37,7 +37,8 @@ function cellsOf(
   return { unit: column.unit, unreadable: column.unreadable.map(({ row, text }) => ({ row: row + 1, text })) }
 }
 
-function remarkOf({ reason, levels = [], levelCount = 0, formula }: ColumnDescription): string {
+function remarkOf({ kind, reason, levels = [], levelCount = 0, formula }: ColumnDescription): string {
+  if (kind === 'binary' && !reason) return `0 is ${levels[0]}, 1 is ${levels[1]}`
   const more = levelCount > LEVELS_SHOWN ? ` and ${whole(levelCount - LEVELS_SHOWN)} more` : ''
   return (
     reason ??

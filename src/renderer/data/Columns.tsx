@@ -5,7 +5,7 @@ import type { ColumnKind } from '#shared/data/encode.ts'
 import type { Bar } from '#shared/data/histogram.ts'
 import { type Role, ROLE_LABELS } from '#shared/data/roles.ts'
 import type { ColumnOverview } from '#shared/tasks/data.ts'
-import { counted, listed, whole } from '#shared/text.ts'
+import { counted, listed, significant, whole } from '#shared/text.ts'
 import { startSearch, useSearching } from '../state/searching.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select, TextField } from '../ui/fields.tsx'
@@ -149,11 +149,17 @@ function Confirmation({ columns, ready }: Pick<ColumnsProps, 'columns' | 'ready'
   )
 }
 
-function kindText({ kind, levelCount, unit, formula, transform }: ColumnOverview): string {
+function kindText({ kind, levelCount, unit, levels, formula, transform }: ColumnOverview): string {
   if (formula) return `= ${formula}`
+  if (kind === 'binary') return `${KINDS[kind]}, 1 is ${levels![1]}`
   if (transform) return `${KINDS[kind]}, ${TRANSFORMS[transform].toLowerCase()}`
   if (kind === 'category' || kind === 'ordered') return `${KINDS[kind]}, ${counted(levelCount ?? 0, 'level')}`
   return unit ? `${KINDS[kind]}, in ${unit}` : KINDS[kind]
+}
+
+function valuesText({ levels, mean, sd }: ColumnOverview): string {
+  if (levels) return levels.slice(0, 20).join(', ')
+  return mean === null ? `SD ${significant(sd)}` : `Mean ${significant(mean)}, SD ${significant(sd)}`
 }
 
 function ColumnRow({
@@ -166,7 +172,7 @@ function ColumnRow({
   onRole(role: Role): void
 }): ReactElement {
   const { name, missing, unreadable, reason, guessReason } = column
-  const remark = reason ?? (guessReason && `A guess: ${guessReason}.`)
+  const remark = reason ?? (guessReason ? `A guess: ${guessReason}.` : valuesText(column))
   return (
     <>
       <button type="button" className="data-column" onClick={onChoose}>
