@@ -30,7 +30,9 @@ test('the sweep shows its sweet spot, and every result can be taken out', async 
   await test.step('the inspector draws the curve and the interaction', async () => {
     await page.getByRole('button', { name: /^learningRate → trainLoss.*curved/ }).press('Enter')
     await expect(
-      page.getByText(/trainLoss is lowest .* near learningRate = 0\.001\d* \(of the values tested, 0\.001\)/),
+      page.getByText(
+        /trainLoss is lowest .* near learningRate = 0\.001\d* \(the best value tested is 0\.001\)/,
+      ),
     ).toBeVisible()
     await app.screenshot('response-curve')
     await app.expectAccessible()

@@ -107,7 +107,8 @@ export function DesignPanel({ columns }: Props): ReactElement {
 
 function Reductions({ columns, settings }: Props & { settings: DataSettings }): ReactElement {
   const reduced = columns.filter(
-    ({ column, kind, role }) => kind === 'number' && role !== 'set' && column !== settings.runId,
+    ({ column, kind, guessedRole }) =>
+      kind === 'number' && guessedRole !== 'set' && column !== settings.runId,
   )
   return (
     <div className="reductions" role="group" aria-label="The value that each run keeps">

@@ -17,8 +17,8 @@ const SETTING_PREFIX =
   /^(config|cfg|conf|params?|parameters?|hparams?|hyperparameters?|hp|args|settings?)[./_:]/i
 const RESULT_WORDS =
   /^(loss|accuracy|acc|error|latency|throughput|score|reward|yield|cost|outcome|result|response|target|auc|f1|rmse|perplexity|runtime|duration|salary|price|y)$/
-const SUMMARY_WORDS = /^(p\d+|mean|avg|average|median|min|max|best|final|last|std|sd|total|ms|s)$/
-const NEAR_COPY = 0.99
+const SUMMARY_WORDS = /^(p50|p9\d+|mean|avg|average|median|min|max|best|final|last|std|sd|total|ms|sec)$/
+const NEAR_COPY = 0.98
 /** Enough for a column whose name differs only in the statistic, such as p99 beside the mean. */
 const NEAR_NAMESAKE = 0.7
 /** Guesses look at no more columns than this for crossing, and at no more rows of a long log. */
@@ -146,6 +146,7 @@ export function nearCopy(column: FrameColumn, outcome: FrameColumn): string | un
     wordsOf(name)
       .filter((word) => !SUMMARY_WORDS.test(word))
       .join(' ')
-  const least = stem(column) === stem(outcome) ? NEAR_NAMESAKE : NEAR_COPY
+  const namesake = stem(column) === '' ? /^p(50|9\d+)/i.test(column.name) : stem(column) === stem(outcome)
+  const least = namesake ? NEAR_NAMESAKE : NEAR_COPY
   return Math.abs(r) >= least ? `it is nearly a copy of ${outcome.name} (r = ${fixed(r, 3)})` : undefined
 }

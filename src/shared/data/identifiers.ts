@@ -10,7 +10,7 @@ export const MANY_LEVELS = 30
 /** "config.runId" gives config, run, id. */
 export function wordsOf(name: string): string[] {
   return name
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .replace(/([\p{Ll}\d])(\p{Lu})/gu, '$1 $2')
     .toLowerCase()
     .split(/[^\p{L}\d]+/u)
     .filter((word) => word !== '')
@@ -18,14 +18,17 @@ export function wordsOf(name: string): string[] {
 
 const ID_ENDING = /(^| )(id|uuid|guid)$|^(run|job|trial|row|user|task|exp|subject)id$/
 const SUFFIX = '( (no|nr|num|number|index|idx|name|id))?'
-const RUN = new RegExp(`(^| )(run|trial|job|experiment|exp|session)${SUFFIX}$|^(run|job|trial|exp)?(id|uuid)$`)
+const RUN = new RegExp(
+  `(^| )(run|trial|job|experiment|exp|session)${SUFFIX}$|^(run|job|trial|exp)?(id|uuid)$`,
+)
 const COUNTER = new RegExp(
   `^(run|trial|job|experiment|exp|row|line|record|obs|observation|case|sample|subject|participant|test|index|idx|no|nr|number|rownames|level 0|index level 0)${SUFFIX}$`,
 )
 const REPLICATE = new RegExp(`(^| )(seed|replicate|replication|rep|repeat|repetition|random state)${SUFFIX}$`)
 const UNNAMED = /^(column 1|unnamed \d+)$/
 const STEP = /(^| )(step|epoch|iteration|iter|round|generation|tick|time|timestep|t)$/
-const CLOCK = /(^| )(timestamp|datetime|date|time|ts|at|created|started|finished|start|end|epoch)( (ms|s|ns|us|utc))?$/
+const CLOCK =
+  /(^| )(timestamp|datetime|date|time|ts|at|created|started|finished|start|end|epoch)( (ms|s|ns|us|utc))?$/
 const DATE = /^\d{4}[-/.]\d\d?[-/.]\d\d?|^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b|^\d\d?:\d\d:\d\d/
 const FILE = /\.[a-z][a-z\d]{0,7}$/i
 const FILE_NAME = /(^| )(file|filename|path|dir|checkpoint|log|url)( name)?$/
@@ -60,7 +63,8 @@ export function labelReason(column: FrameColumn, frame: Frame): string | undefin
     const first = levels.slice(0, 20)
     if (first.every((level) => DATE.test(level))) return 'it holds dates or times'
     if (FILE_NAME.test(name) && first.every((level) => FILE.test(level))) return 'it holds file names'
-    if (ID_ENDING.test(name) || (levels.length > 2 && levels.length > present / 2)) return 'it is an identifier'
+    if (ID_ENDING.test(name) || (levels.length > 2 && levels.length > present / 2))
+      return 'it is an identifier'
     if (levels.length > MANY_LEVELS) return `it has ${whole(levels.length)} levels, too many for a category`
     return column === runIdOf(frame) ? 'it is an identifier' : undefined
   }

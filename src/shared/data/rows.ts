@@ -8,6 +8,11 @@ export function rowsWhere(count: number, passes: (row: number) => boolean): Int3
   return kept === count ? rows : rows.slice(0, kept)
 }
 
+/** Whether an index is among a given share of them. Multiples of the golden ratio spread evenly, in step with no design. */
+export function inSpreadSample(index: number, share: number): boolean {
+  return (index * 0.618_033_988_749_895) % 1 < share
+}
+
 export function pick<Values extends Float64Array | Int32Array>(values: Values, rows: Int32Array): Values {
   const picked = values instanceof Int32Array ? new Int32Array(rows.length) : new Float64Array(rows.length)
   for (let index = 0; index < rows.length; index++) picked[index] = values[rows[index]]

@@ -4,7 +4,7 @@ import type { FrameColumn } from './frame.ts'
 import type { Term } from './prepared.ts'
 import { meanOf, profileOf } from './profile.ts'
 import { AGREEMENT_LEVEL, LEAST_BETWEEN_DF } from './replicates.ts'
-import { firstRows, groupMeans, type Grouping, groupRows, pick, rowsWhere } from './rows.ts'
+import { firstRows, groupMeans, type Grouping, groupRows, inSpreadSample, pick, rowsWhere } from './rows.ts'
 import { baseScales, baseTerms, productTerms, type Scale, scaleTerm, withValues } from './term-columns.ts'
 import { WeightedBasis } from './weighted-basis.ts'
 
@@ -54,11 +54,9 @@ export function screenTerms(
   const cells = groupRows([...set.map(({ values }) => values), ...(unit ? [unit.groups] : [])])
   const first = firstRows(cells)
   const share = Math.max(LEAST_SAMPLE, MOST_CELLS / terms.size) / cells.count
-  // Multiples of the golden ratio spread evenly, and fall in step with no design.
-  const sampled = (cell: number): boolean => (cell * 0.618_033_988_749_895) % 1 < share
   const chosen = rowsWhere(
     cells.count,
-    (cell) => sampled(cell) && set.every(({ values }) => !Number.isNaN(values[first[cell]])),
+    (cell) => inSpreadSample(cell, share) && set.every(({ values }) => !Number.isNaN(values[first[cell]])),
   )
   const rows = pick(first, chosen)
   const screened = responses.slice(0, MOST_RESPONSES)
@@ -82,7 +80,10 @@ export function screenTerms(
 function candidates(set: readonly FrameColumn[]): Bundle[] {
   const scales = set.map(scalesOf)
   const withLogs = (terms: Term[], ...used: Scale[][]): Term[] => [
-    ...used.flat().filter(({ log }) => log).map(scaleTerm),
+    ...used
+      .flat()
+      .filter(({ log }) => log)
+      .map(scaleTerm),
     ...terms,
   ]
   const bundles: Bundle[] = []
@@ -141,10 +142,16 @@ interface Design {
   beyond: Map<string, Float64Array>
 }
 
-function designOf(set: readonly FrameColumn[], terms: Term[], rows: Int32Array, counts: Float64Array): Design {
+function designOf(
+  set: readonly FrameColumn[],
+  terms: Term[],
+  rows: Int32Array,
+  counts: Float64Array,
+): Design {
   const line = new WeightedBasis(counts)
   for (const { values } of set.flatMap(baseTerms)) line.add(line.standardized(pick(values, rows)))
-  const beyond = (term: Term): Float64Array => line.residual(line.standardized(withValues(term, set, rows).values))
+  const beyond = (term: Term): Float64Array =>
+    line.residual(line.standardized(withValues(term, set, rows).values))
   return { counts, line, beyond: new Map(terms.map((term) => [term.name, beyond(term)])) }
 }
 

@@ -1,13 +1,8 @@
 import type { Prepared } from '../data/prepared.ts'
 import type { Fit } from '../fit/result.ts'
 import { listed, significant } from '../text.ts'
-import {
-  type Response,
-  type ResponseLine,
-  type ResponseRequest,
-  responsesOf,
-  settingText,
-} from './response.ts'
+import { type Response, type ResponseLine, type ResponseRequest, settingText } from './response.ts'
+import { responsesOf } from './shaped-effects.ts'
 
 /** Each line of a plot has its own dashes, so that colour carries nothing alone. */
 export const LINE_DASHES = [undefined, '6 4', '2 4', '9 4 2 4', '13 5', '1 6']
@@ -28,7 +23,7 @@ export function responseSentences(response: Response): string[] {
         const { x, y, interior, tested } = line[end]
         const [setting, tried] = [x, tested].map((value) => settingText(value, levels))
         const where = interior
-          ? `near ${from} = ${setting}${tried === setting ? '' : ` (of the values tested, ${tried})`}`
+          ? `near ${from} = ${setting}${tried === setting ? '' : ` (the best value tested is ${tried})`}`
           : `at ${from} = ${setting}`
         return `${end}${withValue ? ` (${significant(y, 3)})` : ''} ${where}`
       }),

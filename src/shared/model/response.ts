@@ -1,17 +1,18 @@
 import { wordsOf } from '../data/identifiers.ts'
 import type { DataSummary, Domain, Factor, Prepared, Term } from '../data/prepared.ts'
-import { distinctValues } from '../data/profile.ts'
+import { distinctValues, profileOf } from '../data/profile.ts'
+import { inSpreadSample, pick, rowsWhere } from '../data/rows.ts'
 import { factorValue } from '../data/term-columns.ts'
 import { InputError } from '../errors.ts'
 import type { Fit } from '../fit/result.ts'
-import type { Arc } from './model.ts'
-import { collapseArcs } from './terms.ts'
 
 const CURVE_STEPS = 200
 const MOST_POINTS = 1500
 const MOST_LINES = 6
 /** A setting with no more values than this was tested at those values, and not over a range. */
 const MOST_TESTED = 32
+/** A turn that gains less than this share of the response's range is only a square's approximation to a plateau. */
+const LEAST_DIP = 0.02
 
 export interface ResponseRequest {
   from: string
@@ -105,34 +106,46 @@ export function responseOf(
   const logScale = moved.some(({ index }) =>
     summary.terms[index].factors?.some(({ variable, log }) => log && variable === from),
   )
-  const tested = distinctValues(xs, domain.levels ? Infinity : MOST_TESTED)
-  const steps = tested && (domain.levels || tested.length === 2) ? tested : stepsOver(domain, logScale)
-  const step = Math.ceil(xs.length / MOST_POINTS)
-  const shown = [...xs.keys()].filter(
-    (row) => row % step === 0 && !Number.isNaN(residual(row) + xs[row] + others[row]),
-  )
   const settings = by === undefined ? [{ value: 0, label: '' }] : linesOf(others, domainOf(by, summary))
-  const nearest = (row: number): number =>
-    leastBy(settings, ({ value }) => Math.abs(value - others[row])).value
+  const exact = by !== undefined && domainOf(by, summary).levels !== undefined
+  const lineOf = others.map((other) =>
+    exact ? other : leastBy(settings, ({ value }) => Math.abs(value - other)).value,
+  )
+  const usable = rowsWhere(xs.length, (row) => !Number.isNaN(residual(row) + xs[row] + others[row]))
+  const share = MOST_POINTS / usable.length
 
-  const lines = settings.map(({ value, label }): ResponseLine => {
+  const lines = settings.flatMap(({ value, label }) => {
+    const own = usable.filter((row) => lineOf[row] === value)
+    if (own.length === 0) return []
     const at = (x: number): Point => ({ x, y: predicted(x, value) })
-    const curve = steps.map(at)
-    const extreme = (sign: number): Extreme => {
-      const best = leastBy(curve, ({ y }) => sign * y)
-      const interior = !domain.levels && best !== curve[0] && best !== curve.at(-1)
-      return { ...best, interior, tested: tested ? leastBy(tested.map(at), ({ y }) => sign * y).x : best.x }
-    }
-    const points = shown
-      .filter(
-        (row) =>
-          nearest(row) === value &&
-          (by === undefined || !domainOf(by, summary).levels || others[row] === value),
-      )
-      .map((row) => ({ x: xs[row], y: predicted(xs[row], value) + residual(row) }))
-    return { label, curve, points, lowest: extreme(1), highest: extreme(-1) }
+    const points = Array.from(
+      own.filter((row) => inSpreadSample(row, share)),
+      (row) => ({ x: xs[row], y: at(xs[row]).y + residual(row) }),
+    )
+    return { label, points, ...curveOver(pick(xs, own), domain, logScale, at) }
   })
   return { ...request, levels: domain.levels, logScale, aim: aimOf(to), lines }
+}
+
+/** A line covers only what was tested with it: settings that were never tried together are not predicted. */
+function curveOver(
+  xs: Float64Array,
+  domain: Domain,
+  logScale: boolean,
+  at: (x: number) => Point,
+): Pick<ResponseLine, 'curve' | 'lowest' | 'highest'> {
+  const tested = distinctValues(xs, domain.levels ? Infinity : MOST_TESTED)
+  const stepped = tested !== undefined && (domain.levels !== undefined || tested.length <= 2)
+  const curve = (stepped ? tested : stepsOver(profileOf(xs), logScale)).map(at)
+  const span = Math.max(...curve.map(({ y }) => y)) - Math.min(...curve.map(({ y }) => y))
+  const extreme = (sign: number): Extreme => {
+    const bestOf = (points: Point[]): Point => leastBy(points, ({ y }) => sign * y)
+    const [inner, end] = [bestOf(curve), bestOf([curve[0], curve.at(-1)!])]
+    const interior = !stepped && Math.abs(inner.y - end.y) > LEAST_DIP * span
+    const best = stepped || interior ? inner : end
+    return { ...best, interior, tested: tested && interior ? bestOf(tested.map(at)).x : best.x }
+  }
+  return { curve, lowest: extreme(1), highest: extreme(-1) }
 }
 
 /** The arc's own equation, or the reduced form: the total effects of the terms that have no causes. */
@@ -168,7 +181,7 @@ function valuesOf(variable: string, { summary, rows }: Required<Prepared>): Floa
   return values
 }
 
-function stepsOver({ min, max }: Domain, logScale: boolean): number[] {
+function stepsOver({ min, max }: Pick<Domain, 'min' | 'max'>, logScale: boolean): number[] {
   const inner = Array.from({ length: CURVE_STEPS - 1 }, (_, step) => (step + 1) / CURVE_STEPS)
   return [
     min,
@@ -202,38 +215,4 @@ function aimOf(name: string): Response['aim'] {
   const low = has(/^(loss|error|latency|cost|time|runtime|duration|rmse|mse|mae|perplexity|failed|defects?)$/)
   const high = has(/^(accuracy|acc|throughput|yield|reward|auc|f1|precision|recall|profit|success)$/)
   return low === high ? undefined : low ? 'lowest' : 'highest'
-}
-
-/** The curved, interacting and categorical effects on the outcomes; without outcomes, such arcs. Each pair comes once. */
-export function shapedEffects(fit: Fit, data: DataSummary, outcomes: readonly string[]): ResponseRequest[] {
-  const total = outcomes.length > 0
-  const links: Arc[] = total
-    ? fit.effects
-        .filter(({ to }) => outcomes.includes(to))
-        .map(({ from, to }) => ({ from, to, kind: 'cause' }))
-    : fit.arcs.filter(({ kind }) => kind === 'cause')
-  const shaped = collapseArcs(links, data.terms).filter(({ shapes }) => shapes.length > 0)
-  const hasLevels = (variable: string): boolean => domainOf(variable, data).levels !== undefined
-  // A line for each level, along the variable that has a range, is easier to read than the reverse.
-  const ordered = shaped.toSorted((one, other) => Number(hasLevels(one.from)) - Number(hasLevels(other.from)))
-  const requests: ResponseRequest[] = []
-  for (const { from, to, shapes, interactsWith } of ordered) {
-    const unseen = interactsWith.filter(
-      (by) => !requests.some((made) => made.to === to && made.from === by && made.by === from),
-    )
-    for (const by of unseen) requests.push({ from, to, by, total })
-    if (unseen.length === 0 && (interactsWith.length === 0 || shapes.includes('curve')))
-      requests.push({ from, to, total })
-  }
-  return requests
-}
-
-const MOST_RESPONSES = 12
-
-/** The responses for `shapedEffects`, as the command line and the report give them. */
-export function responsesOf(fit: Fit, { summary, rows }: Prepared, outcomes: readonly string[]): Response[] {
-  if (!rows || !fit.converged || summary.terms.every(({ kind }) => kind === 'plain')) return []
-  return shapedEffects(fit, summary, outcomes)
-    .slice(0, MOST_RESPONSES)
-    .map((request) => responseOf(fit, { summary, rows }, request))
 }

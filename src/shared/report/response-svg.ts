@@ -13,7 +13,7 @@ const COLOURS = ['#1f62b4', '#b04e08', '#0c6e66', '#1b2024', '#a3275f', '#59636b
 /** A response curve or interaction plot over the data, for the report. */
 export function responseSvg(response: Response): string {
   const { from, to, by, levels, logScale, lines } = response
-  const xs = lines[0].curve.map(({ x }) => x)
+  const xs = [...new Set(lines.flatMap(({ curve }) => curve.map(({ x }) => x)))].sort((a, b) => a - b)
   const ys = lines.flatMap(({ curve, points }) => [...curve, ...points].map(({ y }) => y))
   const inset = levels ? (FRAME.right - FRAME.left) / (2 * xs.length) : 6
   const x = (logScale ? scaleLog : scaleLinear)(

@@ -1,0 +1,295 @@
+import { describe, expect, test } from 'vitest'
+import { describeColumns } from '#shared/data/describe.ts'
+import { correlationOf } from '#shared/data/moments.ts'
+import { prepare, prepareFor } from '#shared/data/prepare.ts'
+import type { DataSettings } from '#shared/data/settings.ts'
+import type { NumberColumn, Source, Table } from '#shared/data/source.ts'
+import type { Knowledge } from '#shared/knowledge/knowledge.ts'
+import { type Random, randomSource } from '#shared/random.ts'
+import { findModels } from '#shared/search/find.ts'
+import { searchOptionsSchema } from '#shared/search/options.ts'
+import { modelOf } from '../../support/models.ts'
+import { type Cells, prepareTable, rolesOf, settingsOf, tableOf } from '../../support/tables.ts'
+
+/** x causes y, beside whatever `more` adds. */
+function logWith(
+  more: (row: number, cells: { x: number; y: number }, random: Random) => Cells,
+  rows = 60,
+): Table {
+  const random = randomSource(1)
+  return tableOf(rows, (row) => {
+    const x = random.normal()
+    const y = x + random.normal()
+    return { ...more(row, { x, y }, random), x, y }
+  })
+}
+
+const reasons = (table: Table, knowledge: Knowledge = [], settings?: Partial<DataSettings>) =>
+  Object.fromEntries(
+    describeColumns(table, settingsOf(settings), knowledge).flatMap(({ name, reason }) =>
+      reason ? [[name, reason]] : [],
+    ),
+  )
+
+const valuesOf = (table: Table, name: string, settings: Partial<DataSettings>) => {
+  const { summary, rows } = prepareTable(table, [], settings)
+  return [...rows!.columns[summary.moments.names.indexOf(name)]]
+}
+
+describe('columns that are set aside', () => {
+  const log = logWith((row, _, random) => ({
+    'column 1': row,
+    runId: 1000 + 7 * row,
+    name: `brave-otter-${row}`,
+    file: `part${row % 2}.csv`,
+    started: `2024-03-${10 + (row % 5)}T10:00:00`,
+    timestamp: 1.7e9 + 61 * row,
+    seed: random.integer(5),
+    version: 3,
+    empty: null,
+    threads: row + 1,
+  }))
+
+  test('constants, ids, file names, timestamps and an index go, and a swept 1, 2, 3 stays', () => {
+    expect(reasons(log)).toEqual({
+      'column 1': 'It numbers the rows.',
+      runId: 'It is an identifier.',
+      name: 'It is an identifier.',
+      file: 'It holds file names.',
+      started: 'It holds dates or times.',
+      timestamp: 'It holds timestamps.',
+      seed: 'It only tells replicates apart.',
+      version: 'It is constant (always 3).',
+      empty: 'It has no values.',
+    })
+    expect(prepareTable(log).summary.variables).toEqual(['threads', 'x', 'y'])
+  })
+
+  test('one comes back by its offer, or by being named in the knowledge', () => {
+    const { offers } = prepareTable(log).summary.notices.find(({ text }) => text.startsWith('file'))!
+    expect(prepareTable(log, [], offers[0].settings).summary.variables).toContain('file')
+    const knowledge: Knowledge = [{ kind: 'forbidden', arc: 'cause', from: 'y', to: 'seed' }]
+    expect(prepareTable(log, knowledge).summary.variables).toContain('seed')
+  })
+
+  test('knowledge of a constant is not dropped in silence, and a constant outcome is refused', () => {
+    expect(prepareTable(log, rolesOf(['version'])).summary.notices.map(({ text }) => text)).toContain(
+      'version is set aside: it is constant (always 3). What the knowledge says of it is not used.',
+    )
+    expect(() => prepareTable(log, rolesOf([], 'version'))).toThrow(
+      'version cannot be the outcome: it is constant',
+    )
+  })
+
+  test('the first column of a file without a header is no index', () => {
+    const random = randomSource(1)
+    expect(reasons(tableOf(20, (row) => ({ 'column 1': row, 'column 2': random.normal() })))).toEqual({})
+  })
+})
+
+describe('exactly dependent columns', () => {
+  const log = logWith((_, { x, y }) => ({ total: Number((x + y).toFixed(6)), w: 0.5 * x }))
+
+  test('are named, and one of each is set aside', () => {
+    expect(reasons(log)).toEqual({
+      x: 'It is an exact copy of w, up to scale.',
+      total: 'It is an exact combination of w and y.',
+    })
+  })
+
+  test('never the outcome or a set variable, whatever the order of the columns', () => {
+    const knowledge = rolesOf(['x'], 'total')
+    const reversed = { ...log, columns: log.columns.toReversed() }
+    for (const table of [log, reversed])
+      expect(prepareTable(table, knowledge).summary.variables.toSorted()).toEqual(['total', 'x'])
+  })
+
+  test('are found where values are missing', () => {
+    const gapped = logWith((row, { x, y }) => ({ total: row % 7 === 0 ? null : x + y }))
+    expect(Object.keys(reasons(gapped))).toEqual(['total'])
+  })
+
+  test('with more columns than rows, only true copies go, and the search runs with a caution', async () => {
+    const random = randomSource(2)
+    const wide = tableOf(10, () => {
+      const cells = Object.fromEntries(
+        Array.from({ length: 12 }, (_, index) => [`v${index}`, random.normal()]),
+      )
+      return { ...cells, z: 2 * cells.v9 }
+    })
+    expect(Object.keys(reasons(wide))).toEqual(['z'])
+    const { problem, models } = await findModels(
+      prepareTable(wide).summary,
+      [],
+      searchOptionsSchema.parse({ top: 1 }),
+    )
+    expect(problem.warnings.join()).toContain('only 10 rows for 12 columns')
+    expect(models[0].score).toSatisfy(Number.isFinite)
+  })
+})
+
+test('extreme units give the correlations of ordinary ones', () => {
+  const { summary } = prepareTable(
+    logWith((_, { x, y }) => ({ huge: 1e9 + x + y * y, tiny: 1e-9 * (y + x * x) })),
+  )
+  const ordinary = prepareTable(logWith((_, { x, y }) => ({ huge: x + y * y, tiny: y + x * x }))).summary
+  const expected = [...correlationOf(ordinary.moments)].map((value) => expect.closeTo(value, 6))
+  expect([...correlationOf(summary.moments)]).toEqual(expected)
+})
+
+test('plain columns are shared with the source, and a knowledge edit reuses the moments', () => {
+  const log = logWith(() => ({}))
+  const [before, after] = [[], rolesOf([], 'y')].map((knowledge) => prepareTable(log, knowledge))
+  expect(before.rows!.columns[0]).toBe((log.columns[0] as NumberColumn).values)
+  expect(after.summary.moments).toBe(before.summary.moments)
+})
+
+describe('categories', () => {
+  const log = logWith((row) => ({ plan: 'CAB'[row % 3], mode: row % 2 ? 'fast' : 'slow' }))
+
+  test('two levels are 0 and 1, and more become indicators that need each other', () => {
+    expect(prepareTable(log, rolesOf(['plan']), { curves: false }).summary.terms).toMatchObject([
+      { name: 'plan=B', of: ['plan'], needs: ['plan=C'] },
+      { name: 'plan=C', of: ['plan'], needs: ['plan=B'] },
+      { name: 'mode', kind: 'plain', formula: "mode == 'slow'" },
+      { name: 'x' },
+      { name: 'y' },
+    ])
+  })
+
+  test('an ordered one takes ranks in the given order, and must place every level', () => {
+    const ordered = (levels: string[]) => ({
+      columns: [{ column: 'plan', kind: 'ordered' as const, levels }],
+    })
+    expect(valuesOf(log, 'plan', ordered(['B', 'C', 'A'])).slice(0, 3)).toEqual([1, 2, 0])
+    expect(() => prepareTable(log, [], ordered(['B', 'C']))).toThrow('leaves out "A"')
+  })
+
+  test('as an outcome it is refused, with the offer to pick a level', () => {
+    expect(() => prepareTable(log, rolesOf([], 'plan'))).toThrow(/it is an outcome.*--level plan=A/)
+    expect(valuesOf(log, 'plan', { columns: [{ column: 'plan', level: 'A' }] }).slice(0, 3)).toEqual([
+      0, 1, 0,
+    ])
+  })
+
+  test('the user is asked of one that may be measured, and never overruled', () => {
+    const { notices, implied } = prepareTable(log).summary
+    expect(notices[0].text).toMatch(/^Did you set plan\?/)
+    expect(implied).toMatchObject([{ kind: 'exogenous', variable: 'plan' }])
+    expect(() => prepareTable(log, [{ kind: 'required', arc: 'cause', from: 'x', to: 'plan' }])).toThrow(
+      'x acts on it',
+    )
+    const tiers = [['x'], ['plan']].map((variables) => ({ variables, forbidWithin: false }))
+    expect(() => prepareTable(log, [{ kind: 'tiers', tiers }])).toThrow('in a later tier')
+  })
+
+  test('the reference level changes no score', async () => {
+    const scoreWith = async (levels: string) => {
+      const table = logWith((row, { x }, random) => ({
+        plan: levels[row % 3],
+        z: x + (row % 3) + random.normal(),
+      }))
+      const { summary } = prepareTable(table)
+      return (await findModels(summary, [], searchOptionsSchema.parse({ method: 'exact', top: 1 }))).models[0]
+        .score
+    }
+    expect(await scoreWith('ABC')).toBeCloseTo(await scoreWith('CAB'), 6)
+  })
+})
+
+describe('settings', () => {
+  const log = logWith((row) => ({ v: [4, -99, 1, 4, 9, 16][row], site: 'ab'[row % 2] }), 6)
+  const v = (column: object, more?: Partial<DataSettings>) =>
+    valuesOf(log, 'v', { columns: [{ column: 'v', missingCodes: ['−99'], ...column }], ...more })
+
+  test('missing codes come before transforms, and tied ranks are shared', () => {
+    expect(v({ transform: 'sqrt' })).toEqual([2, NaN, 1, 2, 3, 4])
+    expect(v({ transform: 'rank' })).toEqual([2.5, NaN, 1, 2.5, 4, 5])
+    expect(v({ transform: 'log' })[2]).toBe(0)
+    expect([...(log.columns[0] as NumberColumn).values]).toEqual([4, -99, 1, 4, 9, 16])
+  })
+
+  test('a logarithm that does not exist stops the analysis, but not the description', () => {
+    const settings = { columns: [{ column: 'v', transform: 'log' as const }] }
+    expect(() => prepareTable(log, [], settings)).toThrow('v has 1 value without a logarithm')
+    expect(describeColumns(log, settingsOf(settings), [])[0]).toMatchObject({ used: false, problem: true })
+  })
+
+  test('filters keep each row’s place in the source', () => {
+    const filters: DataSettings['filters'] = [
+      { kind: 'range', column: 'v', min: 0, max: 9 },
+      { kind: 'rows', drop: [2] },
+    ]
+    expect([...prepareTable(log, [], { filters }).rows!.sourceRows]).toEqual([0, 3, 4])
+    const none = { filters: [{ kind: 'levels' as const, column: 'site', keep: ['c'] }] }
+    expect(() => prepareTable(log, [], none)).toThrow('There are 0 rows to analyse')
+  })
+
+  test('two columns cannot share a name', () => {
+    expect(() => prepareTable(log, [], { columns: [{ column: 'v', rename: 'x' }] })).toThrow(
+      'Two columns are called "x"',
+    )
+  })
+})
+
+describe('missing values', () => {
+  const log = logWith((row, _, random) => ({
+    a: row < 10 ? null : random.normal(),
+    b: row >= 5 && row < 20 ? null : random.normal(),
+  }))
+
+  test('every row is fitted, and the score counts the smallest overlap', () => {
+    const { moments, scoreMoments, incomplete } = prepareTable(log).summary
+    expect([moments.n, scoreMoments!.n, incomplete]).toEqual([60, 40, true])
+  })
+
+  test('listwise deletion keeps complete rows, of the model’s variables only when one is given', () => {
+    expect(prepareTable(log, [], { missing: 'listwise' }).summary).toMatchObject({
+      moments: { n: 40 },
+      incomplete: false,
+    })
+    expect(
+      prepareFor(modelOf('a>y'), log, settingsOf({ missing: 'listwise' }), []).prepared.summary.moments.n,
+    ).toBe(50)
+  })
+
+  test('a column with next to no values is set aside', () => {
+    expect(reasons(logWith((row) => ({ rare: row < 2 ? row : null })))).toEqual({ rare: 'It has 2 values.' })
+  })
+})
+
+test('a published matrix is scaled by (n − 1)/n, and refuses what needs rows', () => {
+  const matrix: Source = {
+    kind: 'matrix',
+    rows: 10,
+    names: ['a', 'b'],
+    covariance: Float64Array.of(1, 0.5, 0.5, 2),
+  }
+  expect([...prepare(matrix, settingsOf(), []).summary.moments.covariance]).toEqual([0.9, 0.45, 0.45, 1.8])
+  const settings = settingsOf({ columns: [{ column: 'a', transform: 'log' }] })
+  expect(() => prepare(matrix, settings, [])).toThrow('need rows')
+})
+
+describe('the data for a given model', () => {
+  const log = logWith((row, { x }) => ({ id: row, dose: 1 + (row % 5), plan: 'ABC'[row % 3], twice: 2 * x }))
+  const causesFor = (arcs: string) =>
+    prepareFor(modelOf(arcs), log, settingsOf(), [])
+      .model.arcs.flatMap(({ from, kind }) => (kind === 'cause' ? from : []))
+      .sort()
+
+  test('a name stands for its terms, and a term brings its lower ones', () => {
+    expect(causesFor('plan>y ID>y')).toEqual(['id', 'plan=B', 'plan=C'])
+    expect(causesFor('log(dose)^2>y')).toEqual(['log(dose)', 'log(dose)^2'])
+    expect(causesFor('dose*plan>y')).toEqual(['dose', 'dose*plan=B', 'dose*plan=C', 'plan=B', 'plan=C'])
+  })
+
+  test.each([
+    ['doze>y', 'Did you mean "dose"?'],
+    ['x>plan', 'can only be a cause'],
+    ['x>dose^2', 'can only be a cause'],
+    ['log(x)>y', 'values of zero or less'],
+    ['x>y twice>y', 'exact copy'],
+  ])('%s is refused', (arcs, message) => {
+    expect(() => causesFor(arcs)).toThrow(message)
+  })
+})
