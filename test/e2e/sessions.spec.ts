@@ -6,12 +6,15 @@ import type { Page } from '@playwright/test'
 import { simulatedLog } from '../support/sessions.ts'
 import { expect, ROOT, test } from './support.ts'
 
-const sewall = (...args: string[]) => promisify(execFile)(process.execPath, [join(ROOT, 'out/main/cli.js'), ...args])
+const sewall = (...args: string[]) =>
+  promisify(execFile)(process.execPath, [join(ROOT, 'out/main/cli.js'), ...args])
 
 /** Each variable and arc, as a screen reader hears it. */
 async function diagramOf(page: Page) {
   await page.locator('[data-variable]').first().waitFor()
-  return page.locator('[data-key][role=button]').evaluateAll((marks) => marks.map((mark) => mark.ariaLabel).sort())
+  return page
+    .locator('[data-key][role=button]')
+    .evaluateAll((marks) => marks.map((mark) => mark.ariaLabel).sort())
 }
 
 test('a draft survives a crash, gets a name, and reopens as it was left', async ({ launch, file }) => {
@@ -71,7 +74,14 @@ test("the command line's sessions and data files open in a running Sewall", asyn
   const log = file('trials.csv', simulatedLog(4, 200))
   const session = file('trials.sewall')
   await sewall('search', log, '--session', session)
-  await sewall('search', log, '--session', session, '--columns', readFileSync(log, 'utf8').split(',', 3).join())
+  await sewall(
+    'search',
+    log,
+    '--session',
+    session,
+    '--columns',
+    readFileSync(log, 'utf8').split(',', 3).join(),
+  )
   const app = await launch()
   const open = (path: string) => sewall('open', path, `--user-data-dir=${file('user-data')}`)
 
@@ -85,7 +95,9 @@ test("the command line's sessions and data files open in a running Sewall", asyn
   })
 
   await test.step('while it is open, the command can read it but not write it', async () => {
-    const refused = await sewall('search', file('more.csv', simulatedLog(4, 50)), '--session', session).catch((error) => error)
+    const refused = await sewall('search', file('more.csv', simulatedLog(4, 50)), '--session', session).catch(
+      (error) => error,
+    )
     expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('is open in another Sewall') })
     expect(JSON.parse((await sewall('export', session, '--format', 'json')).stdout).variables).toHaveLength(3)
   })
@@ -94,4 +106,12 @@ test("the command line's sessions and data files open in a running Sewall", asyn
     const page = await app.newWindow(() => open(file('more.csv')))
     await expect(page.getByRole('dialog')).toContainText('more.csv')
   })
+})
+
+test('a session of the first format shows its models and its comparison', async ({ launch, file }) => {
+  const app = await launch(file('old.sewall', readFileSync(join(ROOT, 'test/fixtures/format-1.sewall'))))
+  await expect(app.page.getByRole('heading', { name: 'Our best' })).toBeVisible()
+  await expect(app.page.locator('[data-variable]')).toHaveCount(6)
+  await app.menu('compare')
+  await expect(app.page.locator('[data-variable=finishTime]')).toHaveCount(3)
 })
