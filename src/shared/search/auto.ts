@@ -4,7 +4,7 @@ import type { Found, Method } from './method.ts'
 import { searchOrder } from './order/index.ts'
 
 /** The tables of 20 variables, which take about a second. */
-const QUICK_STEPS = 3.5e8
+const QUICK_STEPS = 5.5e7
 
 /** What the exact search may spend on constraints that bind whole models: a fraction of a second. */
 const BRANCHING_BUDGET = 1.5e8

@@ -1,7 +1,7 @@
 import type { Families, Limits } from './families.ts'
 import type { Meter } from './meter.ts'
 import { trailingScores } from './orders.ts'
-import { bitCount, bitsOf, minimiseOverSubsets, squeezed, widened } from './subsets.ts'
+import { bitCount, bitsOf, lowerBySubsets, lowerSupersets, squeezed, widened } from './subsets.ts'
 
 /** Covers the rounding between two ways of summing one score. */
 const SLACK = 1e-6
@@ -98,13 +98,17 @@ function usefulFamilies(solved: Solved, trailing: Float64Array, variable: number
   const { families, limits, leading, meter } = solved
   const others = (leading.length - 1) ^ (1 << variable)
   // The best score of all the other variables if a set comes before this one, indexed by the set's complement.
-  const around = new Float64Array(leading.length / 2)
-  meter.spend(around.length)
-  for (let place = 0; place < around.length; place++) {
-    const before = others ^ widened(place, variable)
-    around[place] = leading[before] + trailing[before | (1 << variable)]
-  }
-  minimiseOverSubsets(around, meter)
+  const around = new Float64Array(leading.length / 2).fill(Infinity)
+  const least = solved.best[variable].at(-1)!
+  lowerBySubsets(around, meter, (first, end) => {
+    let lowered = false
+    for (let place = first; place < end; place++) {
+      const before = others ^ widened(place, variable)
+      const score = leading[before] + trailing[before | (1 << variable)]
+      if (score + least < limit && score < around[place]) lowered = lowerSupersets(around, place, end, score)
+    }
+    return lowered
+  })
   const useful = new Best<Family>(Infinity, Infinity)
   families.each(variable, limits, others, (causes, score) => {
     if (!(score + around[squeezed(others & ~causes, variable)] < limit)) return

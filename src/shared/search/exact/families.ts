@@ -2,7 +2,15 @@ import type { Graph } from '../../model/graph.ts'
 import type { Problem } from '../problem.ts'
 import { anchorsOf } from '../variable-graph.ts'
 import type { Meter } from './meter.ts'
-import { BLOCK, bitCount, bitsOf, logDeterminants, minimiseOverSubsets, widened } from './subsets.ts'
+import {
+  BLOCK,
+  bitCount,
+  bitsOf,
+  logDeterminants,
+  lowerBySubsets,
+  lowerSupersets,
+  widened,
+} from './subsets.ts'
 
 /** For each variable that can have causes, the sets of those that it may not have and of those that it must. */
 export interface Limits {
@@ -25,6 +33,8 @@ export class Families {
   /** A family scores the difference between the cost of its set with and without the variable. */
   private readonly costs: Float64Array
   private readonly priors: { bit: number; charge: number }[][]
+  /** The most that priors can take off each variable's score. */
+  private readonly bonuses: Float64Array
   private readonly needs: number[]
   private readonly anchors: number[] | undefined
 
@@ -46,6 +56,9 @@ export class Families {
       terms
         .map((from, at) => ({ bit: 1 << at, charge: priorCharge?.[from * size + to] ?? 0 }))
         .filter(({ charge }) => charge !== 0),
+    )
+    this.bonuses = Float64Array.from(this.priors, (priors) =>
+      priors.reduce((sum, { charge }) => sum + Math.max(0, -charge), 0),
     )
     const matrix = correlation.map(
       (_, at) => correlation[terms[Math.floor(at / size)] * size + terms[at % size]],
@@ -85,21 +98,40 @@ export class Families {
   /** For each set of the other variables, the best score of a family drawn from it and the exogenous terms. */
   bestWithin(variable: number, limits: Limits): Float64Array {
     const table = new Float64Array(2 ** (this.count - 1)).fill(Infinity)
-    const [banned, required] = [limits.banned[variable], limits.required[variable]]
-    this.eachExogenousSet(variable, limits, (exogenous) => {
-      for (let first = 0; first < table.length; first += BLOCK) {
-        const end = Math.min(table.length, first + BLOCK)
-        this.meter.spend(2 * (end - first))
-        for (let place = first; place < end; place++) {
-          const causes = widened(place, variable) | exogenous
-          if ((causes & (banned | required)) !== required) continue
-          const score = this.score(variable, causes)
-          if (score < table[place]) table[place] = score
-        }
-      }
-    })
-    minimiseOverSubsets(table, this.meter)
+    this.eachExogenousSet(variable, limits, (exogenous) =>
+      lowerBySubsets(table, this.meter, (first, end) =>
+        this.offer(table, first, end, variable, exogenous, limits),
+      ),
+    )
     return table
+  }
+
+  /** The innermost loop. It nearly always ends at the first test, which no family that could lower the table fails. */
+  private offer(
+    table: Float64Array,
+    first: number,
+    end: number,
+    variable: number,
+    exogenous: number,
+    limits: Limits,
+  ): boolean {
+    const { costs } = this
+    const self = 1 << variable
+    const bonus = this.bonuses[variable]
+    let lowered = false
+    // Adding 1 with the variable's own bit set carries over it.
+    for (
+      let place = first, causes = widened(first, variable) | exogenous;
+      place < end;
+      place++, causes = ((causes | self) + 1) & ~self
+    ) {
+      if (!(costs[causes | self] - costs[causes] - bonus < table[place])) continue
+      const required = limits.required[variable]
+      if ((causes & (limits.banned[variable] | required)) !== required) continue
+      const score = this.score(variable, causes)
+      if (score < table[place]) lowered = lowerSupersets(table, place, end, score)
+    }
+    return lowered
   }
 
   /** Visits each family within the limits whose causes, but for exogenous terms, are drawn from `among`. */
@@ -130,11 +162,11 @@ export class Families {
     const required = limits.required[variable] & all
     const optional = all & ~required & ~limits.banned[variable]
     const needy = bitsOf(all).filter((bit) => this.needs[bit] !== 0)
-    for (let set = optional; ; set = (set - 1) & optional) {
+    for (let set = 0; ; set = (set - optional) & optional) {
       const causes = set | required
       this.meter.spend(8)
       if (needy.every((bit) => !(causes & (1 << bit)) || (this.needs[bit] & ~causes) === 0)) visit(causes)
-      if (set === 0) return
+      if (set === optional) return
     }
   }
 
@@ -142,10 +174,13 @@ export class Families {
   private addCharges(): void {
     const { n, penalty, maxParents } = this.problem
     const { costs } = this
-    for (let set = 0; set < costs.length; set++) {
-      if (set % BLOCK === 0) this.meter.spend(Math.min(BLOCK, costs.length))
-      const terms = bitCount(set)
-      costs[set] = terms > maxParents + 1 ? Infinity : n * costs[set] + (penalty * terms * (terms - 1)) / 2
+    const charges = Float64Array.from({ length: 32 }, (_, k) =>
+      k > maxParents + 1 ? Infinity : (penalty * k * (k - 1)) / 2,
+    )
+    for (let first = 0; first < costs.length; first += BLOCK) {
+      const end = Math.min(costs.length, first + BLOCK)
+      this.meter.spend(end - first)
+      for (let set = first; set < end; set++) costs[set] = n * costs[set] + charges[bitCount(set)]
     }
   }
 }

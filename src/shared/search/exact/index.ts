@@ -5,7 +5,7 @@ import { counted, whole } from '../../text.ts'
 import type { Work } from '../../work.ts'
 import type { Candidate, Found, SearchStep } from '../method.ts'
 import type { SearchOptions } from '../options.ts'
-import { polish } from '../polish.ts'
+import { Finish } from '../order/finish.ts'
 import type { Problem } from '../problem.ts'
 import { hasHiddenCause, scoreGraph } from '../score.ts'
 import { Branching } from './branching.ts'
@@ -22,9 +22,7 @@ const BUDGET = 1.5e9
 const UNAIDED = 5e6
 
 /** Tables of more steps than this take long enough to be stopped, so a local search first finds a model to keep. */
-const LONG = 5e8
-
-const RESTARTS = 30
+const LONG = 1e8
 
 const UNPROVEN =
   'Under this knowledge there were too many cases to go through, so these models are the best found, not proven best.'
@@ -44,7 +42,7 @@ export function exactMemory(problem: Problem): number {
 /** About how many steps the tables take. */
 export function exactSteps(problem: Problem): number {
   const count = effectCount(problem)
-  return (9 + count) * 2 ** problem.size + count * 2 ** count * (1 + Math.max(2, count - 8))
+  return (9 + 1.5 * count) * 2 ** problem.size + 0.5 * count * 2 ** count
 }
 
 /** The provably best classes, among cause arcs, that honour the knowledge. */
@@ -58,11 +56,20 @@ export function searchExact(
   const { top } = options
   const stopped = (): boolean => work.stopped()
   const steps = exactSteps(problem)
-  const early = steps > LONG ? polish(problem, [problem.fixed], top, 0, stopped) : []
+  const climbed = (starts: Graph[]): Candidate[] => {
+    const finish = new Finish(problem, top, options.seed, stopped)
+    finish.steer(starts, () => {})
+    if (top > 1) finish.listNeighbours()
+    return scored(
+      problem,
+      finish.candidates.map(({ graph }) => graph),
+    )
+  }
+  const early = steps > LONG ? climbed([problem.fixed]) : []
   const explored = (): number => Math.ceil(meter.spent / 8)
   let branching: Branching | undefined
   const meter = new Meter(() => {
-    const done = Math.min(0.99, meter.spent / (top > 1 ? 2 * steps : steps))
+    const done = Math.min(0.99, meter.spent / (top > 1 ? 2.7 * steps : steps))
     work.report({ stage: 'exact', explored: explored(), done, best: branching?.candidates()[0] ?? early[0] })
     return !stopped()
   })
@@ -87,7 +94,7 @@ export function searchExact(
   if (hasHiddenCause(problem, problem.fixed)) {
     within(top, 3 * steps + UNAIDED)
     const graphs = tree.candidates().map(({ graph }) => graph)
-    const polished = polish(problem, [graphs[0] ?? relaxed, problem.fixed], top, RESTARTS, stopped)
+    const polished = climbed([graphs[0] ?? relaxed, problem.fixed])
     return {
       candidates: [...polished, ...scored(problem, graphs)].sort(byScore),
       explored: explored(),
@@ -99,8 +106,7 @@ export function searchExact(
     if (!aided && within(classes, tables + Math.min(UNAIDED, budget))) return true
     if (!aided) {
       const starts = [tree.candidates()[0]?.graph ?? relaxed, problem.fixed]
-      for (const candidate of [...early, ...polish(problem, starts, top, RESTARTS, stopped)])
-        tree.offer(candidate)
+      for (const candidate of [...early, ...climbed(starts)]) tree.offer(candidate)
     }
     aided = true
     return !stopped() && within(classes, tables + budget)

@@ -55,40 +55,39 @@ export function logDeterminants(matrix: Float64Array, size: number, meter: Meter
   return table
 }
 
-/** Replaces each set's value with the least among its subsets. Two bits are taken in each pass. */
-export function minimiseOverSubsets(
+/** `lowerBySubsets` offers values in runs of this many sets. */
+const RUN = 64
+
+/**
+ * Offers a value for each set to a table in which no set exceeds its subsets, and keeps it so. `offer` goes through
+ * one run in order, calls `lowerSupersets` for each value under the table's, and tells whether there was one. Each
+ * half of the table is finished before the half that adds a bit to it, and is passed on only if it changed: few
+ * sets beat all their subsets, so most of the passing on is spared.
+ */
+export function lowerBySubsets(
   table: Float64Array,
   meter: Meter,
-  start = 0,
-  length = table.length,
+  offer: (first: number, end: number) => boolean,
 ): void {
-  if (length > BLOCK) {
-    const quarter = length >> 2
-    for (let part = 0; part < 4; part++) minimiseOverSubsets(table, meter, start + part * quarter, quarter)
-    for (let first = start; first < start + quarter; first += BLOCK) {
-      meter.spend(4 * BLOCK)
-      minimiseQuarters(table, first, Math.min(BLOCK, quarter), quarter)
-    }
-    return
+  const lower = (first: number, length: number): boolean => {
+    if (length === Math.min(BLOCK, table.length)) meter.spend(3 * length)
+    if (length <= RUN) return offer(first, first + length)
+    const half = length >> 1
+    const changed = lower(first, half)
+    if (changed) passOn(table, first, half)
+    return lower(first + half, half) || changed
   }
-  meter.spend(4 * length)
-  let stride = 1
-  for (; 4 * stride <= length; stride *= 4)
-    for (let first = start; first < start + length; first += 4 * stride)
-      minimiseQuarters(table, first, stride, stride)
-  if (stride === length) return
-  for (let at = start; at < start + stride; at++)
-    if (table[at] < table[at + stride]) table[at + stride] = table[at]
+  lower(0, table.length)
 }
 
-function minimiseQuarters(table: Float64Array, first: number, count: number, stride: number): void {
-  for (let at = first, end = first + count; at < end; at++) {
-    const neither = table[at]
-    let low = table[at + stride]
-    let high = table[at + 2 * stride]
-    if (neither < low) table[at + stride] = low = neither
-    if (neither < high) table[at + 2 * stride] = high = neither
-    if (high < low) low = high
-    if (low < table[at + 3 * stride]) table[at + 3 * stride] = low
-  }
+/** Lowers a set and its supersets within its run, which ends at `end`. */
+export function lowerSupersets(table: Float64Array, set: number, end: number, value: number): true {
+  for (let superset = set; superset < end; superset = (superset + 1) | set)
+    if (value < table[superset]) table[superset] = value
+  return true
+}
+
+function passOn(table: Float64Array, first: number, half: number): void {
+  for (let set = first, end = first + half; set < end; set++)
+    if (table[set] < table[set + half]) table[set + half] = table[set]
 }

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest'
+import { scratchFiles, sewall, sewallJson } from '../../support/cli.ts'
+
+const file = scratchFiles()
+const matrix = file('chain.cov.txt', '400\na b c\n1\n0.6 1\n0.36 0.6 1\n')
+const beliefs = file(
+  'beliefs.json',
+  '{"outcomes": ["C"], "independent": [{"between": ["a", "c"], "note": "By design."}]}',
+)
+
+test('knowledge is matched to the data, tested and priced', () => {
+  const { stdout, status } = sewall('knowledge', beliefs, matrix, '--prices')
+  expect(status).toBe(0)
+  expect(stdout).toMatch(/^ +3\.0 {2}c is an outcome/m)
+  expect(stdout).toMatch(
+    /^ +\d+\.\d {2}a and c are independent\.\n +By design\.\n +Refuted: r = \+0\.36, p < 0\.001\./m,
+  )
+})
+
+test('a search points out a refuted independence, and prices each belief on request', () => {
+  const {
+    warnings,
+    models,
+    beliefs: priced,
+  } = sewallJson('search', matrix, '--knowledge', beliefs, '--prices')
+  expect(warnings).toContainEqual(expect.stringContaining('The data contradict “a and c are independent”'))
+  const free = sewallJson('search', matrix, '--outcome', 'c').models[0].score
+  expect(priced[1]).toMatchObject({
+    price: expect.closeTo(models[0].score - free, 6),
+    test: { refuted: true },
+  })
+})
+
+test('a file is converted, with what Tetrad cannot express on standard error', () => {
+  const { stdout, stderr } = sewall('knowledge', beliefs, matrix, '--format', 'tetrad')
+  expect(stdout).toContain('forbiddirect\nc a\nc b\n')
+  expect(stderr).toContain('a and c are independent: left out')
+  expect(JSON.parse(sewall('knowledge', file('back.txt', stdout), '--format', 'json').stdout)).toEqual({
+    forbidden: [
+      { from: 'c', to: 'a' },
+      { from: 'c', to: 'b' },
+    ],
+  })
+})
+
+test('a conflict exits with 2 and names its members, even without data', () => {
+  const { status, stderr } = sewall('knowledge', file('cycle.txt', 'requiredirect\na b\nx y\nb a\n'))
+  expect(status).toBe(2)
+  expect(stderr).toContain('“a directly causes b” and “b directly causes a”')
+})
