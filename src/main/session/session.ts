@@ -160,14 +160,15 @@ export class Session {
         }
       }
     }
-    const header = { finishedAt: new Date().toISOString(), request, search: stored.search }
+    const header = JSON.stringify({ finishedAt: new Date().toISOString(), request, search: stored.search })
+    const readBack = this.headerOf({ id: 0, header, source_id: request.data.sourceId })
     const { lastInsertRowid } = this.write((database) => {
       for (const tail of tails) insertChunk(database, tail)
       return database
         .prepare('INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)')
-        .run(request.data.sourceId, JSON.stringify(header), stored.models.length, count, ...owners)
+        .run(request.data.sourceId, header, stored.models.length, count, ...owners)
     })
-    return { id: Number(lastInsertRowid), ...header, ...stored }
+    return { ...readBack, ...stored, id: Number(lastInsertRowid) }
   }
 
   async run(id: number): Promise<Run> {
@@ -195,11 +196,9 @@ export class Session {
     const unused = `FROM sources WHERE id NOT IN (SELECT source_id FROM runs)
       AND instr((SELECT json FROM workspace), id) = 0`
     if (this.all(`SELECT 1 ${unused}`).length > 0) this.write((database) => database.exec(`DELETE ${unused}`))
-    const strays = this.all<{
-      owner: string
-    }>(`SELECT DISTINCT owner FROM chunks EXCEPT SELECT chunks FROM sources
-      EXCEPT SELECT result_chunks FROM runs EXCEPT SELECT explored_chunks FROM runs`)
-    await this.dropChunks(strays.map(({ owner }) => owner))
+    const strays = `SELECT DISTINCT owner FROM chunks EXCEPT SELECT chunks FROM sources
+      EXCEPT SELECT result_chunks FROM runs EXCEPT SELECT explored_chunks FROM runs`
+    await this.dropChunks(this.all<{ owner: string }>(strays).map(({ owner }) => owner))
   }
 
   async dropChunks(owners: string[]): Promise<void> {
@@ -277,7 +276,7 @@ export class Session {
     return row
   }
 
-  private headerOf(row: RunRow): RunHeader {
+  private headerOf(row: Pick<RunRow, 'id' | 'header' | 'source_id'>): RunHeader {
     try {
       const header = runHeaderSchema.parse({ ...JSON.parse(row.header), id: row.id })
       if (Number.isNaN(Date.parse(header.finishedAt))) throw new Error('its date is not one')

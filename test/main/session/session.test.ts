@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { readRun, recordRun } from '#main/session/record.ts'
 import { formatOf, migrate, migrations } from '#main/session/schema.ts'
 import { Session } from '#main/session/session.ts'
+import { methodSchema } from '#shared/search/options.ts'
 import { scratchFiles } from '../../support/cli.ts'
 import { analysed, integrityOf, simulatedTable, withSqlite } from '../../support/sessions.ts'
 
@@ -21,9 +22,25 @@ test('data, knowledge, a run and its explored models are all there after reopeni
   session.close()
   withSqlite(file('whole.sewall'), (database) => {
     expect(database.pragma('journal_mode', { simple: true })).toBe('delete')
-    expect(database.prepare("SELECT name FROM pragma_table_list WHERE NOT strict AND name NOT GLOB 'sqlite_*'").all()).toEqual([])
+    expect(
+      database
+        .prepare("SELECT name FROM pragma_table_list WHERE NOT strict AND name NOT GLOB 'sqlite_*'")
+        .all(),
+    ).toEqual([])
   })
 })
+
+test.each(methodSchema.options)(
+  'a run of %s on curves and categories reads back the same',
+  async (method) => {
+    const analysis = await analysed('sweep', { method, top: 2, restarts: 1, bestFirst: { maxModels: 300 } })
+    const { id } = await recordRun(file('methods.sewall'), analysis)
+    const session = new Session(file('methods.sewall'), 'read')
+    expect(await session.run(id)).toEqual({ ...session.runs().at(-1), ...analysis.output.result })
+    expect(await session.explored(id)).toEqual(analysis.output.explored)
+    session.close()
+  },
+)
 
 test('adding runs keeps what the user made, stores the same data once, and shows the latest', async () => {
   const path = file('added.sewall')
