@@ -25,6 +25,12 @@ function sampleOf(text: string, fewestLines: number): string {
   return text.slice(0, end)
 }
 
+function linesIn(text: string): number {
+  let count = 1
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++
+  return count
+}
+
 /** Adds rows that may hold quotes, and returns the start of one that goes on in the next block. */
 function addQuoted(text: string, dialect: Dialect, grid: Grid): string {
   const { rows, rest, malformed } = splitRows(text, dialect)
@@ -70,8 +76,8 @@ export async function readDelimited(
     dialect.delimiter,
   )
   const scanner = new Scanner(grid, dialect)
-  const lineSize = sample.length / start.length
-  grid.table.expect((1.05 * (job.preview ? first.length : Math.max(first.length, contents.size))) / lineSize)
+  const growth = job.preview ? 1 : Math.max(1, (1.03 * contents.size) / first.length)
+  grid.table.expect(linesIn(first) * growth)
   let open = ''
   for await (const block of all) {
     job.partial = job.preview && grid.table.rows > 0
