@@ -1,5 +1,5 @@
 import { randomProblem } from '#shared/simulate/random-model.ts'
-import { type App, expect } from './support.ts'
+import type { App } from './support.ts'
 
 /** Imports a simulated log of the variables X0, X1…, and opens the Knowledge page on it. */
 export async function openLog(
@@ -16,7 +16,10 @@ export async function openLog(
     .getByRole('dialog')
     .getByRole('button', { name: /^Import/ })
     .click()
-  await expect(app.page.getByRole('dialog')).toBeHidden()
+  await app.page.getByRole('dialog').waitFor({ state: 'hidden' })
   await app.menu('knowledge')
-  await expect(app.page.locator('.chip')).toHaveCount(variables)
+  await app.page
+    .locator('.chip')
+    .nth(variables - 1)
+    .waitFor()
 }

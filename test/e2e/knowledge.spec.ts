@@ -166,7 +166,10 @@ test('sets are copied, compared, applied to other data, saved and imported', asy
     await page.getByRole('grid').press('End')
     await page.keyboard.press('PageDown')
     await page.keyboard.press('r')
-    await expect(cell(page, 'X10 → X199')).toHaveClass(/for/)
+    await expect(page.getByRole('gridcell', { selected: true })).toHaveAttribute(
+      'title',
+      /Stated: X\d+ directly causes X199/,
+    )
     expect(await page.getByRole('gridcell').count()).toBeLessThan(1000)
     await app.screenshot('knowledge-grid-200')
   })

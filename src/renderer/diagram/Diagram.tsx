@@ -22,6 +22,8 @@ interface DiagramProps {
   legend?: boolean
   /** Another model of the same variables, whose layout this one takes. */
   layoutOf?: ShownModel | DiagramModel
+  /** The session remembers each layout, so that variables stay put from one model to the next. */
+  steady?: boolean
 }
 
 export function diagramModelOf(model: ShownModel | DiagramModel): DiagramModel {
@@ -46,6 +48,7 @@ export function Diagram({
   label = 'Path diagram',
   legend = false,
   layoutOf,
+  steady,
 }: DiagramProps): ReactElement {
   const coefficients = useStore((state) => state.view.coefficients)
   const figure = useMemo(() => opening(figureOf(diagramModelOf(model), coefficients)), [model, coefficients])
@@ -54,7 +57,7 @@ export function Diagram({
     const names = new Set(other?.variables.map(({ name }) => name))
     return other && figure.variables.every(({ name }) => names.has(name)) ? other : figure
   }, [layoutOf, figure])
-  const { layout } = useArrangement(guide)
+  const { layout } = useArrangement(guide, steady ? 'loosely' : undefined)
   const scene = useMemo(() => sceneOf(figure, layout), [figure, layout])
   const omitted = scene.omitted > 0 && `Not shown: ${counted(scene.omitted, 'more variable')}`
   return (

@@ -51,7 +51,7 @@ export function Preview(): ReactElement {
         </div>
       )}
       {model ? (
-        <Diagram model={model} label="The best model" legend />
+        <Diagram model={model} label="The best model" legend steady />
       ) : (
         !run && (
           <Empty
