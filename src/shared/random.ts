@@ -8,9 +8,9 @@ export interface Random {
 
 /** A seeded SplitMix32 stream. The benchmark problems depend on its exact sequence. */
 export function randomSource(seed: number): Random {
-  let state = Math.imul(seed + 1, 0x9e3779b1) >>> 0
+  let state = Math.imul(seed + 1, 0x9e3779b1)
   const uniform = (): number => {
-    state = (state + 0x9e3779b9) >>> 0
+    state = (state + 0x9e3779b9) | 0
     let z = Math.imul(state ^ (state >>> 16), 0x21f0aaad)
     z = Math.imul(z ^ (z >>> 15), 0x735a2d97)
     return (((z ^ (z >>> 15)) >>> 0) + 0.5) / 2 ** 32

@@ -1,7 +1,7 @@
 import { prepareRows } from '../data/prepare-rows.ts'
 import type { Prepared } from '../data/prepared.ts'
 import { InputError } from '../errors.ts'
-import { resampler } from '../fit/resample.ts'
+import { drawCounts, drawnRows, unitRows } from '../fit/resample.ts'
 import { withRows } from '../fit/sample.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
 import { type Arc, pairKey } from '../model/model.ts'
@@ -48,14 +48,25 @@ type Finding = { arcs: (Arc & { decided: boolean })[]; failed: boolean } | undef
 export const stabilityJob: Job<Setup, number, Finding> = {
   name: 'stability',
   start({ prepared, knowledge, options }, stopped) {
-    const draw = resampler(prepared.rows.sourceRows.length, prepared.rows.clusters, options.seed)
+    const { sourceRows, clusters } = prepared.rows
+    const units = unitRows(sourceRows.length, clusters)
     return async (index) => {
       if (stopped()) return undefined
-      const { rows, clusters } = draw(index)
-      const { summary } = prepareRows(prepared, rows, knowledge, clusters)
+      const drawn = drawnRows(units, drawCounts(options.seed, index, new Int32Array(units.length)))
+      const { summary } = prepareRows(prepared, drawn.rows, knowledge, clusters && drawn.units)
       try {
-        const { models } = await findModels(summary, knowledge, { ...options, top: 1, threads: 1 }, soloWork(stopped))
-        const arcs = collapseArcs(models[0].arcs, summary.terms).map(({ from, to, kind, parts }) => ({ from, to, kind, decided: parts[0].decided }))
+        const { models } = await findModels(
+          summary,
+          knowledge,
+          { ...options, top: 1, threads: 1 },
+          soloWork(stopped),
+        )
+        const arcs = collapseArcs(models[0].arcs, summary.terms).map(({ from, to, kind, parts }) => ({
+          from,
+          to,
+          kind,
+          decided: parts[0].decided,
+        }))
         return stopped() ? undefined : { arcs, failed: false }
       } catch (error) {
         if (!(error instanceof InputError)) throw error
@@ -99,7 +110,8 @@ export async function searchStability(
 
 /** The pair's shares, pointing from `from` to `to`. */
 export function stabilityOf({ links }: Stability, from: string, to: string): LinkStability {
-  const link = links.find((other) => pairKey(other.from, other.to) === pairKey(from, to)) ?? unlinked(from, to)
+  const link =
+    links.find((other) => pairKey(other.from, other.to) === pairKey(from, to)) ?? unlinked(from, to)
   return link.from === from ? link : turned(link)
 }
 
@@ -109,13 +121,18 @@ function tally(findings: NonNullable<Finding>[]): LinkStability[] {
     const link = links.get(pairKey(from, to)) ?? unlinked(from, to)
     links.set(pairKey(from, to), link)
     link.linked++
-    link[kind === 'correlation' ? kind : !decided ? 'undecided' : link.from === from ? 'forward' : 'backward']++
+    link[
+      kind === 'correlation' ? kind : !decided ? 'undecided' : link.from === from ? 'forward' : 'backward'
+    ]++
   }
   for (const link of links.values())
-    for (const kind of ['linked', 'forward', 'backward', 'undecided', 'correlation'] as const) link[kind] /= findings.length
+    for (const kind of ['linked', 'forward', 'backward', 'undecided', 'correlation'] as const)
+      link[kind] /= findings.length
   return [...links.values()]
     .map((link) => (link.backward > link.forward ? turned(link) : link))
-    .sort((one, other) => other.linked - one.linked || byName(one.to, other.to) || byName(one.from, other.from))
+    .sort(
+      (one, other) => other.linked - one.linked || byName(one.to, other.to) || byName(one.from, other.from),
+    )
 }
 
 function unlinked(from: string, to: string): LinkStability {

@@ -8,7 +8,7 @@ import { cohenSolution } from './cohen.ts'
 import { type Estimation, variableIndex } from './estimation.ts'
 import { emMoments, solveIncomplete } from './missing.ts'
 import { patternsOf } from './patterns.ts'
-import { resampler } from './resample.ts'
+import { drawCounts, drawnRows, tabulatedMoments, unitRows } from './resample.ts'
 import type { Scale } from './routes.ts'
 import { MAX_INCOMPLETE_VARIABLES, needsRows } from './sample.ts'
 import { impliedCovariance, residualOf, type Solution, solve, totalEffects, weightOf } from './solution.ts'
@@ -49,23 +49,32 @@ interface Refit {
 }
 
 /** Percentile intervals from refitting the model, by its own estimator, to resampled rows or clusters. */
-export function bootstrapModel(estimation: Estimation, request: BootstrapRequest, work: Work<number>): Bootstrap {
+export function bootstrapModel(
+  estimation: Estimation,
+  request: BootstrapRequest,
+  work: Work<number>,
+): Bootstrap {
   const { model, sample } = estimation
   if (sample.approximate)
-    throw new InputError(`With missing values, the bootstrap takes at most ${MAX_INCOMPLETE_VARIABLES} variables.`)
+    throw new InputError(
+      `With missing values, the bootstrap takes at most ${MAX_INCOMPLETE_VARIABLES} variables.`,
+    )
   if (!sample.rows) throw new InputError(needsRows('The bootstrap'))
   const width = 2 * (model.arcs.length + 3 * request.effects.length + request.routes.length)
   if (width * request.samples > MAX_VALUES)
-    throw new InputError(`For a model this large, ask for at most ${whole(Math.floor(MAX_VALUES / width))} resamples.`)
+    throw new InputError(
+      `For a model this large, ask for at most ${whole(Math.floor(MAX_VALUES / width))} resamples.`,
+    )
   const { columns, clusters } = sample.rows
-  const draw = resampler(columns[0].length, clusters, request.seed)
+  const units = unitRows(columns[0].length, clusters)
+  const counts = new Int32Array(units.length)
+  const refitTo = refitter(estimation, units)
   const record = recorder(estimation, request)
   const values = new Float64Array(width * request.samples)
   let samples = 0
   let fitted = 0
   for (; samples < request.samples && !work.stopped(); samples++) {
-    const { rows } = draw(samples)
-    const refit = refitTo(estimation, columns.map((column) => pick(column, rows)))
+    const refit = refitTo(drawCounts(request.seed, samples, counts))
     if (refit) record(refit, values.subarray(width * fitted, width * ++fitted))
     work.report((samples + 1) / request.samples)
   }
@@ -82,27 +91,45 @@ export function bootstrapModel(estimation: Estimation, request: BootstrapRequest
     failed: samples - fitted,
     unit: clusters ? 'cluster' : 'row',
     arcs: model.arcs.map(({ from, to, kind }) => ({ from, to, kind, ...spread() })),
-    effects: request.effects.map(({ from, to }) => ({ from, to, direct: spread(), indirect: spread(), total: spread() })),
+    effects: request.effects.map(({ from, to }) => ({
+      from,
+      to,
+      direct: spread(),
+      indirect: spread(),
+      total: spread(),
+    })),
     routes: request.routes.map((variables) => ({ variables, ...spread() })),
   }
 }
 
-function refitTo({ sample, solution: { graph, order }, method }: Estimation, columns: Float64Array[]): Refit | undefined {
-  const moments = sample.patterns ? emMoments([...sample.names], columns) : momentsOf(sample.names, columns)
-  const sd = deviationsOf(moments)
-  if (!sd.every((value) => value > 0)) return undefined
-  const covariance = correlationOf(moments)
-  const solution =
-    method.estimator === 'cohen1993'
-      ? cohenSolution(covariance, graph, order)
-      : sample.patterns
-        ? solveIncomplete(patternsOf({ columns, means: moments.means, sd }), { means: sd.map(() => 0), covariance }, graph, order).solution
-        : solve(covariance, graph, order)
-  return solution.converged ? { solution, sd } : undefined
+/** The refit is undefined where a variable does not vary in the draw, or the fit does not converge. */
+function refitter(
+  { sample, solution: { graph, order }, method }: Estimation,
+  units: number[][],
+): (counts: Int32Array) => Refit | undefined {
+  const { names, patterns } = sample
+  const estimate = method.estimator === 'cohen1993' ? cohenSolution : solve
+  const tabulated = patterns ? undefined : tabulatedMoments(names, sample.rows!, units)
+  return (counts) => {
+    const rows = tabulated ? undefined : drawnRows(units, counts).rows
+    const columns = rows ? sample.rows!.columns.map((column) => pick(column, rows)) : []
+    const moments = tabulated?.(counts) ?? (patterns ? emMoments : momentsOf)([...names], columns)
+    const sd = deviationsOf(moments)
+    if (!sd.every((value) => value > 0)) return undefined
+    const start = { means: sd.map(() => 0), covariance: correlationOf(moments) }
+    const solution =
+      patterns && estimate === solve
+        ? solveIncomplete(patternsOf({ columns, means: moments.means, sd }), start, graph, order).solution
+        : estimate(start.covariance, graph, order)
+    return solution.converged ? { solution, sd } : undefined
+  }
 }
 
 /** Writes each statistic, raw and then standardised, in the order in which `Bootstrap` lists them. */
-function recorder({ model }: Estimation, request: BootstrapRequest): (refit: Refit, values: Float64Array) => void {
+function recorder(
+  { model }: Estimation,
+  request: BootstrapRequest,
+): (refit: Refit, values: Float64Array) => void {
   const size = model.variables.length
   const indicesOf = (names: readonly string[]): number[] => names.map((name) => variableIndex(model, name))
   const arcs = model.arcs.map(({ from, to }) => indicesOf([from, to]))
@@ -130,7 +157,8 @@ function recorder({ model }: Estimation, request: BootstrapRequest): (refit: Ref
     }
     for (const route of routes) {
       let product = 1
-      for (let step = 1; step < route.length; step++) product *= weightOf(solution, route[step - 1], route[step])
+      for (let step = 1; step < route.length; step++)
+        product *= weightOf(solution, route[step - 1], route[step])
       effect(product, route[0], route[route.length - 1])
     }
   }

@@ -1,10 +1,10 @@
+import { logDeterminant } from '../algebra/flat.ts'
 import { arcCount, childrenOf, emptyGraph, type Graph } from '../model/graph.ts'
 import { chiSquareTail, noncentralityAt } from './distributions.ts'
 import { type Estimation, fitGraph, impliedSd } from './estimation.ts'
 import type { FitIndices } from './result.ts'
 import { loglAt, loglOfUnits, once, type Sample, saturatedLogl } from './sample.ts'
-import { MAX_JOINT_PARAMETERS, robustSampling, saturatedTrace } from './sampling.ts'
-import { logDeterminant } from '../algebra/flat.ts'
+import { MAX_JOINT_PARAMETERS, sandwichOf, saturatedTrace } from './sampling.ts'
 
 /** The χ² test against the model with every arc. `chisq` is already divided by `scaling`. */
 export interface ExactFitTest {
@@ -23,7 +23,7 @@ export function exactFitTest({ sample, solution, logl, sampling }: Estimation): 
   const df = (size * (size - 1)) / 2 - arcCount(solution.graph)
   const chisq = solution.converged ? Math.max(0, 2 * (saturatedLogl(sample) - logl)) : NaN
   if (df === 0) return { chisq: Number.isFinite(chisq) ? 0 : NaN, df }
-  const scaling = sampling.trace === undefined ? NaN : (traceOfSaturated(sample) - sampling.trace) / df
+  const scaling = sampling.trace === undefined ? NaN : (freeTrace(sample) - sampling.trace) / df
   return scaling > 0 ? { chisq: chisq / scaling, df, scaling } : { chisq, df }
 }
 
@@ -92,23 +92,31 @@ function baselineTest(sample: Sample, graph: Graph, scaling: number | undefined)
   const roots = [...children.keys()].filter((i) => children[i].length > 0 && graph.parents[i].length === 0)
   const arcs = (roots.length * (roots.length - 1)) / 2
   const df = (size * (size - 1)) / 2 - arcs
-  const { logl, trace } = once(sample, `baseline ${scaling !== undefined} ${roots.join()}`, () => {
-    const robust = scaling !== undefined && arcs + 2 * size <= MAX_JOINT_PARAMETERS
-    if (!robust && !sample.patterns)
-      return { logl: loglAt(sample, logDeterminant(sample.correlation, size, roots)), trace: undefined }
-    const fitted = fitGraph(sample, allCorrelated(size, roots), robust)
-    return { logl: fitted.logl, trace: robust ? robustSampling(fitted).trace : undefined }
-  })
-  const own = trace === undefined ? NaN : (traceOfSaturated(sample) - trace) / df
+  const logl = once(sample, `baseline ${roots.join()}`, () =>
+    sample.patterns
+      ? fitGraph(sample, allCorrelated(size, roots), false).logl
+      : loglAt(sample, logDeterminant(sample.correlation, size, roots)),
+  )
+  const own = scaling === undefined ? NaN : (freeTrace(sample) - freeTrace(sample, roots)) / df
   return { chisq: (2 * (saturatedLogl(sample) - logl)) / (own > 0 ? own : (scaling ?? 1)), df }
 }
 
-function traceOfSaturated(sample: Sample): number {
+/** With missing values, a trace costs the patterns times the square of the parameters; past this it is left out. */
+const TRACE_BUDGET = 3e8
+
+/** tr(A⁻¹B) for the model whose only arcs let `free` all correlate: without `free`, the saturated model. */
+function freeTrace(sample: Sample, free: number[] = [...sample.names.keys()]): number {
   const size = sample.names.length
-  return once(sample, 'trace', () => {
-    if (!sample.patterns) return saturatedTrace(sample)
-    if ((size * (size + 3)) / 2 > MAX_JOINT_PARAMETERS) return NaN
-    return robustSampling(fitGraph(sample, allCorrelated(size, [...sample.names.keys()]), true)).trace ?? NaN
+  return once(sample, `trace ${free.join()}`, () => {
+    const others = [...sample.names.keys()].filter((variable) => !free.includes(variable))
+    const alone = (variable: number): number =>
+      once(sample, `alone ${variable}`, () => saturatedTrace(sample, [variable]))
+    if (!sample.patterns)
+      return others.reduce((sum, variable) => sum + alone(variable), saturatedTrace(sample, free))
+    const parameters = (free.length * (free.length - 1)) / 2 + 2 * size
+    if (parameters > MAX_JOINT_PARAMETERS || sample.patterns.patterns.length * parameters ** 2 > TRACE_BUDGET)
+      return NaN
+    return sandwichOf(fitGraph(sample, allCorrelated(size, free), true))?.trace ?? NaN
   })
 }
 

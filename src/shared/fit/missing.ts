@@ -22,7 +22,13 @@ export function emMoments(names: string[], columns: readonly Float64Array[]): Mo
     start.covariance[i * size + i] = 1
   })
   const data = patternsOf({ columns, means, sd })
-  const { normal } = data.n > 0 ? maximise(data, start, (expected) => expected) : { normal: start }
+  // With no more rows than variables the likelihood has no maximum, and later steps only approach a singular matrix.
+  const { normal } = maximise(
+    data,
+    start,
+    (expected) => expected,
+    data.n > size ? undefined : Math.min(5, data.n),
+  )
   return {
     names,
     n: data.n,
@@ -66,9 +72,8 @@ function maximise(
   data: Patterns,
   start: Normal,
   fitted: (expected: Normal) => Normal,
+  steps: number = Math.min(5000, 30 + 2e9 / data.size ** 3),
 ): { normal: Normal; converged: boolean } {
-  // With more variables than rows the likelihood has no maximum, and later steps only approach a singular matrix.
-  const steps = data.n > data.size ? Math.min(5000, 30 + 2e9 / data.size ** 3) : 5
   let normal = start
   for (let step = 0; step < steps; step++) {
     const next = fitted(expectedMoments(data, normal))

@@ -2,8 +2,9 @@ import { cholesky, invert, solveLower } from '../algebra/flat.ts'
 import { groupInformation } from './information.ts'
 import type { Parameters } from './parameters.ts'
 import { addUpperProducts, type Normal, readRow } from './patterns.ts'
+import { unitRows } from './resample.ts'
 import { isSaturated } from './ricf.ts'
-import type { Sample } from './sample.ts'
+import { once, type Sample } from './sample.ts'
 import { removeMissingInformation, type ScoreForms, scoreForms, scoreProducts } from './scores.ts'
 import { residualOf, type Solution } from './solution.ts'
 
@@ -74,43 +75,56 @@ export function standardSampling(fitted: Fitted): Sampling {
 
 /** The Huber–White sandwich A⁻¹BA⁻¹ of observed information A and score products B, by row or by cluster. */
 export function robustSampling(fitted: Fitted): Sampling {
-  const { sample, parameters } = fitted
-  const count = parameters.list.length
-  const forms =
-    count <= MAX_ROBUST_PARAMETERS && scoreForms(sample, fitted.solution, parameters, fitted.normal)
-  if (!forms) return noSampling(parameters)
+  const parts = sandwichOf(fitted)
+  if (!parts) return noSampling(fitted.parameters)
+  const { bread, meat, trace, units } = parts
+  const count = fitted.parameters.list.length
+  const covariance = timesTransposed(bread, timesTransposed(bread, meat, count), count)
+  return { blocks: [blockOf(0, count, covariance)], trace, units }
+}
+
+/** A⁻¹, B and tr(A⁻¹B), or undefined if the model is too large or its residuals are singular. */
+export function sandwichOf(
+  fitted: Fitted,
+): { bread: Block[]; meat: Float64Array; trace: number; units: number } | undefined {
+  const { sample, solution, parameters, normal } = fitted
+  const size = parameters.list.length
+  const forms = size <= MAX_ROBUST_PARAMETERS && scoreForms(sample, solution, parameters, normal)
+  if (!forms) return undefined
   const bread = sample.patterns ? [incompleteBlock(fitted, forms)] : groupBlocks(fitted, fitted.observed)
-  const { products, units } = scoreProducts(sample, forms)
-  const correction = sample.rows!.clusters ? units / (units - 1) : 1
-  for (let i = 0; i < count; i++)
-    for (let j = i; j < count; j++) products[j * count + i] = products[i * count + j] *= correction
-  const half = timesTransposed(bread, products, count)
+  const { products: meat, units } = scoreProducts(sample, forms)
+  const correction = unitCorrection(sample, units)
+  for (let i = 0; i < size; i++)
+    for (let j = i; j < size; j++) meat[j * size + i] = meat[i * size + j] *= correction
   let trace = 0
-  for (let i = 0; i < count; i++) trace += half[i * count + i]
-  return { blocks: [blockOf(0, count, timesTransposed(bread, half, count))], trace, units }
+  for (const { start, count, at } of bread)
+    for (let i = 0; i < count; i++)
+      for (let j = 0; j < count; j++) trace += at(i, j) * meat[(start + i) * size + start + j]
+  return { bread, meat, trace, units }
 }
 
 /**
- * `Sampling.trace` for the model with every arc and complete data. With whitened rows z, a unit adds the squared
- * length of Σz for the means, and half that of Σ(zzᵀ − I) for the covariances.
+ * tr(A⁻¹B) for the free means and covariances of some variables, in complete data. With whitened rows z, a unit adds
+ * the squared length of Σz for the means, and half that of Σ(zzᵀ − I) for the covariances.
  */
-export function saturatedTrace({ rows, correlation, names, n }: Sample): number {
-  const size = names.length
+export function saturatedTrace(sample: Sample, variables: readonly number[]): number {
+  const { rows, correlation, names, n } = sample
+  const size = variables.length
   const factor = new Float64Array(size * size)
-  if (!rows || !cholesky(correlation, size, [...names.keys()], factor)) return NaN
-  const units = new Map<number, number[]>()
-  for (let row = 0; row < n; row++) {
-    const unit = rows.clusters?.[row] ?? row
-    if (!units.get(unit)?.push(row)) units.set(unit, [row])
-  }
+  if (!rows || !cholesky(correlation, names.length, variables, factor)) return NaN
+  const units = once(sample, 'units', () => unitRows(n, rows.clusters))
+  const [means, sd] = [rows.means, rows.sd].map((values) =>
+    Float64Array.from(variables, (variable) => values[variable]),
+  )
+  const part = { columns: variables.map((variable) => rows.columns[variable]), means, sd }
   const width = size + 1
   const vector = new Float64Array(width)
   const products = new Float64Array(width * width)
   let sum = 0
-  for (const members of units.values()) {
+  for (const members of units) {
     products.fill(0)
     for (const row of members) {
-      solveLower(factor, size, readRow(rows, row, vector))
+      solveLower(factor, size, readRow(part, row, vector))
       addUpperProducts(products, vector)
     }
     for (let i = 0; i < size; i++) {
@@ -118,7 +132,11 @@ export function saturatedTrace({ rows, correlation, names, n }: Sample): number 
       for (let j = i + 1; j < width; j++) sum += products[i * width + j] ** 2
     }
   }
-  return (sum / n) * (rows.clusters ? units.size / (units.size - 1) : 1)
+  return (sum / n) * unitCorrection(sample, units.length)
+}
+
+function unitCorrection({ rows }: Sample, units: number): number {
+  return rows?.clusters ? units / (units - 1) : 1
 }
 
 function groupBlocks({ sample, solution, parameters }: Fitted, moments: Float64Array): Block[] {
