@@ -11,6 +11,8 @@ const license = { fileName: 'licences.md' }
 const node: UserConfig['main'] = {
   build: {
     target: 'node20',
+    // Less text to parse at every start.
+    minify: true,
     license,
     rolldownOptions: {
       input: {

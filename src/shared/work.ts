@@ -5,6 +5,8 @@
 export interface Job<Setup, Input, Output> {
   /** Its key in the threads' table of jobs. */
   name: string
+  /** The whole job is often over before a thread could start, so others join in only once it has run for a while. */
+  oftenBrief?: boolean
   start(setup: Setup, stopped: () => boolean): (input: Input) => Output | Promise<Output>
 }
 

@@ -1,8 +1,12 @@
 #!/usr/bin/env node
+import module from 'node:module'
 import { Command, CommanderError } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { InputError, messageOf } from '#shared/errors.ts'
 import { warn } from './terminal.ts'
+
+// From Node 22 on, later starts skip most of the compiling.
+module.enableCompileCache?.()
 
 /** Each command's module gives it its description, flags and action. */
 const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void }>>([

@@ -10,6 +10,9 @@ import { type Assignment, type Batch, claim, isRaised, type Reply } from './clai
 const here = fileURLToPath(import.meta.url)
 const THREAD_FILE = join(dirname(here), `thread${extname(here)}`)
 
+/** About what it takes for a thread to start and for its code to be compiled. */
+const BRIEF_MILLISECONDS = 100
+
 /** A flag in shared memory. `Atomics.store(flag, 0, 1)`, on any thread, stops the work that holds it. */
 export function createStopFlag(): Int32Array {
   return new Int32Array(new SharedArrayBuffer(4))
@@ -42,17 +45,23 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
   private readonly threads: number
   private readonly workers: Worker[] = []
   private readonly pending = new Map<number, Pending<Output>>()
+  private readonly aloneUntil: number
   private batches = 0
 
   constructor(job: Job<Setup, Input, Output>, setup: Setup, threads: number, stopFlag: Int32Array) {
     this.run = job.start(setup, () => isRaised(stopFlag))
     this.assignment = { job: job.name, setup, stopFlag }
     this.threads = threads
+    this.aloneUntil = performance.now() + (job.oftenBrief ? BRIEF_MILLISECONDS : 0)
   }
 
   map(inputs: readonly Input[]): Promise<Output[]> {
-    const batch: Batch<Input> = { id: this.batches++, inputs, claimed: new Int32Array(new SharedArrayBuffer(4)) }
-    const others = Math.min(this.threads, inputs.length) - 1
+    const batch: Batch<Input> = {
+      id: this.batches++,
+      inputs,
+      claimed: new Int32Array(new SharedArrayBuffer(4)),
+    }
+    const others = performance.now() < this.aloneUntil ? 0 : Math.min(this.threads, inputs.length) - 1
     return new Promise<Output[]>((resolve, reject) => {
       const outputs: Output[] = []
       let missing = inputs.length

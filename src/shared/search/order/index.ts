@@ -8,15 +8,11 @@ import { Finish } from './finish.ts'
 import { restartJob } from './restart.ts'
 import { Rounds } from './rounds.ts'
 
-/** With fewer terms the search is over before a thread has started. */
-const THREADS_FROM = 20
-
 /** Searches over causal orders, with restarts, for any number of variables. docs/methods.md describes it. */
 export const searchOrder: Method = async (problem, options, work) => {
   const { fixed, exogenous } = problem
   const deadline = Date.now() + 1000 * (options.timeLimit ?? Infinity)
-  const threads = options.threads ?? (problem.size < THREADS_FROM ? 1 : undefined)
-  const team = work.team(restartJob, { tables: tablesOf(problem), deadline }, threads)
+  const team = work.team(restartJob, { tables: tablesOf(problem), deadline }, options.threads)
   const rounds = new Rounds(problem, team, options.seed)
   const finish = new Finish(problem, options.top, options.seed, () => work.stopped())
   const start = options.start && startGraph(problem, options.start)
@@ -33,7 +29,7 @@ export const searchOrder: Method = async (problem, options, work) => {
 
   try {
     const most = options.restarts ?? Infinity
-    await rounds.open(start?.parents, most)
+    await rounds.open(start?.parents)
     for (let offered = Infinity; ;) {
       if (rounds.best.score < offered - 1e-6)
         finish.offer(graphOf(rounds.best.families.map(({ parents }) => parents)))

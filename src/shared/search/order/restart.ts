@@ -19,7 +19,7 @@ export interface Restart {
   hard: number
 }
 
-/** The variables whose causes differ from those of the restart's model, with their new causes. */
+/** The variables whose causes have changed, with their new causes. After settling, all are listed. */
 export type Changes = [variable: number, parents: number[]][]
 
 export interface Restarted {
@@ -43,6 +43,7 @@ const RIVALS = 2
 
 export const restartJob: Job<RestartSetup, Restart, Restarted> = {
   name: 'order',
+  oftenBrief: true,
   start({ tables, deadline }, stopped) {
     let moves = new Moves(tables)
     return (restart) => {
@@ -62,7 +63,7 @@ function run(tables: Tables, moves: Moves, restart: Restart, stopped: () => bool
           tables.exogenous,
         )
   if (!model) return { changes: undefined, rivals: [], explored: 0, work: 0 }
-  const first = typeof from === 'string' ? [] : [...model.families]
+  const first = restart.settle ? [] : [...model.families]
   const changes = (): Changes =>
     model.families
       .filter((family, at) => family !== first[at])

@@ -23,12 +23,10 @@ export class Rounds {
   private readonly team: Team<Restart, Restarted>
   private readonly random: Random
   private readonly families: Families
-  private work = 0
-  private kicks = 0
-  /** `work` and `kicks` when the best model last improved. */
-  private lastGain = { work: 0, kicks: 0 }
-  /** First orders led to models far apart, so soft kicks are unlikely to be enough. */
-  private rugged = false
+  /** What has been spent since the best model last improved. */
+  private idle = { work: 0, kicks: 0 }
+  private readonly untried: Opening[] = ['independent', 'dependent', 'correlated']
+  private readonly measured: number[]
   private unkicked: number[] = []
 
   constructor(tables: Tables, team: Team<Restart, Restarted>, seed: number) {
@@ -36,6 +34,7 @@ export class Rounds {
     this.team = team
     this.random = randomSource(seed)
     this.families = new Families(tables)
+    this.measured = [...tables.exogenous.keys()].filter((variable) => !tables.exogenous[variable])
     const required = tables.fixed.parents.map((parents, variable) => this.families.get(variable, parents))
     this.best = new OrderedModel(required, tables.exogenous)
   }
@@ -47,95 +46,59 @@ export class Rounds {
 
   /** More restarts have stopped paying. */
   get settled(): boolean {
-    const idleWork = this.work - this.lastGain.work
-    const idleKicks = this.kicks - this.lastGain.kicks
-    if (idleKicks < TUNING.idleKicks * this.tables.size) return false
-    return (
-      idleWork >=
-      (this.rugged
-        ? Math.min(TUNING.ruggedWork, (TUNING.ruggedKicks * this.tables.size * idleWork) / idleKicks)
-        : 0)
-    )
+    const { work, kicks } = this.idle
+    const passes = kicks / this.measured.length
+    if (this.measured.length === 0) return true
+    if (passes < TUNING.idlePasses || kicks < TUNING.idleKicks) return false
+    return !this.isRugged() || passes >= TUNING.ruggedPasses || work >= TUNING.ruggedWork
   }
 
-  /** The first round: descends from the user's model, if any, and from several first orders. */
-  async open(start: number[][] | undefined, most: number): Promise<void> {
-    const { size, penalty } = this.tables
-    const openings: Opening[] = size <= TUNING.large ? TUNING.openings : TUNING.largeOpenings
-    const restarts = [...(start ? [start] : []), ...openings]
-      .slice(0, most + 1)
-      .map((from): Restart => ({
-        seed: this.seed(),
-        from,
-        settle: true,
-        kicks: most > 0 && size <= TUNING.large ? this.nextKicks(size) : [],
-        hard: 0,
-      }))
-    const scores = await this.run(restarts)
-    this.restarts--
-    this.kicks = this.lastGain.kicks = 0
-    const arcs = this.best.families.reduce((count, { parents }) => count + parents.length, 0)
-    const gaps = scores.map((score) => score - this.best.score).sort((a, b) => a - b)
-    this.rugged = gaps[Math.min(1, gaps.length - 1)] > penalty * TUNING.disagreement * arcs + TIE
+  /** Descends from a first order, and from the user's model if there is one. */
+  async open(start: number[][] | undefined): Promise<void> {
+    const starts = start ? [start, 'predictable' as const] : ['predictable' as const]
+    await this.run(starts.map((from) => ({ seed: this.seed(), from, settle: true, kicks: [], hard: 0 })))
   }
 
+  /** One more round, of at most so many restarts. */
   async next(most: number): Promise<void> {
     const { size } = this.tables
     const from = this.best.families.map(({ parents }) => parents)
-    const count = Math.min(most, Math.max(4, Math.min(32, Math.round(size / 8))))
-    const kicks = Math.max(TUNING.kicksPerRestart, Math.ceil(size / count / 2))
-    await this.run(
-      Array.from({ length: count }, (_, at): Restart => {
-        const fresh = this.rugged && size <= TUNING.fresh && at === 0
-        return {
-          seed: this.seed(),
-          from: fresh ? 'random' : from,
-          settle: fresh,
-          kicks: this.nextKicks(fresh ? 2 * size : kicks),
-          hard: this.rugged ? TUNING.hardIfRugged : TUNING.hardIfSmooth,
-        }
-      }),
-    )
+    const rugged = this.isRugged()
+    const suspects = this.suspects()
+    const count = Math.min(most, Math.max(4, Math.min(32, Math.round(size / 16))))
+    const share = Math.max(TUNING.kicksPerRestart, Math.ceil(size / count / 2))
+    const restarts = Array.from({ length: count }, (_, at): Restart => {
+      const seed = this.seed()
+      if (rugged && at === 0 && size <= TUNING.fresh) {
+        const kicks = this.kicks(Math.min(TUNING.freshKicks, TUNING.freshPasses * size), [])
+        return { seed, from: this.untried.shift() ?? 'random', settle: true, kicks, hard: TUNING.hardIfFresh }
+      }
+      const hard = rugged ? TUNING.hardIfRugged : TUNING.hardIfSmooth
+      return { seed, from, settle: false, kicks: this.kicks(share, suspects), hard }
+    })
+    this.restarts += count
+    await this.run(restarts)
   }
 
-  /** Returns the score that each restart reached. */
-  private async run(restarts: Restart[]): Promise<number[]> {
+  private async run(restarts: Restart[]): Promise<void> {
     const before = this.best
     const results = await this.team.map(restarts)
-    const reached = results.flatMap(({ changes, rivals, explored, work }, at) => {
-      const { from, kicks } = restarts[at]
+    let leader = before.families
+    const offers: Family[][] = []
+    for (const [at, { changes, rivals, explored, work }] of results.entries()) {
       this.explored += explored
-      this.work += work
-      this.kicks += kicks.length
-      this.restarts++
-      if (!changes) return []
-      const base =
-        typeof from === 'string'
-          ? before.families
-          : from.map((parents, variable) => this.families.get(variable, parents))
-      for (const rival of rivals) this.remember(this.changed(base, rival))
-      const families = this.changed(base, changes)
-      return {
-        families,
-        score: scoreOf(families),
-        offer: families.filter(
-          (family, variable) => family !== (restarts[at].settle ? undefined : base[variable]),
-        ),
-      }
-    })
-    const leader = reached.reduce((one, other) => (other.score < one.score + TIE ? other : one), {
-      families: before.families,
-      score: before.score,
-    })
-    this.best = new OrderedModel([...leader.families], this.tables.exogenous)
-    merge(
-      this.best,
-      reached.map(({ offer }) => offer),
-    )
-    for (const { families } of [before, ...reached]) this.remember(families)
-    if (this.best.score < before.score - TUNING.gain * this.tables.penalty)
-      this.lastGain = { work: this.work, kicks: this.kicks }
-    return reached.map(({ score }) => score)
+      this.idle.work += work
+      this.idle.kicks += restarts[at].kicks.length
+      if (!changes) continue
+      for (const rival of rivals) this.remember(this.changed(before.families, rival))
+      const families = this.changed(before.families, changes)
+      this.remember(families)
+      offers.push(changes.map(([variable]) => families[variable]))
+      if (scoreOf(families) < scoreOf(leader) + TIE) leader = families
+    }
+    this.best = new OrderedModel([...leader], this.tables.exogenous)
+    merge(this.best, [...offers, ...(restarts.some(({ settle }) => settle) ? [before.families] : [])])
+    if (this.best.score < before.score - TUNING.gain * this.tables.penalty) this.idle = { work: 0, kicks: 0 }
   }
 
   private changed(base: readonly Family[], changes: Changes): Family[] {
@@ -151,13 +114,34 @@ export class Rounds {
     this.rivals = [...this.rivals, { score, families }].sort((a, b) => a.score - b.score).slice(0, RIVALS)
   }
 
-  /** Deals the variables out like cards, so that each has its turn before any has a second. */
-  private nextKicks(count: number): number[] {
-    const { exogenous } = this.tables
+  /** A wrong order shows as triangles of arcs, which make up for it. Lists the corners of each. */
+  private suspects(): number[] {
+    const { families } = this.best
+    const corners: number[] = []
+    for (const { variable, parents } of families)
+      for (const parent of parents)
+        for (const other of families[parent].parents)
+          if (parents.includes(other)) corners.push(variable, parent, other)
+    return corners
+  }
+
+  /** So many of the causes are linked to each other that the model may lie in a deep local optimum. */
+  private isRugged(): boolean {
+    const pairs = this.best.families.reduce(
+      (sum, { parents }) => sum + (parents.length * (parents.length - 1)) / 2,
+      0,
+    )
+    return this.suspects().length / 3 > TUNING.rugged * pairs + TUNING.ruggedSlack
+  }
+
+  /** Some kicks go to suspects. The rest are dealt like cards, so that each variable has a turn before any has two. */
+  private kicks(count: number, suspects: readonly number[]): number[] {
+    const { random } = this
     return Array.from({ length: count }, () => {
-      if (this.unkicked.length === 0)
-        this.unkicked = [...exogenous.keys()].filter((variable) => !exogenous[variable])
-      return this.unkicked.splice(this.random.integer(this.unkicked.length), 1)[0] ?? 0
+      if (suspects.length > 0 && random.uniform() < TUNING.suspicion)
+        return suspects[random.integer(suspects.length)]
+      if (this.unkicked.length === 0) this.unkicked = [...this.measured]
+      return this.unkicked.splice(random.integer(this.unkicked.length), 1)[0] ?? 0
     })
   }
 

@@ -2,7 +2,7 @@ import { insertInOrder } from '../../sorted-list.ts'
 import type { Tables } from './families.ts'
 
 /** A cause must keep this share of its variance apart from the other causes, or its coefficient means nothing. */
-const LEAST_PIVOT = 1e-8
+export const LEAST_PIVOT = 1e-8
 const IMPROVES = 1 - 1e-10
 
 const BARRED = 0

@@ -6,7 +6,7 @@ export const TUNING = {
   scanWidth: 8,
   scanGain: 0.3,
   /** A slide gives up once it is this much worse than its best place: in a first descent, and after a kick. */
-  firstReach: 6,
+  firstReach: 2,
   reach: 2,
   /** After a soft kick, scans are skipped if slides leave a greater loss. */
   hope: 2,
@@ -14,23 +14,26 @@ export const TUNING = {
   softSteps: 3,
   hardSteps: 10,
   hardMoves: 4,
-  /** The share of kicks that are hard, where first orders agree and where they do not. */
-  hardIfSmooth: 0.1,
+  /** A model is rugged if this share of the pairs of its causes are linked, and so many more. */
+  rugged: 0.22,
+  ruggedSlack: 3,
+  /** The share of kicks that are hard. */
+  hardIfSmooth: 0.03,
   hardIfRugged: 0.7,
-  openings: ['predictable', 'independent', 'dependent'] as Opening[],
-  /** Beyond `large` variables fewer first orders are tried. */
-  large: 120,
-  largeOpenings: ['predictable', 'correlated'] as Opening[],
-  /** First orders disagree if the second best ends this much behind, for each arc. */
-  disagreement: 0.01,
+  hardIfFresh: 0.5,
+  /** The share of kicks that go to the corners of triangles. */
+  suspicion: 0.3,
+  kicksPerRestart: 16,
+  /** Up to this many variables, one restart in each rugged round starts afresh, with so many kicks for each, or in all. */
+  fresh: 120,
+  freshPasses: 2,
+  freshKicks: 50,
   /** A smaller gain does not prolong the search. */
   gain: 0.02,
-  /** The search ends after this many kicks for each variable without a gain, */
-  idleKicks: 2,
-  /** or on a rugged problem after this many, or this much work if that comes first. */
-  ruggedKicks: 100,
+  /** The search ends after so many kicks for each variable, and in all, without a gain. */
+  idlePasses: 1,
+  idleKicks: 128,
+  /** While the best model is rugged, it also takes so many for each variable, or this much work. */
+  ruggedPasses: 100,
   ruggedWork: 1e7,
-  /** Up to this many variables, one restart in each round of a rugged problem starts from a random order. */
-  fresh: 60,
-  kicksPerRestart: 16,
 }
