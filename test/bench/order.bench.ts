@@ -22,9 +22,10 @@ export function run(bench: Bench): void {
   // No constant of the search was tuned on seeds from 1,001 up. BENCH_SEED picks others.
   const fresh = Number(process.env.BENCH_SEED ?? 1001)
   const trials = sizes.flatMap(([, listed]) => {
+    const unseen = [fresh, fresh + 1].map((seed) => ({ ...listed[0], seed }))
     const shapes = bench.full
-      ? [...listed, ...[fresh, fresh + 1].map((seed) => ({ ...listed[0], seed }))]
-      : [{ ...listed[0], seed: listed[0].variables % 100 ? fresh : 1 }]
+      ? [...listed, ...unseen]
+      : [listed[0], ...unseen.slice(0, Number(listed[0].degree * listed[0].variables <= 400))]
     return shapes.map((shape): Trial => {
       const problem = new BenchProblem(bench, shape)
       const known = listed.find(({ seed }) => seed === shape.seed)

@@ -1,6 +1,10 @@
 /** Rows are taken this many at a time, so that the centred copy stays small and in the processor's cache. */
 const BLOCK = 256
 
+/** Checks of a model ask for thousands of small covariance matrices, which share one block. */
+const NARROW = 64
+const narrowBlock = new Float64Array(NARROW * BLOCK)
+
 /** Means and maximum-likelihood covariances (divisor n, row by row) of complete columns of equal length. */
 export function covarianceOf(columns: readonly Float64Array[]): {
   means: Float64Array
@@ -9,9 +13,9 @@ export function covarianceOf(columns: readonly Float64Array[]): {
   const size = columns.length
   const rows = columns[0]?.length ?? 0
   const means = Float64Array.from(columns, meanOf)
-  // Columns of zeros pad the width to whole tiles.
+  // The width is padded to whole tiles; sums in the padding are never read.
   const width = 4 * Math.ceil(size / 4)
-  const block = new Float64Array(width * BLOCK)
+  const block = width <= NARROW ? narrowBlock : new Float64Array(width * BLOCK)
   const sums = new Float64Array(width * width)
   for (let first = 0; first < rows; first += BLOCK) {
     const count = Math.min(BLOCK, rows - first)

@@ -1,11 +1,18 @@
 import type { Notice, Prepared } from '../data/prepared.ts'
-import { meanOf } from '../data/profile.ts'
 import { pick, rowsWhere } from '../data/rows.ts'
 import type { DataSettings } from '../data/settings.ts'
 import { fTail } from '../fit/distributions.ts'
 import { termColumns } from '../fit/sample.ts'
 import { listed, percent } from '../text.ts'
-import { type Equation, leveragesOf, regressionOf } from './equation.ts'
+import {
+  centredSquare,
+  type Equation,
+  leveragesOf,
+  type Regression,
+  regressionIn,
+  regressionOf,
+  unexplainedWith,
+} from './equation.ts'
 import { isTransformable, possibleTransforms, type Transformed, transformOffer } from './transforms.ts'
 
 /** A curve is clear once it explains this share of what the straight lines leave, and chance is ruled out. */
@@ -33,7 +40,7 @@ export function curvatureNotices(
   return equations
     .flatMap((whole) => {
       const equation = thinned(whole)
-      const bend = bendOf(equation.columns)
+      const bend = bendOf(equation.columns, regressionIn(equation))
       const df = equation.rows.length * evidenceShare - equation.columns.length - 1
       if (!bend || bend.share < CLEAR_SHARE || df < 1) return []
       const p = fTail((df * bend.share) / (1 - bend.share), 1, df)
@@ -60,22 +67,19 @@ export function curvatureNotices(
 }
 
 /** The added square that explains most. */
-function bendOf([response, ...causes]: readonly Float64Array[]): Bend | undefined {
-  const straight = regressionOf(response, causes)
+function bendOf(
+  [response, ...causes]: readonly Float64Array[],
+  straight: Regression | undefined = regressionOf(response, causes),
+): Bend | undefined {
   if (!straight) return undefined
   const { unexplained } = straight
   let best: Bend = { share: 0, cause: -1, unexplained }
-  for (const [cause, values] of [
-    ...causes.entries(),
-    ...(causes.length > 1 ? [[-1, straight.fitted] as const] : []),
-  ]) {
-    const mean = meanOf(values)
-    const widened = [...causes, values.map((value) => (value - mean) ** 2)]
-    const share = 1 - (regressionOf(response, widened)?.unexplained ?? unexplained) / unexplained
+  const squares = [...causes, ...(causes.length > 1 ? [straight.fitted] : [])].map(centredSquare)
+  unexplainedWith(response, causes, squares).forEach((left = unexplained, at) => {
+    const [share, cause] = [1 - left / unexplained, at < causes.length ? at : -1]
     // The square of the prediction names no cause, so it must do clearly better.
-    if (share > best.share * (cause < 0 ? 1.25 : 1))
-      best = { share, cause, unexplained }
-  }
+    if (share > best.share * (cause < 0 ? 1.25 : 1)) best = { share, cause, unexplained }
+  })
   return best
 }
 
@@ -120,7 +124,8 @@ function straightening(
         : []
     }),
   )
-  return trials.sort((one, other) => one.changes.length - other.changes.length || one.cost - other.cost)[0]?.changes
+  return trials.sort((one, other) => one.changes.length - other.changes.length || one.cost - other.cost)[0]
+    ?.changes
 }
 
 function thinned(equation: Equation): Equation {

@@ -9,7 +9,7 @@ import { toGraph } from '../model/graph.ts'
 import type { Model } from '../model/model.ts'
 import { abridged, counted, whole } from '../text.ts'
 import { curvatureNotices } from './curvature.ts'
-import { type Equation, equationOf, leveragesOf, regressionOf, shapeOf } from './equation.ts'
+import { type Equation, equationOf, leveragesOf, regressionIn, shapeOf } from './equation.ts'
 import { isTransformable, possibleTransforms, type Transformed, transformOffer } from './transforms.ts'
 
 /** The topic of the notice whose offer is a fit option, robust errors, and no change to the data. */
@@ -35,12 +35,23 @@ export function modelNotices(
   const prepared = withRows(data, ROW_CHECKS)
   const equations = toGraph(model)
     .parents.flatMap((causes, effect) =>
-      causes.length > 0 ? [equationOf(prepared, [effect, ...causes].map((variable) => model.variables[variable]))] : [],
+      causes.length > 0
+        ? [
+            equationOf(
+              prepared,
+              [effect, ...causes].map((variable) => model.variables[variable]),
+            ),
+          ]
+        : [],
     )
     .filter(({ rows, names }) => rows.length >= names.length + 5)
   const set = active(knowledge, 'exogenous').map(({ variable }) => variable)
   const normalTheory = !options.robust && options.estimator !== 'cohen1993' && !prepared.rows.clusters
-  const skewed = skewCures(model.variables.filter((name) => !set.includes(name)), prepared, settings)
+  const skewed = skewCures(
+    model.variables.filter((name) => !set.includes(name)),
+    prepared,
+    settings,
+  )
   // Skew bends an equation and makes ordinary rows look wild, so those are judged once it is dealt with.
   const sound = equations.filter(({ names }) => !skewed.some(({ variable }) => names.includes(variable)))
   return [
@@ -53,13 +64,18 @@ export function modelNotices(
 
 function skewCures(variables: string[], prepared: Required<Prepared>, settings: DataSettings): Transformed[] {
   return termColumns(prepared, variables).flatMap((column, at): Transformed[] => {
+    // A column with missing values has no skewness as it stands, and is judged below.
+    if (skewOf(column) <= HEAVY_SKEW) return []
     const values = column.filter((value) => !Number.isNaN(value)).sort()
-    if (values.length < LEAST_ROWS || !isTransformable(variables[at], column, prepared.summary, settings)) return []
+    if (values.length < LEAST_ROWS || !isTransformable(variables[at], column, prepared.summary, settings))
+      return []
     // A long tail is still there without its farthest rows; a few wild rows are another notice's.
     const trim = Math.ceil(values.length / 200)
     const [skew, trimmed] = [values, values.subarray(trim, -trim)].map(skewOf)
     if (!(skew > HEAVY_SKEW && trimmed > HEAVY_SKEW / 2)) return []
-    const transform = possibleTransforms(column).find((each) => skewOf(values.map(Math[each])) < 0.75 * HEAVY_SKEW)
+    const transform = possibleTransforms(column).find(
+      (each) => skewOf(values.map(Math[each])) < 0.75 * HEAVY_SKEW,
+    )
     return [{ variable: variables[at], transform: transform ?? 'rank' }]
   })
 }
@@ -79,20 +95,28 @@ function skewOf(values: Float64Array): number {
  * A row is influential if it alone moves an equation's coefficients by more than a standard error (Cook's distance
  * times their number is over 1), and it is an outlier after Bonferroni's correction or its distance is itself over 1.
  */
-function influenceNotices(equations: readonly Equation[], { rows }: Required<Prepared>, settings: DataSettings): Notice[] {
+function influenceNotices(
+  equations: readonly Equation[],
+  { rows }: Required<Prepared>,
+  settings: DataSettings,
+): Notice[] {
   const found = new Map<number, number>()
   const affected = new Set<string>()
-  for (const { names, columns, rows: used } of equations) {
-    const [response, ...causes] = columns
-    const residuals = regressionOf(response, causes)?.residuals
+  for (const equation of equations) {
+    const { names, columns, rows: used } = equation
+    const residuals = regressionIn(equation)?.residuals
     if (!residuals) continue
     const df = used.length - names.length
     const variance = residuals.reduce((sum, value) => sum + value * value, 0) / df
-    leveragesOf(causes).forEach((leverage, row) => {
+    leveragesOf(columns.slice(1)).forEach((leverage, row) => {
       const studentised = residuals[row] ** 2 / (variance * (1 - leverage))
       const shift = (studentised * leverage) / (1 - leverage)
       if (!(shift > 1) || leverage > 1 - 1e-9) return
-      const outlying = fTail((studentised * (df - 1)) / Math.max(df - studentised, 1e-12), 1, df - 1) * used.length * equations.length < 0.05
+      const outlying =
+        fTail((studentised * (df - 1)) / Math.max(df - studentised, 1e-12), 1, df - 1) *
+          used.length *
+          equations.length <
+        0.05
       if (!outlying && (shift < names.length || used.length < LEAST_ROWS)) return
       const sourceRow = rows.sourceRows[used[row]]
       found.set(sourceRow, Math.max(shift, found.get(sourceRow) ?? 0))
@@ -100,8 +124,14 @@ function influenceNotices(equations: readonly Equation[], { rows }: Required<Pre
     })
   }
   if (found.size === 0) return []
-  const drop = [...found.keys()].sort((a, b) => found.get(b)! - found.get(a)!).slice(0, MOST_DROPPED).sort((a, b) => a - b)
-  const subject = drop.length > 1 ? `Rows ${abridged(drop.map((row) => String(row + 1)))} each move` : `Row ${whole(drop[0] + 1)} alone moves`
+  const drop = [...found.keys()]
+    .sort((a, b) => found.get(b)! - found.get(a)!)
+    .slice(0, MOST_DROPPED)
+    .sort((a, b) => a - b)
+  const subject =
+    drop.length > 1
+      ? `Rows ${abridged(drop.map((row) => String(row + 1)))} each move`
+      : `Row ${whole(drop[0] + 1)} alone moves`
   const offer = {
     label: `Leave out ${drop.length > 1 ? `these ${counted(drop.length, 'row')}` : 'this row'}`,
     flags: valueFlag('drop-rows', drop.map((row) => row + 1).join(',')),
@@ -119,8 +149,8 @@ function influenceNotices(equations: readonly Equation[], { rows }: Required<Pre
 
 /** Only residuals matter: how the causes are spread does not change the standard errors' validity. */
 function normalityNotices(equations: readonly Equation[]): Notice[] {
-  const far = equations.filter(({ columns: [response, ...causes] }) => {
-    const residuals = regressionOf(response, causes)?.residuals
+  const far = equations.filter((equation) => {
+    const residuals = regressionIn(equation)?.residuals
     if (!residuals) return false
     const { skewness, kurtosis } = shapeOf(residuals)
     const jarqueBera = (residuals.length / 6) * (skewness ** 2 + kurtosis ** 2 / 4)

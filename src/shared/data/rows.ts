@@ -26,7 +26,10 @@ export function hasMissing(values: Float64Array): boolean {
 /** The rows in which every column has a value. */
 export function completeRows(columns: readonly Float64Array[]): Int32Array {
   const gapped = columns.filter(hasMissing)
-  return rowsWhere(columns[0].length, (row) => gapped.every((values) => !Number.isNaN(values[row])))
+  return rowsWhere(
+    columns[0].length,
+    (row) => gapped.length === 0 || gapped.every((values) => !Number.isNaN(values[row])),
+  )
 }
 
 /** Rows sorted into groups, which count from 0 in the order of their first rows. */

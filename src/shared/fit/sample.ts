@@ -101,8 +101,7 @@ function newSample(names: readonly string[], { summary, rows }: Prepared): Sampl
 }
 
 export function termColumns({ summary, rows }: Required<Prepared>, names: readonly string[]): Float64Array[] {
-  const columns = new Map(summary.moments.names.map((name, index) => [name, rows.columns[index]]))
-  return names.map((name) => columns.get(name)!)
+  return names.map((name) => rows.columns[summary.moments.names.indexOf(name)])
 }
 
 /** The data with their rows, or an error that says why `feature` is off. */

@@ -20,13 +20,11 @@ const REVERSAL_SLOTS = 2 ** 16
 export class Moves {
   readonly families: Families
   private readonly selection: Selection
-  private readonly tables: Tables
   /** The latest reversal for each hash: a cache that cannot grow. */
   private readonly reversals: (Reversal | undefined)[] = new Array(REVERSAL_SLOTS).fill(undefined)
   private readonly scanner: Scanner
 
   constructor(tables: Tables) {
-    this.tables = tables
     this.families = new Families(tables)
     this.selection = new Selection(tables)
     this.scanner = new Scanner(tables)

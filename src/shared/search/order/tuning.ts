@@ -1,5 +1,3 @@
-import type { Opening } from './first-orders.ts'
-
 /** The order search's constants, set on simulated problems. Scores are in units of one coefficient's charge. */
 export const TUNING = {
   /** A scan tries at most this many new causes at once, of those that would each gain this much. */
