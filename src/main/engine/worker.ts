@@ -69,6 +69,8 @@ async function carryOut({ kind, input }: Order, context: TaskContext<unknown>): 
   if (input.appendTo === undefined) return { sourceId: await context.addSource(source), notes }
   const { appendNotes, appendSource } = await import('#shared/data/append.ts')
   const earlier = await sourceOf(input.appendTo)
+  const { checkLimit } = await import('../files/limits.ts')
+  checkLimit('rows', earlier.rows + source.rows)
   const whole = appendSource(earlier, source)
   return {
     sourceId: await context.addSource(whole),
