@@ -47,7 +47,11 @@ export function independenceTest(
 }
 
 /** One independence for each pair without an arc, each tested. With causes alone, they imply all the others. */
-export function impliedIndependences(model: Model, data: DataSummary, limit: number = INDEPENDENCES_LISTED): Independences {
+export function impliedIndependences(
+  model: Model,
+  data: DataSummary,
+  limit: number = INDEPENDENCES_LISTED,
+): Independences {
   const names = model.variables
   const graph = toGraph(model)
   const order = causalOrder(graph)!
@@ -59,8 +63,14 @@ export function impliedIndependences(model: Model, data: DataSummary, limit: num
   order.forEach((other, position) => {
     for (const one of order.slice(0, position)) {
       if (areLinked(graph, one, other)) continue
-      const given = separator(graph, other, (variable) => ancestors[one][variable] + ancestors[other][variable] > 0)
-      const test = given.includes(one) ? undefined : testLastTwo(correlation, names.length, moments.n, [...given, one, other])
+      const given = separator(
+        graph,
+        other,
+        (variable) => ancestors[one][variable] + ancestors[other][variable] > 0,
+      )
+      const test = given.includes(one)
+        ? undefined
+        : testLastTwo(correlation, names.length, moments.n, [...given, one, other])
       if (test) tests.push({ one, other, given, correlation: test.correlation, p: test.p })
       else untested++
     }
@@ -81,19 +91,29 @@ export function impliedIndependences(model: Model, data: DataSummary, limit: num
 }
 
 /**
- * The later variable's Markov blanket among the pair's ancestors (Richardson 2003): those that correlation arcs
+ * The later variable's Markov blanket among the pair's ancestors: those that correlation arcs
  * connect to it, and all their causes. If it holds the earlier variable, then nothing separates the two.
  */
-function separator({ parents, correlated }: Graph, later: number, isAncestor: (variable: number) => boolean): readonly number[] {
+function separator(
+  { parents, correlated }: Graph,
+  later: number,
+  isAncestor: (variable: number) => boolean,
+): readonly number[] {
   if (correlated[later].length === 0) return parents[later]
   const members = new Set([later])
-  for (const member of members) for (const other of correlated[member]) if (isAncestor(other)) members.add(other)
+  for (const member of members)
+    for (const other of correlated[member]) if (isAncestor(other)) members.add(other)
   const blanket = new Set([...members].flatMap((member) => [member, ...parents[member]]))
   blanket.delete(later)
   return [...blanket]
 }
 
-function testLastTwo(correlation: Float64Array, size: number, n: number, indices: number[]): IndependenceTest | undefined {
+function testLastTwo(
+  correlation: Float64Array,
+  size: number,
+  n: number,
+  indices: number[],
+): IndependenceTest | undefined {
   const count = indices.length
   const df = n - count
   const factor = new Float64Array(count * count)

@@ -17,7 +17,7 @@ export function finite(value: number): number | null {
   return Number.isFinite(value) ? value : null
 }
 
-/** With robust errors, the χ² is scaled as by Yuan and Bentler (2000), in the form of Mplus and lavaan's MLR. */
+/** With robust errors, the χ² is scaled as by lavaan's MLR (its test `yuan.bentler.mplus`). */
 export function exactFitTest({ sample, solution, logl, sampling }: Estimation): ExactFitTest {
   const size = sample.names.length
   const df = (size * (size - 1)) / 2 - arcCount(solution.graph)

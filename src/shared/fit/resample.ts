@@ -63,8 +63,9 @@ export function tabulatedMoments(
     }
   })
   const sums = new Float64Array(width)
+  const drawn = new Int32Array(units.length + 3)
   return (counts) => {
-    addRows(table, counts, sums.fill(0))
+    addRows(table, counts, drawn, sums.fill(0))
     // The last row of the triangle holds the sums of the values, and then the number of rows.
     const n = sums[width - 1]
     const shifts = sums.slice(width - size - 1, width - 1).map((sum) => sum / n)
@@ -84,10 +85,26 @@ export function tabulatedMoments(
   }
 }
 
-function addRows(table: Float64Array, counts: Int32Array, sums: Float64Array): void {
+/** Four drawn units at a time, so that each sum is loaded and stored a quarter as often. */
+function addRows(table: Float64Array, counts: Int32Array, drawn: Int32Array, sums: Float64Array): void {
   const width = sums.length
+  let length = 0
   for (let unit = 0; unit < counts.length; unit++) {
-    const count = counts[unit]
-    if (count > 0) for (let at = 0, cell = unit * width; at < width; at++) sums[at] += count * table[cell++]
+    drawn[length] = unit
+    length += Math.min(1, counts[unit])
+  }
+  // Places past the end count unit 0 no times.
+  drawn.fill(0, length)
+  const countAt = (place: number): number => (place < length ? counts[drawn[place]] : 0)
+  for (let place = 0; place < length; place += 4) {
+    const [a, b, c, d] = [countAt(place), countAt(place + 1), countAt(place + 2), countAt(place + 3)]
+    const [i, j, k, l] = [
+      drawn[place] * width,
+      drawn[place + 1] * width,
+      drawn[place + 2] * width,
+      drawn[place + 3] * width,
+    ]
+    for (let at = 0; at < width; at++)
+      sums[at] += a * table[i + at] + b * table[j + at] + c * table[k + at] + d * table[l + at]
   }
 }

@@ -107,7 +107,7 @@ export function scoreProducts(sample: Sample, forms: ScoreForms): { products: Fl
 
 /**
  * Takes from `information`, that of the complete rows, what their missing values would have added: the scores'
- * covariance given the observed values (Louis 1982). What is left is the observed information.
+ * covariance given the observed values (Louis’s identity). What is left is the observed information.
  */
 export function removeMissingInformation(sample: Sample, forms: ScoreForms, information: Float64Array): void {
   const { left, right, scale } = forms
