@@ -47,6 +47,7 @@ test('the Lab simulates, scores and runs a study, starting from an empty session
 
   await test.step('simulated data open with their truth, which a search of exact data recovers', async () => {
     await fill('Rows', '5000')
+    await fill('Seed', '3')
     await expect(page.getByLabel('The true model')).toContainText('X5')
     await app.expectAccessible()
     await app.screenshot('lab-simulate')

@@ -2,10 +2,11 @@ import './fbd.css'
 import { type ReactElement, useDeferredValue, useMemo, useState } from 'react'
 import type { DiagramModel } from '#shared/diagram/model-figure.ts'
 import { fitModel } from '#shared/fit/fit.ts'
+import type { Fit } from '#shared/fit/result.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { toArcs } from '#shared/model/graph.ts'
+import type { Arc } from '#shared/model/model.ts'
 import { traceFbd } from '#shared/search/fbd/index.ts'
-import type { VariableTrace } from '#shared/search/fbd/trace.ts'
 import { buildProblem } from '#shared/search/problem.ts'
 import { markArcs } from '#shared/search/ranking.ts'
 import type { Run } from '#shared/search/run.ts'
@@ -18,6 +19,11 @@ import { Empty } from '../ui/content.tsx'
 import { Select, Slider } from '../ui/fields.tsx'
 import { Switch } from '../ui/toggles.tsx'
 import { CandidateTable, MOST_OMEGA } from './CandidateTable.tsx'
+
+type FittedDiagram = DiagramModel & { fit: Fit }
+
+/** Past this many variables, the diagram and the table show one at a time. */
+const MOST_AT_ONCE = 10
 
 /** FBD's reasons for a run. It needs only the moments, so each move of the slider reruns it here. Key it by run. */
 export function FbdPanel({ run: { data, request, tentative } }: { run: Run }): ReactElement {
@@ -32,14 +38,25 @@ export function FbdPanel({ run: { data, request, tentative } }: { run: Run }): R
   )
   // Most moves of the slider change no arc, and then nothing is refitted or redrawn.
   const arcsKey = graph && JSON.stringify(toArcs(graph, problem.names))
-  const model = useMemo((): DiagramModel | undefined => {
+  const model = useMemo((): FittedDiagram | undefined => {
     if (arcsKey === undefined) return undefined
     const built = { variables: data.moments.names, arcs: JSON.parse(arcsKey) }
     const fit = fitModel(built, { summary: data }, { outcomes: outcomesOf(knowledge) })
     return { arcs: markArcs(built, data, knowledge), fit, data, knowledge, tentative }
   }, [arcsKey, data, knowledge, tentative])
 
-  const shown = threshold ?? Number(fixed(variables[0]?.threshold ?? 0.5))
+  const [picked, setPicked] = useState<string>()
+  const one =
+    data.variables.length > MOST_AT_ONCE
+      ? (variables.find(({ variable }) => variable === picked) ?? variables.at(0))
+      : undefined
+  const focus = one?.variable
+  const drawn = useMemo(
+    () => (model && focus !== undefined ? equationOf(model, focus) : model),
+    [model, focus],
+  )
+
+  const shown = threshold ?? Number(fixed((one ?? variables.at(0))?.threshold ?? 0.5))
   const keep = (): void => {
     const fbd = { ...options.fbd, threshold }
     setOptions({ fbd })
@@ -70,39 +87,35 @@ export function FbdPanel({ run: { data, request, tentative } }: { run: Run }): R
         </Button>
       </div>
       <div className="fbd-diagram">
-        {model ? (
-          <Diagram model={model} label="FBD’s model at this threshold" />
+        {drawn ? (
+          <Diagram model={drawn} label="FBD’s model at this threshold" />
         ) : (
           <Empty title="No model">At this threshold FBD finds none that honours the knowledge.</Empty>
         )}
       </div>
       <section className="fbd-traces stack scroll" aria-label="Candidates">
-        <Traces traces={variables} />
+        {one && (
+          <Select
+            label="Variable to explain"
+            value={one.variable}
+            choices={variables.map(({ variable }) => variable)}
+            onChange={setPicked}
+          />
+        )}
+        {(one ? [one] : variables).map((trace) => (
+          <CandidateTable key={trace.variable} trace={trace} />
+        ))}
       </section>
     </>
   )
 }
 
-/** Past this many variables, one is shown at a time. */
-const MOST_TABLES = 12
-
-function Traces({ traces }: { traces: VariableTrace[] }): ReactElement {
-  const [picked, setPicked] = useState<string>()
-  const many = traces.length > MOST_TABLES
-  const one = traces.find(({ variable }) => variable === picked) ?? traces[0]
-  return (
-    <>
-      {many && (
-        <Select
-          label="Variable"
-          value={one.variable}
-          choices={traces.map(({ variable }) => variable)}
-          onChange={setPicked}
-        />
-      )}
-      {(many ? [one] : traces).map((trace) => (
-        <CandidateTable key={trace.variable} trace={trace} />
-      ))}
-    </>
+/** The part of a model that explains one term. */
+function equationOf(model: FittedDiagram, term: string): FittedDiagram {
+  const into = ({ to, kind }: Arc): boolean => kind === 'cause' && to === term
+  const arcs = model.arcs.filter(into)
+  const variances = model.fit.variances.filter(
+    ({ variable }) => variable === term || arcs.some(({ from }) => from === variable),
   )
+  return { ...model, arcs, fit: { ...model.fit, arcs: model.fit.arcs.filter(into), variances }, drawn: true }
 }

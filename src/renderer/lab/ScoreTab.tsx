@@ -86,6 +86,7 @@ export function ScoreTab(): ReactElement {
 
 /** A long ranking of large models is slow to score, and nobody reads past these. */
 const MOST_SCORED = 20
+const MOST_SIDE_BY_SIDE = 8
 
 function Scores({ shown, truth }: { shown: ShownModel; truth: Model }): ReactElement {
   const { outcomes } = shown
@@ -117,21 +118,21 @@ function Scores({ shown, truth }: { shown: ShownModel; truth: Model }): ReactEle
           </Stat>
         ))}
       </dl>
-      <div className="lab-pair">
-        <div className="card">
-          <h3>The truth</h3>
-          <Diagram model={trueDiagram} label="The true model" />
-        </div>
-        <div className="card">
-          <h3>{shown.name}</h3>
-          <Diagram model={shown} label={shown.name} />
-        </div>
-      </div>
       <div className="stack tight">
         {Object.values(differences).flat().length === 0 && <p>{shown.name} has exactly the true arcs.</p>}
         {DIFFERENCE_LABELS.map(([key, label]) => (
           <ArcList key={key} label={label} arcs={differences[key]} />
         ))}
+      </div>
+      <div className={truth.variables.length > MOST_SIDE_BY_SIDE ? 'lab-pair stacked' : 'lab-pair'}>
+        <div className="card">
+          <h3>The truth</h3>
+          <Diagram model={trueDiagram} label="The true model" layoutOf={shown} />
+        </div>
+        <div className="card">
+          <h3>{shown.name}</h3>
+          <Diagram model={shown} label={shown.name} />
+        </div>
       </div>
       {ranking.rows.length > 1 && <FigureTable table={ranking} />}
     </>

@@ -221,19 +221,29 @@ function Preview({
   fitted?: ShownModel
 }): ReactElement {
   const { model, fit, outcomes, hidden } = preview
-  const drawn = useMemo(() => ({ ...model, fit, outcomes, drawn: true }), [model, fit, outcomes])
+  // Taken as true, a found model has no close calls and no undecided arcs.
+  const drawn = useMemo(
+    () => ({
+      ...(fitted
+        ? { ...fitted.model, arcs: fitted.fit.arcs, fit: fitted.fit, data: fitted.data }
+        : { ...model, fit }),
+      outcomes,
+      drawn: true,
+    }),
+    [model, fit, outcomes, fitted],
+  )
   return (
     <>
       <div className="stack tight">
         <h2>The true model</h2>
         <p className="muted">
-          The simulated log opens as a data set that remembers this model. Search it, then come back to score
-          the result.
+          The log opens as a data set that remembers this model. Search it, then come back to score the
+          result.
           {hidden.length > 0 && ` ${abridged(hidden, 8)} will be left out of the log.`}
         </p>
       </div>
       <div className="lab-preview">
-        <Diagram model={fitted ?? drawn} label="The true model" />
+        <Diagram model={drawn} label="The true model" />
       </div>
     </>
   )
