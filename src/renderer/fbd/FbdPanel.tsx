@@ -50,11 +50,6 @@ export function FbdPanel({ run: { data, request, tentative } }: { run: Run }): R
     data.variables.length > MOST_AT_ONCE
       ? (variables.find(({ variable }) => variable === picked) ?? variables.at(0))
       : undefined
-  const focus = one?.variable
-  const drawn = useMemo(
-    () => (model && focus !== undefined ? equationOf(model, focus) : model),
-    [model, focus],
-  )
 
   const shown = threshold ?? Number(fixed((one ?? variables.at(0))?.threshold ?? 0.5))
   const keep = (): void => {
@@ -87,8 +82,8 @@ export function FbdPanel({ run: { data, request, tentative } }: { run: Run }): R
         </Button>
       </div>
       <div className="fbd-diagram">
-        {drawn ? (
-          <Diagram model={drawn} label="FBD’s model at this threshold" />
+        {model ? (
+          <FbdDiagram model={model} focus={one?.variable} />
         ) : (
           <Empty title="No model">At this threshold FBD finds none that honours the knowledge.</Empty>
         )}
@@ -108,6 +103,11 @@ export function FbdPanel({ run: { data, request, tentative } }: { run: Run }): R
       </section>
     </>
   )
+}
+
+function FbdDiagram({ model, focus }: { model: FittedDiagram; focus?: string }): ReactElement {
+  const drawn = useMemo(() => (focus === undefined ? model : equationOf(model, focus)), [model, focus])
+  return <Diagram model={drawn} label="FBD’s model at this threshold" />
 }
 
 /** The part of a model that explains one term. */
