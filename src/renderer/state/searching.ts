@@ -66,7 +66,9 @@ async function search(request: RunRequest, live: boolean): Promise<void> {
     (jobId) => call('search', { jobId, request }),
     (progress: SearchProgress) => {
       if (isLatest())
-        useSearching.setState((state) => ({ progress: { best: state.progress?.best, ...progress } }))
+        useSearching.setState((state) => ({
+          progress: { ...progress, best: progress.best ?? state.progress?.best },
+        }))
     },
   )
   const running = { request, live, stop }

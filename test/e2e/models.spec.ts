@@ -1,0 +1,71 @@
+import type { Page } from '@playwright/test'
+import { expect, test } from './support.ts'
+
+const cards = (page: Page) => page.getByRole('list', { name: 'Ranked models' }).getByRole('listitem')
+
+async function searchWith(page: Page, method: string) {
+  await page.getByRole('button', { name: 'Search settings' }).click()
+  await page.getByLabel('Method').selectOption(method)
+  await page.getByRole('button', { name: 'Search with these settings' }).click()
+}
+
+test('a sample opens on its ranked models, which can be labelled, explored and run again', async ({
+  launch,
+}) => {
+  const app = await launch()
+  const { page } = app
+  await app.screenshot('welcome')
+  await app.expectAccessible()
+
+  await page.getByRole('button', { name: /fire/i }).click()
+  await expect(cards(page)).toHaveCount(10)
+  await app.screenshot('models')
+  await app.expectAccessible()
+
+  await test.step('name, star and annotate', async () => {
+    await cards(page).nth(1).getByRole('button').click()
+    await page.getByRole('button', { name: 'Star', exact: true }).click()
+    await page.getByRole('button', { name: 'Name and note' }).click()
+    await page.getByLabel('Name', { exact: true }).fill('<b>Ours</b>')
+    await page.getByLabel('Note', { exact: true }).fill('Fits the field reports.')
+    await page.keyboard.press('Shift+Tab')
+    await page.keyboard.press('Escape')
+    await expect(cards(page).nth(1)).toContainText('<b>Ours</b>')
+    await expect(cards(page).nth(1).getByRole('img', { name: 'Starred' })).toBeVisible()
+    await expect(page.getByRole('complementary')).toContainText('Fits the field reports.')
+  })
+
+  await test.step('the explored models of best-first sort, and show their steps', async () => {
+    await searchWith(page, 'best-first')
+    await expect(page.getByText(/^Run 2/)).toBeVisible()
+    await page.getByRole('tab', { name: 'Explored models' }).click()
+    const table = page.getByRole('grid', { name: 'Explored models' })
+    await expect(page.getByRole('list', { name: 'Steps to this model' })).toContainText('Start')
+    await app.screenshot('explored')
+    await app.expectAccessible()
+    expect(Number(await table.getAttribute('aria-rowcount'))).toBeGreaterThan(100)
+    expect(await table.getByRole('row').count()).toBeLessThan(40)
+    await table.getByRole('button', { name: 'Found' }).click()
+    await expect(table.getByRole('row').nth(1).getByRole('gridcell').first()).toHaveText('1')
+    await table.getByRole('row').nth(3).click()
+    await table.press('ArrowDown')
+    await expect(page.getByRole('heading', { name: 'Explored model 4' })).toBeVisible()
+  })
+
+  await test.step('a run keeps its knowledge, and gives the same result again', async () => {
+    await page.getByRole('tab', { name: 'Runs' }).click()
+    await page.getByRole('button', { name: /^Run 1/ }).click()
+    await expect(page.getByRole('tabpanel').first()).toContainText('independent')
+    await app.screenshot('runs')
+    await app.expectAccessible()
+    await page.getByRole('button', { name: 'Run again' }).click()
+    await expect(page.getByText(/^Run 3/)).toBeVisible()
+    const [first, again] = await Promise.all([1, 3].map((runId) => app.call('loadRun', { runId })))
+    expect(again.models).toEqual(first.models)
+
+    await page.getByRole('tab', { name: 'Runs' }).click()
+    await page.getByRole('button', { name: 'Delete…' }).click()
+    await page.getByRole('button', { name: 'Delete', exact: true }).click()
+    await expect(page.getByRole('list', { name: 'Runs' }).getByRole('listitem')).toHaveCount(2)
+  })
+})
