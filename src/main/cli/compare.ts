@@ -5,10 +5,11 @@ import { type Consensus, consensusOf, supportText } from '#shared/compare/consen
 import { type CrossValidation, crossValidate, crossValidationText } from '#shared/compare/cross-validation.ts'
 import { type NextTest, nextTestText, questionText, whatToTestNext } from '#shared/compare/next-test.ts'
 import { RELATION_LABELS } from '#shared/compare/relation.ts'
-import { comparisonTable, outcomesIn } from '#shared/compare/table.ts'
+import { comparisonTable, exportedTable, outcomesIn } from '#shared/compare/table.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
 import { InputError } from '#shared/errors.ts'
 import { AFTER_SEARCH } from '#shared/fit/glossary.ts'
+import { TABLE_FORMATS, type TableFormat } from '#shared/formats/table.ts'
 import { markedArcText } from '#shared/model/changes.ts'
 import { counted, fixed, listed } from '#shared/text.ts'
 import { type CompareFlags, modelFiles, sessionModels } from './compare-load.ts'
@@ -17,7 +18,7 @@ import { addLoadFlags, printWarnings } from './load.ts'
 import { modelJson } from './print-model.ts'
 import { print, printJson, textTable } from './terminal.ts'
 
-type Flags = CompareFlags & { penalty?: number; raw?: boolean; json?: boolean }
+type Flags = CompareFlags & { penalty?: number; raw?: boolean; table?: TableFormat; json?: boolean }
 
 const LISTED_EXPERIMENTS = 5
 const LISTED_QUESTIONS = 8
@@ -36,6 +37,9 @@ export function define(command: Command): void {
     .option('--robust', 'robust standard errors, and a scaled likelihood-ratio test')
     .option('--penalty <x>', 'charge x ln n for each coefficient in the scores', numberFrom(0))
     .option('--raw', 'coefficients and effects in the data’s units')
+    .addOption(
+      new Option('--table <format>', 'print only the table, whole').choices(Object.keys(TABLE_FORMATS)),
+    )
     .option('--json', 'print JSON')
     .action(compare)
 }
@@ -56,6 +60,12 @@ async function compare(paths: string[], flags: Flags): Promise<void> {
     warnings.push('Nothing is set and there are no tiers, so every direction is tentative.')
   warnings.push(...models.flatMap(({ name, fit }) => fit.warnings.map((warning) => `${name}: ${warning}`)))
   printWarnings(warnings)
+  if (flags.table) {
+    const sections = comparisonTable(comparison, flags.raw ? 'raw' : 'standardized', held, Infinity)
+    return print(
+      TABLE_FORMATS[flags.table].write(exportedTable(comparison, sections)).replaceAll('\r', '').trimEnd(),
+    )
+  }
   if (!flags.json) {
     const table = tableText(comparison, flags, held)
     return print(
@@ -116,7 +126,7 @@ function tableText(comparison: Comparison, { raw }: Flags, held: CrossValidation
       ...(at > 0 ? [[]] : []),
       [title, ...(at === 0 ? comparison.models.map(({ name }) => name) : [])],
       ...rows.map(({ label, cells }) => [`  ${label}`, ...cells]),
-      ...(more > 0 ? [[`  and ${counted(more, 'more row')} (--json has them all)`]] : []),
+      ...(more > 0 ? [[`  and ${counted(more, 'more row')} (--table has them all)`]] : []),
     ],
   )
   const key = 'A dash (—) is a link whose direction is undecided, and a question mark a close call.'

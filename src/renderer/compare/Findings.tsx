@@ -1,17 +1,22 @@
+import { Download } from 'lucide-react'
 import { type ReactElement, useMemo } from 'react'
 import { type Comparison, sharedText } from '#shared/compare/comparison.ts'
 import { crossValidationText } from '#shared/compare/cross-validation.ts'
 import { RELATION_LABELS } from '#shared/compare/relation.ts'
-import { comparisonTable, outcomesIn, type TableRow } from '#shared/compare/table.ts'
+import { comparisonTable, exportedTable, outcomesIn, type TableRow } from '#shared/compare/table.ts'
 import { AFTER_SEARCH } from '#shared/fit/glossary.ts'
 import { needsRows } from '#shared/fit/sample.ts'
+import { TABLE_FORMATS } from '#shared/formats/table.ts'
 import { counted } from '#shared/text.ts'
 import { keyOf, setHovered, useHovered } from '../diagram/items.ts'
+import { saveFile } from '../export/saving.ts'
 import type { ShownModel } from '../state/shown-model.ts'
-import { setHighlight, useStore } from '../state/store.ts'
+import { notifyFailure, setHighlight, useStore } from '../state/store.ts'
 import { useTask } from '../state/tasks.ts'
+import { Button } from '../ui/Button.tsx'
 import { Badge, Progress, Section } from '../ui/content.tsx'
 import { Explain } from '../ui/Explain.tsx'
+import { Menu } from '../ui/overlays.tsx'
 
 /** How the models stand to each other, and one table of all their figures. */
 export function Findings({
@@ -35,6 +40,13 @@ export function Findings({
     [comparison, coefficients, held.value],
   )
   const tested = comparison.pairs.some(({ test }) => test) && models.some(({ ref }) => ref.kind !== 'drawn')
+  const saving = Object.values(TABLE_FORMATS).map(({ label, extension, write }) => ({
+    label: `${label}…`,
+    run(): void {
+      const table = exportedTable(comparison, comparisonTable(comparison, coefficients, held.value, Infinity))
+      saveFile(`comparison.${extension}`, write(table)).catch(notifyFailure)
+    },
+  }))
   const pairs = comparison.pairs.map((pair, at) => (
     <details key={at} className="pairing" open={comparison.pairs.length === 1}>
       <summary>
@@ -82,6 +94,13 @@ export function Findings({
           </tbody>
         ))}
       </table>
+      <div className="row">
+        <Menu groups={[{ actions: saving }]}>
+          <Button small icon={Download}>
+            Save the table
+          </Button>
+        </Menu>
+      </div>
       {held.pending && <Progress label="Cross-validating" />}
       <p className="muted small">
         {held.value

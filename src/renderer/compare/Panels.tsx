@@ -1,17 +1,18 @@
 import { type ReactElement, type ReactNode, useMemo } from 'react'
 import { arcsByPair, isDisputed, unionOf } from '#shared/compare/figures.ts'
-import { type Figure, withoutWeakArcs } from '#shared/diagram/figure.ts'
+import { type Figure, type Tone, withoutWeakArcs } from '#shared/diagram/figure.ts'
 import { restricted } from '#shared/diagram/focus.ts'
 import { boundsOf, type Size } from '#shared/diagram/geometry.ts'
 import { sceneOf } from '#shared/diagram/scene.ts'
 import { useStore } from '../state/store.ts'
+import { Button } from '../ui/Button.tsx'
 import { useSize } from '../ui/size.ts'
 import { useArrangement } from '../diagram/arrangement.ts'
 import { useCamera } from '../diagram/camera.ts'
 import { FocusBar, LabelUnits, WeakArcs, ZoomButtons } from '../diagram/controls.tsx'
 import { useLitArcs } from '../diagram/Diagram.tsx'
 import { useFocus } from '../diagram/focus.ts'
-import { isArc } from '../diagram/items.ts'
+import { isArc, keyOf } from '../diagram/items.ts'
 import { Legend } from '../diagram/Legend.tsx'
 import { useExported } from '../diagram/on-screen.ts'
 import { SceneView } from '../diagram/SceneView.tsx'
@@ -32,6 +33,7 @@ interface PanelsProps {
   units?: boolean
 }
 
+const CHANGE_TONES: Tone[] = ['added', 'removed', 'changed']
 const TITLE_HEIGHT = 34
 
 /** Diagrams with the same positions, which zoom, pan, drag and light up together. */
@@ -50,10 +52,12 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
     }
   }, [figures, focus.figure, layout, hideBelow])
   useExported(panels, note)
-  const shaded = useMemo(() => {
-    const pairs = figures.length > 1 ? [...arcsByPair(figures.map(({ figure }) => figure))] : []
-    return new Set(pairs.flatMap(([key, arcs]) => (isDisputed(arcs) ? [key] : [])))
+  const disputed = useMemo(() => {
+    const pairs = [...arcsByPair(figures.map(({ figure }) => figure)).values()]
+    return pairs.filter(isDisputed).map((arcs) => arcs.find((arc) => arc !== undefined)!)
   }, [figures])
+  const differences = figures[0].figure.arcs.filter(({ tone }) => CHANGE_TONES.includes(tone))
+  const shaded = useMemo(() => new Set(disputed.map(keyOf)), [disputed])
   const camera = useCamera()
   const lit = useLitArcs(undefined)
   const [frame, size] = useSize<HTMLDivElement>()
@@ -65,10 +69,22 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
   const extent = boundsOf(
     Array.from(automatic.positions.values(), (point) => ({ ...point, ...automatic.box })),
   )
+  const shown = new Set(focus.figure.variables.map(({ name }) => name))
+  const unseen = [...differences, ...disputed].find(({ from, to }) => !shown.has(from) || !shown.has(to))
+  function focusOn(variable: string): void {
+    focus.focusOn(variable)
+    camera.fit()
+  }
   const columns = columnsFor(panels.length, size, extent)
   return (
     <div className="diagram">
-      <FocusBar focus={focus} hidden={hidden} />
+      <FocusBar focus={focus} hidden={hidden}>
+        {unseen && (
+          <Button small onPress={() => focusOn(unseen.to)}>
+            Go to a difference
+          </Button>
+        )}
+      </FocusBar>
       <div
         ref={frame}
         className="panels"
@@ -85,18 +101,14 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
               label={`Diagram of ${title}`}
               wheel
               onMove={move}
-              onKey={(item, key) => {
-                if (key !== 'f' || isArc(item)) return
-                focus.focusOn(item.name)
-                camera.fit()
-              }}
+              onKey={(item, key) => key === 'f' && !isArc(item) && focusOn(item.name)}
             />
           </section>
         ))}
       </div>
       <div className="diagram-foot">
         <Legend figure={marks}>
-          {shaded.size > 0 && (
+          {marks.arcs.some((arc) => shaded.has(keyOf(arc))) && (
             <>
               <span className="shade" />
               The models differ

@@ -18,13 +18,39 @@ function placed({ x, y }: Point): { transform: string } {
   return { transform: `translate(${x}px, ${y}px)` }
 }
 
-/** Every scene is built anew, but a drag or a hover changes few of its marks. */
-function sameProps(one: object, other: object): boolean {
-  const values: unknown[] = Object.values(other)
-  return Object.values(one).every(
-    (value, at) => value === values[at] || JSON.stringify(value) === JSON.stringify(values[at]),
-  )
+/** Every scene is built anew, but a drag or a hover changes few of its marks, and only those are drawn again. */
+function sameBy<Props extends MarkProps>(
+  looks: (props: Props) => unknown[],
+): (one: Props, other: Props) => boolean {
+  const all = (props: Props): unknown[] => [props.selected, props.state, props.tabStop, ...looks(props)]
+  return (one, other) => {
+    const [first, second] = [all(one), all(other)]
+    return first.length === second.length && first.every((value, at) => value === second[at])
+  }
 }
+
+const sameNode = sameBy<MarkProps & { node: SceneNode; handle: boolean }>(({ node, handle }) => [
+  handle,
+  node.x,
+  node.y,
+  node.width,
+  node.height,
+  node.detail,
+  node.role,
+  node.apart,
+])
+
+/** The description names every mark of an arc. */
+const sameArc = sameBy<MarkProps & { arc: SceneArc }>(
+  ({ arc: { description, label, strength, labelBox, route } }) => [
+    description,
+    label,
+    strength,
+    labelBox?.x,
+    labelBox?.y,
+    ...route.curves.flat().flatMap(({ x, y }) => [x, y]),
+  ],
+)
 
 const ROLE_WORDS = { set: 'set', outcome: 'outcome', measured: '' }
 
@@ -66,7 +92,7 @@ export const NodeMark = memo(function NodeMark(
       )}
     </g>
   )
-}, sameProps)
+}, sameNode)
 
 export const ArcMark = memo(function ArcMark({
   arc,
@@ -89,7 +115,7 @@ export const ArcMark = memo(function ArcMark({
       <Drawing shapes={[arcShape(arc, arc.route.curves, SCREEN)]} />
     </g>
   )
-}, sameProps)
+}, sameArc)
 
 export const LabelMark = memo(function LabelMark({
   arc,
@@ -107,4 +133,4 @@ export const LabelMark = memo(function LabelMark({
       <Drawing shapes={labelShapes(arc, arc.labelBox, SCREEN)} />
     </g>
   )
-}, sameProps)
+}, sameArc)

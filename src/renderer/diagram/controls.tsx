@@ -1,5 +1,5 @@
 import { EyeOff, Keyboard, Maximize, ZoomIn, ZoomOut } from 'lucide-react'
-import { Fragment, type ReactElement } from 'react'
+import { Fragment, type ReactElement, type ReactNode } from 'react'
 import { counted, fixed, listed, whole } from '#shared/text.ts'
 import { setView, useStore } from '../state/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
@@ -85,7 +85,15 @@ export function KeyGuide(): ReactElement {
 }
 
 /** Says so whenever part of the model is out of view. */
-export function FocusBar({ focus, hidden }: { focus: Focus; hidden: number }): ReactElement | null {
+export function FocusBar({
+  focus,
+  hidden,
+  children,
+}: {
+  focus: Focus
+  hidden: number
+  children?: ReactNode
+}): ReactElement | null {
   const { figure, centres, showMore, showAll } = focus
   const { variables, omitted = 0 } = figure
   if (!centres && omitted === 0 && hidden === 0) return null
@@ -110,6 +118,7 @@ export function FocusBar({ focus, hidden }: { focus: Focus; hidden: number }): R
           Show all
         </Button>
       )}
+      {children}
       {hidden > 0 && <span>{counted(hidden, 'weak arc')} hidden</span>}
       {hidden > 0 && (
         <Button small onPress={() => setView({ hideBelow: 0 })}>

@@ -3,6 +3,7 @@ import { type Coefficients, figureOf } from '../diagram/model-figure.ts'
 import { GLOSSARY } from '../fit/glossary.ts'
 import type { FitIndices } from '../fit/result.ts'
 import { type Driver, driversOf } from '../fit/summary.ts'
+import type { Cell, ResultTable } from '../formats/table.ts'
 import { outcomesOf } from '../knowledge/knowledge.ts'
 import { markedArcText } from '../model/changes.ts'
 import type { Arc } from '../model/model.ts'
@@ -39,6 +40,7 @@ export function comparisonTable(
   comparison: Comparison,
   coefficients: Coefficients,
   held?: CrossValidation,
+  limit: number = ROW_LIMIT,
 ): TableSection[] {
   const { models } = comparison
   const units = coefficients === 'raw' ? 'raw' : 'standardised'
@@ -58,9 +60,24 @@ export function comparisonTable(
     .map(([title, rows, explanation]) => ({
       title,
       explanation,
-      rows: rows.slice(0, ROW_LIMIT),
-      more: Math.max(0, rows.length - ROW_LIMIT),
+      rows: rows.slice(0, limit),
+      more: Math.max(0, rows.length - limit),
     }))
+}
+
+/** The same for export, with its figures as numbers to the digits shown. */
+export function exportedTable({ models }: Comparison, sections: readonly TableSection[]): ResultTable {
+  const cellOf = (text: string): Cell => {
+    const value = Number(text.replace('−', '-').replaceAll(',', ''))
+    return text === NONE ? { value: null, text } : Number.isFinite(value) ? { value, text } : text
+  }
+  return {
+    title: 'Comparison',
+    header: ['Section', 'Figure', ...models.map(({ name }) => name)],
+    rows: sections.flatMap(({ title, rows }) =>
+      rows.map(({ label, cells }) => [title, label, ...cells.map(cellOf)]),
+    ),
+  }
 }
 
 function fitRows({ models, scores, weights }: Comparison): TableRow[] {

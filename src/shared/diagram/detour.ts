@@ -36,7 +36,7 @@ export function detour(
     for (const next of unvisited) {
       const total = travelled + distance(point, next) + BEND_COST
       if (total >= (open.get(next)?.travelled ?? Infinity)) continue
-      if (!walls.some((wall) => segmentEnters(point, next, wall)))
+      if (!walls.some((wall) => segmentEnters(point, next, wall, wall)))
         open.set(next, { travelled: total, way: [...way, next] })
     }
   }

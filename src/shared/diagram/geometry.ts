@@ -40,11 +40,11 @@ export function overlaps(one: Box, other: Box): boolean {
 }
 
 /** A segment misses a box only if the horizontal, the vertical or its own normal separates them. */
-export function segmentEnters(start: Point, end: Point, box: Box): boolean {
+export function segmentEnters(start: Point, end: Point, centre: Point, box: Size): boolean {
   const dx = end.x - start.x
   const dy = end.y - start.y
-  const x = start.x + end.x - 2 * box.x
-  const y = start.y + end.y - 2 * box.y
+  const x = start.x + end.x - 2 * centre.x
+  const y = start.y + end.y - 2 * centre.y
   return (
     Math.abs(x) < box.width + Math.abs(dx) &&
     Math.abs(y) < box.height + Math.abs(dy) &&
@@ -52,9 +52,8 @@ export function segmentEnters(start: Point, end: Point, box: Box): boolean {
   )
 }
 
-/** Segments that only touch do not cross. */
 export function segmentsCross(a: Point, b: Point, c: Point, d: Point): boolean {
-  return turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0
+  return turn(a, b, c) > 0 !== turn(a, b, d) > 0 && turn(c, d, a) > 0 !== turn(c, d, b) > 0
 }
 
 export function distanceToSegment(point: Point, start: Point, end: Point): number {
@@ -65,7 +64,7 @@ export function distanceToSegment(point: Point, start: Point, end: Point): numbe
 }
 
 export function lineEnters(line: readonly Point[], box: Box): boolean {
-  for (let at = 1; at < line.length; at++) if (segmentEnters(line[at - 1], line[at], box)) return true
+  for (let at = 1; at < line.length; at++) if (segmentEnters(line[at - 1], line[at], box, box)) return true
   return false
 }
 
@@ -97,6 +96,7 @@ export function boundsOf(parts: Iterable<Point & Partial<Size>>): Box {
   return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top }
 }
 
-function turn(a: Point, b: Point, c: Point): number {
+/** Twice the signed area of the triangle. */
+export function turn(a: Point, b: Point, c: Point): number {
   return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
 }

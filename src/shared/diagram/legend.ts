@@ -76,7 +76,11 @@ const MARKS: Mark[] = [
     line: { kind: 'correlation', tone: 'quiet', head: 'solid' },
     on: ({ kind }) => kind === 'correlation',
   },
-  { icon: 'lock', text: 'Required', meaning: 'Your knowledge requires this arc.' },
+  {
+    icon: 'lock',
+    text: 'Required',
+    meaning: 'Your knowledge requires this arc, or a computed column’s formula does.',
+  },
   { icon: 'warning', text: 'Breaks your knowledge', meaning: 'Your knowledge rules this arc out.' },
   { box: { role: 'set' }, text: 'Set', meaning: 'You set this variable, so nothing causes it.' },
   {

@@ -74,11 +74,14 @@ export function routeArcs(arcs: readonly Ends[], boxes: readonly Box[]): Route[]
   )
   const routes = [...direct]
   const drawn: Route[] = []
+  // Among many arcs every bow tangles, and weighing them all would take most of the time.
+  const patience = Math.max(2, Math.round(300 / arcs.length))
   let detours = 0
   for (const index of arcs.map((_, at) => at).sort((a, b) => urgency[a] - urgency[b])) {
     const arc = arcs[index]
     let best = urgency[index] < 1e6 ? direct[index] : undefined
     let least = best ? tangle(best, drawn, Infinity, 0) : Infinity
+    let choices = patience
     for (const [first, second] of BOWS) {
       const shape = shapeCost(arc, first, second, middle)
       if (shape >= least) continue
@@ -86,6 +89,7 @@ export function routeArcs(arcs: readonly Ends[], boxes: readonly Box[]): Route[]
       if (!isClear(route, arc)) continue
       const cost = shape + tangle(route, drawn, least - shape, COST.crossing)
       if (cost < least) [best, least] = [route, cost]
+      if (!arc.curved && --choices === 0) break
     }
     if (!best) {
       const obstacles = boxes.filter((box) => box !== arc.from && box !== arc.to)

@@ -1,5 +1,5 @@
 import { type Random, randomSource } from '../random.ts'
-import { type Box, grown, segmentEnters, segmentsCross } from './geometry.ts'
+import { segmentEnters, segmentsCross, type Size, turn } from './geometry.ts'
 import { type Cell, collides, type Grid, type Link, moveTo, type Slot } from './grid.ts'
 
 /** What spoils a picture. An arc that spans one column costs about 1. */
@@ -12,11 +12,12 @@ const COST = {
   oddColumn: 0.5,
   backwards: 0.6,
 }
-const NARROW_COSINE = Math.cos((10 * Math.PI) / 180)
+/** Arcs that meet at under 9.5° are hard to tell apart. */
+const NARROW_COTANGENT = 6
 const LABEL_ROOM = 76
 const CLEARANCE = 17
 /** Comparisons of an arc with an arc or a variable. It bounds the time, and keeps the result the same everywhere. */
-const BUDGET = 1.7e6
+const BUDGET = 1.5e6
 const VISITS_PER_VARIABLE = 200
 const ROUGH_VISITS = 30
 const MOST_ROUNDS = 4
@@ -39,10 +40,10 @@ export function settle(grid: Grid, heat: number): void {
   if (heat > 0 && visits < ROUGH_VISITS * slots.length && slots.every(({ inertia }) => inertia === 0)) {
     anneal(grid, heat, ROUGH_VISITS * slots.length, random, (slot) => placeCost(slot, grid))
   }
-  const clearance = clearanceOf(grid)
+  const room = roomOf(grid)
   let best = { cost: Infinity, cells: [] as Cell[] }
   for (let round = 0; round < rounds; round++) {
-    anneal(grid, heat, visits, random, (slot, limit) => slotCost(slot, grid, clearance, limit ?? Infinity))
+    anneal(grid, heat, visits, random, (slot, limit) => slotCost(slot, grid, room, limit ?? Infinity))
     const cost = rounds === 1 ? 0 : slots.reduce((sum, slot) => sum + homeCost(slot), untidiness(grid))
     if (cost < best.cost) best = { cost, cells: slots.map(({ column, row }) => ({ column, row })) }
   }
@@ -91,17 +92,25 @@ function anneal(
 
 /** The cost of the whole picture, but for where its variables would rather be. */
 export function untidiness(grid: Grid): number {
-  const clearance = clearanceOf(grid)
+  const room = roomOf(grid)
   const costs = grid.links.map(
     (link) =>
-      lengthCost(link, grid) + (link.bows ? 0 : 0.7 * tangleCost(link, link.from, grid, clearance, Infinity)),
+      lengthCost(link, grid) + (link.bows ? 0 : 0.7 * tangleCost(link, link.from, grid, room, Infinity)),
   )
   return costs.reduce((sum, cost) => sum + cost, 0)
 }
 
-/** The room that an arc leaves round a variable; its centre is set before each use. */
-function clearanceOf({ box }: Grid): Box {
-  return grown({ x: 0, y: 0, ...box }, CLEARANCE)
+/** Around a variable: the space that arcs should leave free, and the part that they cannot pass with a gentle bow. */
+interface Room {
+  clearance: Size
+  core: Size
+}
+
+function roomOf({ box: { width, height } }: Grid): Room {
+  return {
+    clearance: { width: width + 2 * CLEARANCE, height: height + 2 * CLEARANCE },
+    core: { width: width - 10, height: height - 10 },
+  }
 }
 
 function swap(one: Slot, other: Slot, grid: Grid): void {
@@ -122,15 +131,21 @@ function allows(slot: Slot, column: number, row: number, { columnStep }: Grid): 
 }
 
 /** Every cost that depends on the slot's place, cheapest first. Once past `limit`, the rest is not counted. */
-function slotCost(slot: Slot, grid: Grid, clearance: Box, limit: number): number {
+function slotCost(slot: Slot, grid: Grid, room: Room, limit: number): number {
   let cost = placeCost(slot, grid)
   for (const link of slot.links) {
     if (cost >= limit) return cost
-    if (!link.bows) cost += tangleCost(link, slot, grid, clearance, limit - cost)
+    if (!link.bows) cost += tangleCost(link, slot, grid, room, limit - cost)
   }
   if (cost >= limit) return cost
-  for (const link of grid.links)
-    if (link.from !== slot && link.to !== slot) cost += blockingCost(link, slot, clearance) * link.weight
+  const { column, row } = slot
+  for (let at = 0; at < grid.links.length; at++) {
+    const link = grid.links[at]
+    if (column < link.left - 1 || column > link.right + 1 || row < link.top - 1 || row > link.bottom + 1)
+      continue
+    if (link.from !== slot && link.to !== slot && !link.bows)
+      cost += blockingCost(link, slot, room) * link.weight
+  }
   return cost
 }
 
@@ -169,19 +184,19 @@ function lengthCost(link: Link, { pitch, box }: Grid): number {
   )
 }
 
-function tangleCost(link: Link, slot: Slot, { slots, links }: Grid, clearance: Box, limit: number): number {
-  const { from, to } = link
+function tangleCost(link: Link, slot: Slot, { slots, links }: Grid, room: Room, limit: number): number {
+  const { from, to, left, right, top, bottom } = link
   let cost = 0
-  for (const other of slots) if (other !== from && other !== to) cost += blockingCost(link, other, clearance)
-  for (const other of links) {
-    if (cost * link.weight >= limit) break
-    if (
-      other.left > link.right ||
-      other.right < link.left ||
-      other.top > link.bottom ||
-      other.bottom < link.top
-    )
+  for (let at = 0; at < slots.length; at++) {
+    const other = slots[at]
+    if (other.column < left - 1 || other.column > right + 1 || other.row < top - 1 || other.row > bottom + 1)
       continue
+    if (other !== from && other !== to) cost += blockingCost(link, other, room)
+  }
+  const bound = limit / link.weight
+  for (let at = 0; at < links.length && cost < bound; at++) {
+    const other = links[at]
+    if (other.left > right || other.right < left || other.top > bottom || other.bottom < top) continue
     if (other === link || other.bows) continue
     const shared =
       other.from === from || other.to === from ? from : other.from === to || other.to === to ? to : null
@@ -195,22 +210,12 @@ function tangleCost(link: Link, slot: Slot, { slots, links }: Grid, clearance: B
 }
 
 /** An arc that only grazes a variable needs no more than a gentle bow. */
-function blockingCost(link: Link, slot: Slot, clearance: Box): number {
-  if (link.bows || slot.column < link.left - 1 || slot.column > link.right + 1) return 0
-  if (slot.row < link.top - 1 || slot.row > link.bottom + 1) return 0
-  clearance.x = slot.x
-  clearance.y = slot.y
-  if (!segmentEnters(link.from, link.to, clearance)) return 0
-  return segmentEnters(link.from, link.to, grown(clearance, -CLEARANCE - 5))
-    ? COST.throughVariable
-    : COST.grazesVariable
+function blockingCost({ from, to }: Link, slot: Slot, { clearance, core }: Room): number {
+  if (!segmentEnters(from, to, slot, clearance)) return 0
+  return segmentEnters(from, to, slot, core) ? COST.throughVariable : COST.grazesVariable
 }
 
 function isNarrow(corner: Slot, one: Slot, other: Slot): boolean {
-  const ax = one.x - corner.x
-  const ay = one.y - corner.y
-  const bx = other.x - corner.x
-  const by = other.y - corner.y
-  const dot = ax * bx + ay * by
-  return dot > 0 && dot * dot > NARROW_COSINE ** 2 * (ax * ax + ay * ay) * (bx * bx + by * by)
+  const dot = (one.x - corner.x) * (other.x - corner.x) + (one.y - corner.y) * (other.y - corner.y)
+  return NARROW_COTANGENT * Math.abs(turn(corner, one, other)) < dot
 }

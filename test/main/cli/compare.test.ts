@@ -37,6 +37,13 @@ test('model files get their relation, weights, cross-validated fit, consensus an
   expect(testNext.experiments[0].variable).toMatch(/^[ab]$/)
 })
 
+test('the table exports with its figures as numbers', () => {
+  const { stdout } = sewall('compare', log, ...chain, ...full, '--table', 'csv')
+  expect(stdout).toMatch(/^Section,Figure,chain.json,full.json\n/)
+  expect(stdout).toContain('\nFit,df,1,0\n')
+  expect(stdout).toMatch(/,a → y,,0\.\d+\n/)
+})
+
 test('models of different variables are not comparable, unless all are fitted to all', () => {
   expect(sewall('compare', log, ...direct, ...full).stdout).toMatch(/not comparable\n.*only full.json has b/)
   expect(sewallJson('compare', log, ...direct, ...full, '--all-variables').pairs[0].test.df).toBe(2)
