@@ -16,7 +16,7 @@ export function fixed(value: number | null | undefined, decimals: number = 2): s
 
 /** As `fixed`, with a plus sign on positive values. */
 export function signed(value: number | null | undefined, decimals: number = 2): string {
-  return (typeof value === 'number' && value > 0 ? '+' : '') + fixed(value, decimals)
+  return (Number(fixed(value, decimals)) > 0 ? '+' : '') + fixed(value, decimals)
 }
 
 /** Significant digits, for values in the data's own units. */
@@ -57,7 +57,9 @@ export function dateText(time: string): string {
 
 /** As `listed`, but a long list ends "a, b, c and 7 more". */
 export function abridged(items: readonly string[], most: number = 3): string {
-  return listed(items.length > most + 1 ? [...items.slice(0, most), `${whole(items.length - most)} more`] : items)
+  return listed(
+    items.length > most + 1 ? [...items.slice(0, most), `${whole(items.length - most)} more`] : items,
+  )
 }
 
 /** "0.120 to 0.340", in the data's own units. */

@@ -13,7 +13,15 @@ import { Button } from '../ui/Button.tsx'
 import { Callout } from '../ui/content.tsx'
 import { Segmented } from '../ui/toggles.tsx'
 import { Awaited, Bar, Finding, reachOf, ShortList, Stoppable, Term } from './parts.tsx'
-import { COULD_REVERSE, hasUndecided, type Inspected, opening, type Pair, slopeText, useSubject } from './subject.ts'
+import {
+  COULD_REVERSE,
+  hasUndecided,
+  type Inspected,
+  type Pair,
+  slopeText,
+  termsIn,
+  useSubject,
+} from './subject.ts'
 
 const RESAMPLES = 1000
 
@@ -23,13 +31,17 @@ export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pa
   const input = useMemo(() => ({ ...subject, from, to }), [subject, from, to])
   const seed = useStore((state) => state.view.options.seed)
   const [resampled, setResampled] = useState<typeof input>()
-  const bootstrap = useTask('pairBootstrap', resampled === input ? { ...input, samples: RESAMPLES, seed } : undefined)
+  const bootstrap = useTask(
+    'pairBootstrap',
+    resampled === input ? { ...input, samples: RESAMPLES, seed } : undefined,
+  )
   return (
     <Awaited task={useTask('pairEffect', input)} label="Working out the effect">
       {(effect) =>
         effect.routes.length === 0 ? (
           <p className="muted">
-            In this model, no chain of causes leads from {from} to {to}, or back. No effect was found, which is not proof of none.{hasUndecided(model, from) && ` ${COULD_REVERSE}`}
+            In this model, no chain of causes leads from {from} to {to}, or back. No effect was found, which
+            is not proof of none.{hasUndecided(model, from) && ` ${COULD_REVERSE}`}
           </p>
         ) : (
           <>
@@ -47,20 +59,27 @@ export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pa
   )
 }
 
-function Reading({ model, effect: { from, to, total }, asked }: Inspected & { effect: EffectRoutes; asked: string }): ReactElement {
+function Reading({
+  model,
+  effect: { from, to, total },
+  asked,
+}: Inspected & { effect: EffectRoutes; asked: string }): ReactElement {
   const range = model.fit.effects.find((effect) => effect.from === from && effect.to === to)?.range
   const { estimate, p } = total.raw
+  const term = model.data.terms.find(({ name }) => name === from)!
+  const alone = term.kind !== 'indicator' && termsIn(model, term.of[0]).length > 1
   if (range)
     return (
       <Callout tone="warning">
-        This effect depends on an undecided arc. Among the models that fit equally well, {stepText(from, model.data, model.dataRef.settings)} changes {scaleText(to, model.dataRef.settings)} by anything from{' '}
-        {interval(...range)}. Below is this diagram’s version.
+        This effect depends on an undecided arc. Among the models that fit equally well,{' '}
+        {stepText(from, model.data, model.dataRef.settings)} changes {scaleText(to, model.dataRef.settings)}{' '}
+        by anything from {interval(...range)}. Below is this diagram’s version.
       </Callout>
     )
   return (
     <p>
       {from !== asked && 'The effect runs the other way. '}
-      {opening(slopeText(model, { from, to }, estimate))}
+      {alone ? 'By this term alone' : 'In this model'}, {slopeText(model, { from, to }, estimate)}
       {p !== null && p >= 0.05 ? ', though the data do not rule out zero.' : '.'}
     </p>
   )
@@ -84,16 +103,39 @@ function Routes({ effect, bootstrap }: { effect: EffectRoutes; bootstrap?: Boots
   })
   const routes = effect.routes.flatMap((route, at): Line[] =>
     route.arcs.length > 1
-      ? [{ key: String(at), title: `via ${route.variables.slice(1, -1).join(' → ')}`, effect: route, spread: bootstrap?.routes[at], arcs: route.arcs }]
+      ? [
+          {
+            key: String(at),
+            title: `via ${route.variables.slice(1, -1).join(' → ')}`,
+            effect: route,
+            spread: bootstrap?.routes[at],
+            arcs: route.arcs,
+          },
+        ]
       : [],
   )
-  if (effect.remainder) routes.push({ key: 'rest', title: counted(effect.remainder.count, 'weaker route'), effect: effect.remainder })
-  const parts = [part('total', 'Total'), ...(routes.length > 0 ? [part('direct', 'Direct'), part('indirect', 'Indirect')] : [])]
-  const reach = reachOf([...parts, ...routes].flatMap((line) => [line.effect[scale].estimate, line.effect[scale].lower, line.effect[scale].upper]))
+  if (effect.remainder)
+    routes.push({
+      key: 'rest',
+      title: counted(effect.remainder.count, 'weaker route'),
+      effect: effect.remainder,
+    })
+  const parts = [
+    part('total', 'Total'),
+    ...(routes.length > 0 ? [part('direct', 'Direct'), part('indirect', 'Indirect')] : []),
+  ]
+  const reach = reachOf(
+    [...parts, ...routes].flatMap((line) => [
+      line.effect[scale].estimate,
+      line.effect[scale].lower,
+      line.effect[scale].upper,
+    ]),
+  )
   const text = (value: number | null): string => (scale === 'raw' ? significant(value, 3) : signed(value))
   const row = ({ key, title, effect: { [scale]: own }, spread, arcs }: Line): ReactElement => {
     const { lower, upper } = spread?.[scale] ?? own
-    const absent = key === 'direct' && effect.routes.every((route) => route.arcs.length > 1) && own.estimate === 0
+    const absent =
+      key === 'direct' && effect.routes.every((route) => route.arcs.length > 1) && own.estimate === 0
     return (
       <Finding key={key} title={title} value={absent ? 'no arc' : text(own.estimate)} arcs={arcs}>
         {!absent && (
@@ -118,7 +160,11 @@ function Routes({ effect, bootstrap }: { effect: EffectRoutes; bootstrap?: Boots
           onChange={(coefficients) => setView({ coefficients })}
         />
         <span className="muted small">
-          {bootstrap ? <Term name="bootstrap">Bootstrap 95%</Term> : <Term name="interval">95% interval</Term>}
+          {bootstrap ? (
+            <Term name="bootstrap">Bootstrap 95%</Term>
+          ) : (
+            <Term name="interval">95% interval</Term>
+          )}
         </span>
       </div>
       <ul className="findings" aria-label="Parts of the effect">
@@ -142,7 +188,8 @@ function Resampling({ task, onStart }: { task: TaskState<'pairBootstrap'>; onSta
     const { samples, failed, unit } = task.value
     return (
       <p className="muted small">
-        Intervals are from {counted(samples, 'resample')} of the {unit}s{failed > 0 && `, of which ${whole(failed)} could not be fitted`}.
+        Intervals are from {counted(samples, 'resample')} of the {unit}s
+        {failed > 0 && `, of which ${whole(failed)} could not be fitted`}.
       </p>
     )
   }
@@ -154,4 +201,3 @@ function Resampling({ task, onStart }: { task: TaskState<'pairBootstrap'>; onSta
     </div>
   )
 }
-

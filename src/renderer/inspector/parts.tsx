@@ -135,7 +135,12 @@ export function Finding({ title, value, arcs, onPress, action, children }: Findi
     </>
   )
   return (
-    <li onPointerEnter={() => setLit(true)} onPointerLeave={() => setLit(false)} onFocus={() => setLit(true)} onBlur={() => setLit(false)}>
+    <li
+      onPointerEnter={() => setLit(true)}
+      onPointerLeave={() => setLit(false)}
+      onFocus={() => setLit(true)}
+      onBlur={() => setLit(false)}
+    >
       {onPress || (arcs && !action) ? (
         <button type="button" className={onPress ? 'finding pressable' : 'finding'} onClick={onPress}>
           {body}
@@ -153,7 +158,7 @@ interface BarProps {
   /** The size that fills one side. */
   reach: number
   interval?: readonly [number | null, number | null]
-  /** `unsigned` is a joint strength; `unsure` is no finding, and so is drawn hollow. */
+  /** `unsigned` is a joint strength, which is centred on zero; `unsure` is no finding, and so is drawn hollow. */
   look?: 'unsigned' | 'unsure'
 }
 
@@ -163,8 +168,16 @@ export function Bar({ value, reach, interval: [lower, upper] = [null, null], loo
   return (
     <svg className={`bar ${look ?? (value < 0 ? 'negative' : 'positive')}`} aria-hidden>
       <line className="track" x1="0%" x2="100%" y1="6" y2="6" />
-      <rect x={`${Math.min(50, at(value))}%`} width={`${Math.abs(at(value) - 50)}%`} y="2" height="8" rx="1.5" />
-      {lower !== null && upper !== null && <line className="whisker" x1={`${at(lower)}%`} x2={`${at(upper)}%`} y1="6" y2="6" />}
+      <rect
+        x={`${look === 'unsigned' ? at(-value / 2) : Math.min(50, at(value))}%`}
+        width={`${Math.abs(at(value) - 50)}%`}
+        y="2"
+        height="8"
+        rx="1.5"
+      />
+      {lower !== null && upper !== null && (
+        <line className="whisker" x1={`${at(lower)}%`} x2={`${at(upper)}%`} y1="6" y2="6" />
+      )}
       <line className="zero" x1="50%" x2="50%" y1="0" y2="12" />
     </svg>
   )
@@ -174,7 +187,15 @@ export function reachOf(values: readonly (number | null | undefined)[]): number 
   return values.reduce<number>((most, value) => Math.max(most, Math.abs(value ?? 0)), 0)
 }
 
-export function Stoppable({ label, done, onStop }: { label: string; done?: number; onStop(): void }): ReactElement {
+export function Stoppable({
+  label,
+  done,
+  onStop,
+}: {
+  label: string
+  done?: number
+  onStop(): void
+}): ReactElement {
   return (
     <div className="row">
       <div className="grow">
