@@ -19,10 +19,14 @@ test('shortcuts, undo and redo, the clipboard, files and PDF', async ({ launch, 
   const app = await launch()
   const { page } = app
   await app.openSample()
-  const redo = () => (process.platform === 'win32' ? pressShortcut(app, 'y') : pressShortcut(app, 'z', 'shift'))
+  const redo = () =>
+    process.platform === 'win32' ? pressShortcut(app, 'y') : pressShortcut(app, 'z', 'shift')
 
   await test.step('shortcuts change the page', async () => {
-    for (const [key, name] of [['2', 'Knowledge'], ['3', 'Models']]) {
+    for (const [key, name] of [
+      ['2', 'Knowledge'],
+      ['3', 'Models'],
+    ]) {
       await pressShortcut(app, key)
       await expect(page.getByRole('main', { name })).toBeVisible()
     }
@@ -55,10 +59,16 @@ test('shortcuts, undo and redo, the clipboard, files and PDF', async ({ launch, 
     await app.call('copy', { text: 'a → b' })
     expect(await app.clipboardText()).toBe('a → b')
     const icon = [...readFileSync(`${ROOT}/resources/icon.png`)]
-    await page.evaluate((bytes) => (globalThis as unknown as { sewall: Bridge }).sewall.call('copy', { png: Uint8Array.from(bytes) }), icon)
-    await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].webContents.executeJavaScript(
-      "addEventListener('paste', (event) => { event.stopPropagation(); document.body.dataset.pasted = event.clipboardData.files[0].type }, true)",
-    ))
+    await page.evaluate(
+      (bytes) =>
+        (globalThis as unknown as { sewall: Bridge }).sewall.call('copy', { png: Uint8Array.from(bytes) }),
+      icon,
+    )
+    await app.electron.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0].webContents.executeJavaScript(
+        "addEventListener('paste', (event) => { event.stopPropagation(); document.body.dataset.pasted = event.clipboardData.files[0].type }, true)",
+      ),
+    )
     await pressShortcut(app, 'v')
     await expect(page.locator('body')).toHaveAttribute('data-pasted', 'image/png')
   })
@@ -73,7 +83,10 @@ test('shortcuts, undo and redo, the clipboard, files and PDF', async ({ launch, 
 
   await test.step('a PDF has the size that its page asks for', async () => {
     await app.chooseSavePath(file('figure.pdf'))
-    await app.call('savePdf', { name: 'figure.pdf', html: '<style>@page { size: 5in 2in }</style><p>A figure' })
+    await app.call('savePdf', {
+      name: 'figure.pdf',
+      html: '<style>@page { size: 5in 2in }</style><p>A figure',
+    })
     expect(readFileSync(file('figure.pdf'), 'latin1')).toMatch(/^%PDF[^]*MediaBox \[0 0 360 144\]/)
     expect(await app.titles()).toHaveLength(1)
   })

@@ -34,7 +34,9 @@ test('nothing reaches the network, even from a page without its content policy',
     await app.chooseSavePath(file('report.pdf'))
     const html = `<link rel="stylesheet" href="${url}"><link rel="preconnect" href="${url}"><img src="${url}"><iframe src="${url}"></iframe>`
     await app.call('savePdf', { name: 'report.pdf', html })
-    expect(await app.electron.evaluate(({ session }) => session.defaultSession.isSpellCheckerEnabled())).toBe(false)
+    expect(await app.electron.evaluate(({ session }) => session.defaultSession.isSpellCheckerEnabled())).toBe(
+      false,
+    )
     await expect(page.evaluate((address) => fetch(address), url)).rejects.toThrow()
     expect(app.errors.join()).toContain('Content Security Policy')
   })
@@ -43,29 +45,44 @@ test('nothing reaches the network, even from a page without its content policy',
     const devtools = await page.context().newCDPSession(page)
     await devtools.send('Page.setBypassCSP', { enabled: true })
     await page.reload()
-    const outcomes = await page.evaluate(async ({ host, secret }) => {
-      const address = `http://${host}/`
-      navigator.sendBeacon(address)
-      for (const rel of ['preconnect', 'prefetch'])
-        document.head.append(Object.assign(document.createElement('link'), { rel, href: address }))
-      const servers = [{ urls: [`stun:${host}`, `turn:${host}?transport=tcp`], username: 'a', credential: 'b' }]
-      const peer = new RTCPeerConnection({ iceServers: servers })
-      peer.createDataChannel('')
-      await peer.setLocalDescription()
-      const failed = (target: EventTarget) => new Promise((_resolve, reject) => target.addEventListener('error', reject))
-      const attempts = await Promise.allSettled([
-        fetch(address, { mode: 'no-cors' }),
-        fetch(secret, { mode: 'no-cors' }),
-        failed(Object.assign(new Image(), { src: address })),
-        failed(new WebSocket(`ws://${host}/`)),
-        navigator.clipboard.readText(),
-      ])
-      await new Promise((resolve) => setTimeout(resolve, 1000))
-      return [...attempts.map(({ status }) => status), window.open(address), await Notification.requestPermission()]
-    }, { host: listener.host, secret: pathToFileURL(file('secret.txt', 'secret')).href })
+    const outcomes = await page.evaluate(
+      async ({ host, secret }) => {
+        const address = `http://${host}/`
+        navigator.sendBeacon(address)
+        for (const rel of ['preconnect', 'prefetch'])
+          document.head.append(Object.assign(document.createElement('link'), { rel, href: address }))
+        const servers = [
+          { urls: [`stun:${host}`, `turn:${host}?transport=tcp`], username: 'a', credential: 'b' },
+        ]
+        const peer = new RTCPeerConnection({ iceServers: servers })
+        peer.createDataChannel('')
+        await peer.setLocalDescription()
+        const failed = (target: EventTarget) =>
+          new Promise((_resolve, reject) => target.addEventListener('error', reject))
+        const attempts = await Promise.allSettled([
+          fetch(address, { mode: 'no-cors' }),
+          fetch(secret, { mode: 'no-cors' }),
+          failed(Object.assign(new Image(), { src: address })),
+          failed(new WebSocket(`ws://${host}/`)),
+          navigator.clipboard.readText(),
+        ])
+        await new Promise((resolve) => setTimeout(resolve, 1000))
+        return [
+          ...attempts.map(({ status }) => status),
+          window.open(address),
+          await Notification.requestPermission(),
+        ]
+      },
+      { host: listener.host, secret: pathToFileURL(file('secret.txt', 'secret')).href },
+    )
     expect(outcomes).toEqual([...Array(5).fill('rejected'), null, 'denied'])
     await page.evaluate((address) => void (location.href = address), url)
-    const shown = () => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map(({ webContents }) => !webContents.isLoading() && webContents.getURL()))
+    const shown = () =>
+      app.electron.evaluate(({ BrowserWindow }) =>
+        BrowserWindow.getAllWindows().map(
+          ({ webContents }) => !webContents.isLoading() && webContents.getURL(),
+        ),
+      )
     await expect.poll(shown).toEqual(['sewall://app/index.html'])
   })
 
@@ -75,7 +92,8 @@ test('nothing reaches the network, even from a page without its content policy',
       fresh.setSpellCheckerDictionaryDownloadURL(`${address}dictionaries/`)
       fresh.setSpellCheckerEnabled(true)
       fresh.setSpellCheckerLanguages(['en-GB'])
-      if (process.platform === 'linux') await new Promise((resolve) => fresh.once('spellcheck-dictionary-download-failure', resolve))
+      if (process.platform === 'linux')
+        await new Promise((resolve) => fresh.once('spellcheck-dictionary-download-failure', resolve))
     }, url)
   })
 
@@ -92,7 +110,11 @@ test('nothing reaches the network, even from a page without its content policy',
 
 test("the page can name no path, and a stranger's names stay text", async ({ launch, file }) => {
   const markup = '<img src=x onerror=alert(1)>'
-  await recordRun(file('stranger.sewall'), { ...(await analysed()), name: `../../${markup}`, notes: [markup] })
+  await recordRun(file('stranger.sewall'), {
+    ...(await analysed()),
+    name: `../../${markup}`,
+    notes: [markup],
+  })
   const app = await launch(file('stranger.sewall'))
   const { page } = app
   const secret = file('secret.csv', 'a,b\n1,2\n')
@@ -103,15 +125,22 @@ test("the page can name no path, and a stranger's names stay text", async ({ lau
       'undefined',
       ['call', 'drop', 'listen'],
     ])
-    const status = (path: string) => app.electron.evaluate(async ({ net }, address) => (await net.fetch(address)).status, `sewall://app/${path}`)
+    const status = (path: string) =>
+      app.electron.evaluate(
+        async ({ net }, address) => (await net.fetch(address)).status,
+        `sewall://app/${path}`,
+      )
     expect(await status('index.html')).toBe(200)
-    for (const path of ['../../package.json', 'assets/..%2f..%2fmain%2fcli.js']) expect(await status(path)).toBe(404)
+    for (const path of ['../../package.json', 'assets/..%2f..%2fmain%2fcli.js'])
+      expect(await status(path)).toBe(404)
   })
 
   await test.step('calls are checked, and files go by token', async () => {
     await expect(app.call('constructor' as never, undefined as never)).rejects.toThrow('does not answer')
     await expect(app.call('loadRun', { runId: '1 OR 1' } as never)).rejects.toThrow('is not valid')
-    await expect(app.call('previewFiles', { tokens: [secret], options: {} })).rejects.toThrow('not one that you chose')
+    await expect(app.call('previewFiles', { tokens: [secret], options: {} })).rejects.toThrow(
+      'not one that you chose',
+    )
     await expect(app.call('openRecent', { token: secret })).rejects.toThrow('not one that you chose')
     await app.call('offerText', { name: `../../../../../..${file('planted.txt')}`, text: 'a' })
     expect(existsSync(file('planted.txt'))).toBe(false)
@@ -126,14 +155,21 @@ test("the page can name no path, and a stranger's names stay text", async ({ lau
         throw new Error(`Suggested ${(args[1] as Electron.SaveDialogOptions).defaultPath}`)
       }
     })
-    await expect(app.call('saveFile', { name: '../../.profile', content: '' })).rejects.toThrow('Suggested -..-.profile')
+    await expect(app.call('saveFile', { name: '../../.profile', content: '' })).rejects.toThrow(
+      'Suggested -..-.profile',
+    )
   })
 
   await test.step('another window with the same preload script gets no answer', async () => {
     const reply = await app.electron.evaluate(async ({ app: electron, BrowserWindow }) => {
-      const window = new BrowserWindow({ show: false, webPreferences: { preload: `${electron.getAppPath()}/out/preload/preload.cjs` } })
+      const window = new BrowserWindow({
+        show: false,
+        webPreferences: { preload: `${electron.getAppPath()}/out/preload/preload.cjs` },
+      })
       await window.loadURL('data:text/html,')
-      return window.webContents.executeJavaScript("sewall.call('loadSession')").finally(() => window.destroy())
+      return window.webContents
+        .executeJavaScript("sewall.call('loadSession')")
+        .finally(() => window.destroy())
     })
     expect(reply).toMatchObject({ ok: false })
   })

@@ -111,7 +111,9 @@ export class App {
   }
 
   async titles() {
-    const titles = await this.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((window) => window.getTitle()))
+    const titles = await this.electron.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows().map((window) => window.getTitle()),
+    )
     return titles.sort()
   }
 

@@ -4,7 +4,6 @@ import { existsSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { chromium, expect, type Page } from '@playwright/test'
 
-
 /** A user's shell: the machine's own Node, not the one that npm scripts get, and none of this project's settings. */
 export const userEnvironment: NodeJS.ProcessEnv = {
   ...Object.fromEntries(

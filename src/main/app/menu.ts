@@ -1,7 +1,8 @@
 import {
   app,
   type BrowserWindow,
-  type ContextMenuParams, type Input,
+  type ContextMenuParams,
+  type Input,
   Menu,
   type MenuItemConstructorOptions,
 } from 'electron'

@@ -14,8 +14,7 @@ export interface Batch<Input = unknown> {
 }
 
 export type Reply<Output = unknown> =
-  | { id: number; index: number; output: Output }
-  | { id: number; error: unknown; isInputError: boolean }
+  { id: number; index: number; output: Output } | { id: number; error: unknown; isInputError: boolean }
 
 /** The index of an input that no other thread has, or undefined when none is left. */
 export function claim({ inputs, claimed }: Batch): number | undefined {

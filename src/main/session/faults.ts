@@ -31,6 +31,7 @@ export function explained(error: unknown, path: string): unknown {
     return new ReadOnlyError(`${name} or its folder is read-only. Choose a folder that you can write to.`)
   if (code === 'EISDIR') return new InputError(`${name} is a folder. Choose a file.`)
   if (code.startsWith('SQLITE_BUSY')) return new InUseError(path)
-  if (/^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(code)) return damaged('part of the file is missing or unreadable', path)
+  if (/^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(code))
+    return damaged('part of the file is missing or unreadable', path)
   return error
 }

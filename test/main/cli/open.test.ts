@@ -12,7 +12,10 @@ const file = scratchFiles()
 const MODULES = resolve(CLI, '../../../node_modules')
 
 test('a missing file is named before any window opens', () => {
-  expect(sewall('open', file('absent.csv'))).toMatchObject({ status: 2, stderr: expect.stringContaining('absent.csv') })
+  expect(sewall('open', file('absent.csv'))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('absent.csv'),
+  })
 })
 
 test('when Electron cannot be downloaded, the message names the three ways on', async () => {
@@ -32,7 +35,9 @@ test('when Electron cannot be downloaded, the message names the three ways on', 
     ELECTRON_MIRROR: `http://127.0.0.1:${(mirror.address() as AddressInfo).port}/`,
     electron_config_cache: file('cache'),
   }
-  const failure = await promisify(execFile)(process.execPath, [file('out/main/cli.js'), 'open'], { env }).catch((error) => error)
+  const failure = await promisify(execFile)(process.execPath, [file('out/main/cli.js'), 'open'], {
+    env,
+  }).catch((error) => error)
   mirror.close()
   expect(asked).toBeGreaterThan(0)
   expect(failure.code).toBe(2)

@@ -34,7 +34,10 @@ async function killWriter(args: string[], delay: number) {
   child.stdout.once('data', () => setTimeout(() => child.kill('SIGKILL'), delay))
   child.stdout.on('data', (text) => (output += text))
   expect((await once(child, 'close'))[1]).toBe('SIGKILL')
-  return output.split('\n').slice(1, -1).map((line) => line.split(' ')[1])
+  return output
+    .split('\n')
+    .slice(1, -1)
+    .map((line) => line.split(' ')[1])
 }
 
 test(`killed ${KILLS} times while saving, importing and searching, a session loses nothing`, async () => {
@@ -74,5 +77,7 @@ test(`killed ${KILLS} times while saving, importing and searching, a session los
     expect(integrityOf(path)).toBe('ok')
   }
   // The kills came late enough for work to be saved, and some came in the middle of a transaction.
-  expect(Math.min(seen.save, seen.runs.length - 1, seen.imports, seen.unfinishedTransactions)).toBeGreaterThan(0)
+  expect(
+    Math.min(seen.save, seen.runs.length - 1, seen.imports, seen.unfinishedTransactions),
+  ).toBeGreaterThan(0)
 }, 300_000)

@@ -62,7 +62,8 @@ describe('refused, and left unchanged', () => {
   test("someone else's database, with a write-ahead log that it has yet to merge", async () => {
     withSqlite(file('theirs.db'), (database) => {
       database.exec('PRAGMA journal_mode = WAL; CREATE TABLE runs (x); INSERT INTO runs VALUES (1)')
-      for (const ending of ['', '-wal']) copyFileSync(file(`theirs.db${ending}`), file(`theirs.sewall${ending}`))
+      for (const ending of ['', '-wal'])
+        copyFileSync(file(`theirs.db${ending}`), file(`theirs.sewall${ending}`))
     })
     await expectRefused(file('theirs.sewall'), "another program's database")
   })
@@ -87,10 +88,14 @@ describe('refused, and left unchanged', () => {
   test.each<[string, (table: Table) => unknown]>([
     ['wrong number of rows', (table) => table.rows++],
     ['a name is repeated', ({ columns }) => (columns[1].name = columns[0].name)],
-    ['cell out of range', ({ columns }) => (columns[0] as NumberColumn).unreadable.push({ row: 1e6, text: '' })],
     [
       'cell out of range',
-      ({ columns, rows }) => columns.push({ type: 'text', name: 't', levels: [], codes: new Int32Array(rows) }),
+      ({ columns }) => (columns[0] as NumberColumn).unreadable.push({ row: 1e6, text: '' }),
+    ],
+    [
+      'cell out of range',
+      ({ columns, rows }) =>
+        columns.push({ type: 'text', name: 't', levels: [], codes: new Int32Array(rows) }),
     ],
   ])('data: %s', async (message, change) => {
     await expectRefused(repacked('chunks FROM sources', change), message)
@@ -127,14 +132,20 @@ describe('refused, and left unchanged', () => {
 
 test('with bytes overwritten at random, a session opens or is refused in plain words', async () => {
   const used = [...good.keys()].filter((index) => good[index] !== 0)
-  const place = fc.oneof(fc.nat(120), fc.nat(used.length - 1).map((index) => used[index]))
+  const place = fc.oneof(
+    fc.nat(120),
+    fc.nat(used.length - 1).map((index) => used[index]),
+  )
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.tuple(place, fc.nat(255)), { minLength: 1, maxLength: 4 }), async (changes) => {
-      const bytes = Buffer.from(good)
-      for (const [index, value] of changes) bytes[index] = value
-      const failure = await readWhole(file('random.sewall', bytes)).catch((error) => error)
-      expect(failure === undefined || failure instanceof InputError, String(failure)).toBe(true)
-    }),
+    fc.asyncProperty(
+      fc.array(fc.tuple(place, fc.nat(255)), { minLength: 1, maxLength: 4 }),
+      async (changes) => {
+        const bytes = Buffer.from(good)
+        for (const [index, value] of changes) bytes[index] = value
+        const failure = await readWhole(file('random.sewall', bytes)).catch((error) => error)
+        expect(failure === undefined || failure instanceof InputError, String(failure)).toBe(true)
+      },
+    ),
     { seed: 1, numRuns: 200 },
   )
 })

@@ -41,3 +41,5 @@ async function search() {
 }
 
 await { save, import: importLog, search }[activity]!()
+;[activity]!()
+;[activity]!()
