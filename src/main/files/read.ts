@@ -33,7 +33,8 @@ async function withContents<Value>(
   try {
     return await read((contents = await openContents(path)))
   } catch (error) {
-    const mendable = error instanceof InputError || messageOf(error).startsWith('Encoding not recognized')
+    const mendable =
+      error instanceof InputError || (error instanceof RangeError && /encoding/i.test(error.message))
     const cause = mendable ? messageOf(error) : SYSTEM_ERRORS.get((error as NodeJS.ErrnoException).code ?? '')
     throw cause ? new InputError(`Cannot read ${basename(path)}. ${cause}`) : error
   } finally {

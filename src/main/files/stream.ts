@@ -1,7 +1,11 @@
 import { createReadStream, statSync } from 'node:fs'
-import { pipeline, Readable } from 'node:stream'
-import AutoDetectDecoderStream from 'autodetect-decoder-stream'
+import { pipeline, type Readable } from 'node:stream'
+import { TextDecoder } from '@exodus/bytes/encoding.js'
+import { ensureString } from 'ensure-string'
 import { checkLimit } from './limits.ts'
+
+// Some releases of Node 20 and 22 decode Windows-1252 as Latin-1, which loses € and curly quotes.
+Object.assign(globalThis, { TextDecoder })
 
 /** Small enough for each piece of text to stay in the cache and die young. */
 const CHUNK = 1 << 16
@@ -46,14 +50,30 @@ export async function openContents(path: string): Promise<Contents> {
 }
 
 /** The text in pieces. Errors surface in the loop that reads them. */
-export function textOf({ chunks }: Contents, encoding?: string): AsyncIterable<string> {
-  // The decoder gives a byte-order mark a confidence of 1 and valid UTF-8 0.99. Less is a guess at a code page.
-  const decoder = new AutoDetectDecoderStream({
-    defaultEncoding: encoding ?? 'windows-1252',
-    minConfidence: encoding ? 1 : 0.99,
-    consumeSize: FIRST_PIECE,
-  })
-  return pipeline(Readable.from(chunks, { highWaterMark: 1 }), decoder, () => {})
+export async function* textOf({ start, chunks }: Contents, encoding?: string): AsyncGenerator<string> {
+  // Each piece is decoded on its own, so each gets the file's UTF-16 byte-order mark, which decoding drops.
+  const mark = start.subarray(0, start[0] >= 0xfe && start[1] >= 0xfe ? 2 : 0)
+  let waiting: Buffer[] = []
+  let wanted = FIRST_PIECE
+  const take = (bytes: Buffer): string => {
+    const end = wholeCharacters(bytes)
+    waiting = end > 0 ? [mark, bytes.subarray(end)] : [bytes]
+    checkLimit('lineSize', bytes.length - end)
+    return ensureString(bytes.subarray(0, end), { encoding })
+  }
+  for await (const chunk of chunks) {
+    waiting.push(chunk)
+    if ((wanted -= chunk.length) <= 0) yield take(Buffer.concat(waiting))
+  }
+  // A crash may have cut the last character short, so the very end is decoded apart from the rest.
+  yield take(Buffer.concat(waiting)) + ensureString(Buffer.concat(waiting), { encoding })
+}
+
+/** In every encoding, a character ends at an even place that follows two bytes below 0x80. */
+function wholeCharacters(bytes: Buffer): number {
+  let end = bytes.length & ~1
+  while (end > 0 && (bytes[end - 1] | bytes[end - 2]) >= 0x80) end -= 2
+  return end
 }
 
 /** Whole lines, each ended by "\n" however the file ends them. Only the file's last line may lack an end. */

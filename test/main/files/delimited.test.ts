@@ -129,8 +129,8 @@ test('each guess can be overridden', async () => {
   expect((await read(CLEAN, { headerLine: 0 })).source.rows).toBe(5)
   expect((await read(CLEAN, { dataLine: 4 })).columns.rate).toEqual([1.5, 2])
   expect((await read(`${CLEAN}Total,4.25,40\n`, { keepTotals: true })).source.rows).toBe(5)
-  const german = Buffer.from('Größe,Höhe\n1,2\n4,3\n', 'latin1')
-  expect((await read(german, { encoding: 'windows-1252' })).columns).toEqual({ Größe: [1, 4], Höhe: [2, 3] })
+  const russian = Buffer.from('\xe4\xe0,b\n1,2\n4,3\n', 'latin1')
+  expect((await read(russian, { encoding: 'windows-1251' })).columns).toEqual({ да: [1, 4], b: [2, 3] })
   await expect(read(CLEAN, { encoding: 'klingon' })).rejects.toMatchObject({ name: 'InputError' })
 })
 
