@@ -13,12 +13,14 @@ import { randomProblem } from '#shared/simulate/random-model.ts'
 import { soloWork } from '#shared/work.ts'
 import {
   cause,
+  dataFrom,
   independent,
   randomData,
   randomKnowledge,
   searchOptions,
   unlessRefused,
 } from '../../support/beliefs.ts'
+import { modelOf } from '../../support/models.ts'
 import { Judge } from '../../support/judge.ts'
 import { curvedData } from '../../support/curved.ts'
 
@@ -76,6 +78,17 @@ describe('order', () => {
     const data = summaryOf(momentsOf(names, columns))
     const { models } = await search(data, [], { top: 1 })
     expect(models[0].score).toBeLessThanOrEqual(scoreModel(truth, data, []) + 1e-4)
+  })
+
+  it('finds a long chain, whose R² values say nothing of its order', async () => {
+    const names = Array.from({ length: 60 }, (_, at) => `V${at}`)
+    const chain = names
+      .slice(1)
+      .map((name, at) => `${names[at]}>${name}`)
+      .join(' ')
+    const data = dataFrom(chain, names, 1000)
+    const { models } = await search(data, [], { top: 1 })
+    expect(models[0].score).toBeLessThanOrEqual(scoreModel(modelOf(chain, names), data, []) + 1e-4)
   })
 
   it('steers a large model by paths, independences and required arcs that the data contradict', async () => {

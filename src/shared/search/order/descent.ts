@@ -143,7 +143,7 @@ export class Descent {
         ? this.moves.reverse(own, families[next])
         : this.moves.reverse(families[next], own)
       const pool = own.parents.length + families[next].parents.length + 2
-      this.work += pool * pool
+      this.work += (pool * pool * (pool + 16)) >> 5
       place = places[next]
       own = this.walker[at] = later ? reversal.cause : reversal.effect
       this.passed[at] = later ? reversal.effect : reversal.cause

@@ -23,9 +23,10 @@ export class Rounds {
   private readonly team: Team<Restart, Restarted>
   private readonly random: Random
   private readonly families: Families
-  /** What has been spent since the best model last improved. */
-  private idle = { work: 0, kicks: 0 }
-  private readonly untried: Opening[] = ['independent', 'dependent', 'correlated']
+  private work = 0
+  /** The score at the last gain that counted, and what has been spent since. */
+  private idle = { score: Infinity, work: 0, kicks: 0 }
+  private readonly untried: Opening[] = ['dependent', 'independent', 'correlated']
   private readonly measured: number[]
   private unkicked: number[] = []
 
@@ -49,7 +50,8 @@ export class Rounds {
     const { work, kicks } = this.idle
     const passes = kicks / this.measured.length
     if (this.measured.length === 0) return true
-    if (passes < TUNING.idlePasses || kicks < TUNING.idleKicks) return false
+    if (passes < 1 || kicks < TUNING.leastIdleKicks) return false
+    if (passes < TUNING.idlePasses && kicks < TUNING.mostIdleKicks) return false
     return !this.isRugged() || passes >= TUNING.ruggedPasses || work >= TUNING.ruggedWork
   }
 
@@ -64,16 +66,19 @@ export class Rounds {
     const { size } = this.tables
     const from = this.best.families.map(({ parents }) => parents)
     const rugged = this.isRugged()
+    const hard = rugged ? TUNING.hardIfRugged : TUNING.hardIfSmooth
     const suspects = this.suspects()
+    // In a sparse model a long stretch can point the wrong way, which no local move mends but another first order may.
+    const sparse = from.reduce((arcs, parents) => arcs + parents.length, 0) <= TUNING.sparse * size
+    const afresh = (sparse || size <= TUNING.small) && (rugged || this.restarts === 0)
     const count = Math.min(most, Math.max(4, Math.min(32, Math.round(size / 16))))
     const share = Math.max(TUNING.kicksPerRestart, Math.ceil(size / count / 2))
     const restarts = Array.from({ length: count }, (_, at): Restart => {
       const seed = this.seed()
-      if (rugged && at === 0 && size <= TUNING.fresh) {
-        const kicks = this.kicks(Math.min(TUNING.freshKicks, TUNING.freshPasses * size), [])
-        return { seed, from: this.untried.shift() ?? 'random', settle: true, kicks, hard: TUNING.hardIfFresh }
+      if (at === 0 && afresh) {
+        const kicks = this.kicks(TUNING.freshPasses * size, [])
+        return { seed, from: this.untried.shift() ?? 'random', settle: true, kicks, hard }
       }
-      const hard = rugged ? TUNING.hardIfRugged : TUNING.hardIfSmooth
       return { seed, from, settle: false, kicks: this.kicks(share, suspects), hard }
     })
     this.restarts += count
@@ -87,6 +92,7 @@ export class Rounds {
     const offers: Family[][] = []
     for (const [at, { changes, rivals, explored, work }] of results.entries()) {
       this.explored += explored
+      this.work += work
       this.idle.work += work
       this.idle.kicks += restarts[at].kicks.length
       if (!changes) continue
@@ -98,7 +104,11 @@ export class Rounds {
     }
     this.best = new OrderedModel([...leader], this.tables.exogenous)
     merge(this.best, [...offers, ...(restarts.some(({ settle }) => settle) ? [before.families] : [])])
-    if (this.best.score < before.score - TUNING.gain * this.tables.penalty) this.idle = { work: 0, kicks: 0 }
+    // The longer it has run, the more a gain must be worth to keep it going.
+    const worth =
+      this.tables.penalty *
+      (TUNING.gain + (this.work / (TUNING.workForGain * Math.max(50, this.tables.size))) ** 2)
+    if (this.best.score < this.idle.score - worth) this.idle = { score: this.best.score, work: 0, kicks: 0 }
   }
 
   private changed(base: readonly Family[], changes: Changes): Family[] {

@@ -5,7 +5,7 @@ export const TUNING = {
   scanGain: 0.3,
   /** A slide gives up once it is this much worse than its best place: in a first descent, and after a kick. */
   firstReach: 2,
-  reach: 2,
+  reach: 1,
   /** After a soft kick, scans are skipped if slides leave a greater loss. */
   hope: 2,
   /** A soft kick moves one variable past up to `softSteps` neighbours; a hard kick moves up to `hardMoves` of them. */
@@ -17,21 +17,24 @@ export const TUNING = {
   ruggedSlack: 3,
   /** The share of kicks that are hard. */
   hardIfSmooth: 0.03,
-  hardIfRugged: 0.7,
-  hardIfFresh: 0.5,
+  hardIfRugged: 0.3,
   /** The share of kicks that go to the corners of triangles. */
   suspicion: 0.3,
   kicksPerRestart: 16,
-  /** Up to this many variables, one restart in each rugged round starts afresh, with so many kicks for each, or in all. */
-  fresh: 120,
+  /** Restarts from other first orders are for models of so few variables, or so few arcs for each. */
+  small: 30,
+  sparse: 3.5,
+  /** They get so many kicks for each variable. */
   freshPasses: 2,
-  freshKicks: 50,
   /** A smaller gain does not prolong the search. */
   gain: 0.02,
-  /** The search ends after so many kicks for each variable, and in all, without a gain. */
-  idlePasses: 1,
-  idleKicks: 128,
+  /** After this much work for each variable, a gain must be worth a whole charge; after twice as much, four. */
+  workForGain: 4e5,
+  /** The search ends after so many kicks for each variable without a gain, but within these bounds, and one each at least. */
+  idlePasses: 3,
+  leastIdleKicks: 128,
+  mostIdleKicks: 600,
   /** While the best model is rugged, it also takes so many for each variable, or this much work. */
   ruggedPasses: 100,
-  ruggedWork: 1e7,
+  ruggedWork: 8e6,
 }
