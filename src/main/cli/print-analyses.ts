@@ -11,7 +11,17 @@ import type { EffectRoutes, TestedEffect } from '#shared/fit/routes.ts'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
 import { arcText } from '#shared/model/model.ts'
 import { arcsOfNote } from '#shared/model/terms.ts'
-import { abridged, counted, fixed, interval, percent, pValue, signed, significant, whole } from '#shared/text.ts'
+import {
+  abridged,
+  counted,
+  fixed,
+  interval,
+  percent,
+  pValue,
+  signed,
+  significant,
+  whole,
+} from '#shared/text.ts'
 import type { Analyses } from './analyses.ts'
 import { modelJson } from './print-model.ts'
 import { textTable } from './terminal.ts'
@@ -147,7 +157,13 @@ function whatIfText({ variable, from, to, changes }: NonNullable<Analyses['whatI
   const [start, end] = [from, to].map((value) => (typeof value === 'string' ? value : significant(value)))
   const rows = changes.map(({ label: name, typical, change, lower, upper, range }) =>
     range
-      ? [name, significant(typical), interval(...range), '', `depends on an undecided arc; ${significant(change)} as this model has it`]
+      ? [
+          name,
+          significant(typical),
+          interval(...range),
+          '',
+          `depends on an undecided arc; ${significant(change)} as this model has it`,
+        ]
       : [name, significant(typical), significant(change), interval(lower, upper)],
   )
   const title = `What if ${variable} went from ${start} to ${end}`
@@ -197,7 +213,7 @@ function absentText(absent: AbsentArc[]): string {
     header,
     rows,
     'lr',
-    'Every allowed cause is already there.',
+    'No outcome lacks a cause that is allowed.',
   )
 }
 

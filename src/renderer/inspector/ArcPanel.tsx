@@ -1,10 +1,11 @@
 import { type ReactElement, type ReactNode, useState } from 'react'
 import { correlationOf, selectMoments } from '#shared/data/moments.ts'
 import type { Fit } from '#shared/fit/result.ts'
+import { supportNote } from '#shared/fit/summary.ts'
 import type { MarkedArc } from '#shared/model/model.ts'
 import { jointStrength, type VariableArc } from '#shared/model/terms.ts'
 import { OMEGA_EXPLANATION, omegaOf } from '#shared/search/fbd/omega.ts'
-import { fixed, interval, listed, percent, pValue, signed, significant } from '#shared/text.ts'
+import { fixed, interval, listed, pValue, signed, significant } from '#shared/text.ts'
 import { ResponsePlot } from '../experiments/ResponsePlot.tsx'
 import { select } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -79,7 +80,7 @@ function Doubts({ arc: { kind, parts } }: Pick<ArcProps, 'arc'>): ReactNode {
       !parts[0].decided &&
       'The data cannot tell its direction: a model with it reversed fits exactly as well.',
     close &&
-      `It is a close call: a model that scores nearly as well lacks or reverses it (${percent(close.support)} support).`,
+      `It is a close call: a model that scores nearly as well lacks or reverses it${supportNote(close)}.`,
     parts.some(({ mayBeHidden }) => mayBeHidden) &&
       'Something unmeasured driving both would explain the data as well.',
     parts.some(({ required }) => required) &&

@@ -1,7 +1,9 @@
 import { type ReactElement, useMemo } from 'react'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
+import { arcText } from '#shared/model/model.ts'
 import { counted, fixed, signed } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
+import { Callout } from '../ui/content.tsx'
 import { Awaited, Figure, Finding, ShortList } from './parts.tsx'
 import { type Inspected, type Pair, useSubject } from './subject.ts'
 
@@ -9,9 +11,22 @@ import { type Inspected, type Pair, useSubject } from './subject.ts'
 export function PairPaths({ model, pair: { from, to } }: Inspected & { pair: Pair }): ReactElement {
   const subject = useSubject(model)
   const input = useMemo(() => ({ ...subject, from, to }), [subject, from, to])
+  const undecided = new Set(
+    model.arcs.filter(({ kind, decided }) => kind === 'cause' && !decided).map(arcText),
+  )
   return (
     <Awaited task={useTask('pairPaths', input)} label="Tracing paths">
-      {(paths) => <PathList {...paths} />}
+      {(paths) => (
+        <>
+          <PathList {...paths} />
+          {paths.paths.some(({ arcs }) => arcs.some((arc) => undecided.has(arcText(arc)))) && (
+            <Callout>
+              Some of these paths use an arc whose direction is undecided. Their sum would stay the same if it
+              were reversed, but not the split into causal and non-causal.
+            </Callout>
+          )}
+        </>
+      )}
     </Awaited>
   )
 }
@@ -43,10 +58,17 @@ function PathList({ paths, sums, remainder, predicted, actual }: WrightPaths): R
         <p className="muted">No legal path joins the two, so the model holds them uncorrelated.</p>
       ) : (
         <div className="stack tight">
-          <p className="muted small">Each path adds the product of its weights. Point at one to see it in the diagram.</p>
+          <p className="muted small">
+            Each path adds the product of its weights. Point at one to see it in the diagram.
+          </p>
           <ShortList label="Paths" items={paths} first={8}>
             {(path) => (
-              <Finding key={pathText(path)} title={pathText(path)} value={signed(path.product, 3)} arcs={path.arcs}>
+              <Finding
+                key={pathText(path)}
+                title={pathText(path)}
+                value={signed(path.product, 3)}
+                arcs={path.arcs}
+              >
                 <span className="grow">{path.arcs.map(({ weight }) => fixed(weight)).join(' × ')}</span>
                 <span>{PATH_KINDS[path.kind]}</span>
               </Finding>
@@ -54,8 +76,8 @@ function PathList({ paths, sums, remainder, predicted, actual }: WrightPaths): R
           </ShortList>
           {remainder.count > 0 && (
             <p className="muted small">
-              {counted(remainder.count, 'weaker path')} add {signed(remainder.direct + remainder.indirect, 3)} causal and{' '}
-              {signed(remainder.nonCausal, 3)} non-causal.
+              {counted(remainder.count, 'weaker path')} add {signed(remainder.direct + remainder.indirect, 3)}{' '}
+              causal and {signed(remainder.nonCausal, 3)} non-causal.
             </p>
           )}
         </div>

@@ -80,11 +80,21 @@ export function arcParameters(estimation: Estimation): ArcParameter[] {
     if (kind === 'cause') {
       const value = weightOf(solution, i, j)
       const standardized = (value * impliedSd(estimation, i)) / impliedSd(estimation, j)
-      return { place: placeOfArc(parameters, 'weight', i, j), value, unit: sample.sd[j] / sample.sd[i], standardized }
+      return {
+        place: placeOfArc(parameters, 'weight', i, j),
+        value,
+        unit: sample.sd[j] / sample.sd[i],
+        standardized,
+      }
     }
     const value = residualOf(solution, i, j)
     const standardized = value / Math.sqrt(residualOf(solution, i, i) * residualOf(solution, j, j)) || 0
-    return { place: placeOfArc(parameters, 'covariance', i, j), value, unit: sample.sd[i] * sample.sd[j], standardized }
+    return {
+      place: placeOfArc(parameters, 'covariance', i, j),
+      value,
+      unit: sample.sd[i] * sample.sd[j],
+      standardized,
+    }
   })
 }
 
@@ -145,7 +155,7 @@ function warningsOf(
     ],
     [
       likelihood && arcs.some(({ se }) => se === null),
-      'Some standard errors are left empty: the data do not pin those estimates down, or the model has too many parameters to compute them.',
+      'Some standard errors are left empty: a variable’s causes explain it exactly, the data do not pin an estimate down, or the model has too many parameters.',
     ],
     [
       sandwich && test.df > 0 && Number.isFinite(test.chisq) && test.scaling === undefined,

@@ -3,6 +3,7 @@ import { arcCount, childrenOf, emptyGraph, type Graph } from '../model/graph.ts'
 import { chiSquareTail, noncentralityAt } from './distributions.ts'
 import { type Estimation, fitGraph, impliedSd } from './estimation.ts'
 import type { FitIndices } from './result.ts'
+import { isDetermined } from './ricf.ts'
 import { loglAt, loglOfUnits, once, type Sample, saturatedLogl } from './sample.ts'
 import { MAX_JOINT_PARAMETERS, sandwichOf, saturatedTrace } from './sampling.ts'
 
@@ -30,7 +31,7 @@ export function exactFitTest({ sample, solution, logl, sampling }: Estimation): 
 export function fitIndices(estimation: Estimation, { chisq, df, scaling }: ExactFitTest): FitIndices {
   const { sample, solution } = estimation
   const size = sample.names.length
-  const likely = solution.converged && !sample.approximate
+  const likely = solution.converged && !sample.approximate && !solution.groups.some(isDetermined)
   const logl = likely ? estimation.logl + loglOfUnits(sample) : NaN
   const parameters = arcCount(solution.graph) + size * (sample.patterns ? 2 : 1)
   const tested = Number.isFinite(chisq)

@@ -1,7 +1,7 @@
 import { Matrix } from 'ml-matrix'
 import { invert } from '../algebra/flat.ts'
 import type { Parameter } from './parameters.ts'
-import { type GroupFit, residualMoments, residualWith } from './ricf.ts'
+import { type GroupFit, isDetermined, residualMoments, residualWith } from './ricf.ts'
 import type { Solution } from './solution.ts'
 
 /**
@@ -20,7 +20,7 @@ export function groupInformation(
 ): Float64Array | undefined {
   const count = group.members.length
   const size = graph.parents.length
-  const precision = invert(group.residuals, count)
+  const precision = !isDetermined(group) && invert(group.residuals, count)
   if (!precision) return undefined
   const spread = sandwiched(precision, residualMoments(moments, graph, group), count)
   const K = (one: number, other: number): number => precision[places[one].at * count + places[other].at]

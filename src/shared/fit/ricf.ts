@@ -1,4 +1,4 @@
-import { invert, logDeterminant, regress } from '../algebra/flat.ts'
+import { invert, logDeterminant, regress, SINGULAR } from '../algebra/flat.ts'
 import type { Graph } from '../model/graph.ts'
 
 /**
@@ -95,6 +95,11 @@ export function isSaturated({ parents, correlated }: Graph, members: readonly nu
       parents[member].length === causes.length &&
       parents[member].every((cause, at) => cause === causes[at]),
   )
+}
+
+/** Some member's causes explain it exactly, so the likelihood has no maximum and the estimates no error. */
+export function isDetermined({ members, residuals }: GroupFit): boolean {
+  return members.some((_, i) => residuals[i * members.length + i] < 2 * SINGULAR)
 }
 
 /** The covariance, under `matrix`, of the residual of the group's member `i` with any variable. */

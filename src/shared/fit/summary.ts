@@ -218,3 +218,8 @@ export function doubts({ arcs = [], data, tentative, drawn }: DescribedModel): s
       'No variable is marked as set and there are no tiers, so every direction is tentative.',
   ].filter((sentence) => typeof sentence === 'string')
 }
+
+/** A close call's support, unless the rival that makes it one is not among the listed models. */
+export function supportNote({ support }: MarkedArc): string {
+  return support < 0.995 ? ` (${percent(support)} support)` : ''
+}

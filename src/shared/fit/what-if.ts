@@ -24,7 +24,7 @@ export interface Lever {
   /** The range in which it was observed, in its own units. */
   domain?: Domain
   /** The terms that move with it. In a product, `partner` is the other factor's mean. */
-  terms: (Term & { partner: number })[]
+  terms: (Term & { mean: number; partner: number })[]
   /** Each variable that it affects, in causal order, on the fitted scale. */
   responses: {
     variable: string
@@ -37,11 +37,12 @@ export interface Lever {
   }[]
 }
 
-/** In the variable's own units, from its mean on the fitted scale: a logarithm or a square root is undone. */
+/** In the variable's own units: a logarithm or a square root is undone. */
 export interface PredictedChange {
   variable: string
   /** Its name, or "rank(name)" where the units are ranks. */
   label: string
+  /** Its predicted value at the lever's baseline. */
   typical: number
   sd: number
   change: number
@@ -51,7 +52,12 @@ export interface PredictedChange {
   range?: [number, number]
 }
 
-export function leverOf(estimation: Estimation, data: DataSummary, settings: DataSettings, variable: string): Lever {
+export function leverOf(
+  estimation: Estimation,
+  data: DataSummary,
+  settings: DataSettings,
+  variable: string,
+): Lever {
   const { model, sample, solution, parameters } = estimation
   const size = model.variables.length
   const moved = data.terms.filter(({ name, of }) => of.includes(variable) && model.variables.includes(name))
@@ -73,13 +79,19 @@ export function leverOf(estimation: Estimation, data: DataSummary, settings: Dat
     baseline: toOwn(start, transform),
     sd: toOwn(start + sd, transform) - toOwn(start, transform),
     domain: domain && { ...domain, min: toOwn(domain.min, transform), max: toOwn(domain.max, transform) },
-    terms: moved.map((term) => ({ ...term, partner: partnerMean(term, variable, data) })),
+    terms: moved.map((term, at) => ({
+      ...term,
+      mean: sample.means[sources[at]],
+      partner: partnerMean(term, variable, data),
+    })),
     responses: solution.order
       .filter((to) => affected[to] && !sources.includes(to))
       .map((to) => {
         const units = sources.map((from) => sample.sd[to] / sample.sd[from])
         const gradients = sources.map((from, at) =>
-          totalGradient(estimation, totals, from, to, new Float64Array(parameters.list.length)).map((slope) => slope * units[at]),
+          totalGradient(estimation, totals, from, to, new Float64Array(parameters.list.length)).map(
+            (slope) => slope * units[at],
+          ),
         )
         return {
           variable: model.variables[to],
@@ -100,16 +112,29 @@ export function leverOf(estimation: Estimation, data: DataSummary, settings: Dat
 export function whatIf(lever: Lever, value: number, effects: readonly Effect[] = []): PredictedChange[] {
   const refusal = refusalOf(lever, value)
   if (refusal) throw new InputError(refusal)
-  const moves = lever.terms.map((term) => termValue(lever, term, value) - termValue(lever, term, lever.baseline))
+  const moves = lever.terms.map(
+    (term) => termValue(lever, term, value) - termValue(lever, term, lever.baseline),
+  )
   const dot = (values: number[]): number => values.reduce((sum, other, at) => sum + other * moves[at], 0)
   const ranged = effects.filter(({ from, range }) => range && lever.terms.some(({ name }) => name === from))
   return lever.responses.map(({ variable, transform, mean, sd, slopes, covariance }) => {
-    const typical = toOwn(mean, transform)
-    const own = (change: number): number => (transform ? toOwn(mean + change, transform) - typical : change)
+    const start = lever.terms.reduce(
+      (sum, term, at) => sum + slopes[at] * (termValue(lever, term, lever.baseline) - term.mean),
+      mean,
+    )
+    const typical = toOwn(start, transform)
+    const own = (change: number): number => (transform ? toOwn(start + change, transform) - typical : change)
     const { estimate, lower, upper } = tested(dot(slopes), covariance && Math.sqrt(dot(covariance.map(dot))))
-    const ranges = lever.terms.map(({ name }) => ranged.find(({ from, to }) => from === name && to === variable)?.range)
+    const ranges = lever.terms.map(
+      ({ name }) => ranged.find(({ from, to }) => from === name && to === variable)?.range,
+    )
     const end = (pickEnd: typeof Math.min): number =>
-      own(moves.reduce((sum, move, at) => sum + pickEnd(...(ranges[at] ?? [slopes[at]]).map((slope) => slope * move)), 0))
+      own(
+        moves.reduce(
+          (sum, move, at) => sum + pickEnd(...(ranges[at] ?? [slopes[at]]).map((slope) => slope * move)),
+          0,
+        ),
+      )
     return {
       variable,
       label: labelOf({ variable, transform }),
@@ -140,7 +165,11 @@ export function extrapolates({ domain }: Lever, value: number): boolean {
   return domain !== undefined && (value < domain.min - margin || value > domain.max + margin)
 }
 
-function termValue({ variable, transform }: Lever, { factors, partner }: Lever['terms'][number], value: number): number {
+function termValue(
+  { variable, transform }: Lever,
+  { factors, partner }: Lever['terms'][number],
+  value: number,
+): number {
   const fitted = toFitted(value, transform)
   const own = factors?.filter((factor) => factor.variable === variable)
   return own ? own.reduce((product, factor) => product * factorValue(factor, fitted), partner) : fitted
@@ -151,7 +180,10 @@ function partnerMean({ factors }: Term, variable: string, { terms, moments }: Da
   if (!partner) return 1
   const alone = terms.findIndex(({ name, factors: [only, second] = [] }) =>
     only
-      ? !second && only.variable === partner.variable && only.log === partner.log && only.level === partner.level
+      ? !second &&
+        only.variable === partner.variable &&
+        only.log === partner.log &&
+        only.level === partner.level
       : name === partner.variable && !partner.log && partner.level === undefined,
   )
   return alone < 0 ? 0 : moments.means[alone] - partner.centre

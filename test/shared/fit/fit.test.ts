@@ -4,7 +4,13 @@ import { invert } from '#shared/algebra/flat.ts'
 import { correlationOf } from '#shared/data/moments.ts'
 import { InputError } from '#shared/errors.ts'
 import { correlationTable } from '#shared/fit/correlations.ts'
-import { chiSquareTail, fTail, holmAdjusted, noncentralChiSquare, normalP } from '#shared/fit/distributions.ts'
+import {
+  chiSquareTail,
+  fTail,
+  holmAdjusted,
+  noncentralChiSquare,
+  normalP,
+} from '#shared/fit/distributions.ts'
 import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import { emMoments } from '#shared/fit/missing.ts'
@@ -50,17 +56,22 @@ describe('maximum likelihood', () => {
       const { model, data } = randomMixedModel(7, seed)
       const { normal, sample, solution } = estimateModel(model, data)
       expect(solution.converged).toBe(true)
-      const [implied, observed] = [normal.covariance, sample.correlation].map((flat) => Matrix.from1DArray(7, 7, flat))
+      const [implied, observed] = [normal.covariance, sample.correlation].map((flat) =>
+        Matrix.from1DArray(7, 7, flat),
+      )
       const precision = inverse(implied)
       const slope = precision.mmul(Matrix.sub(observed, implied)).mmul(precision)
       const residualise = Matrix.eye(7)
-      solution.graph.parents.forEach((causes, to) => causes.forEach((from, at) => residualise.set(to, from, -solution.weights[to][at])))
+      solution.graph.parents.forEach((causes, to) =>
+        causes.forEach((from, at) => residualise.set(to, from, -solution.weights[to][at])),
+      )
       const totals = inverse(residualise)
       const byWeight = totals.transpose().mmul(slope).mmul(implied)
       const byCovariance = totals.transpose().mmul(slope).mmul(totals)
       for (let to = 0; to < 7; to++) {
         for (const from of solution.graph.parents[to]) expect(byWeight.get(to, from)).toBeCloseTo(0, 5)
-        for (const from of [to, ...solution.graph.correlated[to]]) expect(byCovariance.get(to, from)).toBeCloseTo(0, 5)
+        for (const from of [to, ...solution.graph.correlated[to]])
+          expect(byCovariance.get(to, from)).toBeCloseTo(0, 5)
       }
     }
   })
@@ -68,7 +79,11 @@ describe('maximum likelihood', () => {
   it('gives the same standardised model in units near 1e9 and 1e-9', () => {
     const { model, data } = randomMixedModel(5, 3)
     const [first, second, ...rest] = data.rows.columns
-    const odd = preparedOf(model.variables, [first.map((value) => 1e9 + value), second.map((value) => 1e-9 * value), ...rest])
+    const odd = preparedOf(model.variables, [
+      first.map((value) => 1e9 + value),
+      second.map((value) => 1e-9 * value),
+      ...rest,
+    ])
     const [plain, scaled] = [data, odd].map((each) => fitModel(model, each, { robust: true }))
     plain.arcs.forEach((arc, at) => {
       expect(scaled.arcs[at].standardized).toBeCloseTo(arc.standardized, 5)
@@ -97,8 +112,16 @@ describe('maximum likelihood', () => {
     const fit = fitSchema.parse(fitModel(model, data))
     expect(fit).toMatchObject({ converged: false, indices: { chisq: null, aic: null } })
     expect(fit.arcs.map(({ se }) => se)).toEqual([null, null])
-    expect(modelSummary({ fit, data: data.summary, outcomes: ['y'] })).toEqual([expect.stringContaining('did not converge')])
+    expect(modelSummary({ fit, data: data.summary, outcomes: ['y'] })).toEqual([
+      expect.stringContaining('did not converge'),
+    ])
     expect(groupDeviance(correlationOf(data.summary.moments), toGraph(model), [2])).toBe(Infinity)
+  })
+
+  it('gives no errors or likelihood where causes explain a variable exactly', () => {
+    const data = simulatedData(50, 1, { a: (_, random) => random.normal(), y: ({ a }) => 2 * a })
+    const { arcs, indices } = fitSchema.parse(fitModel(modelOf('a>y'), data))
+    expect([arcs[0].estimate.toFixed(6), arcs[0].se, indices.logl]).toEqual(['2.000000', null, null])
   })
 
   it('reports a group that runs out of sweeps', () => {
@@ -121,7 +144,13 @@ describe('maximum likelihood', () => {
   it('lists every effect up to 30 variables, and those on the outcomes beyond', () => {
     for (const size of [30, 31]) {
       const { names, columns } = randomProblem(size, 2, 100, 1)
-      const chain = modelOf(names.slice(1).map((name, at) => `${names[at]}>${name}`).join(' '), names)
+      const chain = modelOf(
+        names
+          .slice(1)
+          .map((name, at) => `${names[at]}>${name}`)
+          .join(' '),
+        names,
+      )
       const { effects } = fitModel(chain, preparedOf(names, columns), { outcomes: [names[size - 1]] })
       expect(effects).toHaveLength(size === 30 ? (30 * 29) / 2 : 30)
     }
@@ -145,17 +174,25 @@ describe('missing values', () => {
     const [x, , whole] = mediation(200, 4).rows.columns
     const y = whole.map((value, row) => (x[row] > 0.4 ? NaN : value))
     const all = preparedOf(['x'], [x]).summary.moments
-    const kept = preparedOf(['x', 'y'], [x, y].map((column) => column.filter((_, row) => x[row] <= 0.4))).summary.moments
+    const kept = preparedOf(
+      ['x', 'y'],
+      [x, y].map((column) => column.filter((_, row) => x[row] <= 0.4)),
+    ).summary.moments
     const slope = kept.covariance[1] / kept.covariance[0]
     const { means, covariance } = emMoments(['x', 'y'], [x, y])
     expect(means[1]).toBeCloseTo(kept.means[1] + slope * (all.means[0] - kept.means[0]), 6)
-    expect(covariance[3]).toBeCloseTo(kept.covariance[3] + slope ** 2 * (all.covariance[0] - kept.covariance[0]), 6)
+    expect(covariance[3]).toBeCloseTo(
+      kept.covariance[3] + slope ** 2 * (all.covariance[0] - kept.covariance[0]),
+      6,
+    )
   })
 
   it('count only the rows that hold one of the model’s variables', () => {
     const [x, m, y] = mediation(100, 5).rows.columns
     const gapped = [m, y].map((column, at) => column.map((value, row) => (row < 10 + 10 * at ? NaN : value)))
-    const [part, alone] = [preparedOf(['x', 'm', 'y'], [x, ...gapped]), preparedOf(['m', 'y'], gapped)].map((data) => fitModel(modelOf('m>y'), data))
+    const [part, alone] = [preparedOf(['x', 'm', 'y'], [x, ...gapped]), preparedOf(['m', 'y'], gapped)].map(
+      (data) => fitModel(modelOf('m>y'), data),
+    )
     expect(part.n).toBe(90)
     expect(part.arcs).toEqual(alone.arcs)
   })
@@ -163,7 +200,10 @@ describe('missing values', () => {
   it('are marked approximate when fitted without the rows', () => {
     const [x, m, y] = mediation(100, 5).rows.columns
     const { summary } = preparedOf(['x', 'm', 'y'], [x, m.map((value, row) => (row % 4 ? value : NaN)), y])
-    expect(fitModel(modelOf('x>m m>y'), { summary })).toMatchObject({ method: { errors: 'approximate' }, indices: { logl: null } })
+    expect(fitModel(modelOf('x>m m>y'), { summary })).toMatchObject({
+      method: { errors: 'approximate' },
+      indices: { logl: null },
+    })
   })
 })
 
@@ -181,8 +221,12 @@ describe('the 1993 estimator', () => {
     const model = modelOf('x1>y x2>y x3>y x2>x3')
     const beta = (own: number, other: number) => (r(own, 4) - r(other, 4) * r(2, 3)) / (1 - r(2, 3) ** 2)
     const fit = fitSchema.parse(fitModel(model, data, { estimator: 'cohen1993' }))
-    ;[r(1, 4), beta(2, 3), beta(3, 2), r(2, 3)].forEach((value, at) => expect(fit.arcs[at].standardized).toBeCloseTo(value, 12))
-    const { variables, predicted, actual } = correlationTable(estimateModel(model, data, { estimator: 'cohen1993' }))
+    ;[r(1, 4), beta(2, 3), beta(3, 2), r(2, 3)].forEach((value, at) =>
+      expect(fit.arcs[at].standardized).toBeCloseTo(value, 12),
+    )
+    const { variables, predicted, actual } = correlationTable(
+      estimateModel(model, data, { estimator: 'cohen1993' }),
+    )
     const [x1, x2, y] = ['x1', 'x2', 'y'].map((name) => variables.indexOf(name))
     expect(predicted[x2][y]).toBeCloseTo(beta(2, 3) + r(2, 3) * beta(3, 2), 12)
     expect([predicted[x1][x2], actual[x1][x2]]).toEqual([0, r(1, 2)])
@@ -201,7 +245,15 @@ describe('the summary', () => {
   const summaryWith = (marks: object) =>
     modelSummary({
       fit: fitModel(model, data),
-      arcs: model.arcs.map((arc) => ({ ...arc, decided: true, closeCall: false, mayBeHidden: false, required: false, support: 1, ...(arc.from === 'x' && marks) })),
+      arcs: model.arcs.map((arc) => ({
+        ...arc,
+        decided: true,
+        closeCall: false,
+        mayBeHidden: false,
+        required: false,
+        support: 1,
+        ...(arc.from === 'x' && marks),
+      })),
       data: data.summary,
       outcomes: ['y'],
     }).join(' ')
@@ -210,7 +262,10 @@ describe('the summary', () => {
     expect(summaryWith({})).toContain('It depends on m (raises it) and x (raises it indirectly).')
   })
 
-  it.each([{ decided: false }, { closeCall: true }])('does not state an effect through an arc with %o', (marks) => {
-    expect(summaryWith(marks)).toContain('It depends on m (raises it). x may also affect it')
-  })
+  it.each([{ decided: false }, { closeCall: true }])(
+    'does not state an effect through an arc with %o',
+    (marks) => {
+      expect(summaryWith(marks)).toContain('It depends on m (raises it). x may also affect it')
+    },
+  )
 })

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest'
 import { prepareFor } from '#shared/data/prepare-model.ts'
+import { meanOf } from '#shared/data/profile.ts'
 import { type DataSettings, defaultSettings, withColumn } from '#shared/data/settings.ts'
-import type { Table } from '#shared/data/source.ts'
+import type { NumberColumn, Table } from '#shared/data/source.ts'
 import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import { fitGroups, groupVerdict } from '#shared/fit/groups.ts'
@@ -12,7 +13,8 @@ import { modelOf } from '../../support/models.ts'
 
 function fitted(arcs: string, source: Table, settings: DataSettings = defaultSettings()) {
   const { model, prepared } = prepareFor(modelOf(arcs), source, settings, [])
-  const lever = (variable: string) => leverOf(estimateModel(model, prepared), prepared.summary, settings, variable)
+  const lever = (variable: string) =>
+    leverOf(estimateModel(model, prepared), prepared.summary, settings, variable)
   return { model, prepared, lever }
 }
 
@@ -44,6 +46,11 @@ describe('what if', () => {
 
   it('moves a category from its first level to another', () => {
     expect([1, 2].map((level) => Math.round(whatIf(lever('level'), level)[1].change))).toEqual([6, -4])
+    const [level, m] = [2, 3].map((at) => (source.columns[at] as NumberColumn).values)
+    expect(whatIf(lever('level'), 1)[0].typical - meanOf(m)).toBeCloseTo(
+      -meanOf(level.map((at) => [0, 3, -2][at])),
+      1,
+    )
   })
 
   it('gives the interval of a straight effect, times the move', () => {
@@ -55,7 +62,10 @@ describe('what if', () => {
   })
 
   it('works in the variables’ own units where they are fitted as logarithms', () => {
-    const logs = ['size', 'time'].reduce((all, column) => withColumn(all, { column, transform: 'log' }), defaultSettings())
+    const logs = ['size', 'time'].reduce(
+      (all, column) => withColumn(all, { column, transform: 'log' }),
+      defaultSettings(),
+    )
     const size = fitted('size>time', source, logs).lever('size')
     const [{ typical, change }] = whatIf(size, 4)
     expect((typical + change) / (3 * 4 ** 2)).toBeCloseTo(1, 2)
@@ -77,7 +87,8 @@ describe('groups', () => {
       unit: (_, __, row) => row % 12,
       rate: (_, random) => random.normal(),
       momentum: ({ optimiser }, random) => (optimiser === 1 ? random.normal() : NaN),
-      loss: ({ optimiser, rate, momentum }, random) => (1 + optimiser) * rate + (momentum || 0) + random.normal(),
+      loss: ({ optimiser, rate, momentum }, random) =>
+        (1 + optimiser) * rate + (momentum || 0) + random.normal(),
     }),
   )
   const grouped = (column: string, settings = defaultSettings()) => {
