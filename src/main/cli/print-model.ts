@@ -1,6 +1,6 @@
 import type { DataSummary } from '#shared/data/prepared.ts'
 import type { Fit } from '#shared/fit/result.ts'
-import { type DescribedModel, driversOf, modelSummary, rowsText, supportNote } from '#shared/fit/summary.ts'
+import { type DescribedModel, driversOf, modelSummary, rowsText } from '#shared/fit/summary.ts'
 import { termsJson } from '#shared/formats/written.ts'
 import { markedArcText, marksText } from '#shared/model/changes.ts'
 import type { MarkedArc } from '#shared/model/model.ts'

@@ -29,7 +29,7 @@ export interface Independences {
   listed: ImpliedIndependence[]
 }
 
-export const INDEPENDENCES_LISTED = 200
+const INDEPENDENCES_LISTED = 200
 
 /**
  * The t test of a partial correlation between terms, on the evidence that the score counts, so that replicates

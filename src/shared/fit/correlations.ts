@@ -9,7 +9,7 @@ export interface CorrelationTable {
   omitted: number
 }
 
-export const TABLE_VARIABLES = 40
+const TABLE_VARIABLES = 40
 
 /** Past `limit` variables it keeps the outcomes, and those with the largest errors. */
 export function correlationTable(

@@ -11,7 +11,7 @@ import { residualOf, type Solution } from './solution.ts'
 /** The most parameters whose information is inverted as one matrix. */
 export const MAX_JOINT_PARAMETERS = 1500
 /** The most parameters that get robust errors. */
-export const MAX_ROBUST_PARAMETERS = 4000
+const MAX_ROBUST_PARAMETERS = 4000
 
 /** A run of parameters whose estimates are uncorrelated with all the others. */
 export interface Block {
