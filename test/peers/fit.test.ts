@@ -19,7 +19,9 @@ it('random models with correlated residuals match lavaan, on complete and incomp
     const { model, data } = randomMixedModel(6, 100 + seed, 200)
     const random = randomSource(seed)
     const columns = data.rows.columns.map((column, at) =>
-      column.map((value) => (seed % 2 && at > 0 && random.uniform() < 0.15 ? NaN : value * (1 + at / 2) + at)),
+      column.map((value) =>
+        seed % 2 && at > 0 && random.uniform() < 0.15 ? NaN : value * (1 + at / 2) + at,
+      ),
     )
     return { model, columns }
   })
@@ -28,7 +30,12 @@ it('random models with correlated residuals match lavaan, on complete and incomp
     columns: Object.fromEntries(model.variables.map((name, at) => [name, [...columns[at]]])),
   }))
   const script = file('fit.R', `${SCRIPT}\nwriteLines(readLines(args[3]))`)
-  const output = execFileSync('Rscript', [script, fixture('lavaan-case.R'), file('given.json', JSON.stringify(given)), file('fitted.json')])
+  const output = execFileSync('Rscript', [
+    script,
+    fixture('lavaan-case.R'),
+    file('given.json', JSON.stringify(given)),
+    file('fitted.json'),
+  ])
   const expected = JSON.parse(String(output))
   expect(expected).toHaveLength(cases.length)
   cases.forEach(({ model, columns }, index) => {

@@ -87,7 +87,11 @@ export function tableOf({ names, columns }: { names: string[]; columns: Float64A
 }
 
 /** A random model with causes and correlation arcs, and data that it does not quite fit. */
-export function randomMixedModel(size: number, seed: number, rows = 300): { model: Model; data: Required<Prepared> } {
+export function randomMixedModel(
+  size: number,
+  seed: number,
+  rows = 300,
+): { model: Model; data: Required<Prepared> } {
   const { names, columns } = randomProblem(size, 2, rows, seed)
   const random = randomSource(seed + 1)
   const order = randomOrder(size, random).map((index) => names[index])

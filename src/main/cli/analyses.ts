@@ -88,8 +88,7 @@ export async function analyse(
   }
   if (prepared.rows && (flags.diagnose || fit.n * model.variables.length <= CELLS_CHECKED))
     warnings.push(...modelNotices(model, prepared, settings, knowledge, options).map(noticeText))
-  else if (flags.diagnose)
-    warnings.push(needsRows(ROW_CHECKS))
+  else if (flags.diagnose) warnings.push(needsRows(ROW_CHECKS))
   if (flags.bootstrap !== undefined) {
     const routes =
       analyses.paths?.flatMap(({ effect }) => effect.routes.map(({ variables }) => variables)) ?? []
@@ -141,7 +140,12 @@ function predict(
     : (/^(.+?)([+-]?)=([^=]*)$/s.exec(text) ?? [])
   if (name === undefined)
     throw new InputError(`--what-if takes NAME=VALUE, NAME+=CHANGE or NAME-=CHANGE, not "${text}".`)
-  const lever = leverOf(estimation, prepared.summary, loaded.settings, resolveName(name, variables, '--what-if names'))
+  const lever = leverOf(
+    estimation,
+    prepared.summary,
+    loaded.settings,
+    resolveName(name, variables, '--what-if names'),
+  )
   const { baseline, domain } = lever
   const variable = labelOf(lever)
   const levels = domain?.levels

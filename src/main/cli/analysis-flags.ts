@@ -22,9 +22,17 @@ export function addAnalysisFlags(command: Command): Command {
       fitOptionsSchema.shape.estimator.unwrap().options,
     ),
     new Option('--robust', 'robust standard errors and a scaled χ², as lavaan’s MLR'),
-    new Option('--bootstrap <n>', 'percentile intervals from this many resamples').argParser(integerFrom(1, 100_000)),
-    new Option('--paths <A,B>', 'Wright’s paths between two variables, and the effect by route; may be repeated').argParser(pair),
-    new Option('--what-if <A=value>', 'the changes to expect from setting a variable; A+=2 or A-=2 moves it from its mean').argParser(repeated),
+    new Option('--bootstrap <n>', 'percentile intervals from this many resamples').argParser(
+      integerFrom(1, 100_000),
+    ),
+    new Option(
+      '--paths <A,B>',
+      'Wright’s paths between two variables, and the effect by route; may be repeated',
+    ).argParser(pair),
+    new Option(
+      '--what-if <A=value>',
+      'the changes to expect from setting a variable; A+=2 or A-=2 moves it from its mean',
+    ).argParser(repeated),
     new Option('--correlations', 'predicted against actual correlations'),
     new Option('--absent', 'the estimate that each absent cause of an outcome would have'),
     new Option('--diagnose', 'as --absent, with the implied independences and the arcs to add or remove'),
@@ -40,6 +48,7 @@ export function fitOptionsOf({ estimator, robust }: AnalysisFlags): FitOptions {
 
 function pair(text: string, earlier: [string, string][] = []): [string, string][] {
   const [one, other, ...rest] = commaList(text)
-  if (other === undefined || rest.length > 0) throw new InvalidArgumentError('It must name two variables, as in A,B.')
+  if (other === undefined || rest.length > 0)
+    throw new InvalidArgumentError('It must name two variables, as in A,B.')
   return [...earlier, [one, other]]
 }

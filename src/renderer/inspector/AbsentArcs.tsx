@@ -18,7 +18,8 @@ export function AbsentArcs({ model, into }: Inspected & { into: string[] }): Rea
         ) : (
           <>
             <p className="muted small">
-              An absent arc is not a zero. Each has the estimate and 95% interval that it would have if it alone were added.
+              An absent arc is not a zero. Each has the estimate and 95% interval that it would have if it
+              alone were added.
             </p>
             <ShortList label="Absent causes" items={absent}>
               {(arc) => <AbsentRow key={JSON.stringify([arc.from, arc.to])} model={model} absent={arc} />}
@@ -38,7 +39,8 @@ function AbsentRow({ model, absent: { from, to, parts } }: Inspected & { absent:
         {parts.map((part) => (
           <span key={part.from} className="line">
             {part.from !== from && `${part.from}: `}
-            {significant(part.estimate, 3)} ({interval(part.lower, part.upper)}), {signed(part.standardized)} SD
+            {significant(part.estimate, 3)} ({interval(part.lower, part.upper)}), {signed(part.standardized)}{' '}
+            SD
           </span>
         ))}
       </span>

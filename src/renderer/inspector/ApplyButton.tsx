@@ -6,7 +6,11 @@ import { Button } from '../ui/Button.tsx'
 import type { Inspected } from './subject.ts'
 
 /** Changes a drawn model, or a copy of a found one, as one step to undo. */
-export function ApplyButton({ model, arc, change }: Inspected & { arc: Arc; change: 'add' | 'remove' }): ReactElement {
+export function ApplyButton({
+  model,
+  arc,
+  change,
+}: Inspected & { arc: Arc; change: 'add' | 'remove' }): ReactElement {
   const [verb, apply] = change === 'add' ? (['Add', withArc] as const) : (['Remove', withoutArc] as const)
   return (
     <Button

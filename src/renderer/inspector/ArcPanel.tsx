@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from 'react'
 import { correlationOf, selectMoments } from '#shared/data/moments.ts'
 import type { Fit } from '#shared/fit/result.ts'
-import { supportNote } from '#shared/fit/summary.ts'
+import { supportNote } from '#shared/model/changes.ts'
 import type { MarkedArc } from '#shared/model/model.ts'
 import { jointStrength, type VariableArc } from '#shared/model/terms.ts'
 import { OMEGA_EXPLANATION, omegaOf } from '#shared/search/fbd/omega.ts'

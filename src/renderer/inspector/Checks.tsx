@@ -23,18 +23,34 @@ export function Checks({ model }: Inspected): ReactElement {
   const task = useTask('structureChecks', input)
   const [dialog, setDialog] = useState<'correlations' | 'groups'>()
   const rejected = task.value?.independences.rejected
-  const better = task.value && [...task.value.modifications.additions, ...task.value.modifications.weakest].filter(scoresBetter).length
+  const better =
+    task.value &&
+    [...task.value.modifications.additions, ...task.value.modifications.weakest].filter(scoresBetter).length
   return (
     <>
       <p>{fitVerdict(model.fit).text}</p>
       <RowNotices model={model} />
       <div>
-        <Fold title="Implied independences" note={rejected !== undefined && <Count count={rejected} text={`${whole(rejected)} rejected`} none="None rejected" />}>
+        <Fold
+          title="Implied independences"
+          note={
+            rejected !== undefined && (
+              <Count count={rejected} text={`${whole(rejected)} rejected`} none="None rejected" />
+            )
+          }
+        >
           <Awaited task={task} label="Testing independences">
             {({ independences }) => <IndependenceList {...independences} />}
           </Awaited>
         </Fold>
-        <Fold title="Arcs to add or remove" note={better !== undefined && <Count count={better} text={`${better} would help`} none="None would help" />}>
+        <Fold
+          title="Arcs to add or remove"
+          note={
+            better !== undefined && (
+              <Count count={better} text={`${better} would help`} none="None would help" />
+            )
+          }
+        >
           <Awaited task={task} label="Trying changes">
             {({ modifications }) => <ModificationLists model={model} modifications={modifications} />}
           </Awaited>
@@ -71,12 +87,15 @@ function Count({ count, text, none }: { count: number; text: string; none: strin
 }
 
 function IndependenceList({ tested, untested, listed }: Independences): ReactElement {
-  if (tested === 0) return <p className="muted">The model implies no independence that these data can test.</p>
+  if (tested === 0)
+    return <p className="muted">The model implies no independence that these data can test.</p>
   return (
     <>
       <p className="muted small">
-        The model says that {counted(tested, 'pair')} should have no <Term name="partialCorrelation">partial correlation</Term>. The most doubtful come
-        first, each with its <Term name="adjustedP">adjusted p</Term>.{untested > 0 && ` ${whole(untested)} more cannot be tested.`}
+        The model says that {counted(tested, 'pair')} should have no{' '}
+        <Term name="partialCorrelation">partial correlation</Term>. The most doubtful come first, each with
+        its <Term name="adjustedP">adjusted p</Term>.
+        {untested > 0 && ` ${whole(untested)} more cannot be tested.`}
       </p>
       <ShortList label="Implied independences" items={listed}>
         {({ between, given, correlation, adjustedP }) => (
@@ -91,7 +110,10 @@ function IndependenceList({ tested, untested, listed }: Independences): ReactEle
   )
 }
 
-function ModificationLists({ model, modifications }: Inspected & { modifications: Modifications }): ReactElement {
+function ModificationLists({
+  model,
+  modifications,
+}: Inspected & { modifications: Modifications }): ReactElement {
   const list = (title: string, items: Modification[], change: 'add' | 'remove'): ReactNode =>
     items.length > 0 && (
       <div className="stack tight">
@@ -104,8 +126,9 @@ function ModificationLists({ model, modifications }: Inspected & { modifications
   return (
     <>
       <p className="muted small">
-        Each shows its <Term name="chisqChange">change in χ²</Term> and in the <Term name="score">score</Term>, among the changes that the knowledge
-        allows.{model.ref.kind !== 'drawn' && ' Applying one makes a copy of this model.'}
+        Each shows its <Term name="chisqChange">change in χ²</Term> and in the <Term name="score">score</Term>
+        , among the changes that the knowledge allows.
+        {model.ref.kind !== 'drawn' && ' Applying one makes a copy of this model.'}
       </p>
       {list('Best to add', modifications.additions, 'add')}
       {list('Least missed', modifications.weakest, 'remove')}
@@ -114,7 +137,11 @@ function ModificationLists({ model, modifications }: Inspected & { modifications
   )
 }
 
-function ModificationRow({ model, item, change }: Inspected & { item: Modification; change: 'add' | 'remove' }): ReactElement {
+function ModificationRow({
+  model,
+  item,
+  change,
+}: Inspected & { item: Modification; change: 'add' | 'remove' }): ReactElement {
   const { arc, chisq, scoreChange } = item
   const arcs = useMemo(() => (change === 'remove' ? [arc] : undefined), [arc, change])
   return (

@@ -19,9 +19,19 @@ const NAME_LENGTH = 16
 export function CorrelationDialog({ model, onClose }: Inspected & { onClose(): void }): ReactElement {
   const task = useTask('predictedCorrelations', useSubject(model))
   return (
-    <Dialog wide title="Predicted against actual correlations" footer={<Button onPress={onClose}>Close</Button>} onClose={onClose}>
+    <Dialog
+      wide
+      title="Predicted against actual correlations"
+      footer={<Button onPress={onClose}>Close</Button>}
+      onClose={onClose}
+    >
       <Awaited task={task} label="Predicting correlations">
-        {(table) => <Comparison table={table} first={model.outcomes.find((outcome) => table.variables.includes(outcome))} />}
+        {(table) => (
+          <Comparison
+            table={table}
+            first={model.outcomes.find((outcome) => table.variables.includes(outcome))}
+          />
+        )}
       </Awaited>
     </Dialog>
   )
@@ -63,10 +73,15 @@ function Comparison({ table, first }: { table: CorrelationTable; first?: string 
         </div>
       </div>
       <div className="stack tight">
-        <Chart label="Heat map of the errors in the predicted correlations" options={options} onPick={(cell) => setChosen((cell as { y: string }).y)} />
+        <Chart
+          label="Heat map of the errors in the predicted correlations"
+          options={options}
+          onPick={(cell) => setChosen((cell as { y: string }).y)}
+        />
         <p className="muted small">
-          The error for each pair: blue where the actual correlation is higher than predicted, and orange where it is lower. A strong cell points to a
-          missing arc.{omitted > 0 && ` Not shown: ${counted(omitted, 'variable')} with smaller errors.`}
+          The error for each pair: blue where the actual correlation is higher than predicted, and orange
+          where it is lower. A strong cell points to a missing arc.
+          {omitted > 0 && ` Not shown: ${counted(omitted, 'variable')} with smaller errors.`}
         </p>
       </div>
     </div>
@@ -74,9 +89,12 @@ function Comparison({ table, first }: { table: CorrelationTable; first?: string 
 }
 
 function heatMap({ variables, predicted, actual }: CorrelationTable): Plot.PlotOptions {
-  const cells = variables.flatMap((y, i) => variables.slice(0, i).map((x, j) => ({ x, y, error: actual[i][j] - predicted[i][j] })))
+  const cells = variables.flatMap((y, i) =>
+    variables.slice(0, i).map((x, j) => ({ x, y, error: actual[i][j] - predicted[i][j] })),
+  )
   type Cell = (typeof cells)[number]
-  const short = (name: string): string => (name.length > NAME_LENGTH ? `${name.slice(0, NAME_LENGTH - 1)}…` : name)
+  const short = (name: string): string =>
+    name.length > NAME_LENGTH ? `${name.slice(0, NAME_LENGTH - 1)}…` : name
   const margin = 16 + 6.2 * Math.min(NAME_LENGTH, Math.max(...variables.map(({ length }) => length)))
   const axis = { label: null, tickSize: 0, tickFormat: short, type: 'band' as const }
   return {
@@ -97,8 +115,17 @@ function heatMap({ variables, predicted, actual }: CorrelationTable): Plot.PlotO
         fill: ({ error }: Cell) => (error < 0 ? 'var(--negative)' : 'var(--positive)'),
         fillOpacity: ({ error }: Cell) => 0.6 * Math.min(1, Math.abs(error) / LARGE_ERROR),
       }),
-      variables.length <= LABELLED_UP_TO ? Plot.text(cells, { x: 'x', y: 'y', text: ({ error }: Cell) => fixed(error), fill: 'var(--text)' }) : null,
-      Plot.tip(cells, Plot.pointer({ x: 'x', y: 'y', title: ({ x, y, error }: Cell) => `${x} with ${y}: ${signed(error, 3)}` })),
+      variables.length <= LABELLED_UP_TO
+        ? Plot.text(cells, { x: 'x', y: 'y', text: ({ error }: Cell) => fixed(error), fill: 'var(--text)' })
+        : null,
+      Plot.tip(
+        cells,
+        Plot.pointer({
+          x: 'x',
+          y: 'y',
+          title: ({ x, y, error }: Cell) => `${x} with ${y}: ${signed(error, 3)}`,
+        }),
+      ),
     ],
   }
 }

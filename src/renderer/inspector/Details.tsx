@@ -31,7 +31,10 @@ export function Details({ model }: Inspected): ReactElement {
   const { fit } = model
   const arcs = useMemo(() => {
     const drawn = model.ref.kind === 'drawn'
-    return arcsOfNote(model.arcs.map((arc, index) => ({ ...arc, ...model.fit.arcs[index], decided: drawn || arc.decided })), model.data.terms)
+    return arcsOfNote(
+      model.arcs.map((arc, index) => ({ ...arc, ...model.fit.arcs[index], decided: drawn || arc.decided })),
+      model.data.terms,
+    )
   }, [model])
   return (
     <>
@@ -47,11 +50,18 @@ export function Details({ model }: Inspected): ReactElement {
         }
       >
         <ArcTable arcs={arcs.slice(0, IN_PANEL)} />
-        {arcs.length > IN_PANEL && <p className="muted small">The full table has {whole(arcs.length - IN_PANEL)} more.</p>}
+        {arcs.length > IN_PANEL && (
+          <p className="muted small">The full table has {whole(arcs.length - IN_PANEL)} more.</p>
+        )}
       </Section>
       <Method model={model} />
       {open && (
-        <Dialog wide title="Estimates" footer={<Button onPress={() => setOpen(false)}>Close</Button>} onClose={() => setOpen(false)}>
+        <Dialog
+          wide
+          title="Estimates"
+          footer={<Button onPress={() => setOpen(false)}>Close</Button>}
+          onClose={() => setOpen(false)}
+        >
           <div className="scroll stack">
             <ArcTable arcs={arcs} full />
             <VarianceTable fit={fit} />
@@ -71,7 +81,11 @@ function Indices({ fit: { n, indices, method }, score }: { fit: Fit; score: numb
     ['tli', 'TLI', fixed(indices.tli, 3)],
     ['srmr', 'SRMR', fixed(indices.srmr, 3)],
     ['rmsea', 'RMSEA', fixed(indices.rmsea, 3)],
-    ['rmseaInterval', '90% interval', indices.rmsea === null ? '–' : `${fixed(indices.rmseaLower)}–${fixed(indices.rmseaUpper)}`],
+    [
+      'rmseaInterval',
+      '90% interval',
+      indices.rmsea === null ? '–' : `${fixed(indices.rmseaLower)}–${fixed(indices.rmseaUpper)}`,
+    ],
     ['n', 'Rows used', whole(n)],
     ['logl', 'Log-likelihood', fixed(indices.logl, 1)],
     ['aic', 'AIC', fixed(indices.aic, 1)],
@@ -91,7 +105,13 @@ function Indices({ fit: { n, indices, method }, score }: { fit: Fit; score: numb
   )
 }
 
-function ArcTable({ arcs, full }: { arcs: (MarkedArc & Fit['arcs'][number])[]; full?: boolean }): ReactElement {
+function ArcTable({
+  arcs,
+  full,
+}: {
+  arcs: (MarkedArc & Fit['arcs'][number])[]
+  full?: boolean
+}): ReactElement {
   if (arcs.length === 0) return <p className="muted">The model has no arcs.</p>
   return (
     <table className={full ? 'table' : 'table narrow'} aria-label="Coefficients">

@@ -30,28 +30,62 @@ export function Drivers({ model, target }: Inspected & { target: string }): Reac
   )
 }
 
-function DriverRow({ model, target, driver, reach }: Inspected & { target: string; driver: Driver; reach: number }): ReactNode {
+function DriverRow({
+  model,
+  target,
+  driver,
+  reach,
+}: Inspected & { target: string; driver: Driver; reach: number }): ReactNode {
   const { variable, strength, shapes, effects, firm } = driver
-  const arcs = useMemo(() => arcsBetween(model.model, effects.map(({ from }) => from), target), [model.model, effects, target])
+  const arcs = useMemo(
+    () =>
+      arcsBetween(
+        model.model,
+        effects.map(({ from }) => from),
+        target,
+      ),
+    [model.model, effects, target],
+  )
   const span = spanOf(driver)
   const ranged = shapes.length === 0 && effects[0].range && model.ref.kind !== 'drawn'
-  const routes = [effects.some(({ direct }) => direct !== 0) && 'direct', effects.some(({ indirect }) => indirect !== 0) && 'indirect']
-  const note = !firm ? 'not settled' : shapes.length > 0 ? shapes.join(', ') : listed(routes.filter((route) => route !== false))
+  const routes = [
+    effects.some(({ direct }) => direct !== 0) && 'direct',
+    effects.some(({ indirect }) => indirect !== 0) && 'indirect',
+  ]
+  const note = !firm
+    ? 'not settled'
+    : shapes.length > 0
+      ? shapes.join(', ')
+      : listed(routes.filter((route) => route !== false))
   return (
     <Finding
       title={variable}
-      value={ranged ? `${signed(span![0])} to ${signed(span![1])}` : shapes.length > 0 ? fixed(strength) : signed(strength)}
+      value={
+        ranged
+          ? `${signed(span![0])} to ${signed(span![1])}`
+          : shapes.length > 0
+            ? fixed(strength)
+            : signed(strength)
+      }
       arcs={arcs}
       onPress={() => select({ kind: 'pair', from: variable, to: target })}
     >
-      <Bar value={strength} reach={reach} interval={span} look={!firm ? 'unsure' : shapes.length > 0 ? 'unsigned' : undefined} />
+      <Bar
+        value={strength}
+        reach={reach}
+        interval={span}
+        look={!firm ? 'unsure' : shapes.length > 0 ? 'unsigned' : undefined}
+      />
       <span className="finding-note">{note}</span>
     </Finding>
   )
 }
 
 /** The range over the class, or else the interval. A joint strength has neither. */
-function spanOf({ shapes, effects: [{ total, totalSe, range, standardizer }] }: Driver): [number, number] | undefined {
+function spanOf({
+  shapes,
+  effects: [{ total, totalSe, range, standardizer }],
+}: Driver): [number, number] | undefined {
   if (shapes.length > 0 || (!range && totalSe === null)) return undefined
   const [lower, upper] = range ?? [total - Z_95 * totalSe!, total + Z_95 * totalSe!]
   return [lower * standardizer, upper * standardizer]
@@ -61,7 +95,12 @@ function spanOf({ shapes, effects: [{ total, totalSe, range, standardizer }] }: 
 function arcsBetween(model: Model, sources: string[], target: string): Arc[] {
   const graph = toGraph(model)
   const indices = new Map(model.variables.map((name, index) => [name, index]))
-  const below = reachable(childrenOf(graph), sources.map((source) => indices.get(source)!))
+  const below = reachable(
+    childrenOf(graph),
+    sources.map((source) => indices.get(source)!),
+  )
   const above = reachable(graph.parents, [indices.get(target)!])
-  return model.arcs.filter(({ from, to, kind }) => kind === 'cause' && below[indices.get(from)!] && above[indices.get(to)!])
+  return model.arcs.filter(
+    ({ from, to, kind }) => kind === 'cause' && below[indices.get(from)!] && above[indices.get(to)!],
+  )
 }

@@ -30,7 +30,9 @@ export function GroupDialog({ model, onClose }: Inspected & { onClose(): void })
             </div>
           ) : (
             <p className="muted">
-              {model.data.hasRows ? `No column has from 2 to ${MOST_GROUPS} values to group by.` : needsRows('Fitting by group')}
+              {model.data.hasRows
+                ? `No column has from 2 to ${MOST_GROUPS} values to group by.`
+                : needsRows('Fitting by group')}
             </p>
           )
         }
@@ -70,7 +72,11 @@ function Groups({ model, grouped }: Inspected & { grouped: GroupedFit }): ReactE
               <span className="muted small">{counted(fit.n, 'row')}</span>
               <Badge>{fitVerdict(fit).label}</Badge>
             </figcaption>
-            <Diagram model={diagrams[at]} layoutOf={diagrams[0]} label={`Path diagram where ${column} is ${level}`} />
+            <Diagram
+              model={diagrams[at]}
+              layoutOf={diagrams[0]}
+              label={`Path diagram where ${column} is ${level}`}
+            />
           </figure>
         ))}
       </div>
@@ -92,11 +98,13 @@ function Groups({ model, grouped }: Inspected & { grouped: GroupedFit }): ReactE
           {arcsOfNote(arcs, model.data.terms).map((arc) => (
             <tr key={arcText(arc)}>
               <th scope="row">
-                {arcText(arc)} {arc.test && arc.test.adjustedP < 0.05 && <Badge tone="warning">Differs</Badge>}
+                {arcText(arc)}{' '}
+                {arc.test && arc.test.adjustedP < 0.05 && <Badge tone="warning">Differs</Badge>}
               </th>
               {arc.estimates.map((each, at) => (
                 <td key={groups[at].level} className="number">
-                  {significant(each?.estimate, 3)} {each?.se && <span className="muted small">± {significant(each.se, 2)}</span>}
+                  {significant(each?.estimate, 3)}{' '}
+                  {each?.se && <span className="muted small">± {significant(each.se, 2)}</span>}
                 </td>
               ))}
               <td className="number">{pValue(arc.test?.p)}</td>

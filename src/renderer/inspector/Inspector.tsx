@@ -38,8 +38,13 @@ export function Inspector({ model }: Inspected): ReactElement {
     )
 
   const variables = variablesIn(model)
-  const pair = picked && variables.includes(picked.from) && variables.includes(picked.to) ? picked : firstPair(model, variables)
-  const picker = (labels: [string, string]): ReactNode => <PairPicker {...{ variables, pair, labels }} onChange={setPicked} />
+  const pair =
+    picked && variables.includes(picked.from) && variables.includes(picked.to)
+      ? picked
+      : firstPair(model, variables)
+  const picker = (labels: [string, string]): ReactNode => (
+    <PairPicker {...{ variables, pair, labels }} onChange={setPicked} />
+  )
   const tabs = [
     { id: 'summary', label: 'Summary', content: <Summary model={model} /> },
     {
@@ -78,15 +83,23 @@ export function Inspector({ model }: Inspected): ReactElement {
 }
 
 /** Undefined if the selection is not in this model. A selected arc that it lacks is shown as a pair. */
-function selectedPanel(model: ShownModel, selection: Selection): { title: string; content: ReactNode } | undefined {
+function selectedPanel(
+  model: ShownModel,
+  selection: Selection,
+): { title: string; content: ReactNode } | undefined {
   const variables = variablesIn(model)
   if (selection.kind === 'variable') {
     const { variable } = selection
-    return variables.includes(variable) ? { title: variable, content: <VariablePanel model={model} variable={variable} /> } : undefined
+    return variables.includes(variable)
+      ? { title: variable, content: <VariablePanel model={model} variable={variable} /> }
+      : undefined
   }
   const { from, to } = selection.kind === 'arc' ? selection.arc : selection
   if (!variables.includes(from) || !variables.includes(to)) return undefined
-  const arcs = collapseArcs(model.arcs.map((arc, index) => ({ ...arc, ...model.fit.arcs[index] })), model.data.terms)
+  const arcs = collapseArcs(
+    model.arcs.map((arc, index) => ({ ...arc, ...model.fit.arcs[index] })),
+    model.data.terms,
+  )
   const arc = arcs.find((other) => pairKey(other.from, other.to) === pairKey(from, to))
   if (selection.kind === 'arc' && arc)
     return {
@@ -104,7 +117,11 @@ function selectedPanel(model: ShownModel, selection: Selection): { title: string
   }
 }
 
-function OfPair({ model, pair, show }: Inspected & { pair: Pair; show: 'effect' | 'paths' | 'both' }): ReactElement {
+function OfPair({
+  model,
+  pair,
+  show,
+}: Inspected & { pair: Pair; show: 'effect' | 'paths' | 'both' }): ReactElement {
   const { terms, picker } = useTerms(model, pair)
   if (pair.from === pair.to) return <p className="muted">Pick two different variables.</p>
   const effect = <PairEffect key={pairKey(terms.from, terms.to)} model={model} pair={terms} />
@@ -128,8 +145,12 @@ function OfPair({ model, pair, show }: Inspected & { pair: Pair; show: 'effect' 
 
 /** The outcome and what drives it by the most routes; failing that, any effect, or any two variables. */
 function firstPair(model: ShownModel, variables: string[]): Pair {
-  const to = model.outcomes.find((outcome) => variables.includes(outcome)) ?? model.fit.effects.at(-1)?.to ?? variables.at(-1)!
+  const to =
+    model.outcomes.find((outcome) => variables.includes(outcome)) ??
+    model.fit.effects.at(-1)?.to ??
+    variables.at(-1)!
   const drivers = driversOf(described(model), to)
-  const driver = drivers.find(({ effects }) => effects.some(({ indirect }) => indirect !== 0)) ?? drivers.at(0)
+  const driver =
+    drivers.find(({ effects }) => effects.some(({ indirect }) => indirect !== 0)) ?? drivers.at(0)
   return { from: driver?.variable ?? variables.find((variable) => variable !== to) ?? to, to }
 }

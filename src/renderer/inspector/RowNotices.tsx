@@ -18,7 +18,8 @@ export function RowNotices({ model }: Inspected): ReactElement {
   const task = useTask('rowChecks', model.data.hasRows ? subject : undefined)
   if (!model.data.hasRows) return <p className="muted small">{needsRows(ROW_CHECKS)}</p>
   // An offer holds the whole of this model's settings, so it would undo any that were changed since.
-  const stale = current !== undefined && JSON.stringify(current.settings) !== JSON.stringify(model.dataRef.settings)
+  const stale =
+    current !== undefined && JSON.stringify(current.settings) !== JSON.stringify(model.dataRef.settings)
   const refit = model.ref.kind === 'drawn' && current && (
     <Button small onPress={() => addDrawnModel(model.model, current)}>
       Fit a copy to the current data
@@ -28,8 +29,14 @@ export function RowNotices({ model }: Inspected): ReactElement {
     <Awaited task={task} label="Looking at the rows">
       {(notices) => (
         <>
-          {notices.length === 0 && <p className="muted small">The rows show no clear curve, heavy skew or influential run.</p>}
-          <Notices notices={notices.filter(({ topic }) => topic !== NOT_NORMAL).map((notice) => (stale ? { ...notice, offers: [] } : notice))} />
+          {notices.length === 0 && (
+            <p className="muted small">The rows show no clear curve, heavy skew or influential run.</p>
+          )}
+          <Notices
+            notices={notices
+              .filter(({ topic }) => topic !== NOT_NORMAL)
+              .map((notice) => (stale ? { ...notice, offers: [] } : notice))}
+          />
           {notices
             .filter(({ topic }) => topic === NOT_NORMAL)
             .map(({ text, offers: [{ label }] }) => (

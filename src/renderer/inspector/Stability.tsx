@@ -1,7 +1,13 @@
 import { Dices } from 'lucide-react'
 import { type ReactElement, useMemo } from 'react'
 import { create } from 'zustand'
-import { type LinkStability, type Stability as Result, STABILITY, STABILITY_SAMPLES, stabilityOf } from '#shared/checks/stability.ts'
+import {
+  type LinkStability,
+  type Stability as Result,
+  STABILITY,
+  STABILITY_SAMPLES,
+  stabilityOf,
+} from '#shared/checks/stability.ts'
 import { messageOf } from '#shared/errors.ts'
 import { needsRows } from '#shared/fit/sample.ts'
 import { markedArcText } from '#shared/model/changes.ts'
@@ -32,7 +38,9 @@ function start(request: RunRequest): void {
   useRerun.getState().stop?.()
   const key = JSON.stringify(request)
   const update = (change: Rerun): void => useRerun.setState((state) => (state.key === key ? change : state))
-  const { result, stop } = runTask('stability', { ...request, samples: STABILITY_SAMPLES.usual }, (done) => update({ done }))
+  const { result, stop } = runTask('stability', { ...request, samples: STABILITY_SAMPLES.usual }, (done) =>
+    update({ done }),
+  )
   useRerun.setState({ key, stop }, true)
   result.then(
     (value) => update({ result: value, stop: undefined }),
@@ -46,7 +54,10 @@ const RIVAL = 0.2
 /** How often each arc, and each direction, comes back when the search is rerun on resampled data. */
 export function Stability({ model }: Inspected): ReactElement {
   const { ref, dataRef } = model
-  const options = useStore(({ runs, view }) => runs.find(({ id }) => ref.kind !== 'drawn' && id === ref.runId)?.request.options ?? view.options)
+  const options = useStore(
+    ({ runs, view }) =>
+      runs.find(({ id }) => ref.kind !== 'drawn' && id === ref.runId)?.request.options ?? view.options,
+  )
   const request = { data: dataRef, options }
   const rerun = useRerun()
   if (!model.data.hasRows) return <p className="muted small">{needsRows(STABILITY)}</p>
@@ -58,7 +69,10 @@ export function Stability({ model }: Inspected): ReactElement {
       {result && result.samples > 0 ? (
         <Shares model={model} result={result} />
       ) : (
-        <p className="muted small">Other runs of the same experiment might have given another diagram. Searching resampled data shows how often each arc comes back.</p>
+        <p className="muted small">
+          Other runs of the same experiment might have given another diagram. Searching resampled data shows
+          how often each arc comes back.
+        </p>
       )}
       {result?.samples !== STABILITY_SAMPLES.usual && (
         <div>
@@ -74,15 +88,22 @@ export function Stability({ model }: Inspected): ReactElement {
 function Shares({ model, result }: Inspected & { result: Result }): ReactElement {
   const own = collapseArcs(model.arcs, model.data.terms)
   const present = new Set(own.map(({ from, to }) => pairKey(from, to)))
-  const rivals = result.links.filter(({ from, to, linked }) => linked >= RIVAL && !present.has(pairKey(from, to)))
+  const rivals = result.links.filter(
+    ({ from, to, linked }) => linked >= RIVAL && !present.has(pairKey(from, to)),
+  )
   const rows = own
-    .map((arc) => ({ title: markedArcText({ ...arc, decided: arc.parts[0].decided }), kind: arc.kind, link: stabilityOf(result, arc.from, arc.to) }))
+    .map((arc) => ({
+      title: markedArcText({ ...arc, decided: arc.parts[0].decided }),
+      kind: arc.kind,
+      link: stabilityOf(result, arc.from, arc.to),
+    }))
     .sort((one, other) => one.link.linked - other.link.linked)
   return (
     <>
       <p className="muted small">
-        <Term name="stability">How often the pair was linked</Term> in the best model of {counted(result.samples, 'resample')} of the {result.unit}s, least
-        often first.{result.failed > 0 && ` In ${whole(result.failed)}, no model honoured the knowledge.`}
+        <Term name="stability">How often the pair was linked</Term> in the best model of{' '}
+        {counted(result.samples, 'resample')} of the {result.unit}s, least often first.
+        {result.failed > 0 && ` In ${whole(result.failed)}, no model honoured the knowledge.`}
       </p>
       <ShortList label="Stability of the arcs" items={rows} first={8}>
         {(row) => <Share key={row.title} {...row} />}
@@ -91,7 +112,9 @@ function Shares({ model, result }: Inspected & { result: Result }): ReactElement
         <>
           <h4 className="muted small">Often found, but not in this model</h4>
           <ShortList label="Links that this model lacks" items={rivals}>
-            {(link) => <Share key={pairKey(link.from, link.to)} title={`${link.from} – ${link.to}`} link={link} />}
+            {(link) => (
+              <Share key={pairKey(link.from, link.to)} title={`${link.from} – ${link.to}`} link={link} />
+            )}
           </ShortList>
         </>
       )}
@@ -99,7 +122,15 @@ function Shares({ model, result }: Inspected & { result: Result }): ReactElement
   )
 }
 
-function Share({ title, kind, link }: { title: string; kind?: Arc['kind']; link: LinkStability }): ReactElement {
+function Share({
+  title,
+  kind,
+  link,
+}: {
+  title: string
+  kind?: Arc['kind']
+  link: LinkStability
+}): ReactElement {
   const { from, to } = link
   const arcs = useMemo(() => kind && [{ from, to, kind }], [from, to, kind])
   const ways = [
@@ -113,7 +144,9 @@ function Share({ title, kind, link }: { title: string; kind?: Arc['kind']; link:
       <span className="share" aria-hidden>
         <span style={{ width: percent(link.linked) }} />
       </span>
-      <span className="finding-note">{ways.flatMap(([way, share]) => (share > 0 ? `${way} ${percent(share)}` : [])).join(', ')}</span>
+      <span className="finding-note">
+        {ways.flatMap(([way, share]) => (share > 0 ? `${way} ${percent(share)}` : [])).join(', ')}
+      </span>
     </Finding>
   )
 }

@@ -11,7 +11,10 @@ import { Explain } from '../ui/Explain.tsx'
 import { Drivers } from './Drivers.tsx'
 import { described, type Inspected, useSubject } from './subject.ts'
 
-const TONES = { good: 'accent', fair: 'warning', poor: 'error', untested: 'plain' } as const satisfies Record<Verdict['grade'], string>
+const TONES = { good: 'accent', fair: 'warning', poor: 'error', untested: 'plain' } as const satisfies Record<
+  Verdict['grade'],
+  string
+>
 
 export function Summary({ model }: Inspected): ReactElement {
   const { fit, outcomes } = model
@@ -65,7 +68,9 @@ function Pointer({ model, poor }: Inspected & { poor: boolean }): ReactNode {
         </Button>
       }
     >
-      {notices.length > 0 ? notices[0].text + more : 'The model misses something in the data. The checks say where.'}
+      {notices.length > 0
+        ? notices[0].text + more
+        : 'The model misses something in the data. The checks say where.'}
     </Callout>
   )
 }

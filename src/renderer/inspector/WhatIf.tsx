@@ -1,6 +1,13 @@
 import * as Plot from '@observablehq/plot'
 import { type ReactElement, useMemo, useState } from 'react'
-import { extrapolates, labelOf, type Lever, type PredictedChange, refusalOf, whatIf } from '#shared/fit/what-if.ts'
+import {
+  extrapolates,
+  labelOf,
+  type Lever,
+  type PredictedChange,
+  refusalOf,
+  whatIf,
+} from '#shared/fit/what-if.ts'
 import { interval, significant } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Chart } from '../ui/Chart.tsx'
@@ -20,7 +27,10 @@ const STEPS = 100
 /** Moves one variable, and shows the changes to expect in the others, in their own units. */
 export function WhatIf({ model, variable, focus }: WhatIfProps): ReactElement {
   const subject = useSubject(model)
-  const task = useTask('lever', useMemo(() => ({ ...subject, variable }), [subject, variable]))
+  const task = useTask(
+    'lever',
+    useMemo(() => ({ ...subject, variable }), [subject, variable]),
+  )
   return (
     <Section title={`What if ${variable} changed?`}>
       <Awaited task={task} label="Working out the response">
@@ -28,7 +38,10 @@ export function WhatIf({ model, variable, focus }: WhatIfProps): ReactElement {
           lever.responses.length > 0 ? (
             <Move key={lever.variable} model={model} lever={lever} focus={focus} />
           ) : (
-            <p className="muted">In this model it has no effect on any other variable.{hasUndecided(model, variable) && ` ${COULD_REVERSE}`}</p>
+            <p className="muted">
+              In this model it has no effect on any other variable.
+              {hasUndecided(model, variable) && ` ${COULD_REVERSE}`}
+            </p>
           )
         }
       </Awaited>
@@ -43,7 +56,8 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
   const [chosen, setChosen] = useState<number>()
   const value = chosen ?? (levels ? baseline + 1 : rounded(Math.min(max, baseline + sd), sd))
   const refusal = refusalOf(lever, value)
-  const rank = ({ variable: name }: PredictedChange): number => (name === focus ? 0 : model.outcomes.includes(name) ? 1 : 2)
+  const rank = ({ variable: name }: PredictedChange): number =>
+    name === focus ? 0 : model.outcomes.includes(name) ? 1 : 2
   const changesAt = (at: number): PredictedChange[] =>
     whatIf(lever, at, model.fit.effects).sort((one, other) => rank(one) - rank(other))
   const changes = changesAt(refusal ? baseline : value)
@@ -61,7 +75,11 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
       ) : (
         <div className="lever">
           <Slider
-            label={domain ? `From ${lever.transform ? `a typical ${labelOf(lever)}` : 'its mean'}, ${significant(baseline, 3)}, to` : 'From its mean, by'}
+            label={
+              domain
+                ? `From ${lever.transform ? `a typical ${labelOf(lever)}` : 'its mean'}, ${significant(baseline, 3)}, to`
+                : 'From its mean, by'
+            }
             {...{ value, min, max }}
             step={(max - min) / STEPS}
             onChange={(at) => setChosen(Math.min(max, Math.max(min, rounded(at, sd))))}
@@ -73,26 +91,35 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
         <Callout tone="error">{refusal}</Callout>
       ) : (
         extrapolates(lever, value) && (
-          <Callout tone="warning">That is outside the tested range, {interval(min, max)}, so the data say nothing of it.</Callout>
+          <Callout tone="warning">
+            That is outside the tested range, {interval(min, max)}, so the data say nothing of it.
+          </Callout>
         )
       )}
-      {!levels && (lever.transform === 'log' || terms.some(({ kind }) => kind === 'log' || kind === 'square')) && (
-        <ResponseCurve lever={lever} target={changes[0].variable} value={refusal ? baseline : value} />
-      )}
+      {!levels &&
+        (lever.transform === 'log' || terms.some(({ kind }) => kind === 'log' || kind === 'square')) && (
+          <ResponseCurve lever={lever} target={changes[0].variable} value={refusal ? baseline : value} />
+        )}
       <div className="row spread muted small">
         <span>Expected change</span>
         <Term name="interval">95% interval</Term>
       </div>
       <ShortList label="Expected changes" items={changes}>
         {({ label: name, change, lower, upper, range, sd: spread }) => (
-          <Finding key={name} title={name} value={range ? interval(...range) : `${change > 0 ? '+' : ''}${significant(change, 3)}`}>
+          <Finding
+            key={name}
+            title={name}
+            value={range ? interval(...range) : `${change > 0 ? '+' : ''}${significant(change, 3)}`}
+          >
             <Bar
               value={change}
               reach={reach * spread}
               interval={range ?? [lower, upper]}
               look={range ? 'unsure' : undefined}
             />
-            <span className="finding-note">{range ? 'undecided arc' : lower === null ? '' : interval(lower, upper)}</span>
+            <span className="finding-note">
+              {range ? 'undecided arc' : lower === null ? '' : interval(lower, upper)}
+            </span>
           </Finding>
         )}
       </ShortList>
@@ -101,7 +128,15 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
 }
 
 /** The total effect over the tested range, by every route. */
-function ResponseCurve({ lever, target, value }: { lever: Lever; target: string; value: number }): ReactElement {
+function ResponseCurve({
+  lever,
+  target,
+  value,
+}: {
+  lever: Lever
+  target: string
+  value: number
+}): ReactElement {
   const options = useMemo((): Plot.PlotOptions => {
     const { min, max } = lever.domain!
     const only = { ...lever, responses: lever.responses.filter(({ variable }) => variable === target) }

@@ -12,15 +12,26 @@ import type { Inspected } from './subject.ts'
 /** The evidence for one arc between terms. */
 export function PartialPlot({ model, arc: { from, to, kind } }: Inspected & { arc: Arc }): ReactElement {
   const { dataRef: data, data: summary } = model
-  const task = useTask('arcPlot', summary.hasRows ? { data, model: model.model, arc: { from, to, kind } } : undefined)
+  const task = useTask(
+    'arcPlot',
+    summary.hasRows ? { data, model: model.model, arc: { from, to, kind } } : undefined,
+  )
   if (!summary.hasRows) return <p className="muted small">{needsRows('A partial-regression plot')}</p>
   return (
     <Awaited task={task} label="Plotting">
       {(plot) => (
         <>
-          <ScatterPlot label={`Partial regression of ${to} on ${from}`} scatter={plot} axes={[from, to]} slope={plot.slope} trend />
+          <ScatterPlot
+            label={`Partial regression of ${to} on ${from}`}
+            scatter={plot}
+            axes={[from, to]}
+            slope={plot.slope}
+            trend
+          />
           <p className="muted small">
-            {plot.given.length > 0 ? `Both are shown with the part due to ${abridged(plot.given)} taken out. ` : 'Both are centred. '}
+            {plot.given.length > 0
+              ? `Both are shown with the part due to ${abridged(plot.given)} taken out. `
+              : 'Both are centred. '}
             The dashed averages should follow the straight line.
           </p>
         </>
@@ -39,12 +50,28 @@ export function ResidualPlots({ model, variable }: Inspected & { variable: strin
         <>
           {againstFitted && (
             <>
-              <ScatterPlot label={`Residuals of ${variable} against its predicted values`} scatter={againstFitted} axes={['Predicted', 'Residual']} slope={0} trend />
-              <p className="muted small">A level band is right. A bend is a curve that the model lacks, and a funnel calls for robust errors or a logarithm.</p>
+              <ScatterPlot
+                label={`Residuals of ${variable} against its predicted values`}
+                scatter={againstFitted}
+                axes={['Predicted', 'Residual']}
+                slope={0}
+                trend
+              />
+              <p className="muted small">
+                A level band is right. A bend is a curve that the model lacks, and a funnel calls for robust
+                errors or a logarithm.
+              </p>
             </>
           )}
-          <ScatterPlot label={`Residuals of ${variable} against a normal distribution`} scatter={againstNormal} axes={['If normal', 'Residual, in SD']} slope={1} />
-          <p className="muted small">Normal residuals lie along the line. Ends that bend away are long tails.</p>
+          <ScatterPlot
+            label={`Residuals of ${variable} against a normal distribution`}
+            scatter={againstNormal}
+            axes={['If normal', 'Residual, in SD']}
+            slope={1}
+          />
+          <p className="muted small">
+            Normal residuals lie along the line. Ends that bend away are long tails.
+          </p>
         </>
       )}
     </Awaited>
@@ -60,20 +87,43 @@ interface ScatterPlotProps {
   trend?: boolean
 }
 
-function ScatterPlot({ label, scatter, axes: [xLabel, yLabel], slope, trend }: ScatterPlotProps): ReactElement {
+function ScatterPlot({
+  label,
+  scatter,
+  axes: [xLabel, yLabel],
+  slope,
+  trend,
+}: ScatterPlotProps): ReactElement {
   const options = useMemo((): Plot.PlotOptions => {
     const { points } = scatter
-    const ends = [Math.min, Math.max].map((end) => end(...points.map(({ x }) => x))).map((x) => ({ x, y: slope * x }))
-    const title = ({ row, x, y }: Scatter['points'][number]): string => `Row ${whole(row)}: ${significant(x, 3)}, ${significant(y, 3)}`
+    const ends = [Math.min, Math.max]
+      .map((end) => end(...points.map(({ x }) => x)))
+      .map((x) => ({ x, y: slope * x }))
+    const title = ({ row, x, y }: Scatter['points'][number]): string =>
+      `Row ${whole(row)}: ${significant(x, 3)}, ${significant(y, 3)}`
     return {
       height: 190,
       marginLeft: 48,
       x: { label: xLabel, ticks: 5 },
       y: { label: yLabel, ticks: 5 },
       marks: [
-        Plot.dot(points, { x: 'x', y: 'y', r: 1.8, fill: 'var(--muted)', fillOpacity: points.length > 400 ? 0.3 : 0.55 }),
+        Plot.dot(points, {
+          x: 'x',
+          y: 'y',
+          r: 1.8,
+          fill: 'var(--muted)',
+          fillOpacity: points.length > 400 ? 0.3 : 0.55,
+        }),
         Plot.line(ends, { x: 'x', y: 'y', stroke: 'var(--accent)', strokeWidth: 1.75 }),
-        trend ? Plot.line(scatter.trend, { x: 'x', y: 'y', stroke: 'var(--text)', strokeDasharray: '4 3', curve: 'monotone-x' }) : null,
+        trend
+          ? Plot.line(scatter.trend, {
+              x: 'x',
+              y: 'y',
+              stroke: 'var(--text)',
+              strokeDasharray: '4 3',
+              curve: 'monotone-x',
+            })
+          : null,
         Plot.tip(points, Plot.pointer({ x: 'x', y: 'y', title })),
       ],
     }

@@ -38,19 +38,29 @@ export function variablesIn({ data, model }: ShownModel): string[] {
   return data.variables.filter((variable) => present.has(variable))
 }
 
-export const COULD_REVERSE = 'Some directions are undecided, though, and a model that fits as well may say otherwise.'
+export const COULD_REVERSE =
+  'Some directions are undecided, though, and a model that fits as well may say otherwise.'
 
 export function hasUndecided({ arcs }: ShownModel, variable: string): boolean {
-  return arcs.some(({ from, to, kind, decided }) => kind === 'cause' && !decided && (from === variable || to === variable))
+  return arcs.some(
+    ({ from, to, kind, decided }) => kind === 'cause' && !decided && (from === variable || to === variable),
+  )
 }
 
 /** "One more unit of x raises y by about 3", for the coefficient of one term. */
-export function slopeText({ data, dataRef: { settings } }: ShownModel, { from, to }: Pair, slope: number): string {
+export function slopeText(
+  { data, dataRef: { settings } }: ShownModel,
+  { from, to }: Pair,
+  slope: number,
+): string {
   const verb = slope < 0 ? 'lowers' : 'raises'
   return `${stepText(from, data, settings)} ${verb} ${scaleText(to, settings)} by about ${significant(Math.abs(slope), 3)}`
 }
 
 /** Starts a sentence with a phrase of ours. A name that comes first keeps its case. */
 export function opening(phrase: string): string {
-  return phrase.replace(/^(?:one more unit|one step up|the effect) /, (words) => words[0].toUpperCase() + words.slice(1))
+  return phrase.replace(
+    /^(?:one more unit|one step up|the effect) /,
+    (words) => words[0].toUpperCase() + words.slice(1),
+  )
 }

@@ -40,13 +40,24 @@ export function absentArcs(
       const links = cause.terms.map((from): Link => ({ from, to, kind: 'cause' }))
       if (stopped() || !near.keepsKnowledge(changedGraph(graph, [], links))) continue
       const larger = withArc(base, { from: cause.name, to: name, kind: 'cause' }, terms)
-      const fitted = base === model ? larger : withFreeCauses(larger, groupOf(graph, to).map((member) => setting.names[member]))
+      const fitted =
+        base === model
+          ? larger
+          : withFreeCauses(
+              larger,
+              groupOf(graph, to).map((member) => setting.names[member]),
+            )
       const isNew = ({ from, to: head, kind }: Arc): boolean =>
         kind === 'cause' && head === name && !base.arcs.some((arc) => arc.from === from && arc.to === name)
-      absent.push({ from: cause.name, to: name, parts: arcEstimates(estimateModel(fitted, prepared, options)).filter(isNew) })
+      absent.push({
+        from: cause.name,
+        to: name,
+        parts: arcEstimates(estimateModel(fitted, prepared, options)).filter(isNew),
+      })
     }
   }
-  const size = ({ parts }: AbsentArc): number => Math.max(...parts.map(({ standardized }) => Math.abs(standardized)))
+  const size = ({ parts }: AbsentArc): number =>
+    Math.max(...parts.map(({ standardized }) => Math.abs(standardized)))
   return absent.sort((one, other) => size(other) - size(one))
 }
 
@@ -60,6 +71,8 @@ function partAround(graph: Graph, names: string[], variable: number): Model {
 /** Lets the causes from outside the group correlate freely, in place of the part of the model that was cut away. */
 function withFreeCauses({ variables, arcs }: Model, members: string[]): Model {
   const outside = variables.filter((name) => !members.includes(name))
-  const free = outside.flatMap((to, at) => outside.slice(0, at).map((from): Arc => ({ from, to, kind: 'correlation' })))
+  const free = outside.flatMap((to, at) =>
+    outside.slice(0, at).map((from): Arc => ({ from, to, kind: 'correlation' })),
+  )
   return { variables, arcs: [...arcs.filter(({ to }) => members.includes(to)), ...free] }
 }

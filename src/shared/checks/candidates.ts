@@ -32,9 +32,15 @@ export function neighbourhoodOf(model: Model, data: DataSummary, knowledge: Know
 }
 
 /** The variables that have no arc with a term, and that could cause it without a cycle or a forbidden arc. */
-export function possibleCauses({ setting, graph, variables }: Neighbourhood, to: number): Neighbourhood['variables'] {
+export function possibleCauses(
+  { setting, graph, variables }: Neighbourhood,
+  to: number,
+): Neighbourhood['variables'] {
   const effects = reachable(childrenOf(graph), [to])
   return variables.filter(({ terms }) =>
-    terms.every((from) => setting.rules.mayCause[from * setting.size + to] && !effects[from] && !areLinked(graph, from, to)),
+    terms.every(
+      (from) =>
+        setting.rules.mayCause[from * setting.size + to] && !effects[from] && !areLinked(graph, from, to),
+    ),
   )
 }

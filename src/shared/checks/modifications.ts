@@ -41,7 +41,12 @@ const REFITTED = 60
 const LARGEST_GROUP = 25
 
 /** Only changes that the knowledge allows. */
-export function modificationsOf(model: Model, data: DataSummary, knowledge: Knowledge, limit: number = LISTED): Modifications {
+export function modificationsOf(
+  model: Model,
+  data: DataSummary,
+  knowledge: Knowledge,
+  limit: number = LISTED,
+): Modifications {
   const near = neighbourhoodOf(model, data, knowledge)
   const { setting, graph } = near
   const broken = new Set(brokenBy(setting, graph))
@@ -50,21 +55,33 @@ export function modificationsOf(model: Model, data: DataSummary, knowledge: Know
     for (const { changed, ...change } of changes) {
       if (allowed.size === limit) break
       const key = pairKey(change.arc.from, change.arc.to)
-      if (!allowed.has(key) && brokenBy(setting, changed).every((constraint) => broken.has(constraint))) allowed.set(key, change)
+      if (!allowed.has(key) && brokenBy(setting, changed).every((constraint) => broken.has(constraint)))
+        allowed.set(key, change)
     }
     return [...allowed.values()]
   }
   const byScore = (one: Weighed, other: Weighed): number => one.scoreChange - other.scoreChange
-  const additions = screened(near).flatMap((arc) => weighed(near, arc, graphIn(setting, withArc(model, arc, data.terms).arcs)))
+  const additions = screened(near).flatMap((arc) =>
+    weighed(near, arc, graphIn(setting, withArc(model, arc, data.terms).arcs)),
+  )
   const indices = new Map(setting.names.map((name, index) => [name, index]))
   const removals = collapseArcs(model.arcs, data.terms).flatMap(({ from, to, kind, parts }) => {
     const links = parts.map((part) => ({ from: indices.get(part.from)!, to: indices.get(part.to)!, kind }))
     if (kind === 'correlation' && groupOf(graph, links[0].to).length > LARGEST_GROUP) return []
-    return weighed(near, { from, to, kind }, changedGraph(graph, links), links.map((link) => link.to))
+    return weighed(
+      near,
+      { from, to, kind },
+      changedGraph(graph, links),
+      links.map((link) => link.to),
+    )
   })
   const weakest = firstAllowed(removals.sort(byScore))
   const rest = removals.filter(({ arc }) => !weakest.some((change) => change.arc === arc))
-  return { additions: firstAllowed(additions.sort(byScore)), weakest, strongest: firstAllowed(rest.reverse()) }
+  return {
+    additions: firstAllowed(additions.sort(byScore)),
+    weakest,
+    strongest: firstAllowed(rest.reverse()),
+  }
 }
 
 interface Weighed extends Modification {
@@ -97,7 +114,8 @@ function screened(near: Neighbourhood): Arc[] {
   const variance = (term: number): number => groups[term].residuals[0]
   const residualCorrelation = (one: number, other: number): number =>
     graph.parents[other].reduce(
-      (rest, cause, at) => rest - weights[other][at] * residualWith(correlation, apart, groups[one], 0, cause),
+      (rest, cause, at) =>
+        rest - weights[other][at] * residualWith(correlation, apart, groups[one], 0, cause),
       residualWith(correlation, apart, groups[one], 0, other),
     ) / Math.sqrt(variance(one) * variance(other))
   let best: { arc: Arc; change: number }[] = []
@@ -105,12 +123,21 @@ function screened(near: Neighbourhood): Arc[] {
     for (const { name: from, terms } of possibleCauses(near, heads[0])) {
       const left = regress(correlation, size, heads[0], [...graph.parents[heads[0]], ...terms])
       if (left !== undefined)
-        best.push({ arc: { from, to, kind: 'cause' }, change: n * Math.log(left / variance(heads[0])) + penalty * terms.length })
+        best.push({
+          arc: { from, to, kind: 'cause' },
+          change: n * Math.log(left / variance(heads[0])) + penalty * terms.length,
+        })
     }
     for (const { name: from, terms } of variables.slice(0, place)) {
       const pairs = terms.flatMap((one) => heads.map((other) => [one, other]))
-      if (pairs.some(([one, other]) => !rules.mayCorrelate[one * size + other] || areLinked(graph, one, other))) continue
-      const change = pairs.reduce((sum, [one, other]) => sum + penalty + n * Math.log(1 - residualCorrelation(one, other) ** 2), HIDDEN_CHARGE)
+      if (
+        pairs.some(([one, other]) => !rules.mayCorrelate[one * size + other] || areLinked(graph, one, other))
+      )
+        continue
+      const change = pairs.reduce(
+        (sum, [one, other]) => sum + penalty + n * Math.log(1 - residualCorrelation(one, other) ** 2),
+        HIDDEN_CHARGE,
+      )
       if (!Number.isNaN(change)) best.push({ arc: { from, to, kind: 'correlation' }, change })
     }
     best = best.sort((one, other) => one.change - other.change).slice(0, REFITTED)

@@ -43,7 +43,8 @@ export function partialPlot(model: Model, prepared: Prepared, { from, to, kind }
   const table = completeTable(withRows(prepared, 'A partial-regression plot'), [from, to, ...given])
   const x = table.regression(from, ownCauses).residuals
   const y = table.regression(to, others).residuals
-  const slope = x.reduce((sum, value, row) => sum + value * y[row], 0) / x.reduce((sum, value) => sum + value * value, 0)
+  const slope =
+    x.reduce((sum, value, row) => sum + value * y[row], 0) / x.reduce((sum, value) => sum + value * value, 0)
   return { ...scatterOf(x, y, table.sourceRows), given, slope }
 }
 
@@ -57,7 +58,11 @@ export function residualPlots(model: Model, prepared: Prepared, variable: string
   sortedRows(residuals).forEach((row, rank) => (quantiles[row] = normalQuantile((rank + 0.5) / count, 0, 1)))
   return {
     againstFitted: causes.length > 0 ? scatterOf(fitted, residuals, table.sourceRows) : undefined,
-    againstNormal: scatterOf(quantiles, residuals.map((value) => value / sd), table.sourceRows),
+    againstNormal: scatterOf(
+      quantiles,
+      residuals.map((value) => value / sd),
+      table.sourceRows,
+    ),
   }
 }
 
@@ -76,7 +81,10 @@ function completeTable(
     sourceRows: pick(prepared.rows.sourceRows, rows),
     regression(response, predictors) {
       const regression = regressionOf(column(response), predictors.map(column))
-      if (!regression) throw new InputError(`Too few rows have values for ${response} and all of its causes, or they do not vary.`)
+      if (!regression)
+        throw new InputError(
+          `Too few rows have values for ${response} and all of its causes, or they do not vary.`,
+        )
       return regression
     },
   }
@@ -92,8 +100,12 @@ function scatterOf(x: Float64Array, y: Float64Array, sourceRows: Int32Array): Sc
   return {
     points: [...shown].map((row) => ({ x: x[row], y: y[row], row: sourceRows[row] + 1 })),
     trend: Array.from({ length: slices }, (_, slice) => {
-      const rows = byX.subarray(Math.round((slice * count) / slices), Math.round(((slice + 1) * count) / slices))
-      const mean = (values: Float64Array): number => rows.reduce((sum, row) => sum + values[row], 0) / rows.length
+      const rows = byX.subarray(
+        Math.round((slice * count) / slices),
+        Math.round(((slice + 1) * count) / slices),
+      )
+      const mean = (values: Float64Array): number =>
+        rows.reduce((sum, row) => sum + values[row], 0) / rows.length
       return { x: mean(x), y: mean(y) }
     }),
     rows: count,

@@ -11,7 +11,12 @@ export interface Transformed {
 }
 
 /** A plain number with more than a few values, which has no transform, curve or interaction yet. */
-export function isTransformable(variable: string, values: Float64Array, data: DataSummary, settings: DataSettings): boolean {
+export function isTransformable(
+  variable: string,
+  values: Float64Array,
+  data: DataSummary,
+  settings: DataSettings,
+): boolean {
   return (
     data.terms.filter(({ of }) => of.includes(variable)).length === 1 &&
     !data.domains?.find((domain) => domain.variable === variable)?.levels &&
@@ -32,7 +37,10 @@ const NOUNS: Record<Transform, [string, string]> = {
   rank: ['ranks', 'ranks'],
 }
 
-export function transformOffer(changes: readonly Transformed[], settings: DataSettings): Notice['offers'][number] {
+export function transformOffer(
+  changes: readonly Transformed[],
+  settings: DataSettings,
+): Notice['offers'][number] {
   const kinds = [...new Set(changes.map(({ transform }) => transform))].map((transform) => ({
     transform,
     variables: changes.filter((change) => change.transform === transform).map(({ variable }) => variable),
@@ -43,12 +51,20 @@ export function transformOffer(changes: readonly Transformed[], settings: DataSe
       : `the ${NOUNS[transform][variables.length - 1]} of ${listed(variables)}`,
   )
   return {
-    label: changes.length > 2 ? `Transform all ${changes.length} (${listed(phrases)})` : `Use ${listed(phrases)}`,
-    flags: kinds.map(({ transform, variables }) => listFlag(transform, variables.map((name) => columnOf(name, settings)))).join(' '),
+    label:
+      changes.length > 2 ? `Transform all ${changes.length} (${listed(phrases)})` : `Use ${listed(phrases)}`,
+    flags: kinds
+      .map(({ transform, variables }) =>
+        listFlag(
+          transform,
+          variables.map((name) => columnOf(name, settings)),
+        ),
+      )
+      .join(' '),
     settings: changes.reduce(
-      (changed, { variable, transform }) => withColumn(changed, { column: columnOf(variable, settings), transform }),
+      (changed, { variable, transform }) =>
+        withColumn(changed, { column: columnOf(variable, settings), transform }),
       settings,
     ),
   }
 }
-

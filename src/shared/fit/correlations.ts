@@ -23,7 +23,9 @@ export function correlationTable(
   const predicted = (i: number, j: number): number => normal.covariance[i * size + j] / (sd[i] * sd[j])
   const actual = (i: number, j: number): number => sample.correlation[i * size + j]
   const interest = sample.names.map((name, i) =>
-    outcomes.includes(name) ? 2 : sd.reduce((worst, _, j) => Math.max(worst, Math.abs(actual(i, j) - predicted(i, j))), 0),
+    outcomes.includes(name)
+      ? 2
+      : sd.reduce((worst, _, j) => Math.max(worst, Math.abs(actual(i, j) - predicted(i, j))), 0),
   )
   const kept = new Set([...interest.keys()].sort((i, j) => interest[j] - interest[i]).slice(0, limit))
   const shown = solution.order.filter((variable) => kept.has(variable))

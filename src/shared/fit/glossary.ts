@@ -1,7 +1,8 @@
 /** One line on each statistic, for someone who is no statistician. The window, the report and the help share them. */
 export const GLOSSARY = {
   n: 'The number of rows that the estimates rest on.',
-  units: 'The independent units, such as configurations, that the rows come from. Errors and tests count these.',
+  units:
+    'The independent units, such as configurations, that the rows come from. Errors and tests count these.',
   mean: 'The average over the rows used.',
   sd: 'Standard deviation: the typical distance from the mean.',
   score: 'Misfit plus a charge for each coefficient. Lower is better, and a gap under 6 is a close call.',
@@ -9,8 +10,6 @@ export const GLOSSARY = {
   covariance: 'How the two move together beyond what their causes explain, in the product of their units.',
   standardized:
     'The same in standard deviations, so that arcs can be compared. About 0.1 is small and 0.5 large.',
-  jointStrength:
-    'The size of a curve’s, interaction’s or category’s terms together, in standard deviations. It has no sign.',
   se: 'Standard error: how far the estimate would typically move if the experiment were run again.',
   z: 'The estimate in standard errors. Beyond 2 either way, chance alone is an unlikely explanation.',
   p: 'How often chance alone would give an estimate this far from zero.',
@@ -27,7 +26,8 @@ export const GLOSSARY = {
   cfi: 'Comparative fit index: the share of the misfit of a model without arcs that this one removes. 0.95 or more is good.',
   tli: 'Tucker–Lewis index: like the CFI, with a charge for each arc. 0.95 or more is good.',
   rmsea: 'Misfit per degree of freedom, beyond chance. Under 0.05 is close, and over 0.10 poor.',
-  rmseaInterval: 'The values of the RMSEA that the data leave plausible. A top above 0.10 leaves room for a poor fit.',
+  rmseaInterval:
+    'The values of the RMSEA that the data leave plausible. A top above 0.10 leaves room for a poor fit.',
   srmr: 'The typical gap between a predicted and an actual correlation. Under 0.08 is good.',
   logl: 'Log-likelihood: how probable the data are under the model. It compares models of the same rows and variables.',
   aic: 'Misfit plus a light charge for each parameter. Lower is better among models of the same data.',
@@ -36,7 +36,8 @@ export const GLOSSARY = {
   direct: 'The part of the effect that passes through no other variable of the model.',
   indirect: 'The part of the effect that passes through other variables.',
   total: 'The whole change to expect from moving the cause: direct plus indirect.',
-  standardizedTotal: 'The change, in standard deviations, to expect from one more standard deviation of the cause, by every route.',
+  standardizedTotal:
+    'The change, in standard deviations, to expect from one more standard deviation of the cause, by every route.',
   range:
     'The effect depends on an arc whose direction is undecided. These are its least and greatest values.',
   nonCausal: 'Correlation that comes from common causes. Moving either variable would not produce it.',
@@ -49,7 +50,6 @@ export const GLOSSARY = {
   adjustedP: 'The p-value, raised by Holm’s method to allow for the number of tests.',
   chisqChange: 'How much the χ² would change. Chance alone seldom gives more than 4 for one coefficient.',
   stability: 'The share of resampled data sets in which the search found the same thing.',
-  support: 'The share of the listed models’ weight that has this arc.',
   groupTest:
     'A Wald test of whether the coefficient is the same in every group. Under 0.05 it probably differs.',
   robust: 'Standard errors and a χ² that stay valid when the data are far from normal, as lavaan’s MLR.',

@@ -153,7 +153,9 @@ export function fitGroups(
 
 export function groupVerdict({ overall, arcs }: GroupedFit): string {
   if (!overall) {
-    const least = Math.min(...arcs.map(({ kind, test }) => (kind === 'cause' && test ? test.adjustedP : Infinity)))
+    const least = Math.min(
+      ...arcs.map(({ kind, test }) => (kind === 'cause' && test ? test.adjustedP : Infinity)),
+    )
     if (least === Infinity) return 'The differences between the groups cannot be tested.'
     const finding = least < 0.05 ? 'some effect differs' : 'no effect clearly differs'
     return `The groups are too small to test all the arcs at once. Arc by arc, ${finding} (least adjusted p ${pValue(least)}).`
@@ -180,7 +182,9 @@ function waldTest(groups: Map<Arc, Coefficient>[], arcs: readonly Arc[]): WaldTe
   })
   const df = contrasts.length
   // A sandwich from few units is nearly singular in many dimensions, and the test would reject far too often.
-  const tooFewUnits = contrasts.flat().some(({ sampling: { units = Infinity } }) => units < UNITS_PER_ARC * arcs.length)
+  const tooFewUnits = contrasts
+    .flat()
+    .some(({ sampling: { units = Infinity } }) => units < UNITS_PER_ARC * arcs.length)
   if (df === 0 || df > MAX_JOINT_PARAMETERS || tooFewUnits) return null
   const covariance = (one: Coefficient, other: Coefficient): number =>
     one.sampling === other.sampling

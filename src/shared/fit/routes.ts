@@ -32,7 +32,12 @@ interface Derived {
 }
 
 /** The effect of whichever of the two variables is the cause on the other, route by route. */
-export function effectRoutes(estimation: Estimation, one: string, other: string, limit: number = PATHS_LISTED): EffectRoutes {
+export function effectRoutes(
+  estimation: Estimation,
+  one: string,
+  other: string,
+  limit: number = PATHS_LISTED,
+): EffectRoutes {
   const { model, sample, solution, parameters, sampling } = estimation
   const [from, to] = causeFirst(estimation, one, other)
   const weighted = weightedGraph(estimation)
@@ -46,11 +51,20 @@ export function effectRoutes(estimation: Estimation, one: string, other: string,
   }
   const test = ({ value, gradient }: Derived): TestedEffect => ({
     raw: inScale(value, gradient, sample.sd[to] / sample.sd[from]),
-    standardized: inScale(value, gradient.map((slope, at) => slope + value * logRatio.gradient[at]), ratio),
+    standardized: inScale(
+      value,
+      gradient.map((slope, at) => slope + value * logRatio.gradient[at]),
+      ratio,
+    ),
   })
   const zero: Derived = { value: 0, gradient: new Float64Array(parameters.list.length) }
-  const total = { value: totals[to * model.variables.length + from], gradient: totalGradient(estimation, totals, from, to, zero.gradient.slice()) }
-  const direct = solution.graph.parents[to].includes(from) ? productOf(estimation, [{ from, to, kind: 'cause' }]) : zero
+  const total = {
+    value: totals[to * model.variables.length + from],
+    gradient: totalGradient(estimation, totals, from, to, zero.gradient.slice()),
+  }
+  const direct = solution.graph.parents[to].includes(from)
+    ? productOf(estimation, [{ from, to, kind: 'cause' }])
+    : zero
   const products = strongest.map(({ links }) => productOf(estimation, links))
   return {
     from: model.variables[from],
@@ -58,14 +72,21 @@ export function effectRoutes(estimation: Estimation, one: string, other: string,
     direct: test(direct),
     indirect: test(less(total, direct)),
     total: test(total),
-    routes: strongest.map((path, at) => ({ ...namedPath(model.variables, weighted, path), ...test(products[at]) })),
-    remainder: count > strongest.length ? { count: count - strongest.length, ...test(products.reduce(less, total)) } : undefined,
+    routes: strongest.map((path, at) => ({
+      ...namedPath(model.variables, weighted, path),
+      ...test(products[at]),
+    })),
+    remainder:
+      count > strongest.length
+        ? { count: count - strongest.length, ...test(products.reduce(less, total)) }
+        : undefined,
   }
 }
 
 function productOf({ solution, parameters }: Estimation, links: Path['links']): Derived {
   const weights = links.map(({ from, to }) => weightOf(solution, from, to))
-  const without = (skipped: number): number => weights.reduce((product, weight, at) => (at === skipped ? product : product * weight), 1)
+  const without = (skipped: number): number =>
+    weights.reduce((product, weight, at) => (at === skipped ? product : product * weight), 1)
   const gradient = new Float64Array(parameters.list.length)
   links.forEach(({ from, to }, at) => (gradient[placeOfArc(parameters, 'weight', from, to)] = without(at)))
   return { value: without(-1), gradient }
@@ -77,12 +98,16 @@ function logSd({ parameters, normal }: Estimation, totals: Float64Array, variabl
   const variance = normal.covariance[row + variable]
   const gradient = Float64Array.from(parameters.list, ({ kind, from, to }) => {
     if (kind === 'intercept') return 0
-    const partner = kind === 'weight' ? normal.covariance[row + from] : totals[row + from] / (from === to ? 2 : 1)
+    const partner =
+      kind === 'weight' ? normal.covariance[row + from] : totals[row + from] / (from === to ? 2 : 1)
     return (totals[row + to] * partner) / variance
   })
   return { value: Math.log(variance) / 2, gradient }
 }
 
 function less(one: Derived, other: Derived): Derived {
-  return { value: one.value - other.value, gradient: one.gradient.map((slope, at) => slope - other.gradient[at]) }
+  return {
+    value: one.value - other.value,
+    gradient: one.gradient.map((slope, at) => slope - other.gradient[at]),
+  }
 }

@@ -58,45 +58,37 @@ export interface Verdict {
   text: string
 }
 
+const VERDICTS = {
+  failed: ['poor', 'Did not converge', 'The fit did not converge, so its numbers are not to be relied on'],
+  saturated: [
+    'untested',
+    'Cannot be tested',
+    'Every pair has an arc, so the data cannot contradict this model',
+  ],
+  untested: ['untested', 'Not tested', 'There is no overall test of this fit'],
+  weak: ['fair', 'Not contradicted', 'The data do not contradict the model, but are too few to test it hard'],
+  good: ['good', 'Fits well', 'The model fits the data well'],
+  fair: ['fair', 'Fits roughly', 'The model fits roughly: it misses a little of what is in the data'],
+  poor: ['poor', 'Fits poorly', 'The model fits poorly: it misses something in the data'],
+} as const
+
 /** By the customary cut-offs of the RMSEA. Misfit that the χ² test cannot tell from chance is not held against a model. */
-export function fitVerdict({ converged, indices: { df, pvalue, rmsea, rmseaUpper, srmr } }: Fit): Verdict {
-  const verdict = (grade: Verdict['grade'], label: string, text: string): Verdict => ({ grade, label, text })
-  if (!converged)
-    return verdict(
-      'poor',
-      'Did not converge',
-      'The fit did not converge, so its numbers are not to be relied on.',
-    )
-  if (df === 0)
-    return verdict(
-      'untested',
-      'Cannot be tested',
-      'Every pair has an arc, so the data cannot contradict this model.',
-    )
-  if (rmsea === null || pvalue === null) {
-    const gap = srmr === null ? '' : ` Its predicted correlations are typically off by ${fixed(srmr)}.`
-    return verdict('untested', 'Not tested', `There is no overall test of this fit.${gap}`)
+export function fitVerdict({ converged, method, indices }: Fit): Verdict {
+  const { df, pvalue, rmsea, rmseaUpper, srmr } = indices
+  const verdict = (key: keyof typeof VERDICTS, figures?: string): Verdict => {
+    const [grade, label, text] = VERDICTS[key]
+    return { grade, label, text: figures ? `${text} (${figures}).` : `${text}.` }
   }
-  const figures = `RMSEA ${fixed(rmsea, 3)}, χ² test p ${pvalue < 0.001 ? '' : '= '}${pValue(pvalue)}`
-  if (pvalue >= 0.05 && (rmseaUpper ?? 0) > 0.15)
-    return verdict(
-      'fair',
-      'Not contradicted',
-      `The data do not contradict the model, but are too few to test it hard (${figures}).`,
-    )
-  if (pvalue >= 0.05 || rmsea < 0.05)
-    return verdict('good', 'Fits well', `The model fits the data well (${figures}).`)
-  if (rmsea <= 0.1)
-    return verdict(
-      'fair',
-      'Fits roughly',
-      `The model fits roughly: it misses a little of what is in the data (${figures}).`,
-    )
-  return verdict(
-    'poor',
-    'Fits poorly',
-    `The model fits poorly: it misses something in the data (${figures}).`,
-  )
+  if (!converged) return verdict('failed')
+  if (df === 0) return verdict('saturated')
+  if (rmsea === null || pvalue === null)
+    return verdict('untested', srmr === null ? '' : `SRMR ${fixed(srmr, 3)}`)
+  // Scaling the χ² shrinks the RMSEA though the misfit is no smaller, so a rejected model is judged with that undone.
+  const scaling = pvalue < 0.05 ? method?.scaling : undefined
+  const misfit = rmsea * Math.sqrt(scaling ?? 1)
+  const figures = `${scaling ? 'robust ' : ''}RMSEA ${fixed(misfit, 3)}, χ² test p ${pvalue < 0.001 ? '' : '= '}${pValue(pvalue)}`
+  if (pvalue >= 0.05) return verdict((rmseaUpper ?? 0) > 0.15 ? 'weak' : 'good', figures)
+  return verdict(misfit < 0.05 ? 'good' : misfit <= 0.1 ? 'fair' : 'poor', figures)
 }
 
 /** The rows used, and how. */
@@ -217,9 +209,4 @@ export function doubts({ arcs = [], data, tentative, drawn }: DescribedModel): s
       !drawn &&
       'No variable is marked as set and there are no tiers, so every direction is tentative.',
   ].filter((sentence) => typeof sentence === 'string')
-}
-
-/** A close call's support, unless the rival that makes it one is not among the listed models. */
-export function supportNote({ support }: MarkedArc): string {
-  return support < 0.995 ? ` (${percent(support)} support)` : ''
 }

@@ -30,7 +30,12 @@ export interface WrightPaths {
 
 export const PATHS_LISTED = 20
 
-export function wrightPaths(estimation: Estimation, one: string, other: string, limit: number = PATHS_LISTED): WrightPaths {
+export function wrightPaths(
+  estimation: Estimation,
+  one: string,
+  other: string,
+  limit: number = PATHS_LISTED,
+): WrightPaths {
   const { model, sample, solution } = estimation
   const weighted = weightedGraph(estimation)
   const [from, to] = causeFirst(estimation, one, other)
@@ -38,12 +43,25 @@ export function wrightPaths(estimation: Estimation, one: string, other: string, 
   const total = directedPaths(weighted, from, to, 0)
   const isCause = solution.graph.parents[to].includes(from)
   const direct = isCause ? weighted.weightOf({ from, to, kind: 'cause' }) : 0
-  const sums = { direct, indirect: total.sum - direct, nonCausal: total.count === count ? 0 : sum - total.sum }
-  const paths = strongest.map((path) => ({ ...namedPath(model.variables, weighted, path), kind: kindOf(path) }))
-  const counts = { direct: Number(isCause), indirect: total.count - Number(isCause), nonCausal: count - total.count }
+  const sums = {
+    direct,
+    indirect: total.sum - direct,
+    nonCausal: total.count === count ? 0 : sum - total.sum,
+  }
+  const paths = strongest.map((path) => ({
+    ...namedPath(model.variables, weighted, path),
+    kind: kindOf(path),
+  }))
+  const counts = {
+    direct: Number(isCause),
+    indirect: total.count - Number(isCause),
+    nonCausal: count - total.count,
+  }
   const unlisted = (kind: PathKind): number => {
     const listed = paths.filter((path) => path.kind === kind)
-    return listed.length === counts[kind] ? 0 : listed.reduce((rest, { product }) => rest - product, sums[kind])
+    return listed.length === counts[kind]
+      ? 0
+      : listed.reduce((rest, { product }) => rest - product, sums[kind])
   }
   return {
     from: model.variables[from],
@@ -65,7 +83,9 @@ export function wrightPaths(estimation: Estimation, one: string, other: string, 
 export function causeFirst(estimation: Estimation, one: string, other: string): [number, number] {
   if (one === other) throw new InputError(`Pick two different variables, not "${one}" twice.`)
   const [first, second] = [one, other].map((name) => variableIndex(estimation.model, name))
-  return directedPaths(weightedGraph(estimation), second, first, 0).count > 0 ? [second, first] : [first, second]
+  return directedPaths(weightedGraph(estimation), second, first, 0).count > 0
+    ? [second, first]
+    : [first, second]
 }
 
 /** A correlation arc weighs its covariance over the implied standard deviations, which is not its `std.all`. */
@@ -76,22 +96,37 @@ export function weightedGraph(estimation: Estimation): WeightedGraph {
     order: solution.order,
     weightOf({ from, to, kind }) {
       const [tail, head] = [impliedSd(estimation, from), impliedSd(estimation, to)]
-      return kind === 'cause' ? (weightOf(solution, from, to) * tail) / head : residualOf(solution, from, to) / (tail * head)
+      return kind === 'cause'
+        ? (weightOf(solution, from, to) * tail) / head
+        : residualOf(solution, from, to) / (tail * head)
     },
   }
 }
 
-export function namedPath(names: readonly string[], weighted: WeightedGraph, { variables, links, product }: Path): NamedPath {
+export function namedPath(
+  names: readonly string[],
+  weighted: WeightedGraph,
+  { variables, links, product }: Path,
+): NamedPath {
   return {
     variables: variables.map((variable) => names[variable]),
-    arcs: links.map((link) => ({ from: names[link.from], to: names[link.to], kind: link.kind, weight: weighted.weightOf(link) })),
+    arcs: links.map((link) => ({
+      from: names[link.from],
+      to: names[link.to],
+      kind: link.kind,
+      weight: weighted.weightOf(link),
+    })),
     product,
   }
 }
 
 /** "a ← b → c". */
-export function pathText({ variables, arcs }: Pick<NamedPath, 'variables'> & { arcs: readonly Arc[] }): string {
-  const arrow = ({ kind, from }: Arc, at: number): string => (kind === 'correlation' ? '↔' : from === variables[at] ? '→' : '←')
+export function pathText({
+  variables,
+  arcs,
+}: Pick<NamedPath, 'variables'> & { arcs: readonly Arc[] }): string {
+  const arrow = ({ kind, from }: Arc, at: number): string =>
+    kind === 'correlation' ? '↔' : from === variables[at] ? '→' : '←'
   return arcs.reduce((text, arc, at) => `${text} ${arrow(arc, at)} ${variables[at + 1]}`, variables[0])
 }
 

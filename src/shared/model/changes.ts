@@ -15,7 +15,7 @@ export function marksText(arc: MarkedArc | undefined): string {
   if (!arc) return ''
   return [
     arc.kind === 'cause' && !arc.decided && 'direction undecided',
-    arc.closeCall && `close call (${percent(arc.support)} support)`,
+    arc.closeCall && `close call${supportNote(arc)}`,
     arc.mayBeHidden && 'may be a hidden cause',
     arc.required && (arc.definition ? 'by definition' : 'required'),
   ]
@@ -54,4 +54,9 @@ function partsKey({ parts }: VariableArc): string {
     .map(({ from, to }) => pairKey(from, to))
     .sort()
     .join()
+}
+
+/** A close call's support, unless the rival that makes it one is not among the listed models. */
+export function supportNote({ support }: MarkedArc): string {
+  return support < 0.995 ? ` (${percent(support)} support)` : ''
 }

@@ -75,7 +75,10 @@ function trace({ graph, order, weightOf }: WeightedGraph, start: Ends, limit: nu
       side,
       link,
       weight: weightOf(link),
-      next: side === 'one' ? { one: link.from, other: ends.other, waiting } : { one: ends.one, other: link.from, waiting },
+      next:
+        side === 'one'
+          ? { one: link.from, other: ends.other, waiting }
+          : { one: ends.one, other: link.from, waiting },
     })
     const partners = ends.waiting ? [] : graph.correlated[to].filter((from) => rank[from] < rank[to])
     return [
@@ -114,7 +117,12 @@ function trace({ graph, order, weightOf }: WeightedGraph, start: Ends, limit: nu
         const bound = Math.abs(product * step.weight) * rest.largest
         // The margin keeps rounding from spreading the search across tied branches.
         const place = branches.findLastIndex((branch) => branch.bound <= bound * (1 + 1e-12)) + 1
-        branches.splice(place, 0, { ends: step.next, steps: [...steps, step], product: product * step.weight, bound })
+        branches.splice(place, 0, {
+          ends: step.next,
+          steps: [...steps, step],
+          product: product * step.weight,
+          bound,
+        })
       }
   }
   return { strongest, count, sum }
@@ -122,7 +130,10 @@ function trace({ graph, order, weightOf }: WeightedGraph, start: Ends, limit: nu
 
 function pathOf(start: Ends, steps: Step[], product: number): Path {
   const near = steps.filter(({ side }) => side === 'one').map(({ link }) => link)
-  const far = steps.filter(({ side }) => side === 'other').map(({ link }) => link).reverse()
+  const far = steps
+    .filter(({ side }) => side === 'other')
+    .map(({ link }) => link)
+    .reverse()
   return {
     variables: [start.one, ...near.map(({ from }) => from), ...far.map(({ to }) => to)],
     links: [...near, ...far],

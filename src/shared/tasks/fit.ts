@@ -29,7 +29,10 @@ const pairSchema = subjectSchema.extend({ from: z.string(), to: z.string() })
 
 const estimations = memo<Prepared, Estimation>(2)
 
-async function estimated({ data, model, options }: Subject, context: Pick<TaskContext, 'prepared'>): Promise<Estimation> {
+async function estimated(
+  { data, model, options }: Subject,
+  context: Pick<TaskContext, 'prepared'>,
+): Promise<Estimation> {
   const prepared = await context.prepared(data)
   return estimations(prepared, [model, options], () => estimateModel(model, prepared, options))
 }
@@ -68,20 +71,28 @@ export const pairBootstrap = task({
 export const lever = task({
   input: subjectSchema.extend({ variable: z.string() }),
   async run(input, context) {
-    return leverOf(await estimated(input, context), (await context.prepared(input.data)).summary, input.data.settings, input.variable)
+    return leverOf(
+      await estimated(input, context),
+      (await context.prepared(input.data)).summary,
+      input.data.settings,
+      input.variable,
+    )
   },
 })
 
 export const predictedCorrelations = task({
   input: subjectSchema,
-  run: async (input, context) => correlationTable(await estimated(input, context), outcomesOf(input.data.knowledge)),
+  run: async (input, context) =>
+    correlationTable(await estimated(input, context), outcomesOf(input.data.knowledge)),
 })
 
 export const absentCauses = task({
   input: subjectSchema.extend({ into: z.array(z.string()).optional() }),
   long: true,
   async run({ data, model, options, into }, context) {
-    return absentArcs(model, await context.prepared(data), data.knowledge, { ...options, into }, () => context.stopped())
+    return absentArcs(model, await context.prepared(data), data.knowledge, { ...options, into }, () =>
+      context.stopped(),
+    )
   },
 })
 
@@ -90,7 +101,10 @@ export const structureChecks = task({
   long: true,
   async run({ data, model }, context) {
     const { summary } = await context.prepared(data)
-    return { independences: impliedIndependences(model, summary), modifications: modificationsOf(model, summary, data.knowledge) }
+    return {
+      independences: impliedIndependences(model, summary),
+      modifications: modificationsOf(model, summary, data.knowledge),
+    }
   },
 })
 
@@ -109,7 +123,8 @@ export const arcPlot = task({
 
 export const variablePlots = task({
   input: subjectSchema.omit({ options: true }).extend({ variable: z.string() }),
-  run: async ({ data, model, variable }, context) => residualPlots(model, await context.prepared(data), variable),
+  run: async ({ data, model, variable }, context) =>
+    residualPlots(model, await context.prepared(data), variable),
 })
 
 export const groupColumns = task({

@@ -17,16 +17,26 @@ function noticesOf(recipes: Recipes, settings = defaultSettings(), rows = 300, s
 
 describe('notices', () => {
   const faults: [string, string, Recipes][] = [
-    ['skew', '--log y', { x: (_, random) => random.normal(), y: ({ x }, random) => Math.exp(x + 0.5 * random.normal()) }],
+    [
+      'skew',
+      '--log y',
+      { x: (_, random) => random.normal(), y: ({ x }, random) => Math.exp(x + 0.5 * random.normal()) },
+    ],
     [
       'curvature',
       '--log x',
-      { x: (_, random) => 1 + 50 * random.uniform(), y: ({ x, z }, random) => Math.log(x) + 0.3 * z + 0.2 * random.normal() - 3 },
+      {
+        x: (_, random) => 1 + 50 * random.uniform(),
+        y: ({ x, z }, random) => Math.log(x) + 0.3 * z + 0.2 * random.normal() - 3,
+      },
     ],
     [
       'influence',
       '--drop-rows 8',
-      { x: (_, random, row) => (row === 7 ? 3 : random.normal()), y: ({ x }, random, row) => (row === 7 ? -25 : x + random.normal()) },
+      {
+        x: (_, random, row) => (row === 7 ? 3 : random.normal()),
+        y: ({ x }, random, row) => (row === 7 ? -25 : x + random.normal()),
+      },
     ],
   ]
 
@@ -42,12 +52,20 @@ describe('notices', () => {
       y: ({ x }, random) => 3 * x + random.normal() * (random.uniform() < 0.1 ? 4 : 1),
     }
     expect(noticesOf(recipes).at(-1)).toMatchObject({ topic: 'not-normal', offers: [{ flags: '--robust' }] })
-    expect(noticesOf(recipes, defaultSettings(), 300, 1, true).map(({ topic }) => topic)).not.toContain('not-normal')
+    expect(noticesOf(recipes, defaultSettings(), 300, 1, true).map(({ topic }) => topic)).not.toContain(
+      'not-normal',
+    )
   })
 
   it.each([15, 40, 300])('are rare in %i straight, normal rows', (rows) => {
-    const recipes: Recipes = { x: (_, random) => 5 + random.normal(), y: ({ x, z }, random) => x + z + random.normal() }
-    const alarms = Array.from({ length: 200 }, (_, seed) => noticesOf(recipes, defaultSettings(), rows, seed).length > 0)
+    const recipes: Recipes = {
+      x: (_, random) => 5 + random.normal(),
+      y: ({ x, z }, random) => x + z + random.normal(),
+    }
+    const alarms = Array.from(
+      { length: 200 },
+      (_, seed) => noticesOf(recipes, defaultSettings(), rows, seed).length > 0,
+    )
     expect(alarms.filter(Boolean).length / 200).toBeLessThan(0.05)
   })
 })

@@ -40,14 +40,18 @@ describe('implied independences', () => {
       const { model, data } = randomMixedModel(6, seed)
       const graph = toGraph(model)
       const { covariance, means } = estimateModel(model, data).normal
-      const found = impliedIndependences(model, summaryOf({ names: model.variables, n: 300, means, covariance }))
+      const found = impliedIndependences(
+        model,
+        summaryOf({ names: model.variables, n: 300, means, covariance }),
+      )
       for (const { correlation } of found.listed) expect(correlation).toBeCloseTo(0, 9)
       let separable = 0
       for (let one = 0; one < 6; one++)
         for (let other = 0; other < one; other++) {
           const rest = [0, 1, 2, 3, 4, 5].filter((variable) => variable !== one && variable !== other)
           const sets = Array.from({ length: 16 }, (_, bits) => rest.filter((__, at) => bits & (1 << at)))
-          if (!areLinked(graph, one, other) && sets.some((given) => separated(graph, one, other, given))) separable++
+          if (!areLinked(graph, one, other) && sets.some((given) => separated(graph, one, other, given)))
+            separable++
         }
       expect([found.tested, found.untested]).toEqual([separable, 15 - model.arcs.length - separable])
       untested += found.untested
@@ -62,7 +66,10 @@ describe('implied independences', () => {
   })
 
   it('raise a false alarm for a true model about 5 times in 100', () => {
-    const alarms = Array.from({ length: 600 }, (_, seed) => impliedIndependences(chain, chainData(40, 0, seed).summary).rejected > 0)
+    const alarms = Array.from(
+      { length: 600 },
+      (_, seed) => impliedIndependences(chain, chainData(40, 0, seed).summary).rejected > 0,
+    )
     expect(alarms.filter(Boolean).length / 600).toBeCloseTo(0.05, 1.4)
   })
 })
@@ -71,7 +78,10 @@ describe('absent arcs', () => {
   const data = chainData(300, 0.5)
 
   it('have the estimates that adding them gives, unless the knowledge rules them out', () => {
-    const absent = absentArcs(chain, data, [...known, { kind: 'forbidden', from: 'b', to: 'y', arc: 'cause' }])
+    const absent = absentArcs(chain, data, [
+      ...known,
+      { kind: 'forbidden', from: 'b', to: 'y', arc: 'cause' },
+    ])
     expect(absent.map(({ from }) => from)).toEqual(['a', 'noise'])
     expect(absent[0].parts).toEqual([fitModel(modelOf('a>b b>c c>y a>y', chain.variables), data).arcs[3]])
     const separate = absentArcs(chain, data, [...known, { kind: 'neverAffects', from: 'noise', to: 'y' }])
@@ -84,7 +94,10 @@ describe('absent arcs', () => {
     const to = truth.arcs.find((arc) => !truth.arcs.some(({ from }) => from === arc.to))!.to
     const absent = absentArcs(truth, large, [{ kind: 'outcome', variable: to }])
     expect(absent).toHaveLength(44 - truth.arcs.filter((arc) => arc.to === to).length)
-    const whole = fitModel(withArc(truth, { from: absent[0].from, to, kind: 'cause' }, large.summary.terms), large).arcs.at(-1)!
+    const whole = fitModel(
+      withArc(truth, { from: absent[0].from, to, kind: 'cause' }, large.summary.terms),
+      large,
+    ).arcs.at(-1)!
     expect(absent[0].parts[0].estimate).toBeCloseTo(whole.estimate, 10)
     expect(absent[0].parts[0].se! / whole.se!).toBeCloseTo(1, 1)
   })
@@ -108,7 +121,9 @@ describe('arcs to add or remove', () => {
     const { summary } = chainData(300, 0.5)
     const model = modelOf('a>b b>c c>y noise>y')
     const free = modificationsOf(model, summary, known)
-    expect([free.additions[0], free.weakest[0]].map(({ arc, scoreChange }) => [arcText(arc), scoreChange < 0])).toEqual([
+    expect(
+      [free.additions[0], free.weakest[0]].map(({ arc, scoreChange }) => [arcText(arc), scoreChange < 0]),
+    ).toEqual([
       ['a → y', true],
       ['noise → y', true],
     ])
@@ -117,7 +132,9 @@ describe('arcs to add or remove', () => {
       { kind: 'forbidden', from: 'a', to: 'y', arc: 'cause' },
       { kind: 'required', from: 'noise', to: 'y', arc: 'cause' },
     ])
-    const named = Object.values(bound).flatMap((list: typeof bound.additions) => list.map(({ arc }) => arcText(arc)))
+    const named = Object.values(bound).flatMap((list: typeof bound.additions) =>
+      list.map(({ arc }) => arcText(arc)),
+    )
     expect(named.filter((name) => name === 'a → y' || name === 'noise → y')).toEqual([])
   })
 })
@@ -139,7 +156,9 @@ describe('stability', () => {
     const flag = createStopFlag()
     const reports: number[] = []
     const work = threadedWork<number>(flag, (done) => reports.push(done))
-    expect(await searchStability(data, known, { ...options, threads: 2 }, 24, work)).toEqual(await searchStability(data, known, options, 24, soloWork()))
+    expect(await searchStability(data, known, { ...options, threads: 2 }, 24, work)).toEqual(
+      await searchStability(data, known, options, 24, soloWork()),
+    )
     expect(reports).toEqual([1 / 3, 2 / 3, 1])
     const stopping = threadedWork<number>(flag, () => Atomics.store(flag, 0, 1))
     expect((await searchStability(data, known, options, 100, stopping)).samples).toBe(8)

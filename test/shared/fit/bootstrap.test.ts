@@ -10,12 +10,27 @@ import { expectNear, fixtureColumns, preparedOf, simulatedData } from '../../sup
 import { modelOf } from '../../support/models.ts'
 
 const model = modelOf('x>m m>y x>y')
-const bootstrap = (data: Prepared, samples: number, options: Partial<FitOptions> = {}, seed = 1, work = soloWork()) =>
-  bootstrapModel(estimateModel(model, data, options), { samples, seed, effects: [{ from: 'x', to: 'y' }], routes: [['x', 'm', 'y']] }, work)
+const bootstrap = (
+  data: Prepared,
+  samples: number,
+  options: Partial<FitOptions> = {},
+  seed = 1,
+  work = soloWork(),
+) =>
+  bootstrapModel(
+    estimateModel(model, data, options),
+    { samples, seed, effects: [{ from: 'x', to: 'y' }], routes: [['x', 'm', 'y']] },
+    work,
+  )
 
 describe('the bootstrap', () => {
   const columns = fixtureColumns('skewed-clusters.csv')
-  const dataOf = (names: string[], clusters?: Int32Array) => preparedOf(['x', 'm', 'y'], names.map((name) => columns.get(name)!), clusters)
+  const dataOf = (names: string[], clusters?: Int32Array) =>
+    preparedOf(
+      ['x', 'm', 'y'],
+      names.map((name) => columns.get(name)!),
+      clusters,
+    )
 
   it.each([
     ['rows', dataOf(['x', 'm', 'y']), 1000],
@@ -24,7 +39,9 @@ describe('the bootstrap', () => {
   ])('of %s agrees with the sandwich', (_, data, samples) => {
     const { arcs, effects, routes, failed } = bootstrap(data, samples)
     expect(failed).toBe(0)
-    fitModel(model, data, { robust: true }).arcs.forEach(({ se }, at) => expectNear(arcs[at].raw.se, se, 0.12, 'arc', 0))
+    fitModel(model, data, { robust: true }).arcs.forEach(({ se }, at) =>
+      expectNear(arcs[at].raw.se, se, 0.12, 'arc', 0),
+    )
     const { indirect } = effectRoutes(estimateModel(model, data, { robust: true }), 'x', 'y')
     for (const scale of ['raw', 'standardized'] as const) {
       expectNear(effects[0].indirect[scale].se, indirect[scale].se, 0.12, scale, 0)
@@ -63,7 +80,13 @@ describe('the bootstrap', () => {
 
   it('keeps what it has when stopped, and gives no interval from too few resamples', () => {
     let asked = 0
-    const stopped = bootstrap(data, 1000, {}, 1, soloWork(() => ++asked > 10))
+    const stopped = bootstrap(
+      data,
+      1000,
+      {},
+      1,
+      soloWork(() => ++asked > 10),
+    )
     expect(stopped.samples).toBe(10)
     expect(stopped.arcs[0].raw).toEqual({ se: expect.any(Number), lower: null, upper: null })
   })

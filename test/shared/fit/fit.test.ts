@@ -16,7 +16,7 @@ import { fitModel } from '#shared/fit/fit.ts'
 import { emMoments } from '#shared/fit/missing.ts'
 import { fitSchema } from '#shared/fit/result.ts'
 import { fitGroup, groupDeviance } from '#shared/fit/ricf.ts'
-import { modelSummary } from '#shared/fit/summary.ts'
+import { fitVerdict, modelSummary } from '#shared/fit/summary.ts'
 import { toGraph } from '#shared/model/graph.ts'
 import { randomProblem } from '#shared/simulate/random-model.ts'
 import { expectNear, preparedOf, randomMixedModel, simulatedData } from '../../support/fits.ts'
@@ -257,6 +257,27 @@ describe('the summary', () => {
       data: data.summary,
       outcomes: ['y'],
     }).join(' ')
+
+  it('does not let replicates hide a poor fit', () => {
+    const { rows } = simulatedData(150, 3, {
+      x: (_, random) => random.normal(),
+      m: ({ x }, random) => x + random.normal(),
+      y: ({ x }, random) => x + random.normal(),
+    })
+    const copies = rows.columns.map((column) =>
+      Float64Array.from({ length: 30_000 }, (_, row) => column[row % 150]),
+    )
+    const fit = fitModel(
+      model,
+      preparedOf(
+        ['x', 'm', 'y'],
+        copies,
+        Int32Array.from(copies[0].keys(), (row) => row % 150),
+      ),
+    )
+    expect(fit.indices.rmsea).toBeLessThan(0.05)
+    expect(fitVerdict(fit).grade).toBe('poor')
+  })
 
   it('states decided effects as findings', () => {
     expect(summaryWith({})).toContain('It depends on m (raises it) and x (raises it indirectly).')

@@ -50,7 +50,9 @@ interface GroupedCase {
 }
 
 const reference: ReferenceCase[] = JSON.parse(readFileSync(fixture('lavaan.json'), 'utf8'))
-const rowsCases: { single: RowsCase[]; grouped: GroupedCase[] } = JSON.parse(readFileSync(fixture('lavaan-rows.json'), 'utf8'))
+const rowsCases: { single: RowsCase[]; grouped: GroupedCase[] } = JSON.parse(
+  readFileSync(fixture('lavaan-rows.json'), 'utf8'),
+)
 
 function expectEstimate(
   found: { estimate: number; se: number | null; standardized: number },
@@ -127,10 +129,18 @@ describe('skewed, clustered rows', () => {
   })
 
   it.each(rowsCases.grouped)('match lavaan: $name', (expected) => {
-    const source = tableOf({ names: [...variables, 'group'], columns: [...columnsOf(expected), columns.get('group')!] })
+    const source = tableOf({
+      names: [...variables, 'group'],
+      columns: [...columnsOf(expected), columns.get('group')!],
+    })
     const prepared = preparedOf(variables, columnsOf(expected))
     const model = { variables, arcs: rowsCases.single[0].arcs }
-    const found = fitGroups(model, { source, prepared, settings: defaultSettings(), knowledge: [] }, 'group', expected)
+    const found = fitGroups(
+      model,
+      { source, prepared, settings: defaultSettings(), knowledge: [] },
+      'group',
+      expected,
+    )
     expect(found.groups.map(({ level }) => level)).toEqual(['1', '2', '3'])
     expected.groups.forEach((arcs, group) =>
       arcs.forEach(({ estimate, se }, at) => {
@@ -138,7 +148,10 @@ describe('skewed, clustered rows', () => {
         expectNear(found.arcs[at].estimates[group]!.se, se, 1e-3, 'standard error', 0)
       }),
     )
-    const chisq = found.groups.reduce((sum, { fit }) => sum + (fit.method?.unscaledChisq ?? fit.indices.chisq!), 0)
+    const chisq = found.groups.reduce(
+      (sum, { fit }) => sum + (fit.method?.unscaledChisq ?? fit.indices.chisq!),
+      0,
+    )
     expectNear(chisq, expected.chisq, 1e-4, 'χ²')
     const tests = [found.overall!, ...found.arcs.map(({ test }) => test!)]
     for (const [at, test] of [expected.overall, ...expected.arcs].entries()) {

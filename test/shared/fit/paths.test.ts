@@ -10,14 +10,26 @@ import { preparedOf, randomMixedModel } from '../../support/fits.ts'
 import { modelOf } from '../../support/models.ts'
 
 /** The paper's two rules, to the letter: no variable twice, and once an arrowhead is entered, none is left. */
-function pathsByTheRules({ arcs }: Model, variables: string[], goal: string, taken: Arc[] = [], entered = false): string[] {
+function pathsByTheRules(
+  { arcs }: Model,
+  variables: string[],
+  goal: string,
+  taken: Arc[] = [],
+  entered = false,
+): string[] {
   const here = variables.at(-1)!
   if (here === goal) return [pathText({ variables, arcs: taken })]
   return arcs.flatMap((arc) => {
     const next = arc.from === here ? arc.to : arc.to === here ? arc.from : undefined
     const headAt = (end: string) => arc.kind === 'correlation' || arc.to === end
     if (next === undefined || variables.includes(next) || (entered && headAt(here))) return []
-    return pathsByTheRules({ variables, arcs }, [...variables, next], goal, [...taken, arc], entered || headAt(next))
+    return pathsByTheRules(
+      { variables, arcs },
+      [...variables, next],
+      goal,
+      [...taken, arc],
+      entered || headAt(next),
+    )
   })
 }
 
@@ -29,12 +41,20 @@ describe('Wright’s paths', () => {
       const estimation = estimateModel(model, data)
       for (let i = 0; i < 6; i++)
         for (let j = 0; j < i; j++) {
-          const { from, to, paths, sums, remainder } = wrightPaths(estimation, model.variables[i], model.variables[j], Infinity)
+          const { from, to, paths, sums, remainder } = wrightPaths(
+            estimation,
+            model.variables[i],
+            model.variables[j],
+            Infinity,
+          )
           expect(paths.map(pathText).sort()).toEqual(pathsByTheRules(model, [from], to).sort())
-          const implied = estimation.normal.covariance[i * 6 + j] / (impliedSd(estimation, i) * impliedSd(estimation, j))
+          const implied =
+            estimation.normal.covariance[i * 6 + j] / (impliedSd(estimation, i) * impliedSd(estimation, j))
           expect(paths.reduce((sum, { product }) => sum + product, 0)).toBeCloseTo(implied, 10)
           for (const [kind, sum] of Object.entries(sums))
-            expect(paths.reduce((rest, path) => rest - (path.kind === kind ? path.product : 0), sum)).toBeCloseTo(0, 10)
+            expect(
+              paths.reduce((rest, path) => rest - (path.kind === kind ? path.product : 0), sum),
+            ).toBeCloseTo(0, 10)
           const sizes = paths.map(({ product }) => Math.abs(product))
           expect(sizes).toEqual(sizes.toSorted((a, b) => b - a))
           expect(remainder).toEqual({ count: 0, direct: 0, indirect: 0, nonCausal: 0 })
@@ -49,7 +69,9 @@ describe('Wright’s paths', () => {
     const weights = [-0.432, 0.287, 0.219, 0.506, 0.843]
     const graph = toGraph(model)
     const weightOf = ({ from, to }: { from: number; to: number }) =>
-      weights[model.arcs.findIndex((arc) => arc.from === model.variables[from] && arc.to === model.variables[to])]
+      weights[
+        model.arcs.findIndex((arc) => arc.from === model.variables[from] && arc.to === model.variables[to])
+      ]
     const [first, finish] = ['first', 'finish'].map((name) => model.variables.indexOf(name))
     const { strongest, sum } = legalPaths({ graph, order: causalOrder(graph)!, weightOf }, first, finish, 10)
     expect(strongest.map(({ product }) => product.toFixed(3))).toEqual(['-0.184', '-0.124', '0.111'])
@@ -58,7 +80,10 @@ describe('Wright’s paths', () => {
 
   it('list the strongest of astronomically many, with the exact remainder', () => {
     const { names, columns } = randomProblem(40, 6, 200, 1)
-    const complete = modelOf(names.flatMap((to, at) => names.slice(0, at).map((from) => `${from}>${to}`)).join(' '), names)
+    const complete = modelOf(
+      names.flatMap((to, at) => names.slice(0, at).map((from) => `${from}>${to}`)).join(' '),
+      names,
+    )
     const estimation = estimateModel(complete, preparedOf(names, columns))
     const { paths, remainder, actual } = wrightPaths(estimation, names[39], names[20])
     expect(paths).toHaveLength(20)
