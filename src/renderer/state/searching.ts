@@ -25,7 +25,7 @@ export interface Searching {
 export const useSearching = create<Searching>(() => ({}))
 
 /** An edit reruns the search by itself when the run before it was this small. */
-const LIVE_LIMITS = { seconds: 1, rows: 100_000 }
+const LIVE_LIMITS = { seconds: 1, terms: 12, rows: 100_000 }
 
 /** Searches the current data set with the view's options, and shows the result. */
 export function startSearch(change: Partial<SearchOptions> = {}): void {
@@ -121,9 +121,15 @@ function rerunIfEdited(): void {
   const same = currentRuns(state).findLast(
     (other) => !other.search.stopped && fingerprint(other.request) === wanted,
   )
-  const rows = loadedRuns.peek(run.id)?.data.moments.n ?? 0
+  const { n: rows = 0, names } = loadedRuns.peek(run.id)?.data.moments ?? {}
+  // One slow run on a busy machine does not end the reruns of a problem that `auto` is always quick on.
+  const small = run.search.method === 'auto' && (names?.length ?? Infinity) <= LIVE_LIMITS.terms
   if (same) follow(same.id, true)
-  else if (!run.search.stopped && run.search.seconds < LIVE_LIMITS.seconds && rows <= LIVE_LIMITS.rows)
+  else if (
+    !run.search.stopped &&
+    (small || run.search.seconds < LIVE_LIMITS.seconds) &&
+    rows <= LIVE_LIMITS.rows
+  )
     void search(request, true)
 }
 
