@@ -26,7 +26,7 @@ export const PAPERS = {
 
 const MEASURE_HEADINGS: Record<Measure, Required<Heading>> = {
   models: { label: 'Models explored', explanation: 'How many models the search scored.' },
-  bestScore: { label: 'Best model score', explanation: 'The score of the first model. Lower is better.' },
+  bestScore: { label: 'Best model score', explanation: 'The score of the first model.' },
   trueScore: { label: 'True model score', explanation: 'The score of the true model on the same data.' },
   ...TRUTH_HEADINGS,
 }
@@ -136,7 +136,13 @@ export function methodTables({ study }: StudyResult, figures: MethodFigures): Ta
 }
 
 function decimalsOf(measure: Measure): number {
-  return ['models', 'bestScore', 'trueScore'].includes(measure) ? 1 : 2
+  return measure === 'models' ? 1 : 2
+}
+
+function scoreNote(method: string): string {
+  return method === 'best-first'
+    ? 'Scores are best-first’s evaluation, higher for better models, as in the paper, which does not give its weights.'
+    : 'Scores are Sewall’s, lower for better models and growing with the rows. The paper’s are on a scale of its own, with 1 best.'
 }
 
 function table2({ method, whenFound, whenMissed }: MethodFigures): Tabulation {
@@ -145,13 +151,12 @@ function table2({ method, whenFound, whenMissed }: MethodFigures): Tabulation {
       mean === null ? '–' : `${fixed(mean, decimals)} (${fixed(sd, decimals)})`
     const [mean = null, sd = null, missedMean = null, missedSd = null] =
       PAPERS['four-variables'].table2[measure] ?? []
-    const paperDecimals = measure === 'models' ? 1 : 2
     return [
       MEASURE_HEADINGS[measure].label,
       text(whenFound.measures[measure], decimalsOf(measure)),
       text(whenMissed.measures[measure], decimalsOf(measure)),
-      text({ mean, sd }, paperDecimals),
-      text({ mean: missedMean, sd: missedSd }, paperDecimals),
+      text({ mean, sd }, decimalsOf(measure)),
+      text({ mean: missedMean, sd: missedSd }, decimalsOf(measure)),
     ]
   }
   return {
@@ -164,7 +169,7 @@ function table2({ method, whenFound, whenMissed }: MethodFigures): Tabulation {
       { label: 'Paper: not found' },
     ],
     rows: MEASURES.map((measure) => ({ cells: cells(measure) })),
-    note: 'Sewall’s scores are lower for better models. The paper’s are on a scale of its own, with 1 best.',
+    note: scoreNote(method),
   }
 }
 
@@ -188,6 +193,6 @@ function sizeTable({ method, bySize, sizeEffect }: MethodFigures): Tabulation {
         ],
       })),
     ],
-    note: 'The paper found an effect on the true model’s score only. Sewall’s scores are sums over rows, so both grow with the sample.',
+    note: 'The paper found an effect on the true model’s score only.',
   }
 }

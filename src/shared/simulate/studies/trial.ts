@@ -50,8 +50,9 @@ export interface TrialRecord extends TrialInput {
   rank: number | null
   /** The true model itself is in the search's log of explored models. */
   met: boolean
+  /** Best-first's own evaluation, which it has for the true model only if it met it. For any other method, the score. */
   bestScore: number | null
-  trueScore: number
+  trueScore: number | null
   /** The best model against the truth. */
   overlap: TruthScore
   /** The best model's direct causes of the outcome. */
@@ -79,14 +80,18 @@ export const studyJob: Job<{ exact: boolean }, TrialInput, TrialRecord | undefin
 
       const graphOf = ({ arcs }: Pick<Model, 'arcs'>): Graph => toGraph({ variables: names, arcs })
       const best: Model = { variables: names, arcs: models[0]?.arcs ?? [] }
+      const row = found?.log ? exploredRow(truth, found.log) : -1
       return {
         ...input,
         rows: summary.moments.n,
         explored: found?.explored ?? 0,
         rank: models.findIndex((model) => equivalent(graphOf(model), graphOf(truth))) + 1 || null,
-        met: found?.log !== undefined && wasExplored(truth, found.log),
-        bestScore: models[0]?.score ?? null,
-        trueScore: scoreModel(truth, summary, knowledge, options),
+        met: row >= 0,
+        bestScore: models[0]?.evaluation ?? models[0]?.score ?? null,
+        trueScore:
+          input.method === 'best-first'
+            ? (found?.log?.evaluations[row] ?? null)
+            : scoreModel(truth, summary, knowledge, options),
         overlap: scoreAgainstTruth(best, truth, outcomes),
         causes: best.arcs
           .filter(({ to, kind }) => kind === 'cause' && outcomes.includes(to))
@@ -97,9 +102,9 @@ export const studyJob: Job<{ exact: boolean }, TrialInput, TrialRecord | undefin
   },
 }
 
-function wasExplored(truth: Model, explored: Explored): boolean {
+function exploredRow(truth: Model, explored: Explored): number {
   const { names, scores, starts } = explored
-  return scores.some(
+  return scores.findIndex(
     (_, row) =>
       starts[row + 1] - starts[row] === truth.arcs.length &&
       sameArcs({ variables: names, arcs: toArcs(exploredGraph(explored, row), names) }, truth),
