@@ -18,7 +18,13 @@ import { addLoadFlags, printWarnings } from './load.ts'
 import { modelJson } from './print-model.ts'
 import { print, printJson, textTable } from './terminal.ts'
 
-type Flags = CompareFlags & { penalty?: number; raw?: boolean; table?: TableFormat; json?: boolean }
+type Flags = CompareFlags & {
+  penalty?: number
+  crossValidation: boolean
+  raw?: boolean
+  table?: TableFormat
+  json?: boolean
+}
 
 const LISTED_EXPERIMENTS = 5
 const LISTED_QUESTIONS = 8
@@ -36,6 +42,7 @@ export function define(command: Command): void {
     .option('--all-variables', 'fit each model file to the variables of all, so that their scores compare')
     .option('--robust', 'robust standard errors, and a scaled likelihood-ratio test')
     .option('--penalty <x>', 'charge x ln n for each coefficient in the scores', numberFrom(0))
+    .option('--no-cross-validation', 'leave it out, which is quicker on large data')
     .option('--raw', 'coefficients and effects in the data’s units')
     .addOption(
       new Option('--table <format>', 'print only the table, whole').choices(Object.keys(TABLE_FORMATS)),
@@ -50,7 +57,7 @@ async function compare(paths: string[], flags: Flags): Promise<void> {
     ? sessionModels(paths[0], flags)
     : modelFiles(paths, flags))
   const comparison = compareModels(models, { penalty: flags.penalty ?? run?.request.options.penalty })
-  const held = heldOut(comparison, prepared, warnings)
+  const held = flags.crossValidation ? heldOut(comparison, prepared, warnings) : undefined
   const pool = run && !flags.model ? goodModels(run) : weighted(comparison)
   const consensus = consensusOf(pool)
   const next = whatToTestNext(pool)

@@ -1,9 +1,10 @@
 import { Download } from 'lucide-react'
-import { type ReactElement, useMemo } from 'react'
+import { type ReactElement, useMemo, useState } from 'react'
 import { type Comparison, sharedText } from '#shared/compare/comparison.ts'
 import { crossValidationText } from '#shared/compare/cross-validation.ts'
 import { RELATION_LABELS } from '#shared/compare/relation.ts'
 import { comparisonTable, exportedTable, outcomesIn, type TableRow } from '#shared/compare/table.ts'
+import type { DataSummary } from '#shared/data/prepared.ts'
 import { AFTER_SEARCH } from '#shared/fit/glossary.ts'
 import { needsRows } from '#shared/fit/sample.ts'
 import { TABLE_FORMATS } from '#shared/formats/table.ts'
@@ -17,6 +18,11 @@ import { Button } from '../ui/Button.tsx'
 import { Badge, Progress, Section } from '../ui/content.tsx'
 import { Explain } from '../ui/Explain.tsx'
 import { Menu } from '../ui/overlays.tsx'
+
+/** Cross-validation starts by itself unless it would take more than a few seconds. */
+function isSlow({ moments: { n, names }, incomplete }: DataSummary): boolean {
+  return (n + 100 * names.length) * names.length ** 2 * (incomplete ? 20 : 1) > 2e8
+}
 
 /** How the models stand to each other, and one table of all their figures. */
 export function Findings({
@@ -34,7 +40,9 @@ export function Findings({
       ? { data: dataRef, models: together.map(({ model }) => model), outcomes: outcomesIn(together) }
       : undefined
   }, [comparison, data, dataRef])
-  const held = useTask('crossValidate', request)
+  const [asked, setAsked] = useState(false)
+  const waits = !asked && request !== undefined && isSlow(data)
+  const held = useTask('crossValidate', waits ? undefined : request)
   const sections = useMemo(
     () => comparisonTable(comparison, coefficients, held.value),
     [comparison, coefficients, held.value],
@@ -100,6 +108,11 @@ export function Findings({
             Save the table
           </Button>
         </Menu>
+        {waits && (
+          <Button small onPress={() => setAsked(true)}>
+            Cross-validate
+          </Button>
+        )}
       </div>
       {held.pending && <Progress label="Cross-validating" />}
       <p className="muted small">

@@ -40,7 +40,7 @@ const TITLE_HEIGHT = 34
 export function Panels({ figures, note, units }: PanelsProps): ReactElement {
   const hideBelow = useStore((state) => state.view.hideBelow)
   const focus = useFocus(useMemo(() => unionOf(figures.map(({ figure }) => figure)), [figures]))
-  const { layout, automatic, move } = useArrangement(focus.arranged)
+  const { layout, automatic, move } = useArrangement(focus.arranged, { tight: figures.length > 1 })
   const { panels, bounds, hidden } = useMemo(() => {
     const names = focus.figure.variables.map(({ name }) => name)
     const inView = figures.map(({ figure }) => restricted(figure, names))
@@ -125,13 +125,13 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
   )
 }
 
-/** The arrangement that shows the diagrams largest. Side by side reads best, so stacking has to be clearly better. */
+/** The arrangement that shows the diagrams largest.  In a near tie, side by side reads best. */
 function columnsFor(count: number, frame: Size, extent: Size): number {
   const scale = (columns: number): number =>
     Math.min(
       frame.width / columns / extent.width,
       (frame.height / Math.ceil(count / columns) - TITLE_HEIGHT) / extent.height,
-    ) * (columns === 1 ? 0.85 : 1)
+    ) * (columns === 1 ? 0.97 : 1)
   return [count, 2, 1]
     .filter((columns) => columns <= count)
     .reduce((best, columns) => (scale(columns) > scale(best) ? columns : best))

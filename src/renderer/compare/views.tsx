@@ -1,10 +1,11 @@
 import { type ReactElement, useMemo, useState } from 'react'
+import { weightText } from '#shared/compare/compared.ts'
 import type { Comparison } from '#shared/compare/comparison.ts'
 import { changeCounts, overlayOf } from '#shared/compare/figures.ts'
 import { figureOf } from '#shared/diagram/model-figure.ts'
 import { noteFor } from '#shared/diagram/svg.ts'
 import { fitVerdict } from '#shared/fit/summary.ts'
-import { listed, percent } from '#shared/text.ts'
+import { listed } from '#shared/text.ts'
 import { useStore } from '../state/store.ts'
 import { Segmented } from '../ui/toggles.tsx'
 import { Panels } from './Panels.tsx'
@@ -21,7 +22,7 @@ export function SideBySide({ comparison }: { comparison: Comparison }): ReactEle
     () =>
       comparison.models.map((model, at) => {
         const weight = comparison.weights[at]
-        const words = [fitVerdict(model.fit).label, weight !== null && `weight ${percent(weight)}`]
+        const words = [fitVerdict(model.fit).label, weight !== null && `weight ${weightText(weight)}`]
         const detail = <span className="muted small clip">{words.filter(Boolean).join(' · ')}</span>
         return { title: model.name, figure: figureOf(model, coefficients), detail }
       }),

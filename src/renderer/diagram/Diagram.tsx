@@ -57,7 +57,10 @@ export function Diagram({
     const names = new Set(other?.variables.map(({ name }) => name))
     return other && figure.variables.every(({ name }) => names.has(name)) ? other : figure
   }, [layoutOf, figure])
-  const { layout } = useArrangement(guide, steady ? 'loosely' : undefined)
+  const { layout } = useArrangement(guide, {
+    keep: steady ? 'loosely' : undefined,
+    tight: layoutOf !== undefined,
+  })
   const scene = useMemo(() => sceneOf(figure, layout), [figure, layout])
   const omitted = scene.omitted > 0 && `Not shown: ${counted(scene.omitted, 'more variable')}`
   return (

@@ -43,7 +43,7 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
     [model, coefficients, breaches],
   )
   const focus = useFocus(whole)
-  const { layout, move, tidy } = useArrangement(focus.arranged, drawn ? 'firmly' : 'loosely')
+  const { layout, move, tidy } = useArrangement(focus.arranged, { keep: drawn ? 'firmly' : 'loosely' })
   const figure = useMemo(() => withoutWeakArcs(focus.figure, hideBelow), [focus.figure, hideBelow])
   const scene = useMemo(() => sceneOf(figure, layout), [figure, layout])
   useExported(

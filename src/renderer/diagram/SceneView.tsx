@@ -131,7 +131,7 @@ export function SceneView(props: SceneViewProps): ReactElement {
   }
 
   const selected = selectedKeys(selection)
-  const bright = litKeys(scene, dragging ? undefined : hovered, lit)
+  const bright = litKeys(scene, dragging || onConnect ? undefined : hovered, lit)
   const pointed = dragging?.pulled?.over ? keyOf(dragging.pulled.over) : hovered
   const marked = (item: Item): { selected: boolean; state: string; tabStop: boolean } => {
     const key = keyOf(item)
@@ -143,7 +143,7 @@ export function SceneView(props: SceneViewProps): ReactElement {
     <div ref={frame} className="scene">
       <svg
         ref={svg}
-        className={`${still ? 'still' : ''} ${bright ? 'faded' : ''} ${onMove ? 'movable' : ''}`}
+        className={`${still ? 'still' : ''} ${bright ? 'faded' : ''} ${lit ? 'tracing' : ''} ${onMove ? 'movable' : ''}`}
         role="group"
         aria-roledescription="path diagram"
         aria-label={label}

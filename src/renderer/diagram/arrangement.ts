@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'react'
 import type { Figure } from '#shared/diagram/figure.ts'
 import { WHOLE_LIMIT } from '#shared/diagram/focus.ts'
-import { layOut, type Layout, type Position, withPositions } from '#shared/diagram/layout.ts'
+import { layOut, type Layout, type Position, tightened, withPositions } from '#shared/diagram/layout.ts'
 import { recalled, remembered, restored, structureOf } from '#shared/diagram/saved.ts'
 import { setView, useStore } from '../state/store.ts'
 
@@ -26,9 +26,13 @@ function layoutFor(figure: Figure, firm: boolean): Layout {
 
 /**
  * Where a figure's variables stand. With `keep`, the session remembers the layout and the next follows it; when
- * that is `firmly`, as while drawing, no variable moves just to make the picture neater.
+ * that is `firmly`, as while drawing, no variable moves just to make the picture neater. `tight` suits
+ * a small panel.
  */
-export function useArrangement(figure: Figure, keep?: 'loosely' | 'firmly'): Arrangement {
+export function useArrangement(
+  figure: Figure,
+  { keep, tight }: { keep?: 'loosely' | 'firmly'; tight?: boolean } = {},
+): Arrangement {
   const structure = useMemo(() => structureOf(figure), [figure])
   const [base, setBase] = useState(() => ({
     structure,
@@ -49,7 +53,11 @@ export function useArrangement(figure: Figure, keep?: 'loosely' | 'firmly'): Arr
 
   const positions = useStore((state) => state.view.positions)
   const [moving, setMoving] = useState<Position>()
-  const dropped = useMemo(() => withPositions(current.layout, positions), [current.layout, positions])
+  const automatic = useMemo(
+    () => (tight ? tightened(current.layout) : current.layout),
+    [current.layout, tight],
+  )
+  const dropped = useMemo(() => withPositions(automatic, positions), [automatic, positions])
   const layout = useMemo(
     () =>
       moving
@@ -62,7 +70,7 @@ export function useArrangement(figure: Figure, keep?: 'loosely' | 'firmly'): Arr
   )
   return {
     layout,
-    automatic: current.layout,
+    automatic,
     move(position, done) {
       setMoving(done ? undefined : position)
       if (done)

@@ -16,7 +16,7 @@ export interface Camera {
 
 export const MOVE_MILLISECONDS = 320
 export const ZOOM_STEP = 1.3
-const PADDING = 12
+const PADDING = 4
 const LARGEST_FIT = 1.45
 const READABLE = 0.6
 

@@ -4,6 +4,7 @@ import type { Knowledge } from '../knowledge/knowledge.ts'
 import type { MarkedArc, Model } from '../model/model.ts'
 import { CLOSE_CALL } from '../search/close-calls.ts'
 import type { Run } from '../search/run.ts'
+import { percent } from '../text.ts'
 
 /** A found or drawn model, with what it was fitted to. */
 export interface Compared {
@@ -29,6 +30,15 @@ export function scoreWeights(scores: readonly (number | null)[]): number[] {
   const odds = scores.map((score) => (score === null ? 0 : Math.exp((best - score) / 2)))
   const total = odds.reduce((sum, each) => sum + each, 0)
   return odds.map((each) => each / total || 0)
+}
+
+/** No weight is quite none or all, so none rounds to either. */
+export function weightText(weight: number | null): string {
+  return weight !== null && weight < 0.005
+    ? '<1%'
+    : weight !== null && weight >= 0.995
+      ? '>99%'
+      : percent(weight)
 }
 
 export function rankedModel(

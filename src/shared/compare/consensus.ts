@@ -3,8 +3,8 @@ import { withApart } from '../diagram/focus.ts'
 import { figureOf } from '../diagram/model-figure.ts'
 import { markedArcText } from '../model/changes.ts'
 import type { Arc } from '../model/model.ts'
-import { percent } from '../text.ts'
-import type { Weighted } from './compared.ts'
+import { fixed, signed } from '../text.ts'
+import { type Weighted, weightText } from './compared.ts'
 import { arcsByPair, claimOf, variablesOf } from './figures.ts'
 
 /** A pair that some of the models link. */
@@ -24,7 +24,7 @@ export interface Consensus {
 }
 
 export const CONSENSUS_NOTE =
-  'A link without a percentage is in every model. Any other shows its share of the weight.'
+  'Mean standardised coefficients. A link that some models lack shows its share of the weight.'
 
 /** What the models agree on. An arc has a direction, a kind or a sign only if all that link its pair give it that one. */
 export function consensusOf(models: readonly Weighted[]): Consensus {
@@ -45,9 +45,8 @@ export function consensusOf(models: readonly Weighted[]): Consensus {
   }
 }
 
-/** A share that is neither none nor all never rounds to either. */
 export function supportText({ support, unanimous }: ConsensusArc): string {
-  return unanimous ? '100%' : support < 0.005 ? '<1%' : support >= 0.995 ? '>99%' : percent(support)
+  return unanimous ? '100%' : weightText(support)
 }
 
 function pool(
@@ -67,13 +66,19 @@ function pool(
     kind === 'correlation' || arcs.every((arc) => arc.kind === kind && arc.tone === lead.tone)
       ? lead.tone
       : 'unsigned'
-  const sign = tone === 'positive' ? '+' : tone === 'negative' ? '−' : ''
+  // Where the models differ in its sign or its form, only its size can be averaged.
+  const sizeOf = ({ value = 0 }: FigureArc): number => (tone === 'unsigned' ? Math.abs(value) : value)
+  const value = arcs.reduce(
+    (sum, arc) => sum + sizeOf(arc) * (support > 0 ? arc.weight / support : 1 / arcs.length),
+    0,
+  )
+  const size = tone === 'unsigned' ? fixed(value) : signed(value)
   const faint = !summary.unanimous || arcs.some((arc) => arc.faint)
   const mayBeHidden = kind === 'cause' && arcs.some((arc) => arc.mayBeHidden || arc.kind === 'correlation')
   const words = [
     markedArcText(summary),
     `support ${supportText(summary)}`,
-    sign && tone,
+    size,
     !decided && 'direction undecided',
     faint && 'a close call',
     mayBeHidden && 'may be a hidden cause',
@@ -82,7 +87,9 @@ function pool(
     ...lead,
     kind,
     tone,
-    label: (summary.unanimous ? sign : `${sign && `(${sign}) `}${supportText(summary)}`) + (faint ? '?' : ''),
+    label: size + (summary.unanimous ? '' : ` in ${supportText(summary)}`) + (faint ? '?' : ''),
+    value,
+    strength: Math.min(1, Math.abs(value)),
     head: decided ? lead.head : 'none',
     undecided: !decided,
     faint,

@@ -53,8 +53,7 @@ export function changeOf(before: FigureArc | undefined, after: FigureArc | undef
     return isDirected(before) && isDirected(after) ? 'reversed' : 'changed'
   const form = ({ icons }: FigureArc): string =>
     String(icons.filter((icon) => icon !== 'lock' && icon !== 'warning'))
-  const signed = ({ label, strength }: FigureArc): number => (label.startsWith('−') ? -strength : strength)
-  return form(before) !== form(after) || Math.abs(signed(before) - signed(after)) >= CHANGE
+  return form(before) !== form(after) || Math.abs((before.value ?? 0) - (after.value ?? 0)) >= CHANGE
     ? 'changed'
     : undefined
 }

@@ -1,7 +1,7 @@
 import { type FigureArc, isDirected } from '../diagram/figure.ts'
 import { figureOf } from '../diagram/model-figure.ts'
-import { active } from '../knowledge/knowledge.ts'
-import { compileRules } from '../knowledge/rules.ts'
+
+import { compileRules, variableRules } from '../knowledge/rules.ts'
 import { toGraph } from '../model/graph.ts'
 import { pairKey } from '../model/model.ts'
 import { Orientation } from '../model/orientation.ts'
@@ -49,8 +49,12 @@ export function whatToTestNext(models: readonly Weighted[]): NextTest {
     const question = questionOf(arcs)
     if (question) questions.set(key, question)
   }
+  // A variable that can have no causes is as good as set already.
   const set = new Set(
-    models.flatMap(({ knowledge }) => active(knowledge, 'exogenous').map(({ variable }) => variable)),
+    models.slice(0, 1).flatMap(({ knowledge, data: { variables } }) => {
+      const { exogenous } = variableRules(knowledge, variables)
+      return variables.filter((_, index) => exogenous[index])
+    }),
   )
   const candidates = new Set([...questions.values()].flatMap(({ from, to }) => [from, to]))
   const consequences = models.map(consequencesIn)

@@ -7,8 +7,8 @@ import type { Cell, ResultTable } from '../formats/table.ts'
 import { outcomesOf } from '../knowledge/knowledge.ts'
 import { markedArcText } from '../model/changes.ts'
 import type { Arc } from '../model/model.ts'
-import { fixed, percent, pValue, signed, significant, whole } from '../text.ts'
-import type { Compared } from './compared.ts'
+import { fixed, pValue, signed, significant, whole } from '../text.ts'
+import { type Compared, weightText } from './compared.ts'
 import type { Comparison } from './comparison.ts'
 import type { CrossValidation } from './cross-validation.ts'
 import { arcsByPair, claimOf, isDisputed } from './figures.ts'
@@ -90,13 +90,19 @@ function fitRows({ models, scores, weights }: Comparison): TableRow[] {
     explanation: GLOSSARY[key],
     cells: models.map(({ fit }) => format(fit.indices[key])),
   })
+  const best = Math.min(...scores.map((score) => score ?? Infinity))
   return [
     { label: 'Score', explanation: GLOSSARY.score, cells: scores.map((score) => fixed(score, 1)) },
+    {
+      label: 'Above the best',
+      explanation: 'The gap from the lowest of these scores. Under 6 is a close call.',
+      cells: scores.map((score) => signed(score === null ? null : score - best, 1)),
+    },
     {
       label: 'Score weight',
       explanation:
         'Each model’s share of the belief, if one of these is right: exp(−score / 2), scaled to add up to 1.',
-      cells: weights.map(percent),
+      cells: weights.map(weightText),
     },
     { label: 'Rows', explanation: GLOSSARY.n, cells: models.map(({ fit }) => whole(fit.n)) },
     index('χ²', 'chisq', fixed),
@@ -125,7 +131,7 @@ function heldOutRows({ comparable }: Comparison, held: CrossValidation): TableRo
       explanation:
         'The gap in that figure, ± its standard error over the folds. A gap under two of those may be chance.',
       cells: fits.map((fit) =>
-        !fit ? NONE : fit.behind < 1e-7 ? 'best' : `${fixed(fit.behind, 4)} ± ${fixed(fit.behindSe, 4)}`,
+        !fit ? NONE : fit.behind < 1e-7 ? 'best' : `${fixed(fit.behind, 3)} ±${fixed(fit.behindSe, 3)}`,
       ),
     },
     ...held.models[0].rSquared.map(({ variable }, at) => ({

@@ -26,6 +26,8 @@ export interface FigureArc extends Arc {
   tone: Tone
   /** From 0 to 1; sets the width. */
   strength: number
+  /** The standardised coefficient, or the joint strength, of a fitted arc. */
+  value?: number
   /** Empty for no text. */
   label: string
   icons: Icon[]

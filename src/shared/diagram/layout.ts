@@ -55,7 +55,8 @@ export function layOut(figure: Figure, anchor?: Layout, firm: boolean = false): 
     variables.length,
     arcs.filter(({ arc }) => isDirected(arc)),
   )
-  const plan = { variables, arcs, layers, box }
+  const sameBox = anchor?.box.width === box.width && anchor.box.height === box.height
+  const plan = { variables, arcs, layers, box, keptPitch: sameBox ? anchor.pitch : undefined }
   const cells = variables.map(({ name }) => anchor && cellIn(anchor, name))
   const fresh = (): Grid => arranged(plan, [], 6)
 
@@ -65,7 +66,7 @@ export function layOut(figure: Figure, anchor?: Layout, firm: boolean = false): 
     grid = arranged(plan, cells, firm ? 0 : 1.5)
     const cost = untidiness(grid)
     const other = !firm && variables.length <= SECOND_OPINION && cost > TIDY * arcs.length && fresh()
-    if (other && cost > 1.3 * untidiness(other) + 6) grid = other
+    if (other && cost > 1.4 * untidiness(other) + 8) grid = other
   }
   return {
     box,
@@ -98,6 +99,20 @@ function arranged(plan: Plan, cells: readonly (Cell | undefined)[], heat: number
   settle(grid, heat)
   closeBandGap(grid, variables)
   return grid
+}
+
+/** The same layout with its gaps as narrow as labels allow, for a small panel. */
+export function tightened({ box, pitch, positions }: Layout): Layout {
+  const tight = { width: (box.width + 72) / 2, height: (box.height + 34) / 2 }
+  const moved = ({ x, y }: Point): Point => ({
+    x: (x / pitch.width) * tight.width,
+    y: (y / pitch.height) * tight.height,
+  })
+  return {
+    box,
+    pitch: tight,
+    positions: new Map(Array.from(positions, ([name, point]) => [name, moved(point)])),
+  }
 }
 
 /** Puts variables where the user dragged them. Any other that would be covered steps aside. */

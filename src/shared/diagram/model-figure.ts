@@ -103,7 +103,8 @@ function arcOf(arc: VariableArc<Part>, model: DiagramModel, coefficients: Coeffi
     to,
     kind,
     tone: cause ? (size?.tone ?? 'unsigned') : 'quiet',
-    strength: Math.min(1, size?.strength ?? UNFITTED_STRENGTH),
+    strength: Math.min(1, Math.abs(size?.value ?? UNFITTED_STRENGTH)),
+    value: size?.value,
     label: (size?.label ?? '') + (faint ? '?' : ''),
     icons: [...(required ? (['lock'] as const) : []), ...(cause ? arc.shapes : [])],
     head,
@@ -118,18 +119,18 @@ function sizeOf(
   arc: VariableArc<Part>,
   { data }: DiagramModel,
   coefficients: Coefficients,
-): Pick<FigureArc, 'tone' | 'strength' | 'label'> {
+): Pick<FigureArc, 'tone' | 'value' | 'label'> {
   const plain = arc.parts.find(({ from, to }) =>
     [from, to].every((end) => end === arc.from || end === arc.to),
   )
   if (data && arc.shapes.length > 0 && (arc.kind === 'cause' || !plain)) {
-    const strength = jointStrength(arc, data.moments)
-    return { tone: 'unsigned', strength, label: fixed(strength) }
+    const value = jointStrength(arc, data.moments)
+    return { tone: 'unsigned', value, label: fixed(value) }
   }
   const { estimate, standardized } = plain ?? arc.parts[0]
   return {
     tone: standardized < 0 ? 'negative' : 'positive',
-    strength: Math.abs(standardized),
+    value: standardized,
     label:
       coefficients === 'raw' ? (estimate > 0 ? '+' : '') + significant(estimate, 3) : signed(standardized),
   }

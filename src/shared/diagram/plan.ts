@@ -10,6 +10,8 @@ export interface Plan {
   arcs: readonly (IndexedArc & { arc: FigureArc; grade: number })[]
   layers: Layers
   box: Size
+  /** The pitch of the layout to keep to, if its boxes are of the same size. */
+  keptPitch?: Size
 }
 
 /** Rows from the last variable that affects an outcome to the first that does not. */
@@ -105,7 +107,8 @@ export function gridFor(plan: Plan, cells: readonly (Cell | undefined)[]): Grid 
     }
   })
   for (const link of links) for (const end of [link.from, link.to]) end.links.push(link)
-  return { box, pitch: pitchOf(box, lastColumn), columnStep, slots, links }
+  const widened = cells.every((cell) => !cell || cell.column < lastColumn)
+  return { box, pitch: (!widened && plan.keptPitch) || pitchOf(box, lastColumn), columnStep, slots, links }
 }
 
 /** An outcome stands in the last column, unless a drawn model gives it effects. */

@@ -31,6 +31,8 @@ export interface Route {
 
 const END_GAP = 2
 const CLEARANCE = 7
+/** The clearance of a last try, between variables that were dragged close together. */
+const SQUEEZE = 4
 /** Arrowheads that land closer than this merge. */
 const HEAD_ROOM = 13
 const COST = { crossing: 1, crowdedEnd: 3, alongside: 1.2, short: 4, bend: 1.6, bowPerPixel: 0.02 }
@@ -94,7 +96,9 @@ export function routeArcs(arcs: readonly Ends[], boxes: readonly Box[]): Route[]
     if (!best) {
       const obstacles = boxes.filter((box) => box !== arc.from && box !== arc.to)
       // Varying the margin keeps detours that share a corner apart.
-      const way = detour(arc.from, arc.to, obstacles, 16 - 4 * (detours++ % 3))
+      const way =
+        detour(arc.from, arc.to, obstacles, 16 - 4 * (detours++ % 3)) ??
+        detour(arc.from, arc.to, obstacles, SQUEEZE)
       best = way ? routeAlong(way, arc.from, arc.to, 4) : direct[index]
     }
     routes[index] = best

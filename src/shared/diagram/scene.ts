@@ -74,7 +74,7 @@ function bandOf(nodes: readonly SceneNode[], routes: readonly Route[]): Band | u
     boundsOf(nodes),
   ]
   const top = below.y - below.height / 2
-  if (top - (above.y + above.height / 2) < 50) return undefined
+  if (top - (above.y + above.height / 2) < 48) return undefined
   const y = top - 26
   const width = Math.ceil(textWidth(BAND_CAPTION, SMALL_SIZE)) + 6
   const [left, right] = [all.x - all.width / 2, all.x + all.width / 2]

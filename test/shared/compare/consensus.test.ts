@@ -57,11 +57,12 @@ test('the consensus gives a direction only where all agree, and marks what some 
     { from: 'b', to: 'c', support: 1, decided: false, unanimous: true },
     { from: 'c', to: 'd', support: 0.75, decided: true, unanimous: false },
   ])
-  expect(figure.arcs.map(({ label, head, faint }) => [label, head, faint])).toEqual([
-    ['+', 'solid', false],
-    ['−', 'none', false],
-    ['(+) 75%?', 'solid', true],
+  expect(figure.arcs.map(({ label, head, faint }) => [label.replace(/\d\.\d\d/, '#'), head, faint])).toEqual([
+    ['+#', 'solid', false],
+    ['−#', 'none', false],
+    ['+# in 75%?', 'solid', true],
   ])
+  expect(figure.arcs[2].value).toBeCloseTo(compared('c>d', data).fit.arcs[0].standardized, 10)
   expect(supportText({ ...arcs[2], support: 0.999 })).toBe('>99%')
 })
 
