@@ -1,5 +1,5 @@
 import { Play } from 'lucide-react'
-import { type ReactElement, useMemo } from 'react'
+import { memo, type ReactElement, useMemo } from 'react'
 import { fixed } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
 import { useDataRef } from '../state/data-sets.ts'
@@ -10,6 +10,9 @@ import { useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Badge, Callout, Empty, Progress } from '../ui/content.tsx'
 import { Explain } from '../ui/Explain.tsx'
+
+/** Progress reports leave it alone. */
+const SteadyDiagram = memo(Diagram)
 
 /** The best model of the current run, which follows each edit on a small problem. */
 export function Preview(): ReactElement {
@@ -51,7 +54,7 @@ export function Preview(): ReactElement {
         </div>
       )}
       {model ? (
-        <Diagram model={model} label="The best model" legend steady />
+        <SteadyDiagram model={model} label="The best model" legend steady />
       ) : (
         !run && (
           <Empty

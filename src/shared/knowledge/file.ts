@@ -44,15 +44,19 @@ type KnowledgeFile = z.input<typeof fileSchema>
 export function parseKnowledge(text: string): Knowledge {
   const body = text.trim()
   if (body === '') throw new InputError('The knowledge file is empty.')
-  return withConstraints([], /^[{[]/.test(body) ? parseJson(body) : parseTetradKnowledge(text))
+  return withConstraints(
+    [],
+    /^[{[]/.test(body.replace(/^\/\/.*/gm, '').trimStart()) ? parseJson(body) : parseTetradKnowledge(text),
+  )
 }
 
 function parseJson(text: string): Knowledge {
   let json: unknown
   try {
-    json = JSON.parse(text)
+    // Scripts write null for what they leave out.
+    json = JSON.parse(text, (_, value: unknown) => value ?? undefined)
   } catch (error) {
-    throw new InputError(`The knowledge file is not valid JSON: ${messageOf(error)}`)
+    throw new InputError(`The knowledge file is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}`)
   }
   const parsed = fileSchema.safeParse(json)
   if (!parsed.success) throw new InputError(issueText(parsed.error.issues[0]))

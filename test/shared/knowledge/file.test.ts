@@ -21,7 +21,7 @@ const EVERY_KIND = `{
   "neverAffects": [{"from": "b", "to": "a"}],
   "independent": [{"between": ["b", "y"], "given": ["m"]}],
   "likely": [{"from": "b", "to": "m", "probability": 0.9}],
-  "ranges": {"rSquared": {"min": 0.5}, "arcs": {"max": 8}},
+  "ranges": {"rSquared": {"min": 0.5, "max": null}, "arcs": {"max": 8}},
   "connected": true
 }`
 
@@ -77,6 +77,7 @@ test.for([
   ['{"likely": [{"from": "a", "to": "b", "probability": 90}]}', '"probability"'],
   ['{"tiers": [{"variables": ["a"], "forbidWithn": true}]}', 'there is no key "forbidWithn"'],
   ['{"outcomes": ["y"],}', 'not valid JSON'],
+  ['// ours\n{}', 'not valid JSON'],
   [' \n', 'empty'],
   ['a,b,c\n1,2,3', 'Line 1 of the knowledge file'],
   [
