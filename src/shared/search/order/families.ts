@@ -32,14 +32,27 @@ export interface Family {
 /** Scores that differ by less are equal: equivalent models differ by rounding. */
 export const TIE = 1e-6
 
+/** About 60 MB. */
+const MOST_FAMILIES = 300_000
+
 /** Every family met so far. A score depends on the family alone, never on the route by which a thread came to it. */
 export class Families {
-  count = 0
+  private count = 0
   private readonly tables: Tables
   private readonly byHash = new Map<number, Family>()
 
   constructor(tables: Tables) {
     this.tables = tables
+  }
+
+  /** Its owner should start another, to keep memory bounded. */
+  get isFull(): boolean {
+    return this.count > MOST_FAMILIES
+  }
+
+  /** The family of each variable, given the causes of each. */
+  all(parents: readonly number[][]): Family[] {
+    return parents.map((causes, variable) => this.get(variable, causes))
   }
 
   /** Keeps `parents`, which must ascend and must not change afterwards. */

@@ -58,17 +58,23 @@ export class Finish {
     return honoured
   }
 
+  /** Offers a model near this one that honours the knowledge, if one is found. */
+  mend(graph: Graph): Graph | undefined {
+    const mended = repair(this.problem, graph, this.stopped)
+    if (mended) this.offer(mended.graph, mended.score)
+    return mended?.graph
+  }
+
   /** From each start in turn: mends what it breaks, then climbs, with restarts, among the models that break nothing. */
   steer(starts: readonly Graph[], report: () => void): void {
     const variables = [...this.problem.names.keys()]
     for (const [at, start] of starts.entries()) {
       if (this.stopped() || (at > 0 && this.problem.size > SMALL && this.finalists.all.length > 0)) break
-      const mended = repair(this.problem, start, this.stopped)
+      const mended = this.mend(start)
       if (!mended) continue
-      this.offer(mended.graph, mended.score)
       this.limit = this.ledger.spent + BUDGET.base / starts.length + BUDGET.perArc * arcCount(start)
       const rules = this.rules(start)
-      const climb = new Climb(this.problem, mended.graph, rules)
+      const climb = new Climb(this.problem, mended, rules)
       climb.descend(variables)
       for (let left = RESTARTS * variables.length; left > 0 && !rules.halted(); left--)
         restart(climb, variables, this.random)

@@ -3,10 +3,10 @@ import type { Method } from '../method.ts'
 import type { Problem } from '../problem.ts'
 import { scoreGraph } from '../score.ts'
 import { startGraph } from '../start.ts'
-import type { Tables } from './families.ts'
+import { type Tables, TIE } from './families.ts'
 import { Finish } from './finish.ts'
 import { restartJob } from './restart.ts'
-import { Rounds } from './rounds.ts'
+import { type Reached, Rounds } from './rounds.ts'
 
 /** Searches over causal orders, with restarts, for any number of variables. docs/methods.md describes it. */
 export const searchOrder: Method = async (problem, options, work) => {
@@ -18,6 +18,8 @@ export const searchOrder: Method = async (problem, options, work) => {
   const start = options.start && startGraph(problem, options.start)
   const graphOf = (parents: number[][]): Graph => ({ parents, correlated: fixed.correlated })
   const correlated = fixed.correlated.some((others, term) => others.length > 0 && !exogenous[term])
+  const offer = ({ parents, score }: Reached): boolean =>
+    finish.offer(graphOf(parents), correlated ? undefined : problem.baseScore + score)
   const explored = (): number => rounds.explored + finish.explored
   let reported = Infinity
   const report = (): void => {
@@ -30,10 +32,14 @@ export const searchOrder: Method = async (problem, options, work) => {
   try {
     const most = options.restarts ?? Infinity
     await rounds.open(start?.parents)
-    for (let offered = Infinity; ;) {
-      if (rounds.best.score < offered - 1e-6)
-        finish.offer(graphOf(rounds.best.families.map(({ parents }) => parents)))
-      offered = rounds.best.score
+    for (let round = 1, mendAt = 1, offered = Infinity; ; round++) {
+      const { leader } = rounds
+      // A search that is stopped must have a model that honours the knowledge. Mending is slow, so it grows rarer.
+      if (leader.score < offered - TIE && !offer(leader) && round >= mendAt) {
+        finish.mend(graphOf(leader.parents))
+        mendAt = 4 * round
+      }
+      offered = leader.score
       report()
       if (work.stopped() || (options.restarts === undefined ? rounds.settled : rounds.restarts >= most)) break
       await rounds.next(most - rounds.restarts)
@@ -42,13 +48,15 @@ export const searchOrder: Method = async (problem, options, work) => {
     team.close()
   }
 
-  const [best, ...rivals] = rounds.models.map(graphOf)
-  const honoured = finish.offer(best)
-  if (options.top > 1 || !honoured) for (const graph of rivals) if (!work.stopped()) finish.offer(graph)
+  const { leader, rivals } = rounds
+  const steers = !offer(leader) || correlated
+  if (options.top > 1 || steers) rivals.forEach(offer)
   if (start) finish.offer(start)
-  if (!honoured || correlated)
-    finish.steer([best, ...(start ? [start] : []), ...rivals.slice(1, 3), fixed], report)
-  if (options.top > 1 || !honoured || correlated) finish.listNeighbours()
+  if (steers) {
+    const [best, ...others] = [leader, ...rivals.slice(1, 3)].map(({ parents }) => graphOf(parents))
+    finish.steer([best, ...(start ? [start] : []), ...others, fixed], report)
+  }
+  if (options.top > 1 || steers) finish.listNeighbours()
   // The climb adds up changes; the ranking gets scores that are computed whole.
   const candidates = finish.candidates.map(({ graph }) => ({ graph, score: scoreGraph(problem, graph) }))
   return { candidates, explored: explored(), optimal: false }

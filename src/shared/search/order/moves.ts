@@ -31,8 +31,8 @@ export class Moves {
   }
 
   /**
-   * Lets an effect pass its cause in the order. Each then needs no causes but those that either had
-   * (Shachter 1986), so both choose from that small pool, and the cost does not grow with the variables.
+   * Lets an effect pass its cause in the order. Each then needs no causes but those that either had,
+   * so both choose from that small pool, and the cost does not grow with the variables.
    */
   reverse(oldCause: Family, oldEffect: Family): Reversal {
     const slot = (Math.imul(oldCause.id, 0x9e3779b1) + Math.imul(oldEffect.id, 0x85ebca6b)) >>> 16

@@ -1,7 +1,7 @@
 import { type Random, randomSource } from '../../random.ts'
 import type { Job } from '../../work.ts'
 import { Descent } from './descent.ts'
-import { type Family, type Tables, TIE } from './families.ts'
+import { type Tables, TIE } from './families.ts'
 import { firstOrder, type Opening } from './first-orders.ts'
 import { Moves } from './moves.ts'
 import { OrderedModel } from './ordered-model.ts'
@@ -37,8 +37,6 @@ export interface RestartSetup {
   deadline: number
 }
 
-/** A thread starts its cache afresh once it holds this many families, at about 200 bytes each. */
-const MOST_FAMILIES = 300_000
 const RIVALS = 2
 
 export const restartJob: Job<RestartSetup, Restart, Restarted> = {
@@ -47,7 +45,7 @@ export const restartJob: Job<RestartSetup, Restart, Restarted> = {
   start({ tables, deadline }, stopped) {
     let moves = new Moves(tables)
     return (restart) => {
-      if (moves.families.count > MOST_FAMILIES) moves = new Moves(tables)
+      if (moves.families.isFull) moves = new Moves(tables)
       return run(tables, moves, restart, () => stopped() || Date.now() > deadline)
     }
   },
@@ -59,7 +57,7 @@ function run(tables: Tables, moves: Moves, restart: Restart, stopped: () => bool
     typeof from === 'string'
       ? open(tables, moves, from, seed, stopped)
       : new OrderedModel(
-          from.map((parents, variable) => moves.families.get(variable, parents)),
+          moves.families.all(from),
           tables.exogenous,
         )
   if (!model) return { changes: undefined, rivals: [], explored: 0, work: 0 }
@@ -119,7 +117,7 @@ function open(
   const order = firstOrder(tables, opening, seed, stopped)
   if (!order) return undefined
   const later = new Uint8Array(size).fill(1)
-  const families: Family[] = fixed.parents.map((parents, variable) => moves.families.get(variable, parents))
+  const families = moves.families.all(fixed.parents)
   for (const variable of order) {
     if (stopped()) break
     if (exogenous[variable] === 0) families[variable] = moves.extend(families[variable], later)

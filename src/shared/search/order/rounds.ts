@@ -10,19 +10,25 @@ import { TUNING } from './tuning.ts'
 /** How many models beside the best are remembered, for the ranking. */
 const RIVALS = 30
 
+/** The causes of each variable, and the sum of the families' scores. */
+export interface Reached {
+  parents: number[][]
+  score: number
+}
+
 /**
  * Restarts in rounds. Every restart of a round begins at the last round's best model with a seed of its own,
  * and the results are merged in their order, so the number of threads changes nothing.
  */
 export class Rounds {
-  best: OrderedModel
   explored = 0
   restarts = 0
-  private rivals: { score: number; families: Family[] }[] = []
+  private best: OrderedModel
+  private remembered: { score: number; families: Family[] }[] = []
   private readonly tables: Tables
   private readonly team: Team<Restart, Restarted>
   private readonly random: Random
-  private readonly families: Families
+  private families: Families
   private work = 0
   /** The score at the last gain that counted, and what has been spent since. */
   private idle = { score: Infinity, work: 0, kicks: 0 }
@@ -36,13 +42,16 @@ export class Rounds {
     this.random = randomSource(seed)
     this.families = new Families(tables)
     this.measured = [...tables.exogenous.keys()].filter((variable) => !tables.exogenous[variable])
-    const required = tables.fixed.parents.map((parents, variable) => this.families.get(variable, parents))
-    this.best = new OrderedModel(required, tables.exogenous)
+    this.best = new OrderedModel(this.families.all(tables.fixed.parents), tables.exogenous)
   }
 
-  /** The causes of each variable in the best model, then in its rivals. */
-  get models(): number[][][] {
-    return [this.best, ...this.rivals].map(({ families }) => families.map(({ parents }) => parents))
+  get leader(): Reached {
+    return reached(this.best)
+  }
+
+  /** The best models that restarts have ended at or passed, best first. */
+  get rivals(): Reached[] {
+    return this.remembered.map(reached)
   }
 
   /** More restarts have stopped paying. */
@@ -64,14 +73,18 @@ export class Rounds {
   /** One more round, of at most so many restarts. */
   async next(most: number): Promise<void> {
     const { size } = this.tables
-    const from = this.best.families.map(({ parents }) => parents)
+    const from = this.leader.parents
+    if (this.families.isFull) {
+      this.families = new Families(this.tables)
+      this.best = new OrderedModel(this.families.all(from), this.tables.exogenous)
+    }
     const rugged = this.isRugged()
     const hard = rugged ? TUNING.hardIfRugged : TUNING.hardIfSmooth
     const suspects = this.suspects()
     // In a sparse model a long stretch can point the wrong way, which no local move mends but another first order may.
     const sparse = from.reduce((arcs, parents) => arcs + parents.length, 0) <= TUNING.sparse * size
     const afresh = (sparse || size <= TUNING.small) && (rugged || this.restarts === 0)
-    const count = Math.min(most, Math.max(4, Math.min(32, Math.round(size / 16))))
+    const count = Math.min(most, Math.max(TUNING.leastRound, Math.min(TUNING.mostRound, Math.round(size / 16))))
     const share = Math.max(TUNING.kicksPerRestart, Math.ceil(size / count / 2))
     const restarts = Array.from({ length: count }, (_, at): Restart => {
       const seed = this.seed()
@@ -120,8 +133,8 @@ export class Rounds {
   /** Members of a class have one score, so one model is kept for each score. */
   private remember(families: Family[]): void {
     const score = scoreOf(families)
-    if (this.rivals.some((rival) => Math.abs(rival.score - score) < TIE)) return
-    this.rivals = [...this.rivals, { score, families }].sort((a, b) => a.score - b.score).slice(0, RIVALS)
+    if (this.remembered.some((rival) => Math.abs(rival.score - score) < TIE)) return
+    this.remembered = [...this.remembered, { score, families }].sort((a, b) => a.score - b.score).slice(0, RIVALS)
   }
 
   /** A wrong order shows as triangles of arcs, which make up for it. Lists the corners of each. */
@@ -158,4 +171,8 @@ export class Rounds {
   private seed(): number {
     return this.random.integer(2 ** 31)
   }
+}
+
+function reached({ families, score }: { families: Family[]; score: number }): Reached {
+  return { parents: families.map(({ parents }) => parents), score }
 }

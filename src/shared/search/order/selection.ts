@@ -10,7 +10,7 @@ const FREE = 1
 const REQUIRED = 2
 
 /**
- * Chooses a variable's causes from a small pool, by the sweep operator (Goodnight 1979). Once some members
+ * Chooses a variable's causes from a small pool, by the sweep operator. Once some members
  * are swept in, the cells of any other member hold its regression on them, and the effect of moving one in or
  * out is read off in constant time.
  */

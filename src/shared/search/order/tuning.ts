@@ -20,7 +20,10 @@ export const TUNING = {
   hardIfRugged: 0.3,
   /** The share of kicks that go to the corners of triangles. */
   suspicion: 0.3,
-  kicksPerRestart: 16,
+  /** A round has a restart for every 16 variables, within these bounds, and each has at least so many kicks. */
+  leastRound: 8,
+  mostRound: 32,
+  kicksPerRestart: 8,
   /** Restarts from other first orders are for models of so few variables, or so few arcs for each. */
   small: 30,
   sparse: 3.5,
