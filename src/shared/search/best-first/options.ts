@@ -15,7 +15,7 @@ export type Weights = Record<Weight, number>
 export const presetSchema = z.enum(['layered', 'flat', 'regression'])
 export type Preset = z.infer<typeof presetSchema>
 
-/** The record of which models have been visited then takes about 100 MB. */
+/** The record of the models that have been visited then takes under 200 MB. */
 export const MOST_MODELS = 4_000_000
 export const MOST_WEIGHT = 1000
 

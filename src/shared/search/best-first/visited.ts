@@ -3,7 +3,7 @@ import { randomSource } from '../../random.ts'
 const RANGE = 2 ** 52
 
 /**
- * The models that have been visited, 16 to 32 bytes each. A model is known by the sum of its arcs' random 52-bit
+ * The models that have been visited. A model is known by the sum of its arcs' random 52-bit
  * codes, whatever the order in which they were added.
  */
 export class Visited {
