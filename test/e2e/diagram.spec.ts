@@ -106,6 +106,16 @@ test('a diagram is explored by pointer and by keyboard, and comes back as it was
     await app.quit()
     const again = await launch(file('fires.sewall'))
     await expect.poll(() => picture(again.page)).toEqual(left)
+
+    // Tidying sends the dragged variable back, and it glides there with its arcs.
+    await again.page.evaluate(() =>
+      addEventListener('transitionrun', ({ propertyName }) =>
+        document.body.toggleAttribute(`data-moved-${propertyName}`, true),
+      ),
+    )
+    await button(again.page, 'More diagram actions').click()
+    await choose(again.page, 'Tidy the layout')
+    await expect(again.page.locator('body[data-moved-transform][data-moved-d]')).toHaveCount(1)
   })
 })
 

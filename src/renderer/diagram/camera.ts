@@ -14,7 +14,7 @@ export interface Camera {
   reveal(box: Box): void
 }
 
-export const MOVE_MILLISECONDS = 320
+const MOVE_MILLISECONDS = 320
 export const ZOOM_STEP = 1.3
 const PADDING = 4
 const LARGEST_FIT = 1.45

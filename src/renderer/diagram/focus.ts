@@ -10,7 +10,7 @@ import {
 } from '#shared/diagram/focus.ts'
 
 /** The window draws no more variables than this at once, so that it never stalls. */
-export const DRAWN_LIMIT = 250
+const DRAWN_LIMIT = 250
 
 interface Chosen {
   /** Undefined for the whole model. */

@@ -13,10 +13,6 @@ export function useExported(panels: readonly Panel[], note: string): void {
   }, [panels, note])
 }
 
-export function useHasPicture(): boolean {
-  return useOnScreen(({ panels }) => panels !== undefined)
-}
-
 /** The diagram as it stands on screen, with its typeface embedded so that it looks the same in any viewer. */
 export async function onScreenPicture(): Promise<Picture | undefined> {
   const { panels, note } = useOnScreen.getState()

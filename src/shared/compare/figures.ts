@@ -47,7 +47,7 @@ export function unionOf(figures: readonly Figure[]): Figure {
 
 export type Change = 'added' | 'removed' | 'reversed' | 'changed'
 
-export function changeOf(before: FigureArc | undefined, after: FigureArc | undefined): Change | undefined {
+function changeOf(before: FigureArc | undefined, after: FigureArc | undefined): Change | undefined {
   if (!before || !after) return before ? 'removed' : after && 'added'
   if (claimOf(before) !== claimOf(after))
     return isDirected(before) && isDirected(after) ? 'reversed' : 'changed'

@@ -19,7 +19,7 @@ export function bowed(start: Point, end: Point, first: number, second: number): 
   return [start, aside(inset(first), first), aside(1 - inset(second), second), end]
 }
 
-export function pointAt([a, b, c, d]: Curve, t: number): Point {
+function pointAt([a, b, c, d]: Curve, t: number): Point {
   const s = 1 - t
   return {
     x: s * s * (s * a.x + 3 * t * b.x) + t * t * (3 * s * c.x + t * d.x),

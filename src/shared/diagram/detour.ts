@@ -14,18 +14,16 @@ import {
  * The shortest way round the obstacles' corners, `margin` clear of them, with its bends rounded: A* on the
  * visibility graph. Undefined where the user has walled a variable in.
  */
-export function detour(
-  start: Point,
-  end: Point,
-  obstacles: readonly Box[],
-  margin: number,
-): Curve[] | undefined {
+export function detour(start: Box, end: Box, obstacles: readonly Box[], margin: number): Curve[] | undefined {
   const walls = obstacles.map((box) => grown(box, margin - 1))
   const corners = obstacles
     .flatMap((box) => cornersOf(grown(box, margin)))
-    .filter((corner) => !walls.some((wall) => contains(wall, corner)))
-  const open = new Map([[start, { travelled: 0, way: [start] }]])
-  const unvisited = new Set([end, ...corners])
+    .filter(
+      (corner) =>
+        ![...walls, grown(start, margin), grown(end, margin)].some((wall) => contains(wall, corner)),
+    )
+  const open = new Map<Point, { travelled: number; way: Point[] }>([[start, { travelled: 0, way: [start] }]])
+  const unvisited = new Set<Point>([end, ...corners])
   while (open.size > 0) {
     const promise = ([point, { travelled }]: [Point, { travelled: number }]): number =>
       travelled + distance(point, end)
@@ -36,8 +34,9 @@ export function detour(
     for (const next of unvisited) {
       const total = travelled + distance(point, next) + BEND_COST
       if (total >= (open.get(next)?.travelled ?? Infinity)) continue
-      if (!walls.some((wall) => segmentEnters(point, next, wall, wall)))
-        open.set(next, { travelled: total, way: [...way, next] })
+      const enters = (wall: Box): boolean => segmentEnters(point, next, wall, wall)
+      const ownBox = (point !== start && enters(start)) || (next !== end && enters(end))
+      if (!ownBox && !walls.some(enters)) open.set(next, { travelled: total, way: [...way, next] })
     }
   }
   return undefined

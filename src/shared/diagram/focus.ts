@@ -26,7 +26,7 @@ export function centresOf({ variables, arcs }: Figure): string[] {
  * The variables that may cause `starts` or be their effects, with `starts` first and then by distance and
  * strength. An undecided arc is followed either way.
  */
-export function relatives(arcs: readonly FigureArc[], starts: readonly string[], reach: Reach): string[] {
+function relatives(arcs: readonly FigureArc[], starts: readonly string[], reach: Reach): string[] {
   const strongestFirst = arcs.filter(({ kind }) => kind === 'cause').sort((a, b) => b.strength - a.strength)
   const steps = new Map<string, number>()
   for (const way of reach === 'both' ? ['causes', 'effects'] : [reach]) {

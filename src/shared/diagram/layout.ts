@@ -1,6 +1,6 @@
 import { byName } from '../text.ts'
 import { type Figure, type FigureVariable, isDirected } from './figure.ts'
-import { grown, overlaps, type Point, type Size } from './geometry.ts'
+import type { Point, Size } from './geometry.ts'
 import { type Cell, collides, type Grid, moveTo, type Slot } from './grid.ts'
 import { layersOf, sketch } from './layers.ts'
 import { BAND_GAP, gridFor, type Plan } from './plan.ts'
@@ -115,18 +115,22 @@ export function tightened({ box, pitch, positions }: Layout): Layout {
   }
 }
 
-/** Puts variables where the user dragged them. Any other that would be covered steps aside. */
+/** Puts variables where the user dragged them. Any that would be covered steps aside, unless it was dragged later. */
 export function withPositions(layout: Layout, chosen: readonly Position[]): Layout {
   const pinned = chosen.filter(({ variable }) => layout.positions.has(variable))
   if (pinned.length === 0) return layout
   const { box, pitch } = layout
-  const positions = new Map<string, Point>(pinned.map(({ variable, x, y }) => [variable, { x, y }]))
-  const covered = (point: Point): boolean =>
-    [...positions.values()].some((other) => overlaps(grown({ ...point, ...box }, 10), { ...other, ...box }))
-  const free = [...layout.positions].filter(([name]) => !positions.has(name))
-  const displaced = free.filter(([, point]) => covered(point))
-  for (const entry of free) if (!displaced.includes(entry)) positions.set(...entry)
-  for (const [name, { x, y }] of displaced) {
+  const wanted = new Map<string, Point>(pinned.toReversed().map(({ variable, x, y }) => [variable, { x, y }]))
+  for (const [name, point] of layout.positions) if (!wanted.has(name)) wanted.set(name, point)
+  const positions = new Map<string, Point>()
+  const covered = ({ x, y }: Point): boolean => {
+    for (const other of positions.values())
+      if (Math.abs(other.x - x) < box.width + 10 && Math.abs(other.y - y) < box.height + 10) return true
+    return false
+  }
+  for (const [name, point] of wanted) if (!covered(point)) positions.set(name, point)
+  for (const [name, { x, y }] of wanted) {
+    if (positions.has(name)) continue
     let offset = 0
     while (covered({ x, y: y + offset })) offset = offset > 0 ? -offset : pitch.height - offset
     positions.set(name, { x, y: y + offset })

@@ -183,13 +183,23 @@ test('two causes by two outcomes, with 40-character names, keep their labels apa
 })
 
 test('an arc finds its way round a wall of variables', () => {
-  const wall = Array.from({ length: 13 }, (_, at) => ({ variable: `w${at}`, x: 200, y: 48 * (at - 6) }))
+  const wall = Array.from({ length: 13 }, (_, at) => ({ variable: `w${at}`, x: 200, y: 57 * (at - 6) }))
   const figure = figureOf(modelOf('a>b', ['a', 'b', ...wall.map(({ variable }) => variable)]))
   const layout = withPositions(layOut(figure), [
     ...wall,
     { variable: 'a', x: 0, y: 0 },
     { variable: 'b', x: 400, y: 0 },
   ])
+  expect(faultsOf(sceneOf(figure, layout))).toEqual([])
+})
+
+test('of two variables dropped on one spot, the later stays and the other steps aside', () => {
+  const figure = bare('a>b b>c')
+  const layout = withPositions(
+    layOut(figure),
+    ['a', 'c'].map((variable) => ({ variable, x: 50, y: 300 })),
+  )
+  expect(layout.positions.get('c')).toEqual({ x: 50, y: 300 })
   expect(faultsOf(sceneOf(figure, layout))).toEqual([])
 })
 
