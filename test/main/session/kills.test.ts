@@ -24,15 +24,18 @@ mkdirSync(OUT, { recursive: true })
 const outDir = mkdtempSync(join(OUT, 'writer-'))
 afterAll(() => rmSync(outDir, { recursive: true }))
 
-/** Kills the writer this long after it is under way, and returns what it had reported as saved. */
-async function killWriter(args: string[], delay: number) {
+/** Kills the writer `delay` ms after it has printed this many lines, and returns what it reported as saved. */
+async function killWriter(args: string[], lines: number, delay: number) {
   const child = spawn(process.execPath, [join(outDir, 'writer.js'), ...args], {
     stdio: ['ignore', 'pipe', 'inherit'],
     env: { ...process.env, NODE_COMPILE_CACHE: file('compiled') },
   })
   let output = ''
-  child.stdout.once('data', () => setTimeout(() => child.kill('SIGKILL'), delay))
-  child.stdout.on('data', (text) => (output += text))
+  let timer: NodeJS.Timeout | undefined
+  child.stdout.on('data', (text) => {
+    output += text
+    if (output.split('\n').length > lines) timer ??= setTimeout(() => child.kill('SIGKILL'), delay)
+  })
   expect((await once(child, 'close'))[1]).toBe('SIGKILL')
   return output
     .split('\n')
@@ -56,7 +59,12 @@ test(`killed ${KILLS} times while saving, importing and searching, a session los
 
   for (let kill = 0; kill < KILLS; kill++) {
     const activity = ACTIVITIES[kill % ACTIVITIES.length]
-    const saved = await killWriter([path, log, activity], random.uniform() * LATEST_KILL_MS)
+    // Every fourth writer gets to save something first, however slow the machine.
+    const saved = await killWriter(
+      [path, log, activity],
+      kill % 4 === 0 ? 2 : 1,
+      random.uniform() * LATEST_KILL_MS,
+    )
     if (existsSync(`${path}-journal`)) seen.unfinishedTransactions++
     if (activity === 'save') seen.save = Number(saved.at(-1) ?? seen.save)
     if (activity === 'search') seen.runs.push(...saved.map(Number))
