@@ -29,8 +29,7 @@ export function findDependents(moments: Moments, order: readonly number[]): Depe
     let left = 1
     for (let place = 0; place < basis.length; place++) {
       const earlier = place * width
-      let sum = correlation[index * size + basis[place]]
-      for (let k = 0; k < place; k++) sum -= factor[row + k] * factor[earlier + k]
+      const sum = correlation[index * size + basis[place]] - dotOfRows(factor, row, earlier, place)
       factor[row + place] = sum / factor[earlier + place]
       left -= factor[row + place] ** 2
     }
@@ -44,6 +43,19 @@ export function findDependents(moments: Moments, order: readonly number[]): Depe
     }
   }
   return dependents
+}
+
+/** Four running sums, which the processor can keep going at once: this is most of the work on wide data. */
+function dotOfRows(matrix: Float64Array, one: number, other: number, length: number): number {
+  let [a, b, c, d, k] = [0, 0, 0, 0, 0]
+  for (; k + 3 < length; k += 4) {
+    a += matrix[one + k] * matrix[other + k]
+    b += matrix[one + k + 1] * matrix[other + k + 1]
+    c += matrix[one + k + 2] * matrix[other + k + 2]
+    d += matrix[one + k + 3] * matrix[other + k + 3]
+  }
+  for (; k < length; k++) a += matrix[one + k] * matrix[other + k]
+  return a + b + c + d
 }
 
 /** The members of the basis that have a weight in the row after it. */

@@ -36,6 +36,8 @@ export interface ColumnDescription {
   /** It is a computed column, with this formula. */
   formula?: string
   role: Role
+  /** It has no causes: it was set, or the tiers leave it none. */
+  exogenous?: boolean
   /** What it looks like, where the user has not said; otherwise `role`. */
   guessedRole: Role
   /** Why the two differ, as a clause. */
@@ -53,6 +55,7 @@ export function describeColumns(
   const selection = selectColumns(frame, settings, knowledge)
   const decided = new Set(settings.columns.flatMap(({ column, use }) => (use ? column : [])))
   const guesses = guessRoles(selection, knowledge, decided)
+  const exogenous = new Set(setVariables(selection.used, knowledge).map(({ name }) => name))
   const figure = (value: number): number | null => (Number.isFinite(value) ? value : null)
   return frame.columns.map(({ column, name, kind, values, levels, sources, formula }) => {
     const exclusion = selection.aside.get(name)
@@ -76,6 +79,7 @@ export function describeColumns(
       ...(levels && { levels: levels.slice(0, MOST_LISTED), levelCount: levels.length }),
       ...(sources && { formula }),
       role,
+      exogenous: exogenous.has(name),
       guessedRole: guess?.role ?? role,
       ...(guess && { guessReason: guess.why }),
     }

@@ -3,9 +3,9 @@ import { fixed, listed } from '../text.ts'
 import type { Frame, FrameColumn } from './frame.ts'
 import { labelReason, wordsOf } from './identifiers.ts'
 import { correlationOf, momentsOf } from './moments.ts'
-import { profileOf } from './profile.ts'
+import { FEW_LEVELS, profileOf } from './profile.ts'
 import type { Role } from './roles.ts'
-import { completeRows, groupRows, groupSizes, hasMissing, pick } from './rows.ts'
+import { completeRows, hasMissing, pick } from './rows.ts'
 
 export interface Guess {
   role: Role
@@ -21,8 +21,10 @@ const SUMMARY_WORDS = /^(p50|p9\d+|mean|avg|average|median|min|max|best|final|la
 const NEAR_COPY = 0.98
 /** Enough for a column whose name differs only in the statistic, such as p99 beside the mean. */
 const NEAR_NAMESAKE = 0.7
-/** Guesses look at no more columns than this for crossing, and at no more rows of a long log. */
+/** Crossing is judged among no more columns than this, and on no more rows times pairs. */
 const MOST_CROSSED = 40
+const MOST_COUNTED = 50_000_000
+/** A near copy shows within this many rows. */
 const MOST_ROWS = 20_000
 
 const designs = new WeakMap<Frame, Map<FrameColumn, string>>()
@@ -50,7 +52,9 @@ function findDesigned(frame: Frame): Map<FrameColumn, string> {
   const crossings = new Map(
     even.map((column) => [
       column,
-      stepped.filter((other) => other !== column).map((other) => crossing(column, other)),
+      stepped
+        .filter((other) => other !== column)
+        .map((other) => crossing(column, other, MOST_COUNTED / (even.length * stepped.length))),
     ]),
   )
   for (const [column, withOthers] of crossings) {
@@ -72,19 +76,37 @@ function findDesigned(frame: Frame): Map<FrameColumn, string> {
   return designed
 }
 
-function levelCounts({ values }: FrameColumn): Float64Array {
-  return groupSizes(groupRows([values.filter((value) => !Number.isNaN(value))]))
+interface Levels {
+  /** Each row's place among the distinct values; 255 where it has none. */
+  codes: Uint8Array
+  counts: Float64Array
+}
+
+const coded = new WeakMap<Float64Array, Levels>()
+
+function levelsOf({ values }: FrameColumn): Levels {
+  const known = coded.get(values)
+  if (known) return known
+  const distinct = profileOf(values).distinct!
+  const levels = { codes: new Uint8Array(values.length), counts: new Float64Array(distinct.length) }
+  for (let row = 0; row < values.length; row++) {
+    const code = distinct.indexOf(values[row])
+    levels.codes[row] = code
+    if (code >= 0) levels.counts[code]++
+  }
+  coded.set(values, levels)
+  return levels
 }
 
 /** The rows at the commonest level over those at the rarest. */
 function unevenness(column: FrameColumn): number {
-  const counts = levelCounts(column)
+  const { counts } = levelsOf(column)
   return Math.max(...counts) / Math.min(...counts)
 }
 
 /** Chosen values repeat and leave gaps between them, where counts and rounded measurements fill their range. */
 function isGrid(column: FrameColumn, distinct: readonly number[]): boolean {
-  const counts = levelCounts(column)
+  const { counts } = levelsOf(column)
   if (counts.filter((count) => count === 1).length > 0.15 * counts.length) return false
   const isWhole = (value: number): boolean => Math.abs(value - Math.round(value)) < 1e-6
   let resolution = 1
@@ -102,21 +124,29 @@ function isGrid(column: FrameColumn, distinct: readonly number[]): boolean {
 function crossing(
   column: FrameColumn,
   other: FrameColumn,
+  rows: number,
 ): { other: FrameColumn; p: number; exactly: boolean } {
-  const complete = completeRows([column.values, other.values])
-  const rows = complete.length > MOST_ROWS ? complete.subarray(0, MOST_ROWS) : complete
-  const [one, two] = [column, other].map(({ values }) => groupRows([pick(values, rows)]))
-  const [oneSizes, twoSizes] = [one, two].map(groupSizes)
-  const cells = new Float64Array(one.count * two.count)
-  rows.forEach((_, row) => cells[one.groups[row] * two.count + two.groups[row]]++)
-  const chiSquare = cells.reduce((sum, count, cell) => {
-    const expected = (oneSizes[Math.floor(cell / two.count)] * twoSizes[cell % two.count]) / rows.length
-    return sum + (count - expected) ** 2 / expected
-  }, 0)
-  const df = (one.count - 1) * (two.count - 1)
+  const [one, two] = [column, other].map((each) => levelsOf(each).codes)
+  const cells = new Float64Array(FEW_LEVELS * FEW_LEVELS)
+  for (let row = 0; row < Math.min(rows, one.length); row++)
+    if (one[row] < FEW_LEVELS && two[row] < FEW_LEVELS) cells[one[row] * FEW_LEVELS + two[row]]++
+  const [across, down] = [new Float64Array(FEW_LEVELS), new Float64Array(FEW_LEVELS)]
+  cells.forEach((count, cell) => {
+    across[Math.floor(cell / FEW_LEVELS)] += count
+    down[cell % FEW_LEVELS] += count
+  })
+  const total = across.reduce((sum, count) => sum + count, 0)
+  let [chiSquare, empty] = [0, false]
+  cells.forEach((count, cell) => {
+    const expected = (across[Math.floor(cell / FEW_LEVELS)] * down[cell % FEW_LEVELS]) / total
+    if (!(expected > 0)) return
+    chiSquare += (count - expected) ** 2 / expected
+    empty ||= count === 0
+  })
+  const df = total > 0 ? (across.filter(Boolean).length - 1) * (down.filter(Boolean).length - 1) : 0
   if (df < 1) return { other, p: 0, exactly: false }
   const p = chiSquareTail(chiSquare, df)
-  return { other, p, exactly: p > 0.995 && !cells.includes(0) }
+  return { other, p, exactly: p > 0.995 && !empty }
 }
 
 /** The last column whose name sounds like a result, or else the last number. */

@@ -36,15 +36,14 @@ export function deviationsOf({ names, covariance }: Moments): Float64Array {
 /** Row by row. A variable without variance, as in an unlucky resample, correlates with nothing. */
 export function correlationOf(moments: Moments): Float64Array {
   const size = moments.names.length
+  const { covariance } = moments
   const scales = deviationsOf(moments).map((deviation) => (deviation > 0 ? 1 / deviation : 0))
   const correlation = new Float64Array(size * size)
   for (let row = 0; row < size; row++) {
+    // Multiplying the scales first keeps the result exactly symmetric.
+    for (let column = 0; column < size; column++)
+      correlation[row * size + column] = covariance[row * size + column] * (scales[row] * scales[column])
     correlation[row * size + row] = 1
-    for (let column = 0; column < row; column++) {
-      const value = moments.covariance[row * size + column] * scales[row] * scales[column]
-      correlation[row * size + column] = value
-      correlation[column * size + row] = value
-    }
   }
   return correlation
 }

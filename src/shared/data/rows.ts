@@ -45,6 +45,8 @@ export function groupRows(columns: readonly (Float64Array | Int32Array)[]): Grou
   let count = Math.min(1, rows)
   for (const values of columns) {
     if (count === rows) break
+    if (values instanceof Float64Array && allDiffer(values))
+      return { groups: groups.map((_, row) => row), count: rows }
     const codes = new Map<number, number>()
     const split = new Map<number, number>()
     for (let row = 0; row < rows; row++)
@@ -52,6 +54,12 @@ export function groupRows(columns: readonly (Float64Array | Int32Array)[]): Grou
     count = split.size
   }
   return { groups, count }
+}
+
+/** Sorting shows this far sooner than a table of a million values would. */
+function allDiffer(values: Float64Array): boolean {
+  if (profileOf(values).distinct) return false
+  return values.toSorted().every((value, row, sorted) => row === 0 || value > sorted[row - 1])
 }
 
 function codeOf(codes: Map<number, number>, key: number): number {

@@ -179,9 +179,13 @@ function selectForward(
   for (;;) {
     let best: { bundle: Bundle; basis: WeightedBasis; gain: number } | undefined
     const before = unexplained(added) + (response.within ?? 0)
+    const left = added.residual(residual)
     for (const bundle of bundles) {
       const fresh = bundle.terms.filter(({ name }) => !present.has(name))
       if (fresh.length === 0 || chosen.some(({ slot }) => slot === bundle.slot)) continue
+      // Most candidates are one term that explains next to nothing, which is quick to see.
+      const least = before * (1 - Math.exp(-penalty / n))
+      if (fresh.length === 1 && added.gainFrom(beyond.get(fresh[0].name)!, left) < least) continue
       const basis = added.copy()
       if (!fresh.every(({ name }) => basis.add(beyond.get(name)!))) continue
       const df = n - 1 - line.size - basis.size

@@ -20,8 +20,9 @@ export class WeightedBasis {
   }
 
   dot(one: Float64Array, other: Float64Array): number {
+    const { weights } = this
     let sum = 0
-    for (let row = 0; row < one.length; row++) sum += this.weights[row] * one[row] * other[row]
+    for (let row = 0; row < one.length; row++) sum += weights[row] * one[row] * other[row]
     return sum
   }
 
@@ -55,7 +56,15 @@ export class WeightedBasis {
 
   /** The weighted sum of squares of the residual. */
   unexplained(values: Float64Array): number {
-    return this.vectors.reduce((left, vector) => left - this.dot(values, vector) ** 2, this.dot(values, values))
+    return this.vectors.reduce(
+      (left, vector) => left - this.dot(values, vector) ** 2,
+      this.dot(values, values),
+    )
+  }
+
+  /** How much adding `values` would take from the sum of squares of `left`, a residual of this basis. */
+  gainFrom(values: Float64Array, left: Float64Array): number {
+    return this.dot(values, left) ** 2 / this.unexplained(values)
   }
 
   /** Adds a standardised vector, or what is left of one. Returns false if it is redundant. */

@@ -28,6 +28,16 @@ export function responseSentences(response: Response): string[] {
         return `${end}${withValue ? ` (${significant(y, 3)})` : ''} ${where}`
       }),
     )
+  const trends = new Set(
+    lines.map(({ lowest, highest }) =>
+      lowest.interior || highest.interior ? 0 : Math.sign(highest.x - lowest.x),
+    ),
+  )
+  const [trend] = trends
+  if (by !== undefined && !levels && !response.aim && trends.size === 1 && trend !== 0)
+    return [
+      `In the tested range, ${to} ${trend > 0 ? 'rises' : 'falls'} with ${from}; by how much depends on ${by}.`,
+    ]
   if (by === undefined) return [`In the tested range, ${to} is ${clause(lines[0], true)}.`]
   if (new Set(lines.map((line) => clause(line, false))).size === 1)
     return [`In the tested range, ${to} is ${clause(lines[0], false)}; by how much depends on ${by}.`]

@@ -96,7 +96,7 @@ export function reproductionSection(
     ...(fitOptions.estimator === 'ml' ? [] : [valueFlag('estimator', fitOptions.estimator)]),
   ]
   article.paragraph(
-    `Run this with Sewall ${version}, where DATA is the file “${subject.dataName}” of ${counted(details.rowsRead, 'row')} and ${counted(details.columns.length, 'column')}.`,
+    `Run this with Sewall ${version}, where DATA is the file of the data set “${subject.dataName}”, with ${counted(details.rowsRead, 'row')} and ${counted(details.columns.length, 'column')}.`,
     search?.result.search.stopped
       ? 'The search was stopped early, so another run may get further or less far.'
       : 'The result is the same with any number of threads.',
@@ -112,6 +112,9 @@ export function reproductionSection(
   }
   for (const { name, text } of files) {
     article.paragraph(`Save this as ${name}:`)
-    article.code(JSON.stringify(JSON.parse(text)).replaceAll('],"', '],\n "'))
+    const entries = Object.entries(JSON.parse(text) as object).map(
+      ([key, value]) => `  "${key}": ${JSON.stringify(value)}`,
+    )
+    article.code(`{\n${entries.join(',\n')}\n}`)
   }
 }

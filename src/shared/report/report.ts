@@ -7,7 +7,7 @@ import { constraintText } from '../knowledge/sentence.ts'
 import { responseSentences } from '../model/best-setting.ts'
 import { arcChanges } from '../model/changes.ts'
 import { CLOSE_CALL } from '../search/close-calls.ts'
-import { counted, fixed, listed } from '../text.ts'
+import { abridged, counted, fixed, listed } from '../text.ts'
 import { Article } from './article.ts'
 import { methodSection, reproductionSection } from './method.ts'
 import { responseSvg } from './response-svg.ts'
@@ -42,7 +42,7 @@ export function reportHtml(subject: Subject, details: Details, { version, date, 
   const day = date.toLocaleDateString('en-GB', { day: 'numeric', month: 'long', year: 'numeric' })
   const article = new Article()
   article.opening(title, `A path analysis of ${dataName} · ${name} · Sewall ${version} · ${day}`, [
-    `We analysed ${counted(data.variables.length, 'variable')} in ${rowsText(fit)}.`,
+    `The analysis covers ${counted(data.variables.length, 'variable')} in ${rowsText(fit)}.`,
     ...(fit.converged ? [...findings(subject), ...doubts(subject)] : []),
     fitVerdict(fit).text,
   ])
@@ -74,10 +74,14 @@ export function reportHtml(subject: Subject, details: Details, { version, date, 
 function dataSection(article: Article, subject: Subject, details: Details): void {
   const { data, settings } = subject
   const { rowsRead, columns } = details
+  const all = data.moments.n === rowsRead && data.variables.length === columns.length
+  const used = all
+    ? 'them all'
+    : `${counted(data.moments.n, 'row')} and ${counted(data.variables.length, 'column')}`
   article.section('Data')
   article.paragraph(
     data.hasRows
-      ? `The data have ${counted(rowsRead, 'row')} and ${counted(columns.length, 'column')}; the analysis uses ${counted(data.moments.n, 'row')} and ${counted(data.variables.length, 'column')}.`
+      ? `The data have ${counted(rowsRead, 'row')} and ${counted(columns.length, 'column')}; the analysis uses ${used}.`
       : `The data are a published matrix of ${counted(columns.length, 'variable')}, from ${counted(rowsRead, 'case')}.`,
     ...describeSettings(settings).map((sentence) => `${sentence}.`),
   )
@@ -98,12 +102,16 @@ function knowledgeSection(article: Article, { knowledge }: Subject): void {
 
 function findingsSection(article: Article, subject: Subject, details: Details): void {
   const { fit, search, outcomes } = subject
+  const coefficients = TABLES.coefficients(subject)
   article.section('Findings')
   article.paragraph(...(fit.converged ? findings(subject) : [fitVerdict(fit).text]), search && AFTER_SEARCH)
   article.list([...new Set([...(search?.result.warnings ?? []), ...fit.warnings])])
   article.table(
-    TABLES.coefficients(subject),
-    'An estimate is the change in the effect for one more unit of the cause, with its other causes held still; for ↔ it is a covariance.',
+    {
+      ...coefficients,
+      header: coefficients.header.map((title) => (title === 'Standardised' ? 'Std.' : title)),
+    },
+    'An estimate is the change in the effect for one more unit of the cause, with its other causes held still; for ↔ it is a covariance. Std. is the same in standard deviations.',
   )
   const onOutcomes = fit.effects.filter(({ to }) => outcomes.length === 0 || outcomes.includes(to))
   if (onOutcomes.some(({ indirect, range }) => indirect !== 0 || range))
@@ -157,7 +165,7 @@ function rivalsSection(article: Article, subject: Subject): void {
     article.figure(
       subjectSvg({ ...subject, name, arcs, fit }),
       name,
-      `It scores ${gap} than ${subject.name}: ${listed(changes)}.`,
+      `It scores ${gap} than ${subject.name}: ${abridged(changes)}.`,
     )
   }
 }

@@ -6,9 +6,20 @@ import { type Point, type Response, settingText } from '../model/response.ts'
 
 const [WIDTH, HEIGHT] = [320, 220]
 const FRAME = { left: 48, right: WIDTH - 12, top: 10, bottom: HEIGHT - 36 }
+const LABEL_WIDTH = 36
 const INK = '#444'
 
 const COLOURS = ['#1f62b4', '#b04e08', '#0c6e66', '#1b2024', '#a3275f', '#59636b']
+
+/** Ticks whose labels have room, the roundest first. */
+function spaced(ticks: readonly number[], place: (tick: number) => number): number[] {
+  const roundness = (tick: number): number => '0152346789'.indexOf(Math.abs(tick).toExponential(0)[0])
+  const kept: number[] = []
+  const even = ticks.length <= 7
+  for (const tick of even ? ticks : ticks.toSorted((one, other) => roundness(one) - roundness(other)))
+    if (kept.every((other) => Math.abs(place(tick) - place(other)) >= LABEL_WIDTH)) kept.push(tick)
+  return kept
+}
 
 /** A response curve or interaction plot over the data, for the report. */
 export function responseSvg(response: Response): string {
@@ -23,7 +34,7 @@ export function responseSvg(response: Response): string {
   const y = scaleLinear([Math.min(...ys), Math.max(...ys)], [FRAME.bottom, FRAME.top]).nice(5)
   const xTicks = levels
     ? xs.filter((_, at) => at % Math.ceil(xs.length / 6) === 0)
-    : x.ticks(4).filter((tick) => x.tickFormat(4)(tick) !== '')
+    : spaced(x.ticks(logScale ? 8 : 5), x)
   const place = (point: Point): { cx: string; cy: string } => ({
     cx: x(point.x).toFixed(1),
     cy: y(point.y).toFixed(1),

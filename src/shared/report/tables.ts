@@ -2,8 +2,10 @@ import { ROLE_LABELS } from '../data/roles.ts'
 import type { Cell, ResultTable } from '../formats/table.ts'
 import { arcChanges, marksText } from '../model/changes.ts'
 import { arcsOfNote, collapseArcs } from '../model/terms.ts'
-import { fixed, pValue, signed, significant, whole } from '../text.ts'
+import { abridged, fixed, pValue, signed, significant, whole } from '../text.ts'
 import type { Details, Subject } from './subject.ts'
+
+const MOST_CHANGES = 3
 
 type Figure = number | null | undefined
 
@@ -99,7 +101,7 @@ function rankingTable({ search, data, arcs, fit, score }: Subject): ResultTable 
     cell(model.score - models[0].score, (gap) => signed(gap, 1)),
     count(collapseArcs(model.arcs, data.terms).length),
     decimals(model.fit.indices.rmsea, 3),
-    arcChanges(models[0].arcs, model.arcs, data.terms).join(', '),
+    abridged(arcChanges(models[0].arcs, model.arcs, data.terms), MOST_CHANGES),
   ])
   return {
     title: 'Ranked models',
@@ -109,11 +111,11 @@ function rankingTable({ search, data, arcs, fit, score }: Subject): ResultTable 
 }
 
 function columnsTable(_: Subject, { columns }: Details): ResultTable {
-  const rows = columns.map(({ name, kind, levelCount, role, used, reason, missing, mean, sd }) => [
+  const rows = columns.map(({ name, kind, levelCount, role, exogenous, used, reason, missing, mean, sd }) => [
     name,
     levelCount === undefined ? kind : `${levelCount} ${kind === 'ordered' ? 'ordered ' : ''}levels`,
     used
-      ? role === 'set'
+      ? role === 'set' || exogenous
         ? 'Set'
         : role === 'measured'
           ? 'Measured'
