@@ -15,6 +15,7 @@ import { scoreGraph } from '#shared/search/score.ts'
 import { soloWork } from '#shared/work.ts'
 import { dataFrom, randomData, randomKnowledge, searchOptions, unlessRefused } from '../../support/beliefs.ts'
 import { Judge } from '../../support/judge.ts'
+import { modelOf } from '../../support/models.ts'
 
 const search = (data: DataSummary, knowledge: Knowledge = [], options: Partial<SearchOptions> = {}) =>
   findModels(data, knowledge, searchOptions(options))
@@ -87,6 +88,14 @@ describe('the search for hidden common causes', () => {
     for (const { models } of doubted)
       expect(models[0].arcs.some(({ closeCall, mayBeHidden }) => closeCall && mayBeHidden)).toBe(true)
     expect(misled.length).toBeLessThanOrEqual(2)
+  })
+
+  it('also climbs from a model that the user gives', async () => {
+    const data = dataFrom('x>a y>b a~b', ['x', 'y', 'a', 'b'], 1000)
+    const start = modelOf('x>a y>b a~b').arcs
+    const [plain, started] = [await search(data), await search(data, [], { start })]
+    expect(started.search.explored).toBeGreaterThan(plain.search.explored)
+    expect(started.models[0].score).toBeCloseTo(plain.models[0].score, 6)
   })
 
   it('returns the first stage’s result once it is stopped', async () => {

@@ -1,11 +1,13 @@
 import { violation } from '../../knowledge/check.ts'
 import { arcCount } from '../../model/graph.ts'
+import type { Arc } from '../../model/model.ts'
 import { randomSource } from '../../random.ts'
 import type { Work } from '../../work.ts'
 import type { Candidate, Found, SearchStep } from '../method.ts'
 import type { SearchOptions } from '../options.ts'
 import type { Problem } from '../problem.ts'
 import { scoreGraph } from '../score.ts'
+import { startGraph } from '../start.ts'
 import { Climb, type ClimbRules } from './climb.ts'
 import { Doubts, NOTABLE_GAIN } from './doubts.ts'
 import { type Finalist, Finalists } from './finalists.ts'
@@ -70,6 +72,7 @@ export async function searchHidden(
   const pairs = (open.length * (open.length - 1)) / 2
   const climbs = starts.slice(0, pairs > 3 ? STARTS : 1)
   const restarts = Math.min(RESTARTS.most, RESTARTS.perPair * pairs) / climbs.length
+  if (options.start) climbFromDrawn(problem, options.start, rules)
   let covered = false
   for (const start of climbs) {
     if (rules.halted()) break
@@ -97,6 +100,18 @@ export async function searchHidden(
     doubted,
     warnings: [...(first.warnings ?? []), ...warnings, ...(covered || work.stopped() ? [] : [UNCOVERED])],
   }
+}
+
+/** Climbs from the user's model, whose correlation arcs the first stage left out. */
+function climbFromDrawn(problem: Problem, arcs: readonly Arc[], rules: ClimbRules): void {
+  const climb = new Climb(problem, startGraph(problem, arcs), rules)
+  for (const { from, to } of arcs.filter(({ kind }) => kind === 'correlation')) {
+    const [one, other] = [from, to].map((name) => problem.names.indexOf(name))
+    const move = one >= 0 && other >= 0 ? climb.moves(one, other).find(addsCorrelation) : undefined
+    const change = move ? climb.change(move) : Infinity
+    if (move && change < Infinity) climb.take(move, change)
+  }
+  if (Number.isFinite(climb.score)) climb.descend(problem.names.keys())
 }
 
 /** The variables that may share a hidden cause with another. */
