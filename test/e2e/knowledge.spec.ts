@@ -89,6 +89,12 @@ test('tiers, the grid and the list edit one knowledge, with conflicts, undo, pri
     await app.expectAccessible()
   })
 
+  await test.step('an arc of the preview offers the same', async () => {
+    await page.getByRole('button', { name: /^plans → finishTime/ }).press('m')
+    await page.getByRole('menuitem', { name: 'Require plans → finishTime' }).click()
+    await expect(cell(page, 'plans → finishTime')).toHaveAttribute('title', /Stated: plans directly causes/)
+  })
+
   await test.step('the list has switches, notes, tests and prices', async () => {
     await tab(page, 'List')
     const forbidden = belief(page, 'windSpeed does not directly cause fireline')

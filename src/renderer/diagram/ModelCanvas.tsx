@@ -23,7 +23,7 @@ import { FindVariable } from './FindVariable.tsx'
 import { useFocus } from './focus.ts'
 import { isArc, type Item, keyOf } from './items.ts'
 import { Legend } from './Legend.tsx'
-import { menuFor } from './menus.ts'
+import { menuFor, partnerOf } from './menus.ts'
 import { useExported } from './on-screen.ts'
 import { SceneView } from './SceneView.tsx'
 
@@ -54,12 +54,6 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
   const editing = useEditing(model)
   const [menu, setMenu] = useState<OpenMenu>()
   const [sought, setSought] = useState<{ key: string }>()
-
-  function partnerOf(item: Item): string | undefined {
-    const { selection } = useStore.getState()
-    if (selection?.kind !== 'pair') return selection?.kind === 'variable' ? selection.variable : undefined
-    return !isArc(item) && item.name === selection.from ? selection.to : selection.from
-  }
 
   function focusOn(variable: string): void {
     focus.focusOn(variable)

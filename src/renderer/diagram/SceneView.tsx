@@ -16,6 +16,7 @@ import type { Arc } from '#shared/model/model.ts'
 import { select, useStore } from '../state/store.ts'
 import { useSize } from '../ui/size.ts'
 import { type Camera, ZOOM_STEP } from './camera.ts'
+import { ContextMenu, type OpenMenu } from './ContextMenu.tsx'
 import { type DragActions, useDragging } from './drag.ts'
 import { Drawing, SCREEN } from './Drawing.tsx'
 import {
@@ -30,6 +31,7 @@ import {
   setHovered,
   useHovered,
 } from './items.ts'
+import { knowledgeMenuFor } from './menus.ts'
 import { ARROWS, nextItem, readingOrder } from './keys.ts'
 import { ArcMark, LabelMark, NodeMark } from './Marks.tsx'
 import './diagram.css'
@@ -59,7 +61,18 @@ const NUDGE = 12
 
 /** A scene that can be zoomed, panned, pointed at and walked with the keyboard. */
 export function SceneView(props: SceneViewProps): ReactElement {
-  const { scene, label, camera, bounds = scene.bounds, wheel = false, lit, onMenu, onMove, onConnect } = props
+  const {
+    scene,
+    label,
+    camera,
+    bounds = scene.bounds,
+    wheel = false,
+    lit,
+    onMenu = offerKnowledge,
+    onMove,
+    onConnect,
+  } = props
+  const [menu, setMenu] = useState<OpenMenu>()
   const [frame, size] = useSize<HTMLDivElement>()
   const svg = useRef<SVGSVGElement>(null)
   const stage = useRef<SVGGElement>(null)
@@ -103,11 +116,16 @@ export function SceneView(props: SceneViewProps): ReactElement {
     if (item) elementOf(item)?.focus({ preventScroll: true })
   }
 
+  function offerKnowledge(item: Item | undefined, at: Point): void {
+    const groups = item ? knowledgeMenuFor(item) : []
+    if (groups.length > 0) setMenu({ label: 'Knowledge', groups, at })
+  }
+
   function onContextMenu(event: MouseEvent): void {
     event.preventDefault()
     const item = itemAt(scene, event.target)
     if (item) elementOf(item)?.focus({ preventScroll: true })
-    onMenu?.(item, { x: event.clientX, y: event.clientY })
+    onMenu(item, { x: event.clientX, y: event.clientY })
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -125,7 +143,7 @@ export function SceneView(props: SceneViewProps): ReactElement {
     else if (key === '0') camera.fit()
     else if (key === 'm' || key === 'ContextMenu' || (key === 'F10' && event.shiftKey)) {
       const { x, y, width, height } = elementOf(item)!.getBoundingClientRect()
-      onMenu?.(item, { x: x + width / 2, y: y + height / 2 })
+      onMenu(item, { x: x + width / 2, y: y + height / 2 })
     } else if (!arrow) return props.onKey?.(item, key, event.shiftKey)
     event.preventDefault()
   }
@@ -184,6 +202,7 @@ export function SceneView(props: SceneViewProps): ReactElement {
           ))}
         </g>
       </svg>
+      {menu && <ContextMenu {...menu} onClose={() => setMenu(undefined)} />}
     </div>
   )
 }

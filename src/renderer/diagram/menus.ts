@@ -1,6 +1,8 @@
 import { ArrowLeftRight, ArrowRight, Crosshair, Spline, Trash2 } from 'lucide-react'
 import { type Arc, arcText } from '#shared/model/model.ts'
 import { pairActions } from '../knowledge/actions.ts'
+import { areInUse } from '../knowledge/changes.ts'
+import { useStore } from '../state/store.ts'
 import type { MenuAction, MenuGroup } from '../ui/overlays.tsx'
 import type { Editing } from './editing.ts'
 import { isArc, type Item } from './items.ts'
@@ -11,6 +13,23 @@ export interface MenuContext {
   /** The selected variable, with which another forms a pair. */
   partner?: string
   focusOn(variable: string): void
+}
+
+export function partnerOf(item: Item): string | undefined {
+  const { selection } = useStore.getState()
+  if (selection?.kind !== 'pair') return selection?.kind === 'variable' ? selection.variable : undefined
+  return !isArc(item) && item.name === selection.from ? selection.to : selection.from
+}
+
+/** The menu of a diagram that cannot be edited: what may be stated of an arc or a pair of the current data set. */
+export function knowledgeMenuFor(item: Item): MenuGroup[] {
+  const from = isArc(item) ? item.from : partnerOf(item)
+  const to = isArc(item) ? item.to : item.name
+  if (from === undefined || from === to || !areInUse([from, to])) return []
+  const actions = isArc(item)
+    ? pairActions(item, item.head !== 'none')
+    : pairActions({ from, to, kind: 'cause' }, false)
+  return [{ title: 'Knowledge', actions }]
 }
 
 export function menuFor(item: Item, { editing, drawn, partner, focusOn }: MenuContext): MenuGroup[] {

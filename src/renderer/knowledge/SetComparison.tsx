@@ -2,7 +2,7 @@ import { Check } from 'lucide-react'
 import { type ReactElement, useMemo } from 'react'
 import { constraintKey } from '#shared/knowledge/edit.ts'
 import type { Constraint } from '#shared/knowledge/knowledge.ts'
-import { arcChanges, changesText } from '#shared/knowledge/prices.ts'
+import { changesText, modelDifference } from '#shared/knowledge/prices.ts'
 import { constraintText } from '#shared/knowledge/sentence.ts'
 import type { KnowledgeSet } from '#shared/session/workspace.ts'
 import type { TaskOutput } from '#shared/tasks/index.ts'
@@ -107,7 +107,7 @@ export function SetComparison({
 function verdict([one, other]: KnowledgeSet[], [before, after]: TaskOutput<'bestUnderEach'>): string {
   if ('problem' in before) return `Under “${one.name}”: ${before.problem}`
   if ('problem' in after) return `Under “${other.name}”: ${after.problem}`
-  const changes = changesText(arcChanges(before, after))
+  const changes = changesText(modelDifference(before, after))
   return changes
     ? `From “${one.name}” to “${other.name}”, the best model ${changes}.`
     : 'Both sets give the same best model.'

@@ -29,6 +29,11 @@ function currentScope(knowledge: Knowledge): Scope {
   return known ?? { variables: withUnnamed(namedIn(knowledge)), implied: [] }
 }
 
+export function areInUse(names: readonly string[]): boolean {
+  const { variables } = currentScope([])
+  return names.every((name) => variables.includes(name))
+}
+
 /** Changes the current knowledge as one step to undo, unless that brings a new conflict: then the user is asked. */
 export function changeKnowledge(label: string, change: (knowledge: Knowledge) => Knowledge): void {
   const before = currentDataRef(useStore.getState())?.knowledge ?? []

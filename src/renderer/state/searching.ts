@@ -47,7 +47,8 @@ function askForRoles(change: Partial<SearchOptions>): void {
 export function searchInPlace(): void {
   const state = useStore.getState()
   const data = currentDataRef(state)
-  if (data && !useSearching.getState().running) void search({ data, options: state.view.options }, false)
+  if (currentDataSet(state)?.rolesConfirmed === false) askForRoles({})
+  else if (data && !useSearching.getState().running) void search({ data, options: state.view.options }, false)
 }
 
 export function searchAgain(request: RunRequest): void {

@@ -1,30 +1,33 @@
 import type { DataSummary } from '../data/prepared.ts'
 import { InputError } from '../errors.ts'
-import { type Arc, arcText, type MarkedArc, pairKey } from '../model/model.ts'
+import { markedArcText } from '../model/changes.ts'
+import { type Arc, type MarkedArc, pairKey } from '../model/model.ts'
 import { collapseArcs } from '../model/terms.ts'
 import { CLOSE_CALL } from '../search/close-calls.ts'
 import { findModels } from '../search/find.ts'
 import type { SearchOptions } from '../search/options.ts'
 import { priorPoints } from '../search/setting.ts'
-import { listed } from '../text.ts'
+import { abridged } from '../text.ts'
 import type { Work } from '../work.ts'
 import type { Constraint, Knowledge } from './knowledge.ts'
 import { applies } from './rules.ts'
 
+/** Between variables, as the diagram draws it. */
+type DrawnArc = Arc & { decided: boolean }
+
 export interface BestModel {
   score: number
-  /** Between variables. */
-  arcs: (Arc & { decided: boolean })[]
+  arcs: DrawnArc[]
   optimal: boolean
 }
 
-export interface ArcChanges {
-  added: Arc[]
-  removed: Arc[]
+export interface ModelDifference {
+  added: DrawnArc[]
+  removed: DrawnArc[]
 }
 
 /** What the best model would be without one constraint. */
-export interface Price extends ArcChanges {
+export interface Price extends ModelDifference {
   constraint: Constraint
   /** How many points better it would score. */
   price: number
@@ -81,7 +84,7 @@ export async function priceBeliefs(
     })
     if (work.stopped()) break
     const price = held.score - priorCharge(constraint, held) - freed.score
-    const changes = price > 1e-6 ? arcChanges(held, freed) : { added: [], removed: [] }
+    const changes = price > 1e-6 ? modelDifference(held, freed) : { added: [], removed: [] }
     prices.push({
       constraint,
       price: price > 1e-6 ? price : 0,
@@ -102,24 +105,21 @@ function priorCharge(constraint: Constraint, { arcs }: BestModel): number {
 }
 
 /** The arcs that differ. One that is undecided in both models is the same whichever way it is drawn. */
-export function arcChanges(before: BestModel, after: BestModel): ArcChanges {
-  const only = (one: BestModel, other: BestModel): Arc[] => {
+export function modelDifference(before: BestModel, after: BestModel): ModelDifference {
+  const only = (one: BestModel, other: BestModel): DrawnArc[] => {
     const pairs = new Map(other.arcs.map((arc) => [pairKey(arc.from, arc.to), arc]))
     return one.arcs.flatMap(({ from, to, kind, decided }) => {
       const match = pairs.get(pairKey(from, to))
       const same = match?.kind === kind && (match.from === from || !(decided || match.decided))
-      return same ? [] : { from, to, kind }
+      return same ? [] : { from, to, kind, decided }
     })
   }
   return { added: only(after, before), removed: only(before, after) }
 }
 
 /** "gains a → b and loses b → c", or nothing if there is no change. */
-export function changesText({ added, removed }: ArcChanges): string {
-  const some = (arcs: Arc[]): string =>
-    listed(
-      arcs.length > 4 ? [...arcs.slice(0, 3).map(arcText), `${arcs.length - 3} more`] : arcs.map(arcText),
-    )
+export function changesText({ added, removed }: ModelDifference): string {
+  const some = (arcs: DrawnArc[]): string => abridged(arcs.map(markedArcText))
   return [added.length > 0 ? `gains ${some(added)}` : [], removed.length > 0 ? `loses ${some(removed)}` : []]
     .flat()
     .join('; ')

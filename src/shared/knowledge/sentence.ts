@@ -1,4 +1,4 @@
-import { listed, percent } from '../text.ts'
+import { abridged, listed, percent } from '../text.ts'
 import type { Constraint, ConstraintOf, Heuristic } from './knowledge.ts'
 
 export const HEURISTIC_NAMES: Record<Heuristic, string> = {
@@ -54,9 +54,7 @@ function tiersText({ tiers }: ConstraintOf<'tiers'>): string {
   const parts = tiers
     .filter(({ variables }) => variables.length > 0)
     .map(({ variables, forbidWithin }) => {
-      const shown =
-        variables.length > 6 ? [...variables.slice(0, 5), `${variables.length - 5} more`] : variables
-      return listed(shown) + (forbidWithin && variables.length > 1 ? ' (no causes among them)' : '')
+      return abridged(variables, 5) + (forbidWithin && variables.length > 1 ? ' (no causes among them)' : '')
     })
   return parts.length === 0 ? 'No variable is in a tier' : `First ${parts.join('; then ')}`
 }
