@@ -1,6 +1,7 @@
 import { cholesky } from '../algebra/flat.ts'
+import { memo } from '../data/memo.ts'
 import { correlationOf, selectMoments } from '../data/moments.ts'
-import type { DataSummary, Term } from '../data/prepared.ts'
+import type { DataSummary, Moments, Term } from '../data/prepared.ts'
 import { active, type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { bindsModels, compileRules, type Rules } from '../knowledge/rules.ts'
 import { type Graph, toGraph } from '../model/graph.ts'
@@ -62,7 +63,7 @@ export function settingOf(
         ? Int32Array.from(terms, ({ of }) => (of.length > 1 ? -1 : anchor(of[0])))
         : undefined,
     n,
-    correlation: positiveDefinite(correlationOf(moments), size),
+    correlation: positiveDefinite(correlationOf(moments), names, data.scoreMoments ?? data.moments),
     penalty:
       options.penalty === undefined
         ? Math.log(n) + 2 * Math.log(rules.variables.size)
@@ -97,10 +98,17 @@ function priorCharges({ size, variables, constraints }: Rules): Float64Array | u
   return charges
 }
 
-function positiveDefinite(correlation: Float64Array, size: number): Float64Array {
-  const indices = Array.from({ length: size }, (_, index) => index)
-  const factor = new Float64Array(size * size)
-  const clear = (index: number): boolean => factor[index * size + index] ** 2 > NEAR_SINGULAR
-  if (cholesky(correlation, size, indices, factor) && indices.every(clear)) return correlation
+/** The test is most of the cost of a large setting, and each edit of a model needs several settings. */
+const farFromSingular = memo<Moments, boolean>(1)
+
+function positiveDefinite(correlation: Float64Array, names: string[], source: Moments): Float64Array {
+  const size = names.length
+  const sound = farFromSingular(source, names, () => {
+    const indices = Array.from({ length: size }, (_, index) => index)
+    const factor = new Float64Array(size * size)
+    const clear = (index: number): boolean => factor[index * size + index] ** 2 > NEAR_SINGULAR
+    return cholesky(correlation, size, indices, factor) && indices.every(clear)
+  })
+  if (sound) return correlation
   return correlation.map((value, at) => (at % (size + 1) === 0 ? 1 : value * (1 - RIDGE)))
 }
