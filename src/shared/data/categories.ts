@@ -73,7 +73,11 @@ export function categoryQuestion(category: FrameColumn, settings: DataSettings):
       `Did you set ${name}? A category can only be a cause, so these models give it no causes of its own. ` +
       'If it was measured, pick one level, put its levels in order, or leave it out.',
     offers: [
-      { label: 'I set it', flags: listFlag('set', [name]), constraints: [{ kind: 'exogenous', variable: name }] },
+      {
+        label: 'I set it',
+        flags: listFlag('set', [name]),
+        constraints: [{ kind: 'exogenous', variable: name }],
+      },
       ...levelOffers(category, settings).slice(0, 3),
       {
         label: 'Leave it out',

@@ -31,7 +31,11 @@ function binsOf(by: FrameColumn, gapped: Float64Array): Bin[] {
   const bins = tops.map((value, bin): Bin => {
     const text = valueText(by, value)
     const above = bin > 0 && `above ${valueText(by, tops[bin - 1])}`
-    const range = !above ? `at most ${text}` : bin === tops.length - 1 ? above : `${above} and at most ${text}`
+    const range = !above
+      ? `at most ${text}`
+      : bin === tops.length - 1
+        ? above
+        : `${above} and at most ${text}`
     return { label: levelled ? text : range, value, rows: 0, missing: 0 }
   })
   by.values.forEach((value, row) => {
@@ -52,7 +56,10 @@ function quartilesOf(values: Float64Array): number[] {
 /** The p-value of the likelihood-ratio test that values go missing at one rate in every bin. */
 function evenRateP(bins: readonly Bin[]): number {
   const logLikelihood = (missing: number, rows: number): number =>
-    [missing, rows - missing].reduce((sum, count) => sum + (count > 0 ? count * Math.log(count / rows) : 0), 0)
+    [missing, rows - missing].reduce(
+      (sum, count) => sum + (count > 0 ? count * Math.log(count / rows) : 0),
+      0,
+    )
   const sum = (part: (bin: Bin) => number): number => bins.reduce((total, bin) => total + part(bin), 0)
   const pooled = logLikelihood(
     sum((bin) => bin.missing),
@@ -76,7 +83,8 @@ export function conditionOf(column: FrameColumn, others: readonly FrameColumn[])
     const bins = binsOf(under, column.values)
     const absent = bins.filter((bin) => bin.missing === bin.rows)
     const explained = absent.reduce((sum, bin) => sum + bin.rows, 0)
-    if (explained < 0.9 * missing || absent.length === bins.length || evenRateP(bins) > PATTERN_LEVEL) continue
+    if (explained < 0.9 * missing || absent.length === bins.length || evenRateP(bins) > PATTERN_LEVEL)
+      continue
     const present = bins.filter((bin) => !absent.includes(bin))
     return { under, present: present.map(({ value }) => value), absent: absent.map(({ value }) => value) }
   }
@@ -104,7 +112,9 @@ export function conditionNotice(column: FrameColumn, condition: Condition, setti
     topic: 'conditional',
     text: `${column.name} is set aside, not filled in: ${conditionText(condition)}. To see its effect, analyse by group.`,
     // A filter sees the levels as they were read, which these no longer are.
-    offers: settings.columns.some((own) => own.column === under.column && (own.transform ?? own.level)) ? [] : offers,
+    offers: settings.columns.some((own) => own.column === under.column && (own.transform ?? own.level))
+      ? []
+      : offers,
   }
 }
 
@@ -128,7 +138,8 @@ export function failureNotices(
 ): Notice[] {
   const families: FrameColumn[][] = []
   for (const column of results.filter(({ values }) => hasMissing(values))) {
-    if (profileOf(column.values).missing < LEAST_FAILURES || families.length * set.length > MOST_PAIRS) continue
+    if (profileOf(column.values).missing < LEAST_FAILURES || families.length * set.length > MOST_PAIRS)
+      continue
     const sameGaps = ([{ values }]: FrameColumn[]): boolean =>
       values.every((value, row) => Number.isNaN(value) === Number.isNaN(column.values[row]))
     const family = families.find(sameGaps)
@@ -139,7 +150,9 @@ export function failureNotices(
     const [first] = family
     const patterns = set
       .map((by) => ({ by, bins: binsOf(by, first.values) }))
-      .filter(({ bins }) => bins.length > 1 && evenRateP(bins) < PATTERN_LEVEL / (set.length * families.length))
+      .filter(
+        ({ bins }) => bins.length > 1 && evenRateP(bins) < PATTERN_LEVEL / (set.length * families.length),
+      )
       .map(({ by, bins }) => patternText(by, bins))
     if (patterns.length === 0) return []
     const failed = withFailed(settings, first.column, taken)
@@ -162,7 +175,9 @@ export function failureNotices(
 }
 
 function patternText(by: FrameColumn, bins: readonly Bin[]): string {
-  const worst = bins.reduce((one, other) => (other.missing / other.rows > one.missing / one.rows ? other : one))
+  const worst = bins.reduce((one, other) =>
+    other.missing / other.rows > one.missing / one.rows ? other : one,
+  )
   const rest = bins.filter((bin) => bin !== worst)
   const rate = rest.reduce((sum, bin) => sum + bin.missing, 0) / rest.reduce((sum, bin) => sum + bin.rows, 0)
   return `${whole(worst.missing)} of the ${whole(worst.rows)} where ${by.name} is ${worst.label}, against ${percent(rate)} elsewhere`

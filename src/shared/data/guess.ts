@@ -15,8 +15,11 @@ export interface Guess {
 
 const SETTING_PREFIX =
   /^(config|cfg|conf|params?|parameters?|hparams?|hyperparameters?|hp|args|settings?)[./_:]/i
-const RESULT_WORDS =
-  /^(loss|accuracy|acc|error|latency|throughput|score|reward|yield|cost|outcome|result|response|target|auc|f1|rmse|perplexity|runtime|duration|salary|price|y)$/
+/** The likeliest first. */
+const RESULT_WORDS = (
+  'outcome target y response result loss accuracy acc error auc f1 rmse perplexity score reward yield ' +
+  'latency throughput runtime duration cost price salary'
+).split(' ')
 const SUMMARY_WORDS = /^(p50|p9\d+|mean|avg|average|median|min|max|best|final|last|std|sd|total|ms|sec)$/
 const NEAR_COPY = 0.98
 /** Enough for a column whose name differs only in the statistic, such as p99 beside the mean. */
@@ -149,15 +152,16 @@ function crossing(
   return { other, p, exactly: p > 0.995 && !empty }
 }
 
-/** The last column whose name sounds like a result, or else the last number. */
+/** The column whose name sounds most like a result, the last of equals; or else the last number. */
 export function guessOutcome(measured: readonly FrameColumn[]): [FrameColumn, Guess] | undefined {
   const possible = measured.filter(({ kind }) => kind !== 'category')
-  const soundsLike = possible.filter(({ name }) => wordsOf(name).some((word) => RESULT_WORDS.test(word)))
-  const central = soundsLike.filter(
-    ({ name }) => !wordsOf(name).some((word) => /^(p\d+|std|sd|min|max|train)$/.test(word)),
+  const named = (columns: readonly FrameColumn[]): FrameColumn | undefined =>
+    RESULT_WORDS.map((word) => columns.findLast(({ name }) => wordsOf(name).includes(word))).find(Boolean)
+  const central = possible.filter(
+    ({ name }) => !wordsOf(name).some((word) => /^(p9\d+|std|sd|min|max|train)$/.test(word)),
   )
-  const named = central.at(-1) ?? soundsLike.at(-1)
-  if (named) return [named, { role: 'outcome', why: 'its name sounds like a result' }]
+  const result = named(central) ?? named(possible)
+  if (result) return [result, { role: 'outcome', why: 'its name sounds like a result' }]
   const last = possible.findLast(({ kind }) => kind === 'number')
   return last && [last, { role: 'outcome', why: 'it is the last column of numbers' }]
 }

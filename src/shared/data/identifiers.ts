@@ -29,6 +29,7 @@ const UNNAMED = /^(column 1|unnamed \d+)$/
 const STEP = /(^| )(step|epoch|iteration|iter|round|generation|tick|time|timestep|t)$/
 const CLOCK =
   /(^| )(timestamp|datetime|date|time|ts|at|created|started|finished|start|end|epoch)( (ms|s|ns|us|utc))?$/
+const CALENDAR = /(^| )(datetime|date|created|started|finished)( at)?$/
 const DATE = /^\d{4}[-/.]\d\d?[-/.]\d\d?|^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b|^\d\d?:\d\d:\d\d/
 const FILE = /\.[a-z][a-z\d]{0,7}$/i
 const FILE_NAME = /(^| )(file|filename|path|dir|checkpoint|log|url)( name)?$/
@@ -70,6 +71,8 @@ export function labelReason(column: FrameColumn, frame: Frame): string | undefin
   }
   // Seconds, milliseconds, microseconds or nanoseconds since 1970, between 2001 and 2065.
   const sinceEpoch = [1e9, 1e12, 1e15, 1e18].some((unit) => min >= unit && max < 3 * unit)
+  // A spreadsheet counts days since 1900.
+  if (CALENDAR.test(name) && min > 30_000 && max < 70_000) return 'it holds dates or times'
   if (/timestamp$/.test(name) || (CLOCK.test(name) && sinceEpoch)) return 'it holds timestamps'
   if (!isWhole) return undefined
   if (ID_ENDING.test(name) || column === runIdOf(frame)) return 'it is an identifier'

@@ -13,7 +13,8 @@ function maskOf(values: Float64Array): Int32Array {
   let mask = masks.get(values)
   if (mask) return mask
   mask = new Int32Array(Math.ceil(values.length / 32))
-  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) mask[row >> 5] |= 1 << (row & 31)
+  for (let row = 0; row < values.length; row++)
+    if (!Number.isNaN(values[row])) mask[row >> 5] |= 1 << (row & 31)
   masks.set(values, mask)
   return mask
 }

@@ -6,7 +6,10 @@ import type { DataSettings } from './settings.ts'
 import type { PublishedMatrix } from './source.ts'
 
 /** All of a matrix's variables under their new names, rescaled to the divisor n. Its means are unknown, and zero. */
-export function publishedMoments({ names, rows, covariance }: PublishedMatrix, settings: DataSettings): Moments {
+export function publishedMoments(
+  { names, rows, covariance }: PublishedMatrix,
+  settings: DataSettings,
+): Moments {
   return {
     names: variableNames(names, settings),
     n: rows,
@@ -25,8 +28,9 @@ export function publishedSummary(
     settings.filters.length > 0 && 'Row filters',
     settings.computed.length > 0 && 'Computed columns',
     (settings.runId !== undefined || typeof settings.unit === 'object') && 'Runs and units of evidence',
-    settings.columns.some(({ transform, level, kind = 'number' }) => transform ?? level ?? kind !== 'number') &&
-      'Transforms and categories',
+    settings.columns.some(
+      ({ transform, level, kind = 'number' }) => transform ?? level ?? kind !== 'number',
+    ) && 'Transforms and categories',
   ].find(Boolean)
   if (needsRows) throw new InputError(`${needsRows} need rows, and a published matrix has none. Remove them.`)
   const uses = new Map(settings.columns.map(({ column, use }) => [column, use]))

@@ -95,10 +95,12 @@ function candidates(set: readonly FrameColumn[]): Bundle[] {
     }
   })
   if (set.length > MOST_FOR_PRODUCTS) return bundles
+  // A product takes a logarithm only of a variable that was spaced by it.
+  const factors = scales.map((own) => (own[0][0].log ? own : own.slice(0, 1)))
   for (let one = 0; one < set.length; one++)
     for (let other = one + 1; other < set.length; other++)
-      for (const left of scales[one])
-        for (const right of scales[other])
+      for (const left of factors[one])
+        for (const right of factors[other])
           if (left.length * right.length <= MOST_IN_BUNDLE)
             bundles.push({ slot: `${one} ${other}`, terms: withLogs(productTerms(left, right), left, right) })
   return bundles

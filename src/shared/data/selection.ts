@@ -66,11 +66,17 @@ export function selectColumns(all: Frame, settings: DataSettings, knowledge: Kno
 
   exclude(all, (column) => byItself(column, all, wishes))
   const candidates = inUse(all)
-  exclude(all, (column) => byDefinition(column, candidates, wishes) ?? byCondition(column, candidates, wishes))
+  exclude(
+    all,
+    (column) => byDefinition(column, candidates, wishes) ?? byCondition(column, candidates, wishes),
+  )
   for (let used = inUse(all); used.length > 0; used = inUse(all)) {
     const { rows, pair } = smallestOverlap(used.map(({ values }) => values))
     if (rows >= LEAST_ROWS || rows === all.rows) break
-    const [kept, lost] = byPreference(pair.map((index) => used[index]), wishes)
+    const [kept, lost] = byPreference(
+      pair.map((index) => used[index]),
+      wishes,
+    )
     const reason = `it has ${counted(rows, 'value')}${kept === lost ? '' : ` in rows where ${kept.name} has one`}`
     aside.set(lost.name, { reason, by: 'fact' })
   }
@@ -92,9 +98,14 @@ function byItself(column: FrameColumn, frame: Frame, wishes: Wishes): Exclusion 
   const { settings } = wishes
   const use = wishes.useOf(column)
   if (use === 'ignored') return { reason: 'it is ignored', by: 'user' }
-  if (use === 'derived') return { reason: 'it is computed from or after the outcome', by: 'user', derived: true }
+  if (use === 'derived')
+    return { reason: 'it is computed from or after the outcome', by: 'user', derived: true }
   if (column.problem) return { reason: column.problem, by: 'problem' }
-  if (typeof settings.unit === 'object' && settings.unit.column === column.column && !wishes.named.has(column.name))
+  if (
+    typeof settings.unit === 'object' &&
+    settings.unit.column === column.column &&
+    !wishes.named.has(column.name)
+  )
     return { reason: 'it names the unit of evidence', by: 'user' }
   if (settings.runId === column.column) return { reason: 'it names the runs', by: 'user' }
   const flat = constant(column)
@@ -110,11 +121,19 @@ function byItself(column: FrameColumn, frame: Frame, wishes: Wishes): Exclusion 
   return { reason, by: 'problem' }
 }
 
-function byDefinition(column: FrameColumn, others: readonly FrameColumn[], wishes: Wishes): Exclusion | undefined {
-  const marker = hasMissing(column.values) && others.find((other) => other.formula?.startsWith('missing(') && absentWhereOne(column, other))
+function byDefinition(
+  column: FrameColumn,
+  others: readonly FrameColumn[],
+  wishes: Wishes,
+): Exclusion | undefined {
+  const marker =
+    hasMissing(column.values) &&
+    others.find((other) => other.formula?.startsWith('missing(') && absentWhereOne(column, other))
   if (marker) return { reason: `it has no value where ${marker.name} is 1`, by: 'user' }
   if (!column.sources || wishes.useOf(column) === 'used' || wishes.named.has(column.name)) return undefined
-  const outcome = others.find((other) => column.sources!.includes(other.column) && wishes.outcomes.has(other.name))
+  const outcome = others.find(
+    (other) => column.sources!.includes(other.column) && wishes.outcomes.has(other.name),
+  )
   return outcome && { reason: `it is computed from the outcome ${outcome.name}`, by: 'guess', derived: true }
 }
 
@@ -122,7 +141,11 @@ function absentWhereOne({ values }: FrameColumn, marker: FrameColumn): boolean {
   return marker.values.every((value, row) => value !== 1 || Number.isNaN(values[row]))
 }
 
-function byCondition(column: FrameColumn, others: readonly FrameColumn[], wishes: Wishes): Exclusion | undefined {
+function byCondition(
+  column: FrameColumn,
+  others: readonly FrameColumn[],
+  wishes: Wishes,
+): Exclusion | undefined {
   if (wishes.outcomes.has(column.name) || !hasMissing(column.values)) return undefined
   const condition = conditionOf(column, others)
   if (!condition) return undefined
@@ -139,7 +162,11 @@ function byCondition(column: FrameColumn, others: readonly FrameColumn[], wishes
 const subframes = memo<Frame, Frame>(2)
 
 /** Without the rows that hold no value, or under listwise deletion, that lack one. */
-export function usableRows(frame: Frame, used: readonly FrameColumn[], missing: DataSettings['missing']): Frame {
+export function usableRows(
+  frame: Frame,
+  used: readonly FrameColumn[],
+  missing: DataSettings['missing'],
+): Frame {
   const columns = used.map(({ values }) => values)
   if (!columns.some(hasMissing) || (missing === 'fiml' && !columns.every(hasMissing))) return frame
   return subframes(frame, [missing, used.map(({ name }) => name)], () => {
@@ -169,7 +196,8 @@ function byPreference(columns: readonly FrameColumn[], wishes: Wishes): FrameCol
   const ranks = new Map(columns.map((column) => [column, rank(column)]))
   const gaps = (column: FrameColumn): number => profileOf(column.values).missing
   return columns.toSorted(
-    (one, other) => ranks.get(one)! - ranks.get(other)! || gaps(one) - gaps(other) || byName(one.name, other.name),
+    (one, other) =>
+      ranks.get(one)! - ranks.get(other)! || gaps(one) - gaps(other) || byName(one.name, other.name),
   )
 }
 
@@ -211,5 +239,9 @@ function combinationExclusion(name: string, partners: readonly FrameColumn[], wi
       flags: listFlag('ignore', [column]),
       settings: withColumn(wishes.settings, { column, use: 'ignored' }),
     }))
-  return { reason, by: 'fact', notice: { topic: 'dependent', text: `${name} is set aside: ${reason}.`, offers } }
+  return {
+    reason,
+    by: 'fact',
+    notice: { topic: 'dependent', text: `${name} is set aside: ${reason}.`, offers },
+  }
 }

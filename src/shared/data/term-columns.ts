@@ -103,7 +103,8 @@ export function withValues(term: Term, columns: readonly FrameColumn[], rows?: I
   const values = new Float64Array(rows?.length ?? columns[0].values.length).fill(1)
   for (const factor of term.factors!) {
     const source = columns.find(({ name }) => name === factor.variable)!.values
-    for (let row = 0; row < values.length; row++) values[row] *= factorValue(factor, source[rows ? rows[row] : row])
+    for (let row = 0; row < values.length; row++)
+      values[row] *= factorValue(factor, source[rows ? rows[row] : row])
   }
   return { term, values }
 }

@@ -25,7 +25,10 @@ const definitions: Record<Heuristic, (graph: Graph, data: HeuristicData) => numb
       ),
     ),
   correlationError: (graph, { correlation }) =>
-    predictCorrelations(graph, correlation).reduce((sum, value, at) => sum + (value - correlation[at]) ** 2, 0) / 2,
+    predictCorrelations(graph, correlation).reduce(
+      (sum, value, at) => sum + (value - correlation[at]) ** 2,
+      0,
+    ) / 2,
   parsimony: (graph, data) => countVariables(graph, data) / Math.max(1, countArcs(graph, data)),
   linkCorrelation: (graph, { correlation }) =>
     mean(links(graph).map(([from, to]) => Math.abs(correlation[from * graph.parents.length + to]))),
