@@ -5,6 +5,20 @@ import { defineConfig, type UserConfig } from 'electron-vite'
 const license = { fileName: 'licences.md' }
 
 /**
+ * Each of these modules shares one file with all that it imports and no earlier one does. Node takes most of a
+ * millisecond to load any file, and `sewall search` would otherwise start with sixty.
+ */
+const groups = Object.entries({
+  threads: /engine[\\/]threads\.ts$/,
+  text: /shared[\\/]text\.ts$/,
+  order: /order[\\/]restart\.ts$/,
+  terminal: /commander|cli[\\/]terminal\.ts$/,
+  models: /search[\\/]search\.ts$|data[\\/]prepare\.ts$/,
+  files: /files[\\/]read\.ts$/,
+  search: /cli[\\/]search\.ts$/,
+}).map(([name, test]) => ({ name, test }))
+
+/**
  * `--mode cli` builds all that runs on plain Node: the command, the engine and their threads. Entries and
  * chunks share one folder, so that any of them finds a thread's file beside itself.
  */
@@ -21,7 +35,7 @@ const node: UserConfig['main'] = {
         worker: 'src/main/engine/worker.ts',
         thread: 'src/main/engine/thread.ts',
       },
-      output: { chunkFileNames: '[name]-[hash].js' },
+      output: { chunkFileNames: '[name]-[hash].js', codeSplitting: { groups } },
     },
   },
 }

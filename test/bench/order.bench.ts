@@ -27,6 +27,7 @@ export function run(bench: Bench): void {
       ? [...listed, ...unseen]
       : [listed[0], ...unseen.slice(0, Number(listed[0].degree * listed[0].variables <= 400))]
     return shapes.map((shape): Trial => {
+      console.error(`Running ${sizeOf(shape)}, seed ${shape.seed}…`)
       const problem = new BenchProblem(bench, shape)
       const known = listed.find(({ seed }) => seed === shape.seed)
       if (known && Math.abs(problem.trueScore - known.trueScore) > 0.01)

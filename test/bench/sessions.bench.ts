@@ -19,8 +19,8 @@ const WATCH = `{
 }`
 const TAKE_GAP = '[globalThis.longestGap, (globalThis.longestGap = 0)][0]'
 
-const COLUMNS = 'option[value=outcome]'
-const DIAGRAM = '.model-title'
+export const COLUMNS = 'option[value=outcome]'
+export const DIAGRAM = '.model-title'
 
 export async function run(bench: Bench): Promise<void> {
   if (process.platform === 'linux' && !process.env.DISPLAY)
@@ -90,7 +90,7 @@ export async function run(bench: Bench): Promise<void> {
 }
 
 /** Looks on every frame, where a locator would look less and less often. */
-async function shown({ page }: App, selector: string): Promise<void> {
+export async function shown({ page }: App, selector: string): Promise<void> {
   await page.waitForFunction((wanted) => document.querySelector(wanted), selector, { timeout: 120_000 })
 }
 

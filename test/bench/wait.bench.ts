@@ -4,15 +4,18 @@ import { Worker } from 'node:worker_threads'
 import { createStopFlag, threadedWork } from '#main/engine/threads.ts'
 import { searchOrder } from '#shared/search/order/index.ts'
 import { buildProblem } from '#shared/search/problem.ts'
+import { App } from '../e2e/support.ts'
 import { realData } from '../support/shared.ts'
 import { randomData, searchOptions } from '../support/beliefs.ts'
-import { type Bench, median } from './bench.ts'
+import { type Bench, median, medianSeconds } from './bench.ts'
 import { BenchProblem } from './problems.ts'
+import { COLUMNS, DIAGRAM, shown } from './sessions.bench.ts'
 
-export const title = 'What the user waits for on the command line'
+export const title = 'What the user waits for'
 
 export async function run(bench: Bench): Promise<void> {
   stages(bench)
+  await inWindow(bench)
   await stopping(bench)
   const [data, knowledge] = ['continuous', 'knowledge'].map((part) =>
     realData(`airfoil-self-noise.${part}.txt`),
@@ -84,6 +87,39 @@ function stages(bench: Bench): void {
     unit: 's',
   })
   bench.target('its peak memory', peakMegabytes, { atMost: 1500, unit: 'MB' })
+}
+
+async function inWindow(bench: Bench): Promise<void> {
+  if (process.platform === 'linux' && !process.env.DISPLAY)
+    return bench.unmeasured('the wait in the window', 'there is no display; use xvfb-run')
+  const rows: number[][] = []
+  for (const variables of [50, 200]) {
+    const { file } = new BenchProblem(bench, { variables, degree: 8, rows: 1000, seed: 1001 })
+    const app = await App.launch(join(bench.folder, 'wait-user-data'))
+    const press = async (name: string, awaited: string): Promise<number> => {
+      const button = app.page.getByRole('button', { name, exact: true })
+      await button.click({ trial: true })
+      return medianSeconds(() => button.click().then(() => shown(app, awaited)), 1)
+    }
+    try {
+      await app.open(file)
+      const [read, drawn] = [await press('Import', COLUMNS), await press('Confirm roles and search', DIAGRAM)]
+      const [{ search }] = (await app.call('loadSession', undefined)).runs
+      rows.push([variables, read, search.seconds, drawn - search.seconds, drawn])
+    } finally {
+      await app.quit()
+    }
+  }
+  bench.table(
+    [
+      'Variables, in the window',
+      'Import (s)',
+      'Search',
+      'Fitting, storing, drawing',
+      'From the click to the diagram',
+    ],
+    rows,
+  )
 }
 
 /** Another thread raises the flag at several moments of a long search, as the app's main process does. */
