@@ -48,6 +48,7 @@ export function gridFor(plan: Plan, cells: readonly (Cell | undefined)[]): Grid 
   const bottom = keptRows.length > 0 ? Math.max(...keptRows) + 2 : freshRows
   const band = bottom + BAND_GAP
 
+  const linked = new Set(arcs.flatMap(({ from, to }) => [from, to]))
   const slots = variables.map(({ role, apart }, index): Slot => {
     const source = role === 'set' || (layers.before[index] === 0 && layers.after[index] > 0)
     const kept = cells[index]
@@ -75,7 +76,7 @@ export function gridFor(plan: Plan, cells: readonly (Cell | undefined)[]): Grid 
       pull: kept
         ? { column: 1, row: 1 }
         : {
-            column: apart ? 0.15 : source ? 0.45 : 0.05,
+            column: !linked.has(index) && apart ? 1 : apart ? 0.15 : source ? 0.45 : 0.05,
             row: apart
               ? 3 / Math.max(3, apartCount)
               : role === 'outcome'

@@ -32,7 +32,8 @@ export function settle(grid: Grid, heat: number): void {
   const { slots, links } = grid
   const random = randomSource(slots.length)
   const workPerTry = ((2 * links.length) / slots.length + 1) * (links.length + slots.length)
-  const affordable = BUDGET / (2 * workPerTry)
+  // Past some 45 arcs there is less to gain, and routing and drawing them take their own share of the time.
+  const affordable = (BUDGET * Math.min(1, 45 / links.length)) / (2 * workPerTry)
   const visits = Math.min(VISITS_PER_VARIABLE * slots.length, affordable)
   // A small picture has budget to spare, and keeps the best of several rounds.
   const rounds = heat === 0 ? 1 : Math.max(1, Math.min(MOST_ROUNDS, Math.floor((0.5 * affordable) / visits)))
