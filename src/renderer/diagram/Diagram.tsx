@@ -24,6 +24,8 @@ interface DiagramProps {
   layoutOf?: ShownModel | DiagramModel
   /** The session remembers each layout, so that variables stay put from one model to the next. */
   steady?: boolean
+  /** Lays it out by itself, as suits a small part of a model, or a model from outside the session. */
+  fresh?: boolean
 }
 
 export function diagramModelOf(model: ShownModel | DiagramModel): DiagramModel {
@@ -49,6 +51,7 @@ export function Diagram({
   legend = false,
   layoutOf,
   steady,
+  fresh,
 }: DiagramProps): ReactElement {
   const coefficients = useStore((state) => state.view.coefficients)
   const figure = useMemo(() => opening(figureOf(diagramModelOf(model), coefficients)), [model, coefficients])
@@ -60,6 +63,7 @@ export function Diagram({
   const { layout } = useArrangement(guide, {
     keep: steady ? 'loosely' : undefined,
     tight: layoutOf !== undefined,
+    fresh,
   })
   const scene = useMemo(() => sceneOf(figure, layout), [figure, layout])
   const omitted = scene.omitted > 0 && `Not shown: ${counted(scene.omitted, 'more variable')}`

@@ -27,21 +27,21 @@ function layoutFor(figure: Figure, firm: boolean): Layout {
 /**
  * Where a figure's variables stand. With `keep`, the session remembers the layout and the next follows it; when
  * that is `firmly`, as while drawing, no variable moves just to make the picture neater. `tight` suits
- * a small panel.
+ * a small panel. A `fresh` layout owes nothing to the session's.
  */
 export function useArrangement(
   figure: Figure,
-  { keep, tight }: { keep?: 'loosely' | 'firmly'; tight?: boolean } = {},
+  { keep, tight, fresh }: { keep?: 'loosely' | 'firmly'; tight?: boolean; fresh?: boolean } = {},
 ): Arrangement {
   const structure = useMemo(() => structureOf(figure), [figure])
   const [base, setBase] = useState(() => ({
     structure,
     figure,
-    layout: layoutFor(figure, keep === 'firmly'),
+    layout: fresh ? layOut(figure) : layoutFor(figure, keep === 'firmly'),
   }))
   let current = base
   if (base.structure !== structure) {
-    current = { structure, figure, layout: layoutFor(figure, keep === 'firmly') }
+    current = { structure, figure, layout: fresh ? layOut(figure) : layoutFor(figure, keep === 'firmly') }
     setBase(current)
   }
   useEffect(() => {
@@ -57,7 +57,10 @@ export function useArrangement(
     () => (tight ? tightened(current.layout) : current.layout),
     [current.layout, tight],
   )
-  const dropped = useMemo(() => withPositions(automatic, positions), [automatic, positions])
+  const dropped = useMemo(
+    () => (fresh ? automatic : withPositions(automatic, positions)),
+    [automatic, positions, fresh],
+  )
   const layout = useMemo(
     () =>
       moving

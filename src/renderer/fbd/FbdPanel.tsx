@@ -107,7 +107,7 @@ export function FbdPanel({ run: { data, request, tentative } }: { run: Run }): R
 
 function FbdDiagram({ model, focus }: { model: FittedDiagram; focus?: string }): ReactElement {
   const drawn = useMemo(() => (focus === undefined ? model : equationOf(model, focus)), [model, focus])
-  return <Diagram model={drawn} label="FBD’s model at this threshold" />
+  return <Diagram model={drawn} label="FBD’s model at this threshold" fresh={focus !== undefined} />
 }
 
 /** The part of a model that explains one term. */

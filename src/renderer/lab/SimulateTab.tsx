@@ -243,7 +243,7 @@ function Preview({
         </p>
       </div>
       <div className="lab-preview">
-        <Diagram model={drawn} label="The true model" />
+        <Diagram model={drawn} label="The true model" fresh={!fitted} />
       </div>
     </>
   )

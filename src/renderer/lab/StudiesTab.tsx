@@ -3,6 +3,7 @@ import type { MethodName } from '#shared/search/options.ts'
 import { firstSeeds, STUDIES, type StudyName, studyNameSchema } from '#shared/simulate/studies/catalogue.ts'
 import type { StudyResult } from '#shared/simulate/studies/index.ts'
 import { extentText, methodTables, summaryTable } from '#shared/simulate/studies/tables.ts'
+import { Callout } from '../ui/content.tsx'
 import { NumberField, Select } from '../ui/fields.tsx'
 import { Segmented, Switch } from '../ui/toggles.tsx'
 import { Bench, Choices } from './Bench.tsx'
@@ -73,7 +74,10 @@ function StudyTables({ result }: { result: StudyResult }): ReactElement {
   const tables = methodTables(result, figures)
   return (
     <>
-      <FigureTable table={{ ...summaryTable(result), note: extentText(result) }} />
+      {!result.complete && <Callout tone="warning">{extentText(result)}</Callout>}
+      <FigureTable
+        table={{ ...summaryTable(result), note: result.complete ? extentText(result) : undefined }}
+      />
       {tables.length > 0 && result.methods.length > 1 && (
         <div className="row">
           <Segmented<MethodName>

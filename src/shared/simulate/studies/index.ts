@@ -34,7 +34,8 @@ export async function runStudy(request: StudyRequest, work: Work<TrialProgress>)
       methods.map((method): TrialInput => ({ study, method, seed, index })),
     ).flat(),
   )
-  const records = await runTrials(studyJob, { exact }, inputs, work, threads)
+  const finished = await runTrials(studyJob, { exact }, inputs, work, threads)
+  const records = finished.slice(0, finished.length - (finished.length % methods.length))
   return {
     study,
     seeds,

@@ -1,4 +1,4 @@
-import { counted, fixed, percent, pValue } from '../../text.ts'
+import { counted, fixed, listed, percent, pValue, whole } from '../../text.ts'
 import { type Heading, type Tabulation, TRUTH_HEADINGS } from '../score-table.ts'
 import type { Figures, Measure, MethodFigures, Spread } from './figures.ts'
 import type { StudyResult } from './index.ts'
@@ -46,24 +46,28 @@ function share(value: number | null): string {
 /** How much was run, as a sentence. */
 export function extentText({ methods, seeds, exact, complete, trialsPerSeed }: StudyResult): string {
   const trials = counted(Math.min(...methods.map((figures) => figures.trials)), 'trial')
-  const drawn = `${seeds.length === 1 ? 'seed' : 'seeds'} ${seeds.join(', ')}${exact ? ', with exact correlations' : ''}`
+  const inRow = seeds.length > 2 && seeds.every((seed, at) => seed === seeds[0] + at)
+  const named = inRow ? `${seeds[0]} to ${seeds.at(-1)}` : listed(seeds.map(String))
+  const drawn = `${seeds.length === 1 ? 'seed' : 'seeds'} ${named}${exact ? ', with exact correlations' : ''}`
   return complete
     ? `${trials} for each method, on ${drawn}.`
-    : `Stopped after ${trials} of ${trialsPerSeed * seeds.length} for each method, on ${drawn}. These are the first of the design, not a fair sample of it.`
+    : `Stopped after ${trials} of ${whole(trialsPerSeed * seeds.length)} for each method, on ${drawn}. These are the first of the design, not a fair sample of it.`
 }
 
 /** All methods in one table, beside the paper's figures. */
-export function summaryTable({ study, methods, trialsPerSeed }: StudyResult): Tabulation {
+export function summaryTable({ study, methods, trialsPerSeed, complete }: StudyResult): Tabulation {
   const recovery = RECOVERY.map((measure) => MEASURE_HEADINGS[measure])
   const rows = (cells: (figures: MethodFigures) => string[]): Tabulation['rows'] =>
     methods.map((figures) => ({ cells: [figures.method, ...cells(figures), ...means(figures, RECOVERY)] }))
   if (study === 'four-variables') {
-    const count = (value: number | null): string => fixed(value === null ? null : value * trialsPerSeed, 1)
+    // A stopped study has not run the trials that a count would speak of.
+    const count = (value: number | null): string =>
+      complete && value !== null ? fixed(value * trialsPerSeed, 1) : share(value)
     const { found, table2 } = PAPERS[study]
     const recall =
       (table2.linkRecall![0] * found + table2.linkRecall![2] * (trialsPerSeed - found)) / trialsPerSeed
     return {
-      title: `Trials in ${trialsPerSeed} that find the true model`,
+      title: `Trials ${complete ? `in ${trialsPerSeed} ` : ''}that find the true model`,
       header: [
         METHOD,
         {
@@ -77,7 +81,18 @@ export function summaryTable({ study, methods, trialsPerSeed }: StudyResult): Ta
       ],
       rows: [
         ...rows((figures) => [figures.found, figures.inFirstTen, figures.first].map(count)),
-        { cells: ['1993 paper', String(found), '–', '–', fixed(recall), '–', '–'], fromPaper: true },
+        {
+          cells: [
+            '1993 paper',
+            complete ? String(found) : share(found / trialsPerSeed),
+            '–',
+            '–',
+            fixed(recall),
+            '–',
+            '–',
+          ],
+          fromPaper: true,
+        },
       ],
     }
   }
