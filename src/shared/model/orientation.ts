@@ -67,6 +67,25 @@ export class Orientation {
     return [...this.settledParents[variable], ...this.graph.correlated[variable]]
   }
 
+  /**
+   * The sets of causes that a variable has in the members, up to `cap` of them. Open causes may point at it together
+   * if that makes no new unshielded collider there, and no cycle through one that points away.
+   */
+  causeSets(variable: number, cap: number): number[][] {
+    const open = [...this.open[variable]]
+    const sets: number[][] = []
+    let tried = 0
+    const extend = (chosen: number[], first: number): void => {
+      const closesCycle = (other: number): boolean =>
+        !chosen.includes(other) && chosen.some((cause) => this.settledParents[cause].has(other))
+      if (!open.some(closesCycle)) sets.push([...this.settledParents[variable], ...chosen])
+      for (let at = first; at < open.length && tried++ < cap; at++)
+        if (!chosen.some((cause) => this.apart(cause, open[at]))) extend([...chosen, open[at]], at + 1)
+    }
+    extend([], 0)
+    return sets
+  }
+
   /** A member with every open link of `links` settled, in their order and their direction wherever it is free. */
   member(links: readonly Link[]): Graph {
     const mark = this.trail.length

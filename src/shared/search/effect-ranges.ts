@@ -1,9 +1,11 @@
+import { regress } from '../algebra/flat.ts'
 import type { DataSummary } from '../data/prepared.ts'
 import { correlationOf, deviationsOf, selectMoments } from '../data/moments.ts'
 import type { Effect, Fit } from '../fit/result.ts'
 import { fitGroup, groupOf } from '../fit/ricf.ts'
+import { impliedCovariance, solve } from '../fit/solution.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
-import type { Graph } from '../model/graph.ts'
+import { causalOrder, type Graph } from '../model/graph.ts'
 import { MEMBER_CAP } from '../model/members.ts'
 import type { Model } from '../model/model.ts'
 import { ClassView } from './class-view.ts'
@@ -11,6 +13,9 @@ import { graphIn, type Setting, settingOf } from './setting.ts'
 
 /** Totals that differ by less than this many standard deviations are the same. */
 const SAME = 1e-6
+
+/** One variable's standardised total effect on any other. */
+type Total = (to: number) => number
 
 /** The fit of one model, with the range of each effect that depends on an undecided arc. */
 export function withEffectRanges(fit: Fit, model: Model, data: DataSummary, knowledge: Knowledge): Fit {
@@ -37,17 +42,24 @@ export class EffectRanges {
   }
 
   of(graph: Graph, view: ClassView, effects: readonly Effect[]): Effect[] {
-    const totals = new Map<number, ((to: number) => number)[]>()
+    let implied: Float64Array | undefined
+    // A variable's effects depend on nothing in the class but which causes it has. The first are those in `graph`.
+    const totalsOf = (from: number): Total[] => {
+      const members = new Map(view.members?.map((member) => [String(member.parents[from]), member]))
+      if (view.members)
+        return members.size > 1 ? [graph, ...members.values()].map((member) => this.totals(member, from)) : []
+      const sets = view.orientation.causeSets(from, MEMBER_CAP)
+      if (sets.length < 2) return []
+      const matrix = (implied ??= impliedCovariance(solve(this.correlation, graph, causalOrder(graph)!)))
+      return [graph.parents[from], ...sets].map((causes) =>
+        adjusted(matrix, graph.parents.length, from, causes),
+      )
+    }
+    const totals = new Map<number, Total[]>()
     return effects.map((effect) => {
       const [from, to] = [this.indices.get(effect.from), this.indices.get(effect.to)]
       if (from === undefined || to === undefined) return effect
-      if (!totals.has(from)) {
-        const members = membersAround(view, from)
-        totals.set(
-          from,
-          members.length > 1 ? [graph, ...members].map((member) => this.totals(member, from)) : [],
-        )
-      }
+      if (!totals.has(from)) totals.set(from, totalsOf(from))
       const [own, ...others] = totals.get(from)!.map((total) => total(to))
       const differing = others.filter((total) => Math.abs(total - own) > SAME)
       if (differing.length === 0) return effect
@@ -60,7 +72,7 @@ export class EffectRanges {
   }
 
   /** The standardised total effects of one variable, each worked out when first asked for. */
-  private totals(graph: Graph, from: number): (to: number) => number {
+  private totals(graph: Graph, from: number): Total {
     const known = new Map([[from, 1]])
     const total = (to: number): number => {
       if (!known.has(to)) {
@@ -86,14 +98,15 @@ export class EffectRanges {
   }
 }
 
-/** A member for each set of causes that the variable has in the class: its effects depend on nothing else. */
-function membersAround({ members, orientation }: ClassView, variable: number): Graph[] {
-  const own = orientation.openLinks([variable])
-  if (own.length === 0) return []
-  const around = new Map(members?.map((member) => [String(member.parents[variable]), member]))
-  if (members) return [...around.values()]
-  const rest = orientation.openLinks(orientation.openPart(variable))
-  const found: Graph[] = []
-  orientation.eachChoice(own, () => found.push(orientation.member(rest)) < MEMBER_CAP)
-  return found
+/** A variable's total effects if these were its causes: its weight in a regression that holds them fixed. */
+function adjusted(implied: Float64Array, size: number, from: number, causes: readonly number[]): Total {
+  const weights = new Float64Array(causes.length)
+  const variance = regress(implied, size, from, causes, weights) ?? Infinity
+  return (to) =>
+    causes.includes(to)
+      ? 0
+      : causes.reduce(
+          (sum, cause, at) => sum - weights[at] * implied[cause * size + to],
+          implied[from * size + to],
+        ) / variance
 }

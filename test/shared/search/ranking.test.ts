@@ -4,6 +4,8 @@ import type { DataSummary, Term } from '#shared/data/prepared.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { markedArcText } from '#shared/model/changes.ts'
+import { toArcs, toGraph } from '#shared/model/graph.ts'
+import { classMembers } from '#shared/model/members.ts'
 import { type Arc, arcText } from '#shared/model/model.ts'
 import { collapseArcs } from '#shared/model/terms.ts'
 import { randomSource } from '#shared/random.ts'
@@ -14,7 +16,17 @@ import { scoreModel } from '#shared/search/score.ts'
 import { runSearch } from '#shared/search/search.ts'
 import { randomProblem } from '#shared/simulate/random-model.ts'
 import { soloWork } from '#shared/work.ts'
-import { cause, dataFrom, independent, randomData, searchOptions, tiers } from '../../support/beliefs.ts'
+import {
+  cause,
+  dataFrom,
+  independent,
+  randomData,
+  randomKnowledge,
+  searchOptions,
+  tiers,
+  unlessRefused,
+} from '../../support/beliefs.ts'
+import { Judge } from '../../support/judge.ts'
 import { modelOf } from '../../support/models.ts'
 
 const NAMES = ['a', 'b', 'c', 'd']
@@ -138,6 +150,33 @@ test('an effect that depends on an undecided arc is a range over the class', asy
   }
   const decided = await search(data, [tiers('a', 'b', 'c')])
   expect(decided.models[0].fit.effects.filter(({ range }) => range)).toEqual([])
+})
+
+test('effect ranges are those of fitting every member that honours the knowledge', async () => {
+  let ranged = 0
+  for (let seed = 0; seed < 20; seed++) {
+    const data = randomData(5, 3, 300, seed)
+    const knowledge = randomKnowledge(data, seed, false).slice(0, 2)
+    const judge = new Judge(data.moments, knowledge)
+    for (const { arcs, fit } of (await unlessRefused(() => search(data, knowledge, { top: 2 })))?.models ??
+      []) {
+      const { variables } = data
+      const members = classMembers(toGraph({ variables, arcs }))
+        .members.map((member) => toArcs(member, variables))
+        .filter((member) => judge.faults(member).length === 0)
+        .map((member) => fitModel({ variables, arcs: member }, { summary: data }).effects)
+      for (const { from, to, total, range = [total, total] } of fit.effects) {
+        const totals = members.map(
+          (effects) => effects.find((one) => one.from === from && one.to === to)?.total ?? 0,
+        )
+        expect(range, `seed ${seed}`).toEqual(
+          [Math.min(...totals), Math.max(...totals)].map((end) => expect.closeTo(end, 5)),
+        )
+        ranged += Number(range[0] < range[1])
+      }
+    }
+  }
+  expect(ranged).toBeGreaterThan(50)
 })
 
 test('a required correlation arc is in every model, and none is then called optimal', async () => {
