@@ -50,10 +50,17 @@ export async function run(bench: Bench): Promise<void> {
     } while (values.length < 20_000 && frontier.advance())
     return values
   }
-  const ways = [new Incremental(problem, weights), fromScratch(problem, weights)]
-  const [quick, whole] = ways.map(evaluations)
+  const incremental = new Incremental(problem, weights)
+  const [quick, whole] = [incremental, fromScratch(problem, weights)].map(evaluations)
+  // Values are checked against the definitions. Speed is compared with the same tuned code, made to start afresh.
+  const afresh = new Incremental(problem, weights)
+  const recomputing: Measurer = {
+    reset: (graph) => incremental.reset(graph),
+    aim: (target) => incremental.aim(target),
+    modified: (graph) => afresh.reset(graph),
+  }
   const seconds = []
-  for (const way of ways) seconds.push(await medianSeconds(() => evaluations(way), 3))
+  for (const way of [incremental, recomputing]) seconds.push(await medianSeconds(() => evaluations(way), 15))
   bench.target('speed of incremental evaluation over from scratch, 15 variables', seconds[1] / seconds[0], {
     atLeast: 3,
     unit: '×',

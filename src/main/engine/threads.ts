@@ -10,8 +10,9 @@ import { type Assignment, type Batch, claim, isRaised, type Reply } from './clai
 const here = fileURLToPath(import.meta.url)
 const THREAD_FILE = join(dirname(here), `thread${extname(here)}`)
 
-/** About what it takes for a thread to start and for its code to be compiled. */
+/** About what it takes for a thread to start, and then for its code to be compiled. */
 const BRIEF_MILLISECONDS = 100
+const COLD_MILLISECONDS = 250
 
 /** A flag in shared memory. `Atomics.store(flag, 0, 1)`, on any thread, stops the work that holds it. */
 export function createStopFlag(): Int32Array {
@@ -31,6 +32,7 @@ export function threadedWork<Progress>(
 }
 
 interface Pending<Output> {
+  has(index: number): boolean
   receive(index: number, output: Output): void
   fail(error: unknown): void
 }
@@ -45,13 +47,17 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
   private readonly threads: number
   private readonly workers: Worker[] = []
   private readonly pending = new Map<number, Pending<Output>>()
+  private readonly oftenBrief: boolean
   private readonly aloneUntil: number
+  /** Until then, the other threads are still compiling, and run several times slower. */
+  private coldUntil = 0
   private batches = 0
 
   constructor(job: Job<Setup, Input, Output>, setup: Setup, threads: number, stopFlag: Int32Array) {
     this.run = job.start(setup, () => isRaised(stopFlag))
     this.assignment = { job: job.name, setup, stopFlag }
     this.threads = threads
+    this.oftenBrief = job.oftenBrief ?? false
     this.aloneUntil = performance.now() + (job.oftenBrief ? BRIEF_MILLISECONDS : 0)
   }
 
@@ -66,7 +72,9 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
       const outputs: Output[] = []
       let missing = inputs.length
       const pending: Pending<Output> = {
+        has: (index) => index in outputs,
         receive(index, output) {
+          if (index in outputs) return
           outputs[index] = output
           if (--missing === 0) resolve(outputs)
         },
@@ -87,15 +95,20 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
   }
 
   private async takePart(batch: Batch<Input>, pending: Pending<Output>): Promise<void> {
-    for (let index = claim(batch); index !== undefined; index = claim(batch)) {
+    const answer = async (index: number): Promise<void> => {
       const output = await this.run(batch.inputs[index])
       // Lets this thread hear messages and signals, a request to stop among them.
       await setImmediate()
       pending.receive(index, output)
     }
+    for (let index = claim(batch); index !== undefined; index = claim(batch)) await answer(index)
+    // It is quicker to redo a short input than to wait for a cold thread, and the output is the same.
+    for (let index = 0; this.oftenBrief && index < batch.inputs.length; index++)
+      if (!pending.has(index) && performance.now() < this.coldUntil) await answer(index)
   }
 
   private startWorker(): Worker {
+    this.coldUntil = performance.now() + COLD_MILLISECONDS
     const worker = new Worker(THREAD_FILE, { workerData: this.assignment })
     worker.on('message', (reply: Reply<Output>) => {
       const pending = this.pending.get(reply.id)

@@ -1,4 +1,4 @@
-import { regress } from '../algebra/flat.ts'
+import { regress, SINGULAR } from '../algebra/flat.ts'
 import { causalOrder, type Graph } from './graph.ts'
 
 /**
@@ -44,12 +44,33 @@ export class PathCoefficients {
         coefficients[places[first]] = correlation[effect * size + causes[places[first]]]
         continue
       }
+      if (end === first + 2) {
+        this.solvePair(effect, causes, places[first], places[first + 1], coefficients)
+        continue
+      }
       const group = (this.groups[end - first] ??= causes.slice(0, end - first))
       for (let at = first; at < end; at++) group[at - first] = causes[places[at]]
       const solved = regress(correlation, size, effect, group, solution) !== undefined
       for (let at = first; at < end; at++) coefficients[places[at]] = solved ? solution[at - first] : 0
     }
     return groups
+  }
+
+  /** The paper's two normal equations, which are most of what a search solves. */
+  private solvePair(
+    effect: number,
+    causes: readonly number[],
+    one: number,
+    other: number,
+    coefficients: Float64Array,
+  ): void {
+    const { correlation, size } = this
+    const between = correlation[causes[one] * size + causes[other]]
+    const first = correlation[effect * size + causes[one]]
+    const second = correlation[effect * size + causes[other]]
+    const scale = 1 - between * between > SINGULAR ? 1 / (1 - between * between) : 0
+    coefficients[one] = scale * (first - between * second)
+    coefficients[other] = scale * (second - between * first)
   }
 }
 

@@ -10,7 +10,7 @@ export type Measures = Record<ModelWeight, number>
 export interface Measurer {
   /** Takes the graph as the model to modify. The result is overwritten by the next call. */
   reset(graph: Graph): Measures
-  /** Flags `target` and all that it affects in that model, and prepares for arcs that end at it. */
+  /** Flags `target` and all that it affects in that model, and prepares for arcs that end at it. The caller may change the flags. */
   aim(target: number): Uint8Array
   /** The graph now also has causes from `sources` to the target, or else a correlation arc with the one source. */
   modified(graph: Graph, sources: readonly number[], correlates: boolean): Measures

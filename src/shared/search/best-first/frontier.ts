@@ -31,6 +31,8 @@ export class Frontier {
   /** The arcs of `graph` beyond the first model's, one for each term. */
   private readonly added: number[] = []
   private readonly singles: number[][]
+  private readonly isOutcome: Uint8Array
+  /** Flags the outcomes and their ancestors. */
   private readonly leads: Uint8Array
 
   constructor(
@@ -47,6 +49,7 @@ export class Frontier {
     this.shortfall = shortfall
     this.visited = new Visited(problem.size ** 2)
     this.singles = problem.names.map((_, term) => [term])
+    this.isOutcome = Uint8Array.from(problem.names, (_, term) => Number(problem.outcomes.includes(term)))
     this.leads = new Uint8Array(problem.size)
   }
 
@@ -87,23 +90,25 @@ export class Frontier {
    */
   private aimAt(target: number): void {
     const { size, outcomes, mayCause, mayCorrelate, maxParents, fixed } = this.problem
-    const { graph, leads } = this
+    const { graph, leads, isOutcome } = this
     const causes = graph.parents[target]
     const correlated = graph.correlated[target]
     // An arc ends at a variable that does not lead to an outcome only where the knowledge may call for one.
     if (leads[target] === 0 && !this.shortfall && causes.length === 0) return
     const connected = leads[target] === 1 ? undefined : wrightConnected(graph, outcomes)
     const takesCauses = correlated.length === fixed.correlated[target].length
-    const correlates = leads[target] === 1 && causes.length === 0 && !outcomes.includes(target)
-    const descendants = this.measurer.aim(target)
+    const correlates = leads[target] === 1 && causes.length === 0 && isOutcome[target] === 0
+    const barred = this.measurer.aim(target)
+    for (let at = 0; at < causes.length; at++) barred[causes[at]] = 1
+    for (let at = 0; at < correlated.length; at++) barred[correlated[at]] = 1
     for (let source = 0; source < size; source++) {
-      if (descendants[source] === 1 || causes.includes(source) || correlated.includes(source)) continue
+      if (barred[source] === 1) continue
       if (takesCauses && mayCause[source * size + target] === 1 && (!connected || connected[source] === 1)) {
         const terms = this.termsOf(source, target)
         if (causes.length + terms.length <= maxParents) this.offer(source * size + target, terms, target)
       }
       const once = leads[source] === 0 || source < target
-      if (correlates && once && graph.parents[source].length === 0 && !outcomes.includes(source))
+      if (correlates && once && graph.parents[source].length === 0 && isOutcome[source] === 0)
         if (mayCorrelate[source * size + target] === 1)
           this.offer(~pairOf(source, target, size), this.singles[source], target)
     }
@@ -152,20 +157,19 @@ export class Frontier {
   }
 
   private link(arc: number): void {
-    this.edit(arc, insertInOrder)
+    const { size } = this.problem
+    const { parents, correlated } = this.graph
+    if (arc >= 0) return insertInOrder(parents[arc % size], (arc / size) | 0)
+    insertInOrder(correlated[~arc % size], (~arc / size) | 0)
+    insertInOrder(correlated[(~arc / size) | 0], ~arc % size)
   }
 
   private unlink(arc: number): void {
-    this.edit(arc, remove)
-  }
-
-  private edit(arc: number, change: (list: number[], member: number) => void): void {
     const { size } = this.problem
-    const pair = arc < 0 ? ~arc : arc
-    const from = (pair / size) | 0
-    const to = pair - from * size
-    change(arc < 0 ? this.graph.correlated[to] : this.graph.parents[to], from)
-    if (arc < 0) change(this.graph.correlated[from], to)
+    const { parents, correlated } = this.graph
+    if (arc >= 0) return remove(parents[arc % size], (arc / size) | 0)
+    remove(correlated[~arc % size], (~arc / size) | 0)
+    remove(correlated[(~arc / size) | 0], ~arc % size)
   }
 
   private flagAncestors(variable: number): void {

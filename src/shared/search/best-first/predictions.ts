@@ -9,7 +9,7 @@ export class Predictions {
   private readonly correlation: Float64Array
   private readonly size: number
   private readonly coefficients: PathCoefficients
-  /** Equal between calls: `working` takes a modification and is then put back. */
+  /** `working` differs from `base` only in the rows and columns of the target and its descendants. */
   private readonly base: Float64Array
   private readonly working: Float64Array
   /** Each variable's path coefficients, and the number of independent groups among its causes. */
@@ -20,6 +20,8 @@ export class Predictions {
   /** The variables that the target does not affect, then the target and the rest, each part in causal order. */
   private readonly sequence: Int32Array
   private unaffected = 0
+  /** The squared error in those rows before any modification, or undefined while they are untouched. */
+  private affectedError: number | undefined
   private readonly flags: Uint8Array
   private parents: number[][] = []
 
@@ -39,8 +41,9 @@ export class Predictions {
 
   /** Returns the model's squared error, summed over all pairs. */
   reset(graph: Graph): number {
-    const { size, order, flags, working, base, correlation } = this
+    const { size, order, flags, working } = this
     this.parents = graph.parents
+    this.affectedError = undefined
     for (let variable = 0; variable < size; variable++) flags[variable] = 0
     for (let variable = 0, placed = 0; variable < size; variable++) placed = this.place(variable, placed)
     let error = 0
@@ -48,19 +51,17 @@ export class Predictions {
       const variable = order[at]
       const causes = graph.parents[variable]
       this.groups[variable] = this.coefficients.solve(working, variable, causes, this.weights[variable])
-      this.predictRow(graph, order, at, this.weights[variable])
-      for (let earlier = 0; earlier < at; earlier++) {
-        const pair = variable * size + order[earlier]
-        base[pair] = base[order[earlier] * size + variable] = working[pair]
-        error += (working[pair] - correlation[pair]) ** 2
-      }
+      error += this.predictRow(graph, order, at, this.weights[variable])
     }
+    this.base.set(working)
     return error
   }
 
   /** Flags the target and its descendants. */
   aim(target: number): Uint8Array {
     const { size, order, sequence, flags } = this
+    if (this.affectedError !== undefined) this.working.set(this.base)
+    this.affectedError = undefined
     let count = 0
     for (let at = 0; at < size; at++) {
       const variable = order[at]
@@ -77,45 +78,64 @@ export class Predictions {
 
   /** What the graph, with its new arcs at the target, adds to the squared error. */
   errorChange(graph: Graph): number {
-    const { size, sequence, working, base, correlation, unaffected } = this
+    const { size, sequence, working, unaffected } = this
+    let change = -(this.affectedError ??= this.errorFrom(unaffected))
     for (let at = unaffected; at < size; at++) {
       const variable = sequence[at]
       // An arc can only join groups of causes, so an equation that has one group keeps its coefficients.
       const stays = at > unaffected && this.groups[variable] === 1
       if (!stays) this.coefficients.solve(working, variable, graph.parents[variable], this.changed)
-      this.predictRow(graph, sequence, at, stays ? this.weights[variable] : this.changed)
+      change += this.predictRow(graph, sequence, at, stays ? this.weights[variable] : this.changed)
     }
-    let change = 0
-    for (let at = unaffected; at < size; at++)
-      for (let earlier = 0; earlier < at; earlier++) {
-        const pair = sequence[at] * size + sequence[earlier]
-        const before = base[pair]
-        change += (working[pair] - before) * (working[pair] + before - 2 * correlation[pair])
-        working[pair] = working[sequence[earlier] * size + sequence[at]] = before
-      }
     return change
   }
 
-  /** The predictions between the variable at `at` and those before it. */
-  private predictRow(graph: Graph, sequence: Int32Array, at: number, weights: Float64Array): void {
-    const { size, working } = this
+  private errorFrom(first: number): number {
+    const { size, sequence, base, correlation } = this
+    let error = 0
+    for (let at = first; at < size; at++)
+      for (let earlier = 0; earlier < at; earlier++) {
+        const pair = sequence[at] * size + sequence[earlier]
+        error += (base[pair] - correlation[pair]) * (base[pair] - correlation[pair])
+      }
+    return error
+  }
+
+  /** Predicts the correlations of the variable at `at` with those before it, and returns their squared error. */
+  private predictRow(graph: Graph, sequence: Int32Array, at: number, weights: Float64Array): number {
+    const { size, working, correlation } = this
     const variable = sequence[at]
     const causes = graph.parents[variable]
-    const correlated = graph.correlated[variable]
+    const isCorrelated = graph.correlated[variable].length > 0
+    // Most equations have one or two causes, whose rows and weights are then read once.
+    const count = causes.length
+    const firstRow = count > 0 ? causes[0] * size : 0
+    const secondRow = count > 1 ? causes[1] * size : 0
+    const firstWeight = count > 0 ? weights[0] : 0
+    const secondWeight = count > 1 ? weights[1] : 0
+    let error = 0
     for (let earlier = 0; earlier < at; earlier++) {
       const other = sequence[earlier]
-      let sum = 0
-      if (correlated.length === 0)
-        for (let i = 0; i < causes.length; i++) sum += weights[i] * working[causes[i] * size + other]
-      else if (correlated.includes(other)) sum = this.correlation[variable * size + other]
-      else {
-        // It has no causes, so its paths enter the other variable from one of that variable's causes.
-        const theirs = graph.parents[other]
-        for (let i = 0; i < theirs.length; i++)
-          sum += this.weights[other][i] * working[variable * size + theirs[i]]
-      }
+      let sum = firstWeight * working[firstRow + other] + secondWeight * working[secondRow + other]
+      for (let i = 2; i < count; i++) sum += weights[i] * working[causes[i] * size + other]
+      if (isCorrelated) sum = this.fromUncaused(graph, variable, other)
       working[variable * size + other] = working[other * size + variable] = sum
+      const miss = sum - correlation[variable * size + other]
+      error += miss * miss
     }
+    return error
+  }
+
+  /** A variable without causes reaches another by a correlation arc, or enters it from one of its causes. */
+  private fromUncaused({ parents, correlated }: Graph, variable: number, other: number): number {
+    const { size, working } = this
+    const causes = parents[other]
+    if (causes.length === 0)
+      return correlated[variable].includes(other) ? this.correlation[variable * size + other] : 0
+    let sum = 0
+    for (let i = 0; i < causes.length; i++)
+      sum += this.weights[other][i] * working[variable * size + causes[i]]
+    return sum
   }
 
   /** Puts the variable in `order` after its ancestors. Returns how many are placed. */
