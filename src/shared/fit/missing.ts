@@ -1,10 +1,12 @@
 import { covarianceOf } from '../algebra/covariance.ts'
+import { logDeterminant } from '../algebra/flat.ts'
 import type { Moments } from '../data/prepared.ts'
 import type { Graph } from '../model/graph.ts'
 import { expectedMoments, type Normal, type Patterns, patternsOf } from './patterns.ts'
 import { impliedCovariance, type Solution, solve } from './solution.ts'
 
 const TOLERANCE = 1e-8
+const MOST_FAILURES = 3
 
 /**
  * The maximum-likelihood means and covariances of columns with gaps (NaN), by the EM algorithm. `n` counts the
@@ -53,12 +55,17 @@ export function solveIncomplete(
   graph: Graph,
   order: readonly number[],
 ): FullInformation {
-  let solution!: Solution
-  const fitted = ({ means, covariance }: Normal): Normal => {
-    solution = solve(covariance, graph, order)
-    return { means, covariance: impliedCovariance(solution) }
+  let solution = solve(start.covariance, graph, order)
+  let failures = 0
+  // With too few rows the likelihood has no maximum: the steps then fail, each at its full cost, or overflow.
+  const fitted = ({ means, covariance }: Normal): Normal | undefined => {
+    const next = solve(covariance, graph, order)
+    const implied = impliedCovariance(next)
+    if (!isCovariance(implied, data.size) || (!next.converged && ++failures > MOST_FAILURES)) return undefined
+    solution = next
+    return { means, covariance: implied }
   }
-  const { normal, converged } = maximise(data, fitted(start), fitted)
+  const { normal, converged } = maximise(data, fitted(start) ?? start, fitted)
   const expected = expectedMoments(data, normal)
   return {
     solution: { ...solution, converged: converged && solution.converged },
@@ -71,17 +78,30 @@ export function solveIncomplete(
 function maximise(
   data: Patterns,
   start: Normal,
-  fitted: (expected: Normal) => Normal,
+  fitted: (expected: Normal) => Normal | undefined,
   steps: number = Math.min(5000, 30 + 2e9 / data.size ** 3),
 ): { normal: Normal; converged: boolean } {
   let normal = start
   for (let step = 0; step < steps; step++) {
     const next = fitted(expectedMoments(data, normal))
+    if (!next) break
     const change = Math.max(distance(next.means, normal.means), distance(next.covariance, normal.covariance))
     normal = next
     if (change < TOLERANCE) return { normal, converged: true }
   }
   return { normal, converged: false }
+}
+
+/** Positive definite but for rounding, which a diverging step's result is not. */
+function isCovariance(matrix: Float64Array, size: number): boolean {
+  const ridged = matrix.map((value, at) => (at % (size + 1) === 0 ? value + 1e-6 : value))
+  return (
+    logDeterminant(
+      ridged,
+      size,
+      Array.from({ length: size }, (_, index) => index),
+    ) > -Infinity
+  )
 }
 
 function distance(one: Float64Array, other: Float64Array): number {
