@@ -126,7 +126,7 @@ async function inWindow(bench: Bench): Promise<void> {
 async function stopping(bench: Bench): Promise<void> {
   const raise = `
     const { workerData: { flag, at }, parentPort } = require('node:worker_threads')
-    setTimeout(() => { Atomics.store(flag, 0, 1); parentPort.postMessage(Date.now()) }, at - Date.now())`
+    setTimeout(() => { Atomics.store(flag, 0, 1); parentPort.postMessage(Date.now()) }, Math.max(0, at - Date.now()))`
   const delays: number[] = []
   for (const [variables, degree, rows] of [
     [60, 20, 150],

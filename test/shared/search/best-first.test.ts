@@ -165,11 +165,11 @@ it.each([
 })
 
 it('keeps the best modifications when the queue is full', () => {
-  const queue = new ModificationQueue(64)
+  const queue = new ModificationQueue(128)
   const random = randomSource(1)
   const priorities = Array.from({ length: 1000 }, () => random.integer(300))
   for (const priority of priorities) queue.add(priority, 0, priority)
-  expect(queue.length).toBeLessThanOrEqual(64)
-  const taken = Array.from({ length: 32 }, () => queue.take() && queue.arc)
-  expect(taken).toEqual(priorities.sort((a, b) => b - a).slice(0, 32))
+  expect(queue.length).toBeLessThanOrEqual(128)
+  const taken = Array.from({ length: 64 }, () => queue.take() && queue.arc)
+  expect(taken).toEqual(priorities.sort((a, b) => b - a).slice(0, 64))
 })

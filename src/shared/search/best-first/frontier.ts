@@ -98,6 +98,7 @@ export class Frontier {
     const connected = leads[target] === 1 ? undefined : wrightConnected(graph, outcomes)
     const takesCauses = correlated.length === fixed.correlated[target].length
     const correlates = leads[target] === 1 && causes.length === 0 && isOutcome[target] === 0
+    if (!takesCauses && !correlates) return
     const barred = this.measurer.aim(target)
     for (let at = 0; at < causes.length; at++) barred[causes[at]] = 1
     for (let at = 0; at < correlated.length; at++) barred[correlated[at]] = 1

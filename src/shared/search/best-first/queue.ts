@@ -7,18 +7,19 @@ export class ModificationQueue {
   /** The model and the arc of the modification last taken. */
   origin = -1
   arc = 0
-  private readonly priorities: Float64Array
-  private readonly origins: Int32Array
-  private readonly arcs: Int32Array
+  private readonly capacity: number
+  private priorities = new Float64Array(64)
+  private origins = new Int32Array(64)
+  private arcs = new Int32Array(64)
 
+  /** The capacity is 64 times a power of two. */
   constructor(capacity: number = CAPACITY) {
-    this.priorities = new Float64Array(capacity)
-    this.origins = new Int32Array(capacity)
-    this.arcs = new Int32Array(capacity)
+    this.capacity = capacity
   }
 
   add(priority: number, origin: number, arc: number): void {
-    if (this.length === this.priorities.length) this.halve()
+    if (this.length === this.capacity) this.halve()
+    else if (this.length === this.priorities.length) this.grow()
     let at = this.length++
     for (; at > 0 && this.priorities[(at - 1) >> 1] < priority; at = (at - 1) >> 1)
       this.move((at - 1) >> 1, at)
@@ -48,6 +49,16 @@ export class ModificationQueue {
     this.priorities[to] = this.priorities[from]
     this.origins[to] = this.origins[from]
     this.arcs[to] = this.arcs[from]
+  }
+
+  private grow(): void {
+    const { priorities, origins, arcs, length } = this
+    this.priorities = new Float64Array(2 * length)
+    this.origins = new Int32Array(2 * length)
+    this.arcs = new Int32Array(2 * length)
+    this.priorities.set(priorities)
+    this.origins.set(origins)
+    this.arcs.set(arcs)
   }
 
   private halve(): void {
