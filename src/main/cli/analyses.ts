@@ -13,7 +13,8 @@ import { fitGroups, type GroupedFit } from '#shared/fit/groups.ts'
 import type { Fit } from '#shared/fit/result.ts'
 import { type EffectRoutes, effectRoutes } from '#shared/fit/routes.ts'
 import { needsRows } from '#shared/fit/sample.ts'
-import { extrapolates, labelOf, leverOf, type PredictedChange, whatIf } from '#shared/fit/what-if.ts'
+import { labelOf } from '#shared/fit/units.ts'
+import { extrapolates, leverOf, type PredictedChange, whatIf } from '#shared/fit/what-if.ts'
 import { type WrightPaths, wrightPaths } from '#shared/fit/wright.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
@@ -71,7 +72,7 @@ export async function analyse(
       return { ...wrightPaths(estimated(), one, other), effect: effectRoutes(estimated(), one, other) }
     }),
     whatIf: flags.whatIf?.map((text) => predict(text, estimated(), subject, warnings)),
-    bestSettings: bestSettingsOf(fit, prepared, outcomes),
+    bestSettings: bestSettingsOf(fit, prepared, outcomes, settings),
     correlations: flags.correlations ? correlationTable(estimated(), outcomes) : undefined,
     grouped:
       flags.group === undefined ? undefined : fitGroups(model, { ...loaded, prepared }, flags.group, options),

@@ -1,13 +1,7 @@
 import * as Plot from '@observablehq/plot'
 import { type ReactElement, useMemo, useState } from 'react'
-import {
-  extrapolates,
-  labelOf,
-  type Lever,
-  type PredictedChange,
-  refusalOf,
-  whatIf,
-} from '#shared/fit/what-if.ts'
+import { extrapolates, type Lever, type PredictedChange, refusalOf, whatIf } from '#shared/fit/what-if.ts'
+import { labelOf } from '#shared/fit/units.ts'
 import { interval, significant } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Chart } from '../ui/Chart.tsx'

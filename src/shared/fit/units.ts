@@ -34,3 +34,7 @@ export function toFitted(value: number, transform: Transform | undefined): numbe
 export function toOwn(value: number, transform: Transform | undefined): number {
   return transform === 'log' ? Math.exp(value) : transform === 'sqrt' ? Math.max(0, value) ** 2 : value
 }
+
+export function labelOf({ variable, transform }: { variable: string; transform?: Transform }): string {
+  return transform === 'rank' ? `rank(${variable})` : variable
+}

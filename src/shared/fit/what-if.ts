@@ -4,6 +4,7 @@ import type { DataSettings, Transform } from '../data/settings.ts'
 import { factorValue } from '../data/term-columns.ts'
 import { InputError } from '../errors.ts'
 import { childrenOf, reachable } from '../model/graph.ts'
+import { factorMean } from '../model/response.ts'
 import { significant } from '../text.ts'
 import { totalGradient } from './effects.ts'
 import type { Estimation } from './estimation.ts'
@@ -11,7 +12,7 @@ import { tested } from './fit.ts'
 import type { Effect } from './result.ts'
 import { standardError } from './sampling.ts'
 import { totalEffects } from './solution.ts'
-import { toFitted, toOwn, transformOf } from './units.ts'
+import { labelOf, toFitted, toOwn, transformOf } from './units.ts'
 
 /** How a model responds to one variable: all that is needed to predict any move of it, without the data. */
 export interface Lever {
@@ -148,10 +149,6 @@ export function whatIf(lever: Lever, value: number, effects: readonly Effect[] =
   })
 }
 
-export function labelOf({ variable, transform }: Pick<Lever, 'variable' | 'transform'>): string {
-  return transform === 'rank' ? `rank(${variable})` : variable
-}
-
 /** Why the variable cannot take this value, if it cannot. */
 export function refusalOf(lever: Lever, value: number): string | undefined {
   if (lever.terms.every((term) => Number.isFinite(termValue(lever, term, value)))) return undefined
@@ -175,18 +172,9 @@ function termValue(
   return own ? own.reduce((product, factor) => product * factorValue(factor, fitted), partner) : fitted
 }
 
-function partnerMean({ factors }: Term, variable: string, { terms, moments }: DataSummary): number {
+function partnerMean({ factors }: Term, variable: string, data: DataSummary): number {
   const partner = factors?.find((factor) => factor.variable !== variable)
-  if (!partner) return 1
-  const alone = terms.findIndex(({ name, factors: [only, second] = [] }) =>
-    only
-      ? !second &&
-        only.variable === partner.variable &&
-        only.log === partner.log &&
-        only.level === partner.level
-      : name === partner.variable && !partner.log && partner.level === undefined,
-  )
-  return alone < 0 ? 0 : moments.means[alone] - partner.centre
+  return partner ? factorMean(partner, data) : 1
 }
 
 /** From the variances of sums, which is all that the delta method gives. */

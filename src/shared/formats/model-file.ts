@@ -24,7 +24,11 @@ const runFileSchema = z.object({
 export function parseModel(text: string): ParsedModel {
   if (text.length > MOST_CHARACTERS)
     throw new InputError(`A model file may have at most ${whole(MOST_CHARACTERS)} characters.`)
-  const start = text.trimStart()
+  // A model that was copied from a web page or a chat may come in its code fence.
+  const start = text
+    .trim()
+    .replace(/^```.*\r?\n([^]*)```$/, '$1')
+    .trimStart()
   if (/^[{[]/.test(start)) return parseJson(start)
   if (/^Graph Nodes:/im.test(start)) return parseTetrad(start)
   const dagitty = /^(?:strict\s+)?(dag|pdag|mag|pag|digraph|graph)\b[^{~\n]*\s?\{/.exec(start)?.[1]

@@ -1,4 +1,5 @@
 import type { Prepared } from '../data/prepared.ts'
+import type { DataSettings } from '../data/settings.ts'
 import type { Fit } from '../fit/result.ts'
 import { listed, significant } from '../text.ts'
 import { type Response, type ResponseLine, type ResponseRequest, settingText } from './response.ts'
@@ -55,8 +56,9 @@ export function bestSettingsOf(
   fit: Fit,
   prepared: Prepared,
   outcomes: readonly string[],
+  settings: DataSettings,
 ): BestSetting[] | undefined {
-  const best = responsesOf(fit, prepared, outcomes).map((response) => {
+  const best = responsesOf(fit, prepared, outcomes, settings).map((response) => {
     const { from, to, by, levels } = response
     const lines = response.lines.map(({ label, lowest, highest }) => ({ label, lowest, highest }))
     return { from, to, by, levels, lines, sentences: responseSentences(response) }

@@ -2,9 +2,11 @@ import { wordsOf } from '../data/identifiers.ts'
 import type { DataSummary, Domain, Factor, Prepared, Term } from '../data/prepared.ts'
 import { distinctValues, profileOf } from '../data/profile.ts'
 import { inSpreadSample, pick, rowsWhere } from '../data/rows.ts'
+import type { DataSettings, Transform } from '../data/settings.ts'
 import { factorValue } from '../data/term-columns.ts'
 import { InputError } from '../errors.ts'
 import type { Fit } from '../fit/result.ts'
+import { labelOf, toOwn, transformOf } from '../fit/units.ts'
 
 const CURVE_STEPS = 200
 const MOST_POINTS = 1500
@@ -45,7 +47,7 @@ export interface ResponseLine {
   highest: Extreme
 }
 
-/** How one variable responds to another over the tested range, with the other causes at their averages. */
+/** How one variable responds to another over the tested range, with the other causes at their averages, in their own units. */
 export interface Response extends ResponseRequest {
   /** Where `from` has levels, `x` is an index into them. */
   levels?: string[]
@@ -56,7 +58,7 @@ export interface Response extends ResponseRequest {
 }
 
 /** The mean of a term if the `held` variables are set and any other stays as it was in the data. */
-export function termMean(term: Term, held: ReadonlyMap<string, number>, data: DataSummary): number {
+function termMean(term: Term, held: ReadonlyMap<string, number>, data: DataSummary): number {
   if (!term.of.some((variable) => held.has(variable)))
     return data.moments.means[data.moments.names.indexOf(term.name)]
   const valueOf = (factor: Factor): number =>
@@ -65,18 +67,22 @@ export function termMean(term: Term, held: ReadonlyMap<string, number>, data: Da
 }
 
 /** A product's factors are always terms themselves, but for their centres. */
-function factorMean({ variable, log, level, centre }: Factor, { terms, moments }: DataSummary): number {
+export function factorMean(
+  { variable, log, level, centre }: Factor,
+  { terms, moments }: DataSummary,
+): number {
   const alone = terms.findIndex(
     ({ of, factors: [only, second] = [] }) =>
       of[0] === variable && !second && only?.log === log && only?.level === level,
   )
-  return moments.means[alone] - centre
+  return alone < 0 ? 0 : moments.means[alone] - centre
 }
 
 export function responseOf(
   fit: Fit,
   { summary, rows }: Required<Prepared>,
   request: ResponseRequest,
+  dataSettings: DataSettings,
 ): Response {
   const { from, to, by } = request
   const indexOf = (name: string): number => summary.moments.names.indexOf(name)
@@ -102,11 +108,20 @@ export function responseOf(
     )
 
   const [xs, others] = [from, by ?? from].map((variable) => valuesOf(variable, { summary, rows }))
+  const [xTransform, yTransform, byTransform] = [from, to, by ?? from].map((name) =>
+    transformOf(name, dataSettings),
+  )
+  const shown = <Value extends Point>(point: Value): Value => ({
+    ...point,
+    x: toOwn(point.x, xTransform),
+    y: toOwn(point.y, yTransform),
+  })
   const domain = domainOf(from, summary)
   const logScale = moved.some(({ index }) =>
     summary.terms[index].factors?.some(({ variable, log }) => log && variable === from),
   )
-  const settings = by === undefined ? [{ value: 0, label: '' }] : linesOf(others, domainOf(by, summary))
+  const settings =
+    by === undefined ? [{ value: 0, label: '' }] : linesOf(others, domainOf(by, summary), byTransform)
   const exact = by !== undefined && domainOf(by, summary).levels !== undefined
   const lineOf = others.map((other) =>
     exact ? other : leastBy(settings, ({ value }) => Math.abs(value - other)).value,
@@ -122,9 +137,21 @@ export function responseOf(
       own.filter((row) => inSpreadSample(row, share)),
       (row) => ({ x: xs[row], y: at(xs[row]).y + residual(row) }),
     )
-    return { label, points, ...curveOver(pick(xs, own), domain, logScale, at) }
+    const { curve, ...ends } = curveOver(pick(xs, own), domain, logScale, at)
+    const [lowest, highest] = [ends.lowest, ends.highest].map((end) =>
+      shown({ ...end, tested: toOwn(end.tested, xTransform) }),
+    )
+    return { label, points: points.map(shown), curve: curve.map(shown), lowest, highest }
   })
-  return { ...request, levels: domain.levels, logScale, aim: aimOf(to), lines }
+  return {
+    from: labelOf({ variable: from, transform: xTransform }),
+    to: labelOf({ variable: to, transform: yTransform }),
+    by: by === undefined ? by : labelOf({ variable: by, transform: byTransform }),
+    levels: domain.levels,
+    logScale: logScale || xTransform === 'log',
+    aim: aimOf(to),
+    lines,
+  }
 }
 
 /** A line covers only what was tested with it: settings that were never tried together are not predicted. */
@@ -191,7 +218,11 @@ function stepsOver({ min, max }: Pick<Domain, 'min' | 'max'>, logScale: boolean)
 }
 
 /** Each value of a variable that has few; else the 10th, 50th and 90th percentiles. */
-function linesOf(values: Float64Array, { levels }: Domain): { value: number; label: string }[] {
+function linesOf(
+  values: Float64Array,
+  { levels }: Domain,
+  transform?: Transform,
+): { value: number; label: string }[] {
   const percentiles = (): number[] => {
     const sorted = values.filter((value) => !Number.isNaN(value)).sort()
     return [...new Set([0.1, 0.5, 0.9].map((share) => sorted[Math.floor(share * sorted.length)]))]
@@ -199,7 +230,7 @@ function linesOf(values: Float64Array, { levels }: Domain): { value: number; lab
   const chosen = levels
     ? distinctValues(values)!.slice(0, MOST_LINES)
     : (distinctValues(values, 4) ?? percentiles())
-  return chosen.map((value) => ({ value, label: settingText(value, levels) }))
+  return chosen.map((value) => ({ value, label: settingText(toOwn(value, transform), levels) }))
 }
 
 export function settingText(value: number, levels?: readonly string[]): string {

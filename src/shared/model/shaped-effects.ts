@@ -1,4 +1,5 @@
 import type { DataSummary, Prepared } from '../data/prepared.ts'
+import type { DataSettings } from '../data/settings.ts'
 import type { Fit } from '../fit/result.ts'
 import type { Arc } from './model.ts'
 import { type Response, responseOf, type ResponseRequest } from './response.ts'
@@ -32,9 +33,14 @@ function shapedEffects(fit: Fit, data: DataSummary, outcomes: readonly string[])
 const MOST_RESPONSES = 12
 
 /** The responses for `shapedEffects`, as the command line and the report give them. */
-export function responsesOf(fit: Fit, { summary, rows }: Prepared, outcomes: readonly string[]): Response[] {
+export function responsesOf(
+  fit: Fit,
+  { summary, rows }: Prepared,
+  outcomes: readonly string[],
+  settings: DataSettings,
+): Response[] {
   if (!rows || !fit.converged || summary.terms.every(({ kind }) => kind === 'plain')) return []
   return shapedEffects(fit, summary, outcomes)
     .slice(0, MOST_RESPONSES)
-    .map((request) => responseOf(fit, { summary, rows }, request))
+    .map((request) => responseOf(fit, { summary, rows }, request, settings))
 }

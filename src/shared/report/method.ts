@@ -1,7 +1,7 @@
-import { settingsFlags, shellWord, valueFlag } from '../data/flag.ts'
+import { settingsFlags, valueFlag } from '../data/flag.ts'
 import { writeModelJson } from '../formats/model-file.ts'
 import { knowledgeJson } from '../knowledge/file.ts'
-import { type MethodName, searchOptionsSchema } from '../search/options.ts'
+import type { MethodName, SearchOptions } from '../search/options.ts'
 import { counted, fixed, whole } from '../text.ts'
 import type { Article } from './article.ts'
 import type { Details, Subject } from './subject.ts'
@@ -49,6 +49,25 @@ export function methodSection(article: Article, { search, fit, data, settings }:
   )
 }
 
+function searchFlags(options: SearchOptions): string[] {
+  const { method, top, penalty, restarts, timeLimit, seed, fbd, stepwise } = options
+  const { weights, ...bestFirst } = options.bestFirst
+  const own = { 'best-first': bestFirst, fbd: { omega: fbd.threshold, minBeta: fbd.leastBeta }, stepwise }
+  const values = { method, top, penalty, restarts, timeLimit, seed, ...own[method as keyof typeof own] }
+  const weighted = Object.entries((method === 'best-first' && weights) || {})
+  return [
+    ...Object.entries(values).flatMap(([key, value]) =>
+      value === undefined
+        ? []
+        : valueFlag(
+            key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),
+            String(value),
+          ),
+    ),
+    ...weighted.map(([name, weight]) => valueFlag('weight', `${name}=${weight}`)),
+  ]
+}
+
 export function reproductionSection(
   article: Article,
   subject: Subject,
@@ -71,27 +90,11 @@ export function reproductionSection(
         ]
       : []),
   ]
-  const {
-    method,
-    top,
-    penalty,
-    restarts,
-    timeLimit,
-    seed,
-    threads: _threads,
-    fit: _fit,
-    ...further
-  } = search?.options ?? searchOptionsSchema.parse({})
-  const searching = Object.entries({ method, top, penalty, restarts, 'time-limit': timeLimit, seed })
   const words = [
     `sewall ${search?.rank === undefined ? 'fit' : 'search'} DATA`,
     ...files.map(({ flag, name }) => valueFlag(flag, name)),
     ...settingsFlags(settings),
-    ...(search?.rank === undefined
-      ? []
-      : searching.flatMap(([flag, value]) =>
-          value === undefined ? [] : `--${flag} ${shellWord(String(value))}`,
-        )),
+    ...(search?.rank === undefined ? [] : searchFlags(search.options)),
     ...(fitOptions.robust ? ['--robust'] : []),
     ...(fitOptions.estimator === 'ml' ? [] : [valueFlag('estimator', fitOptions.estimator)]),
   ]
@@ -102,14 +105,8 @@ export function reproductionSection(
       : 'The result is the same with any number of threads.',
   )
   article.code(words.join(' '))
-  const defaults: Record<string, unknown> = searchOptionsSchema.parse({})
-  const changed = Object.entries(further).filter(
-    ([key, value]) => JSON.stringify(value) !== JSON.stringify(defaults[key]),
-  )
-  if (changed.length > 0) {
-    article.paragraph('The search also had these settings, which its session keeps:')
-    article.code(JSON.stringify(Object.fromEntries(changed)))
-  }
+  if (search?.rank !== undefined && search.options.start)
+    article.paragraph('The search started from a given model, which only its session keeps: rerun it there.')
   for (const { name, text } of files) {
     article.paragraph(`Save this as ${name}:`)
     const entries = Object.entries(JSON.parse(text) as object).map(

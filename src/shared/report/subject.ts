@@ -90,7 +90,7 @@ export function detailsOf(
   return {
     rowsRead: source.rows,
     columns: describeColumns(source, settings, knowledge),
-    responses: responsesOf(fit, prepared, outcomes),
+    responses: responsesOf(fit, prepared, outcomes, settings),
     correlations: correlationTable(estimateModel(model, prepared, fitOptions), outcomes),
   }
 }

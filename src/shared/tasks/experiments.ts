@@ -78,7 +78,7 @@ export const response = task({
   async run({ data, fit, ...request }, context) {
     const { summary, rows } = await context.prepared(data)
     if (!rows) throw new InputError('A response curve needs rows, and a published matrix has none.')
-    return responseOf(fit, { summary, rows }, request)
+    return responseOf(fit, { summary, rows }, request, data.settings)
   },
 })
 

@@ -137,6 +137,15 @@ describe('sewall export', { timeout: 60_000 }, () => {
     expect(again.models).toEqual(found.models)
   })
 
+  test.each([
+    ['fbd', '--omega 0.4'],
+    ['best-first', '--weight parsimony=0.5'],
+  ])('the report’s command carries the settings of %s', (method, flags) => {
+    const path = file(`${method}.html`)
+    sewall('search', log, '--outcome', OUTCOME, '--method', method, ...flags.split(' '), '--report', path)
+    expect(/<pre>[^<]*/.exec(readFileSync(path, 'utf8'))![0]).toContain(flags)
+  })
+
   test('a diagram and a table go to a file or to standard output', () => {
     expect(exported('svg', '--output', file('diagram.svg'))).toBe('')
     expect(readFileSync(file('diagram.svg'), 'utf8')).toMatch(/^<svg[^]*&lt;script&gt;loss/)

@@ -26,10 +26,10 @@ const TRIALS = { firstSeed: 1000, trials: 20 }
 const noticeOn = ({ summary }: Prepared, topic: string) =>
   summary.notices.find((notice) => notice.topic === topic)!
 
-function responses(prepared: Prepared, arcs: string, outcome: string) {
+function responses(prepared: Prepared, arcs: string, outcome: string, settings = settingsOf()) {
   const { terms, moments } = prepared.summary
   const model = { variables: moments.names, arcs: expandArcs(modelOf(arcs).arcs, terms) }
-  return responsesOf(fitModel(model, prepared), prepared, [outcome])
+  return responsesOf(fitModel(model, prepared), prepared, [outcome], settings)
 }
 
 describe('curves and interactions', () => {
@@ -99,6 +99,18 @@ describe('curves and interactions', () => {
     expect([logScale, lines[0].lowest.interior]).toEqual([true, true])
     expect(Math.log10(lines[0].lowest.x)).toBeCloseTo(-3, 0)
     expect(lines[0].points).toHaveLength(100)
+  })
+
+  test('and is given in the setting’s own units after a transform', () => {
+    const { table, knowledge } = sweetSpot(randomSource(2))
+    const settings = settingsOf({ columns: [{ column: 'lr', transform: 'log' }] })
+    const [{ lines, logScale }] = responses(
+      prepareTable(table, knowledge, settings),
+      'lr>loss',
+      'loss',
+      settings,
+    )
+    expect([logScale, Math.log10(lines[0].lowest.x)]).toEqual([true, expect.closeTo(-3, 0)])
   })
 
   test('each line of an interaction keeps to the range that was tested with it', () => {

@@ -113,6 +113,7 @@ describe('other tools’ files', () => {
     ['y1 + y2 ~ x1 + 0.5?x2', 'x1>y1 x1>y2 x1~x2 x2>y1 x2>y2 y1~y2'],
     ["library(lavaan)\nmodel <- ' y ~ a + b\n a ~~ 0*b '\nfit <- sem(model, data = d)", 'a>y b>y'],
     ['m <- "y ~ x\nz ~ x"\nlavaan(m, d, auto.var = TRUE)', 'x>y x>z'],
+    ['```r\ny ~ x\n```\n', 'x>y'],
     ['y ~ a + a:b', 'a*b>y a>y a~a*b'],
     [
       'dag {\nbb="0,0,1,1"\n"run time" [outcome,pos="0.5,0.2"]\nA -> "run time" [beta=-0.4]\nA <-> B\n}',
