@@ -2,7 +2,7 @@ import { InputError } from '../errors.ts'
 import { asNumbers, encode, type Encoded, withoutCodes } from './encode.ts'
 import { evaluateFormula } from './formula.ts'
 import { memo } from './memo.ts'
-import { groupByName, reduceColumn } from './reduce.ts'
+import { groupByName, reduceColumn, stepOrder } from './reduce.ts'
 import { pick, rowsWhere } from './rows.ts'
 import type { ColumnSettings, DataSettings, RowFilter } from './settings.ts'
 import type { Column, Table } from './source.ts'
@@ -60,8 +60,9 @@ function buildFrame(table: Table, settings: DataSettings): Frame {
     const runs =
       id.type === 'text' ? groupByName(id.codes, (code) => code < 0) : groupByName(id.values, Number.isNaN)
     const lastRows = new Int32Array(runs.count)
-    sourceRows.forEach((sourceRow, row) => (lastRows[runs.groups[row]] = sourceRow))
-    columns = columns.map((column) => reduceColumn(column, runs, settingsOf(column.name).reduction))
+    const order = stepOrder(columns, sourceRows.length)
+    for (const row of order) lastRows[runs.groups[row]] = sourceRows[row]
+    columns = columns.map((column) => reduceColumn(column, runs, order, settingsOf(column.name).reduction))
     sourceRows = lastRows
   }
 

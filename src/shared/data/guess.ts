@@ -1,11 +1,12 @@
 import { chiSquareTail } from '../fit/distributions.ts'
 import { fixed, listed } from '../text.ts'
 import type { Frame, FrameColumn } from './frame.ts'
-import { labelReason, wordsOf } from './identifiers.ts'
+import { labelReason } from './identifiers.ts'
 import { correlationOf, momentsOf } from './moments.ts'
 import { FEW_LEVELS, profileOf } from './profile.ts'
 import type { Role } from './roles.ts'
 import { completeRows, hasMissing, pick } from './rows.ts'
+import { wordsOf } from './words.ts'
 
 export interface Guess {
   role: Role

@@ -3,20 +3,13 @@ import type { Frame, FrameColumn } from './frame.ts'
 import { distinctValues, profileOf } from './profile.ts'
 import { groupByName } from './reduce.ts'
 import { constantWithin, groupRows } from './rows.ts'
+import { wordsOf } from './words.ts'
 
 /** Text with more levels is used only if the user asks for it. */
 export const MANY_LEVELS = 30
 
-/** "config.runId" gives config, run, id. */
-export function wordsOf(name: string): string[] {
-  return name
-    .replace(/([\p{Ll}\d])(\p{Lu})/gu, '$1 $2')
-    .toLowerCase()
-    .split(/[^\p{L}\d]+/u)
-    .filter((word) => word !== '')
-}
-
-const ID_ENDING = /(^| )(id|uuid|guid)$|^(run|job|trial|row|user|task|exp|subject)id$/
+const ID_ENDING =
+  /(^| )(id|uuid|guid)$|^(subject|participant|patient)$|^(run|job|trial|row|user|task|exp|subject)id$/
 const SUFFIX = '( (no|nr|num|number|index|idx|name|id))?'
 const RUN = new RegExp(
   `(^| )(run|trial|job|experiment|exp|session)${SUFFIX}$|^(run|job|trial|exp)?(id|uuid)$`,

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { describeColumns } from '#shared/data/describe.ts'
 import { evaluateFormula } from '#shared/data/formula.ts'
+import { frameOf } from '#shared/data/frame.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
 import type { Table } from '#shared/data/source.ts'
 import { fitModel } from '#shared/fit/fit.ts'
@@ -195,6 +196,23 @@ describe('many rows per run', () => {
   ] as const)('a run keeps its %s value', (reduction, above) => {
     const { rows } = prepareTable(table, [], { runId: 'run', columns: [{ column: 'loss', reduction }] })
     expect([...rows!.columns[1]]).toEqual(runs.map(({ level }) => expect.closeTo(level + above, 12)))
+  })
+
+  test('the last value is by step, a run that ends in NaN has failed, and a sparse column keeps its latest', () => {
+    const log = tableOf(12, (row) => {
+      const [run, step] = [row % 4, 2 - Math.floor(row / 4)]
+      return {
+        run,
+        step,
+        loss: run === 0 && step === 2 ? null : run + step,
+        check: step === 1 ? run ** 2 : null,
+      }
+    })
+    const { columns } = frameOf(log, settingsOf({ runId: 'run' }))
+    expect(columns.slice(2).map(({ values }) => [...values])).toEqual([
+      [NaN, 3, 4, 5],
+      [0, 1, 4, 9],
+    ])
   })
 
   test('a trial number that starts again in each configuration is no run id', () => {
