@@ -4,14 +4,12 @@ import { prepare } from '#shared/data/prepare.ts'
 import { prepareFor } from '#shared/data/prepare-model.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
 import { InputError } from '#shared/errors.ts'
-import { fitModel } from '#shared/fit/fit.ts'
 import type { FitOptions } from '#shared/fit/result.ts'
 import { parseModel } from '#shared/formats/model-file.ts'
-import { type Knowledge, outcomesOf } from '#shared/knowledge/knowledge.ts'
+import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import type { Model } from '#shared/model/model.ts'
-import { withEffectRanges } from '#shared/search/effect-ranges.ts'
+import { assess } from '#shared/search/assessment.ts'
 import { isTentative } from '#shared/search/find.ts'
-import { markArcs } from '#shared/search/ranking.ts'
 import type { Run } from '#shared/search/run.ts'
 import { modelKey, type ModelRef } from '#shared/session/workspace.ts'
 import { counted, listed } from '#shared/text.ts'
@@ -118,12 +116,12 @@ function fitted(
   options: Partial<FitOptions>,
 ): Compared {
   const data = prepared.summary
-  const fit = fitModel(model, prepared, { ...options, outcomes: outcomesOf(knowledge) })
+  const { arcs, fit } = assess(model, prepared, knowledge, options)
   return {
     name,
     model,
-    arcs: markArcs(model, data, knowledge),
-    fit: withEffectRanges(fit, model, data, knowledge),
+    arcs,
+    fit,
     data,
     knowledge,
     tentative: isTentative(knowledge, data.variables),

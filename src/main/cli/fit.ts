@@ -2,16 +2,13 @@ import type { Command } from 'commander'
 import { prepareFor } from '#shared/data/prepare-model.ts'
 import { InputError } from '#shared/errors.ts'
 import { COHEN_LIMIT, suitsCohen } from '#shared/fit/cohen.ts'
-import { fitModel } from '#shared/fit/fit.ts'
 import { parseModel } from '#shared/formats/model-file.ts'
 import { termsJson } from '#shared/formats/written.ts'
 import { brokenConstraints } from '#shared/knowledge/check.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { constraintsText } from '#shared/knowledge/sentence.ts'
 import { toGraph } from '#shared/model/graph.ts'
-import { withEffectRanges } from '#shared/search/effect-ranges.ts'
-import { markArcs } from '#shared/search/ranking.ts'
-import { scoreModel } from '#shared/search/score.ts'
+import { assess } from '#shared/search/assessment.ts'
 import { counted, fixed } from '#shared/text.ts'
 import { analyse, endsOf } from './analyses.ts'
 import { addAnalysisFlags, type AnalysisFlags, fitOptionsOf } from './analysis-flags.ts'
@@ -46,17 +43,12 @@ async function fitCommand(paths: string[], flags: FitFlags): Promise<void> {
     throw new InputError(`${COHEN_LIMIT}. Remove the others, or use --estimator ml.`)
   const [named, ends] = [outcomesOf(knowledge), endsOf(model)]
   const outcomes = named.length > 0 || ends.length > MOST_ENDS ? named : ends
-  const fit = withEffectRanges(
-    fitModel(model, prepared, { ...fitOptionsOf(flags), outcomes }),
-    model,
-    data,
-    knowledge,
-  )
-  const printed = {
-    fit,
-    arcs: markArcs(model, data, knowledge),
-    score: scoreModel(model, data, knowledge, flags),
-  }
+  const printed = assess(model, prepared, knowledge, {
+    ...fitOptionsOf(flags),
+    outcomes,
+    penalty: flags.penalty,
+  })
+  const { fit } = printed
   const examined = await analyse({ model, fit, prepared, loaded }, flags)
 
   const broken = brokenConstraints(model, data, knowledge)

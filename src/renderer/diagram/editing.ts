@@ -22,22 +22,23 @@ export function useEditing(shown: ShownModel): Editing {
   const { model, data } = shown
   const [refused, setRefused] = useState<{ model: Model; reason: string }>()
 
-  function apply(label: string, change: () => Model, arc?: Arc): void {
+  function apply(label: string, change: (model: Model) => Model, arc?: Arc): void {
     try {
-      editModel(label, shown, change())
+      editModel(label, shown, change)
       select(arc && { kind: 'arc', arc })
     } catch (error) {
       if (!(error instanceof InputError)) throw error
       setRefused({ model, reason: error.message })
     }
   }
-  const put = (label: string, arc: Arc): void => apply(label, () => withArc(model, arc, data.terms), arc)
+  const put = (label: string, arc: Arc): void =>
+    apply(label, (current) => withArc(current, arc, data.terms), arc)
 
   return {
     refusal: refused?.model === model ? refused.reason : undefined,
     dismiss: () => setRefused(undefined),
     add: (arc) => put(`add ${arcText(arc)}`, arc),
-    remove: (arc) => apply(`delete ${arcText(arc)}`, () => withoutArc(model, arc, data.terms)),
+    remove: (arc) => apply(`delete ${arcText(arc)}`, (current) => withoutArc(current, arc, data.terms)),
     reverse: (arc) => put(`reverse ${arcText(arc)}`, { from: arc.to, to: arc.from, kind: arc.kind }),
     retype: (arc) =>
       put(`retype ${arcText(arc)}`, {
@@ -46,6 +47,6 @@ export function useEditing(shown: ShownModel): Editing {
         kind: arc.kind === 'cause' ? 'correlation' : 'cause',
       }),
     removeVariable: (variable) =>
-      apply(`remove ${variable}`, () => withoutVariable(model, variable, data.terms)),
+      apply(`remove ${variable}`, (current) => withoutVariable(current, variable, data.terms)),
   }
 }

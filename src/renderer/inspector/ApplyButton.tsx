@@ -16,7 +16,9 @@ export function ApplyButton({
     <Button
       small
       aria-label={`${verb} ${arcText(arc)}`}
-      onPress={() => editModel(`${change} ${arcText(arc)}`, model, apply(model.model, arc, model.data.terms))}
+      onPress={() =>
+        editModel(`${change} ${arcText(arc)}`, model, (current) => apply(current, arc, model.data.terms))
+      }
     >
       {verb}
     </Button>

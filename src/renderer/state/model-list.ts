@@ -4,6 +4,7 @@ import { type ModelLabel, modelKey, type ModelRef } from '#shared/session/worksp
 import { whole } from '#shared/text.ts'
 import { currentDataSet, holdsSource } from './data-sets.ts'
 import { currentRun } from './runs.ts'
+import type { ShownModel } from './shown-model.ts'
 import { edit, notify, setView, type State, useStore } from './store.ts'
 
 export const COMPARED_LIMIT = 4
@@ -71,13 +72,20 @@ export function addDrawnModel(model: Model, data: DataRef, name?: string): Model
 }
 
 /** Changes a drawn model in place. A found model never changes: the change goes to a copy, which is shown. */
-export function editModel(label: string, shown: { ref: ModelRef; dataRef: DataRef }, model: Model): void {
-  const { ref, dataRef } = shown
-  if (ref.kind !== 'drawn') addDrawnModel(model, dataRef)
+export function editModel(
+  label: string,
+  shown: Pick<ShownModel, 'ref' | 'model' | 'dataRef'>,
+  change: (model: Model) => Model,
+): void {
+  const { ref, model, dataRef } = shown
+  if (ref.kind !== 'drawn') addDrawnModel(change(model), dataRef)
   else
     edit(label, (contents) => ({
       ...contents,
-      drawnModels: contents.drawnModels.map((drawn) => (drawn.id === ref.id ? { ...drawn, model } : drawn)),
+      // The stored model changes, since the shown one may be an edit behind it.
+      drawnModels: contents.drawnModels.map((drawn) =>
+        drawn.id === ref.id ? { ...drawn, model: change(drawn.model) } : drawn,
+      ),
     }))
 }
 

@@ -10,7 +10,6 @@ import { dataRefSchema, type Prepared } from '../data/prepared.ts'
 import { bootstrapModel, MAX_RESAMPLES } from '../fit/bootstrap.ts'
 import { correlationTable } from '../fit/correlations.ts'
 import { type Estimation, estimateModel } from '../fit/estimation.ts'
-import { fitOf } from '../fit/fit.ts'
 import { fitGroups, groupingColumns } from '../fit/groups.ts'
 import { fitOptionsSchema } from '../fit/result.ts'
 import { effectRoutes } from '../fit/routes.ts'
@@ -18,6 +17,7 @@ import { leverOf } from '../fit/what-if.ts'
 import { wrightPaths } from '../fit/wright.ts'
 import { outcomesOf } from '../knowledge/knowledge.ts'
 import { arcSchema, modelSchema } from '../model/model.ts'
+import { assess } from '../search/assessment.ts'
 import { runRequestSchema } from '../search/run.ts'
 import { type TaskContext, task } from './task.ts'
 
@@ -37,13 +37,11 @@ async function estimated(
   return estimations(prepared, [model, options], () => estimateModel(model, prepared, options))
 }
 
-/** The fit with the rows at hand, which missing values, clusters and robust errors need. */
-export const fit = task({
-  input: subjectSchema,
-  async run(subject, context) {
-    const options = { ...subject.options, outcomes: outcomesOf(subject.data.knowledge) }
-    return fitOf(await estimated(subject, context), await context.prepared(subject.data), options)
-  },
+/** For a model that is too large to fit in the window, or whose missing values, clusters or robust errors need rows. */
+export const assessment = task({
+  input: subjectSchema.extend({ penalty: z.number().optional() }),
+  run: async ({ data, model, options, penalty }, context) =>
+    assess(model, await context.prepared(data), data.knowledge, { ...options, penalty }),
 })
 
 export const pairPaths = task({
