@@ -4,7 +4,7 @@ import { insertInOrder, remove } from '../../sorted-list.ts'
 import { termsToAdd } from '../hidden/moves.ts'
 import type { Problem } from '../problem.ts'
 import type { Evaluation, Measurer } from './evaluation.ts'
-import { ModificationQueue } from './queue.ts'
+import { doubled, ModificationQueue } from './queue.ts'
 import { Visited } from './visited.ts'
 
 /** How far a graph is from the constraints that more arcs could still meet. */
@@ -23,10 +23,11 @@ export class Frontier {
   private readonly evaluation: Evaluation
   private readonly shortfall: Shortfall | undefined
   private readonly visited: Visited
-  private readonly origins: number[] = []
-  private readonly arcs: number[] = []
-  /** The signature of each model. */
-  private readonly signatures: number[] = []
+  /** For each model that has been expanded: where it came from, and its signature. */
+  private origins = new Int32Array(1024)
+  private arcs = new Int32Array(1024)
+  private signatures = new Float64Array(1024)
+  private expanded = 0
   private signature = 1
   /** The arcs of `graph` beyond the first model's, one for each term. */
   private readonly added: number[] = []
@@ -75,9 +76,14 @@ export class Frontier {
   expand(stopped: () => boolean): void {
     const { size, outcomes, exogenous } = this.problem
     const { leads } = this
-    this.origins.push(this.queue.origin)
-    this.arcs.push(this.queue.arc)
-    this.signatures.push(this.signature)
+    if (this.expanded === this.origins.length) {
+      this.origins = doubled(this.origins)
+      this.arcs = doubled(this.arcs)
+      this.signatures = doubled(this.signatures)
+    }
+    this.origins[this.expanded] = this.queue.origin
+    this.arcs[this.expanded] = this.queue.arc
+    this.signatures[this.expanded++] = this.signature
     for (let variable = 0; variable < size; variable++) leads[variable] = outcomes.length === 0 ? 1 : 0
     for (let at = 0; at < outcomes.length; at++) this.flagAncestors(outcomes[at])
     for (let target = 0; target < size; target++)
@@ -129,7 +135,7 @@ export class Frontier {
       this.evaluation.ofModification(measures, correlation[arc < 0 ? ~arc : arc]) -
       (this.shortfall?.(this.graph) ?? 0)
     for (let at = 0; at < terms.length; at++) this.unlink(arc < 0 ? arc : terms[at] * size + target)
-    if (Number.isFinite(priority)) this.queue.add(priority, this.origins.length - 1, arc)
+    if (Number.isFinite(priority)) this.queue.add(priority, this.expanded - 1, arc)
   }
 
   private termsOf(source: number, target: number): readonly number[] {

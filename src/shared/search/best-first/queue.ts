@@ -52,13 +52,9 @@ export class ModificationQueue {
   }
 
   private grow(): void {
-    const { priorities, origins, arcs, length } = this
-    this.priorities = new Float64Array(2 * length)
-    this.origins = new Int32Array(2 * length)
-    this.arcs = new Int32Array(2 * length)
-    this.priorities.set(priorities)
-    this.origins.set(origins)
-    this.arcs.set(arcs)
+    this.priorities = doubled(this.priorities)
+    this.origins = doubled(this.origins)
+    this.arcs = doubled(this.arcs)
   }
 
   private halve(): void {
@@ -72,4 +68,12 @@ export class ModificationQueue {
       if (this.priorities[at] > median || (this.priorities[at] === median && ties-- > 0))
         this.add(this.priorities[at], this.origins[at], this.arcs[at])
   }
+}
+
+/** A copy with twice the room. */
+export function doubled<Values extends Float64Array | Int32Array>(values: Values): Values {
+  const copy =
+    values instanceof Int32Array ? new Int32Array(2 * values.length) : new Float64Array(2 * values.length)
+  copy.set(values)
+  return copy as Values
 }

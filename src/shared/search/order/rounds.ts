@@ -84,7 +84,10 @@ export class Rounds {
     // In a sparse model a long stretch can point the wrong way, which no local move mends but another first order may.
     const sparse = from.reduce((arcs, parents) => arcs + parents.length, 0) <= TUNING.sparse * size
     const afresh = (sparse || size <= TUNING.small) && (rugged || this.restarts === 0)
-    const count = Math.min(most, Math.max(TUNING.leastRound, Math.min(TUNING.mostRound, Math.round(size / 16))))
+    const count = Math.min(
+      most,
+      Math.max(TUNING.leastRound, Math.min(TUNING.mostRound, Math.round(size / 16))),
+    )
     const share = Math.max(TUNING.kicksPerRestart, Math.ceil(size / count / 2))
     const restarts = Array.from({ length: count }, (_, at): Restart => {
       const seed = this.seed()
@@ -119,7 +122,7 @@ export class Rounds {
     merge(this.best, [...offers, ...(restarts.some(({ settle }) => settle) ? [before.families] : [])])
     // The longer it has run, the more a gain must be worth to keep it going.
     const worth =
-      this.tables.penalty *
+      Math.max(1, this.tables.penalty) *
       (TUNING.gain + (this.work / (TUNING.workForGain * Math.max(50, this.tables.size))) ** 2)
     if (this.best.score < this.idle.score - worth) this.idle = { score: this.best.score, work: 0, kicks: 0 }
   }
@@ -134,7 +137,9 @@ export class Rounds {
   private remember(families: Family[]): void {
     const score = scoreOf(families)
     if (this.remembered.some((rival) => Math.abs(rival.score - score) < TIE)) return
-    this.remembered = [...this.remembered, { score, families }].sort((a, b) => a.score - b.score).slice(0, RIVALS)
+    this.remembered = [...this.remembered, { score, families }]
+      .sort((a, b) => a.score - b.score)
+      .slice(0, RIVALS)
   }
 
   /** A wrong order shows as triangles of arcs, which make up for it. Lists the corners of each. */
