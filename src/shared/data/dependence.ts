@@ -47,7 +47,11 @@ export function findDependents(moments: Moments, order: readonly number[]): Depe
 
 /** Four running sums, which the processor can keep going at once: this is most of the work on wide data. */
 function dotOfRows(matrix: Float64Array, one: number, other: number, length: number): number {
-  let [a, b, c, d, k] = [0, 0, 0, 0, 0]
+  let a = 0
+  let b = 0
+  let c = 0
+  let d = 0
+  let k = 0
   for (; k + 3 < length; k += 4) {
     a += matrix[one + k] * matrix[other + k]
     b += matrix[one + k + 1] * matrix[other + k + 1]
