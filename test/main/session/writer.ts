@@ -13,9 +13,11 @@ const workspace = session.workspace()
 const [dataSet] = workspace.contents.dataSets
 
 async function save() {
-  for (say('ready'); ; say(`save ${workspace.view.hideBelow}`)) {
+  say('ready')
+  while (true) {
     dataSet.notes = [String(++workspace.view.hideBelow).repeat(20_000)]
     session.saveWorkspace(workspace)
+    say(`save ${workspace.view.hideBelow}`)
   }
 }
 
@@ -40,6 +42,5 @@ async function search() {
   }
 }
 
-await { save, import: importLog, search }[activity]!()
-;[activity]!()
-;[activity]!()
+const activities: Record<string, () => Promise<void>> = { save, import: importLog, search }
+await activities[activity]()
