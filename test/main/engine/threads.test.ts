@@ -45,9 +45,9 @@ describe('threads', () => {
   })
 
   it('do not change what the order search finds', async () => {
-    const data = randomData(30, 10, 150, 4)
+    const data = randomData(32, 10, 150, 4)
     const run = async (threads: number) => {
-      const options = searchOptions({ method: 'order', threads, restarts: 16 })
+      const options = searchOptions({ method: 'order', threads, restarts: 120 })
       const { models, search } = await findModels(data, [], options, quietWork())
       return { explored: search.explored, models: models.map(({ score, arcs }) => ({ score, arcs })) }
     }

@@ -116,7 +116,7 @@ describe('order', () => {
   })
 
   it('streams better and better models, and returns the latest when stopped', async () => {
-    const problem = buildProblem(randomData(30, 14, 150, 1), [])
+    const problem = buildProblem(randomData(32, 14, 150, 1), [])
     const scores: number[] = []
     const report = ({ best }: SearchStep) => void (best && scores.push(best.score))
     const work = { ...soloWork(() => scores.length >= 2), report }

@@ -29,6 +29,8 @@ export class Rounds {
   private readonly team: Team<Restart, Restarted>
   private readonly random: Random
   private families: Families
+  /** Small problems are given more work than their size calls for, since it is still short. */
+  private readonly effort: number
   private work = 0
   /** The score at the last gain that counted, and what has been spent since. */
   private idle = { score: Infinity, work: 0, kicks: 0 }
@@ -39,6 +41,7 @@ export class Rounds {
   constructor(tables: Tables, team: Team<Restart, Restarted>, seed: number) {
     this.tables = tables
     this.team = team
+    this.effort = tables.size <= TUNING.small ? TUNING.smallEffort : 1
     this.random = randomSource(seed)
     this.families = new Families(tables)
     this.measured = [...tables.exogenous.keys()].filter((variable) => !tables.exogenous[variable])
@@ -61,7 +64,7 @@ export class Rounds {
     if (this.measured.length === 0) return true
     if (passes < 1 || kicks < TUNING.leastIdleKicks) return false
     if (passes < TUNING.idlePasses && kicks < TUNING.mostIdleKicks) return false
-    return !this.isRugged() || passes >= TUNING.ruggedPasses || work >= TUNING.ruggedWork
+    return !this.isRugged() || passes >= TUNING.ruggedPasses || work >= TUNING.ruggedWork * this.effort
   }
 
   /** Descends from a first order, and from the user's model if there is one. */
@@ -83,7 +86,14 @@ export class Rounds {
     const suspects = this.suspects()
     // In a sparse model a long stretch can point the wrong way, which no local move mends but another first order may.
     const sparse = from.reduce((arcs, parents) => arcs + parents.length, 0) <= TUNING.sparse * size
-    const afresh = (sparse || size <= TUNING.small) && (rugged || this.restarts === 0)
+    const small = size <= TUNING.small
+    // A small, rugged problem has far-apart optima that score alike, and only long, separate restarts find them.
+    const afresh =
+      small && rugged
+        ? TUNING.longFresh
+        : (sparse || small) && (rugged || this.restarts === 0)
+          ? TUNING.fresh
+          : undefined
     const count = Math.min(
       most,
       Math.max(TUNING.leastRound, Math.min(TUNING.mostRound, Math.round(size / 16))),
@@ -91,8 +101,8 @@ export class Rounds {
     const share = Math.max(TUNING.kicksPerRestart, Math.ceil(size / count / 2))
     const restarts = Array.from({ length: count }, (_, at): Restart => {
       const seed = this.seed()
-      if (at === 0 && afresh) {
-        const kicks = this.kicks(TUNING.freshPasses * size, [])
+      if (afresh && at < afresh.restarts) {
+        const kicks = this.kicks(afresh.passes * size, [])
         return { seed, from: this.untried.shift() ?? 'random', settle: true, kicks, hard }
       }
       return { seed, from, settle: false, kicks: this.kicks(share, suspects), hard }
@@ -123,7 +133,7 @@ export class Rounds {
     // The longer it has run, the more a gain must be worth to keep it going.
     const worth =
       Math.max(1, this.tables.penalty) *
-      (TUNING.gain + (this.work / (TUNING.workForGain * Math.max(50, this.tables.size))) ** 2)
+      (TUNING.gain + (this.work / (TUNING.workForGain * this.effort * Math.max(50, this.tables.size))) ** 2)
     if (this.best.score < this.idle.score - worth) this.idle = { score: this.best.score, work: 0, kicks: 0 }
   }
 

@@ -17,7 +17,7 @@ export const TUNING = {
   ruggedSlack: 3,
   /** The share of kicks that are hard. */
   hardIfSmooth: 0.03,
-  hardIfRugged: 0.3,
+  hardIfRugged: 0.35,
   /** The share of kicks that go to the corners of triangles. */
   suspicion: 0.3,
   /** A round has a restart for every 16 variables, within these bounds, and each has at least so many kicks. */
@@ -27,8 +27,10 @@ export const TUNING = {
   /** Restarts from other first orders are for models of so few variables, or so few arcs for each. */
   small: 30,
   sparse: 3.5,
-  /** They get so many kicks for each variable. */
-  freshPasses: 2,
+  /** So many restarts of a round, with so many kicks for each variable. */
+  fresh: { restarts: 1, passes: 2 },
+  longFresh: { restarts: 2, passes: 12 },
+  smallEffort: 3,
   /** A smaller gain does not prolong the search. */
   gain: 0.02,
   /** After this much work for each variable, a gain must be worth a whole charge; after twice as much, four. */
@@ -38,6 +40,6 @@ export const TUNING = {
   leastIdleKicks: 128,
   mostIdleKicks: 600,
   /** While the best model is rugged, it also takes so many for each variable, or this much work. */
-  ruggedPasses: 100,
+  ruggedPasses: 150,
   ruggedWork: 8e6,
 }
