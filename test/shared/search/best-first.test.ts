@@ -149,7 +149,7 @@ it.each([
         incremental.modified(graph, sources, correlates),
         measure(problem, weights, graph),
       ]
-      for (const name of modelWeightSchema.options)
+      for (const name of [...modelWeightSchema.options, 'furtherTerms'] as const)
         worst = Math.max(worst, Math.abs(quick[name] - whole[name]))
       compared++
       return quick

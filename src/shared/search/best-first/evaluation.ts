@@ -1,10 +1,13 @@
-import type { Graph } from '../../model/graph.ts'
+import { arcCount, type Graph } from '../../model/graph.ts'
 import { heuristicValue } from '../../model/heuristics.ts'
 import type { Problem } from '../problem.ts'
 import { type ModelWeight, modelWeightSchema, type Weights } from './options.ts'
 
 /** The value of each heuristic, and as `prior` the sum of the log odds of the likely and unlikely causes present. */
-export type Measures = Record<ModelWeight, number>
+export interface Measures extends Record<ModelWeight, number> {
+  /** The coefficients of curves, products and categories beyond one for each arc. */
+  furtherTerms: number
+}
 
 /** Measures the models that are one modification away from a model. */
 export interface Measurer {
@@ -29,6 +32,7 @@ export function noMeasures(): Measures {
     attenuation: 0,
     bandwidth: 0,
     prior: 0,
+    furtherTerms: 0,
   }
 }
 
@@ -39,6 +43,7 @@ export function measure(problem: Problem, weights: Weights, graph: Graph): Measu
     if (name === 'prior') measures.prior = logOdds(problem, graph)
     else if (weights[name] !== 0 || name === 'arcs' || name === 'variables' || name === 'correlationError')
       measures[name] = heuristicValue(name, graph, problem)
+  measures.furtherTerms = arcCount(graph) - measures.arcs
   return measures
 }
 
@@ -71,7 +76,10 @@ export class Evaluation {
     const parsimony =
       measures.arcs === 0 ? 1 : Math.min(1, (measures.variables - this.outcomes) / measures.arcs)
     const counts =
-      weights.size * measures.size + weights.arcs * measures.arcs + weights.variables * measures.variables
+      weights.size * measures.size +
+      weights.arcs * measures.arcs +
+      weights.variables * measures.variables +
+      (weights.size + weights.arcs) * measures.furtherTerms
     const shape = weights.attenuation * measures.attenuation + weights.bandwidth * measures.bandwidth
     return (
       weights.rSquared * measures.rSquared +

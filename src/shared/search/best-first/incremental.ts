@@ -132,6 +132,7 @@ export class Incremental implements Measurer {
     // What follows needs no statistics, and is counted afresh only where it is weighed or terms must be merged.
     measures.arcs = problem.variableOf ? heuristicValue('arcs', graph, problem) : totals.links
     measures.variables = problem.variableOf ? heuristicValue('variables', graph, problem) : totals.variables
+    measures.furtherTerms = totals.links - measures.arcs
     measures.size = measures.arcs + measures.variables
     measures.parsimony = measures.variables / Math.max(1, measures.arcs)
     if (weights.attenuation !== 0) measures.attenuation = heuristicValue('attenuation', graph, problem)

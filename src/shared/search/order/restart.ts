@@ -37,7 +37,9 @@ export interface RestartSetup {
   deadline: number
 }
 
+/** How many rivals a restart reports. */
 const RIVALS = 2
+const NOTHING: Restarted = { changes: undefined, rivals: [], explored: 0, work: 0 }
 
 export const restartJob: Job<RestartSetup, Restart, Restarted> = {
   name: 'order',
@@ -52,15 +54,13 @@ export const restartJob: Job<RestartSetup, Restart, Restarted> = {
 }
 
 function run(tables: Tables, moves: Moves, restart: Restart, stopped: () => boolean): Restarted {
+  if (stopped()) return NOTHING
   const { from, seed } = restart
   const model =
     typeof from === 'string'
       ? open(tables, moves, from, seed, stopped)
-      : new OrderedModel(
-          moves.families.all(from),
-          tables.exogenous,
-        )
-  if (!model) return { changes: undefined, rivals: [], explored: 0, work: 0 }
+      : new OrderedModel(moves.families.all(from), tables.exogenous)
+  if (!model) return NOTHING
   const first = restart.settle ? [] : [...model.families]
   const changes = (): Changes =>
     model.families
