@@ -10,9 +10,8 @@ import { type Assignment, type Batch, claim, isRaised, type Reply } from './clai
 const here = fileURLToPath(import.meta.url)
 const THREAD_FILE = join(dirname(here), `thread${extname(here)}`)
 
-/** About what it takes for a thread to start, and then for its code to be compiled. */
-const BRIEF_MILLISECONDS = 100
-const COLD_MILLISECONDS = 250
+/** About what it takes for a thread to start and for its code to be compiled. Shorter work gains nothing by one. */
+const WARM_UP_MILLISECONDS = 250
 
 /** A flag in shared memory. `Atomics.store(flag, 0, 1)`, on any thread, stops the work that holds it. */
 export function createStopFlag(): Int32Array {
@@ -58,7 +57,7 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
     this.assignment = { job: job.name, setup, stopFlag }
     this.threads = threads
     this.oftenBrief = job.oftenBrief ?? false
-    this.aloneUntil = performance.now() + (job.oftenBrief ? BRIEF_MILLISECONDS : 0)
+    this.aloneUntil = performance.now() + (job.oftenBrief ? WARM_UP_MILLISECONDS : 0)
   }
 
   map(inputs: readonly Input[]): Promise<Output[]> {
@@ -108,7 +107,7 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
   }
 
   private startWorker(): Worker {
-    this.coldUntil = performance.now() + COLD_MILLISECONDS
+    this.coldUntil = performance.now() + WARM_UP_MILLISECONDS
     const worker = new Worker(THREAD_FILE, { workerData: this.assignment })
     worker.on('message', (reply: Reply<Output>) => {
       const pending = this.pending.get(reply.id)

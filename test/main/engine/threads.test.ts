@@ -47,7 +47,7 @@ describe('threads', () => {
   it('do not change what the order search finds', async () => {
     const data = randomData(32, 10, 150, 4)
     const run = async (threads: number) => {
-      const options = searchOptions({ method: 'order', threads, restarts: 120 })
+      const options = searchOptions({ method: 'order', threads, restarts: 240 })
       const { models, search } = await findModels(data, [], options, quietWork())
       return { explored: search.explored, models: models.map(({ score, arcs }) => ({ score, arcs })) }
     }
