@@ -1,5 +1,6 @@
 import { valueFlag } from '../data/flag.ts'
 import type { Notice, Prepared } from '../data/prepared.ts'
+import { deviationOf } from '../data/profile.ts'
 import type { DataSettings } from '../data/settings.ts'
 import { chiSquareTail, fTail } from '../fit/distributions.ts'
 import type { FitOptions } from '../fit/result.ts'
@@ -23,6 +24,8 @@ export const CELLS_CHECKED = 500_000
 const HEAVY_SKEW = 2
 const LEAST_ROWS = 20
 const MOST_DROPPED = 20
+/** The share of a variable's variance that is left without its wild rows. */
+const SWAMPED = 0.1
 
 /** What the rows say against a straight-line, normal model, with the transform or filter that helps. */
 export function modelNotices(
@@ -47,15 +50,15 @@ export function modelNotices(
     .filter(({ rows, names }) => rows.length >= names.length + 5)
   const set = active(knowledge, 'exogenous').map(({ variable }) => variable)
   const normalTheory = !options.robust && options.estimator !== 'cohen1993' && !prepared.rows.clusters
-  const skewed = skewCures(
-    model.variables.filter((name) => !set.includes(name)),
-    prepared,
-    settings,
-  )
+  const measured = model.variables.filter((name) => !set.includes(name))
+  const skewed = skewCures(measured, prepared, settings)
   // Skew bends an equation and makes ordinary rows look wild, so those are judged once it is dealt with.
   const sound = equations.filter(({ names }) => !skewed.some(({ variable }) => names.includes(variable)))
+  const judged = new Set([...skewed.map(({ variable }) => variable), ...sound.flatMap(({ names }) => names)])
+  const unjudged = measured.filter((name) => !judged.has(name))
   return [
     ...skewNotices(skewed, settings),
+    ...wildNotices(unjudged, prepared, settings),
     ...curvatureNotices(sound, prepared, settings),
     ...influenceNotices(sound, prepared, settings),
     ...(normalTheory ? normalityNotices(equations) : []),
@@ -132,17 +135,45 @@ function influenceNotices(
     drop.length > 1
       ? `Rows ${abridged(drop.map((row) => String(row + 1)))} each move`
       : `Row ${whole(drop[0] + 1)} alone moves`
-  const offer = {
-    label: `Leave out ${drop.length > 1 ? `these ${counted(drop.length, 'row')}` : 'this row'}`,
-    flags: valueFlag('drop-rows', drop.map((row) => row + 1).join(',')),
-    settings: { ...settings, filters: [...settings.filters, { kind: 'rows' as const, drop }] },
-  }
   return [
     {
       topic: 'influence',
       text: `${subject} the coefficients for ${abridged([...affected])} by more than a standard error. Check for a faulty run before leaving anything out.`,
-      // Where runs are reduced to one row, a filter would only hand the run to its other rows.
-      offers: settings.runId === undefined ? [offer] : [],
+      offers: dropOffers(drop, settings),
+    },
+  ]
+}
+
+/** A run that diverged can hide every link of its variable, which then has no equation to be influential in. */
+function wildNotices(variables: string[], prepared: Required<Prepared>, settings: DataSettings): Notice[] {
+  const squares = (values: Float64Array): number => deviationOf(values) ** 2 * (values.length - 1)
+  return termColumns(prepared, variables).flatMap((column, at): Notice[] => {
+    const values = column.filter((value) => !Number.isNaN(value))
+    // Rows that hold most of the variance leave a kurtosis far above this.
+    if (values.length < LEAST_ROWS || !(shapeOf(values).kurtosis > 5)) return []
+    const trim = Math.ceil(values.sort().length / 200)
+    const rest = values.subarray(trim, -trim)
+    const kept = squares(rest)
+    // Where the rest is constant, the variable marks a rare event.
+    if (!(kept > 0 && kept < SWAMPED * squares(values))) return []
+    const [least, most] = [rest[0], rest[rest.length - 1]]
+    const isWild = (value: number): boolean => Math.max(least - value, value - most) > most - least
+    const drop = [...prepared.rows.sourceRows.filter((_, row) => isWild(column[row]))].slice(0, MOST_DROPPED)
+    if (drop.length === 0) return []
+    const rows = `${drop.length > 1 ? 'rows' : 'row'} ${abridged(drop.map((row) => String(row + 1)))}`
+    const text = `${variables[at]} is so extreme in ${rows} that its links with other variables cannot show. Check for a faulty run.`
+    return [{ topic: 'influence', text, offers: dropOffers(drop, settings) }]
+  })
+}
+
+function dropOffers(drop: number[], settings: DataSettings): Notice['offers'] {
+  // Where runs are reduced to one row, a filter would only hand the run to its other rows.
+  if (settings.runId !== undefined) return []
+  return [
+    {
+      label: `Leave out ${drop.length > 1 ? `these ${counted(drop.length, 'row')}` : 'this row'}`,
+      flags: valueFlag('drop-rows', drop.map((row) => row + 1).join(',')),
+      settings: { ...settings, filters: [...settings.filters, { kind: 'rows', drop }] },
     },
   ]
 }

@@ -47,7 +47,13 @@ export function assemble(
     return terms.flatMap(({ term }, index) => (names.has(term.of[0]) ? [index] : []))
   }
   const measured = responsesOf(used, set)
-  const data = { columns, moments, set: indicesOf(set), measured: indicesOf(measured) }
+  const data = {
+    terms: terms.map(({ term }) => term),
+    columns,
+    moments,
+    set: indicesOf(set),
+    measured: indicesOf(measured),
+  }
   const key = [moments.names, set.map(({ name }) => name), settings]
   const { units, scoreMoments, notices } = weighed(frame, key, () =>
     weighEvidence(frame, { set, measured }, data, settings),
@@ -55,7 +61,7 @@ export function assemble(
   return {
     summary: {
       variables: used.map(({ name }) => name),
-      terms: terms.map(({ term }) => term),
+      terms: data.terms,
       moments,
       ...(scoreMoments && { scoreMoments }),
       domains: used.map(domainOf),

@@ -1,5 +1,5 @@
 import { chiSquareTail } from '../fit/distributions.ts'
-import { fixed, listed } from '../text.ts'
+import { byName, fixed, listed } from '../text.ts'
 import type { Frame, FrameColumn } from './frame.ts'
 import { labelReason } from './identifiers.ts'
 import { correlationOf, momentsOf } from './moments.ts'
@@ -22,6 +22,7 @@ const RESULT_WORDS = (
   'latency throughput runtime duration cost price salary'
 ).split(' ')
 const SUMMARY_WORDS = /^(p50|p9\d+|mean|avg|average|median|min|max|best|final|last|std|sd|total|ms|sec)$/
+const HELD_OUT = /^(val|valid|validation|test|eval)$/
 const NEAR_COPY = 0.98
 /** Enough for a column whose name differs only in the statistic, such as p99 beside the mean. */
 const NEAR_NAMESAKE = 0.7
@@ -153,11 +154,13 @@ function crossing(
   return { other, p, exactly: p > 0.995 && !empty }
 }
 
-/** The column whose name sounds most like a result, the last of equals; or else the last number. */
+/** The column whose name sounds most like a result, whatever the columns' order; or else the last number. */
 export function guessOutcome(measured: readonly FrameColumn[]): [FrameColumn, Guess] | undefined {
   const possible = measured.filter(({ kind }) => kind !== 'category')
   const named = (columns: readonly FrameColumn[]): FrameColumn | undefined =>
-    RESULT_WORDS.map((word) => columns.findLast(({ name }) => wordsOf(name).includes(word))).find(Boolean)
+    RESULT_WORDS.flatMap((word) =>
+      columns.filter(({ name }) => wordsOf(name).includes(word)).sort(byPlainness),
+    ).at(0)
   const central = possible.filter(
     ({ name }) => !wordsOf(name).some((word) => /^(p9\d+|std|sd|min|max|train)$/.test(word)),
   )
@@ -165,6 +168,12 @@ export function guessOutcome(measured: readonly FrameColumn[]): [FrameColumn, Gu
   if (result) return [result, { role: 'outcome', why: 'its name sounds like a result' }]
   const last = possible.findLast(({ kind }) => kind === 'number')
   return last && [last, { role: 'outcome', why: 'it is the last column of numbers' }]
+}
+
+/** A score on held-out data before others, then the shortest name. */
+function byPlainness(one: FrameColumn, other: FrameColumn): number {
+  const heldOut = ({ name }: FrameColumn): number => Number(wordsOf(name).some((word) => HELD_OUT.test(word)))
+  return heldOut(other) - heldOut(one) || one.name.length - other.name.length || byName(one.name, other.name)
 }
 
 /** Why a column seems to be the outcome over again, if it does. */

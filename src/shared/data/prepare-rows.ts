@@ -28,7 +28,13 @@ export function prepareRows(
     const { exogenous } = compileRules(summary.terms, [...knowledge, ...summary.implied])
     const indices = [...names.keys()]
     const set = indices.filter((term) => exogenous[term])
-    const data = { columns, moments, set, measured: indices.filter((term) => !exogenous[term]) }
+    const data = {
+      terms: summary.terms,
+      columns,
+      moments,
+      set,
+      measured: indices.filter((term) => !exogenous[term]),
+    }
     const agreement = agreementWithin(units, data)
     scoreMoments = agreement
       ? unitMoments(units, data, agreement)

@@ -44,7 +44,7 @@ export function prepare(source: Source, settings: DataSettings, knowledge: Knowl
   )
   const base = used.flatMap(baseTerms)
   refuseClashes(base)
-  const higher = settings.curves ? higherTerms(frame, base, set, responses, settings) : []
+  const higher = settings.curves ? higherTerms(frame, base, set, responses, outcomes, settings) : []
   const { summary, rows } = assemble(frame, used, [...base, ...higher], set, settings)
 
   const categories = used.filter((column) => column.kind === 'category' && !set.includes(column))
@@ -103,10 +103,11 @@ function higherTerms(
   base: readonly TermColumn[],
   set: readonly FrameColumn[],
   responses: readonly FrameColumn[],
+  outcomes: ReadonlySet<string>,
   settings: DataSettings,
 ): TermColumn[] {
   const names = (columns: readonly FrameColumn[]): string[] => columns.map(({ name }) => name)
-  const key = [names(set), names(responses), base.map(({ term }) => term.name), settings.unit]
+  const key = [names(set), names(responses), [...outcomes], base.map(({ term }) => term.name), settings.unit]
   return screened(frame, key, () => {
     const unit = unitColumn(frame, settings)
     const factors = set.filter((column) => !numbersReplicates(column))
@@ -117,7 +118,9 @@ function higherTerms(
       frame.columns.map(({ name }) => name).filter((name) => found.some(({ term }) => term.name === name)),
     )
     const distinct = found.filter(({ term }) => !dropped.has(term.name))
-    for (const { term } of findCombinations(frame, [...base, ...distinct])) dropped.add(term.term.name)
+    // An outcome causes nothing, so it stands in for nothing: a simulator's exact formula keeps its terms.
+    const causes = base.filter(({ term }) => !outcomes.has(term.name))
+    for (const { term } of findCombinations(frame, [...causes, ...distinct])) dropped.add(term.term.name)
     return distinct.filter(({ term }) => ![term.name, ...term.needs].some((name) => dropped.has(name)))
   })
 }

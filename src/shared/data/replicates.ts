@@ -14,6 +14,7 @@ import {
   pick,
 } from './rows.ts'
 import { WeightedBasis } from './weighted-basis.ts'
+import { type Roles, withinWeight } from './within-weight.ts'
 
 /** The chance of taking independent replicates for agreeing ones. */
 export const AGREEMENT_LEVEL = 0.01
@@ -26,12 +27,10 @@ const MOST_RATIO = 1e8
 /** The share of the evidence for a setting's effect that every variable keeps. */
 const KEPT_EVIDENCE = 0.75
 
-/** Terms as columns, with those that were set and those that were measured, by index. */
-export interface Observations {
+/** The terms as columns, with their roles. */
+export interface Observations extends Roles {
   columns: readonly Float64Array[]
   moments: Moments
-  set: number[]
-  measured: number[]
 }
 
 /** How much more residuals vary between units than within them: 1 where rows are independent. */
@@ -110,7 +109,7 @@ function varianceRatio(
  * ratio. Whatever λ is, no variable's evidence for a setting is then overstated.
  *
  * Where the variables share one F, λ = F is generalised least squares and loses nothing. Where they differ, λ is
- * lowered until each keeps `KEPT_EVIDENCE`; at 0, the score sees the units' means alone.
+ * lowered, at most until each keeps `KEPT_EVIDENCE`; at 0, the score sees the units' means alone.
  */
 export function unitMoments(units: Grouping, data: Observations, { least, greatest }: Agreement): Moments {
   const { names } = data.moments
@@ -131,7 +130,6 @@ export function unitMoments(units: Grouping, data: Observations, { least, greate
   const bound = excess > 0 ? ((1 - KEPT_EVIDENCE) * present.count) / (spare * excess) : Infinity
   // With one column that varies within units, nothing there can be related to anything.
   const varying = columns.filter((values) => !constantWithin(values, present)).length
-  const weight = varying > 1 ? Math.min(least, bound) : 0
 
   const means = columns.map((values) => groupMeans(values, present))
   const sizes = groupSizes(present)
@@ -142,8 +140,17 @@ export function unitMoments(units: Grouping, data: Observations, { least, greate
     means,
     sizes.map((size) => size / (1 + size * shared)),
   )
-  const covariance = between.map((value, cell) => value + weight * (total.covariance[cell] - pooled[cell]))
-  return { ...total, n: Math.round(present.count + (weight * spare) / greatest), covariance }
+  const momentsAt = (weight: number): Moments => ({
+    ...total,
+    n: Math.round(present.count + (weight * spare) / greatest),
+    covariance: between.map((value, cell) => value + weight * (total.covariance[cell] - pooled[cell])),
+  })
+  if (varying <= 1) return momentsAt(0)
+  const safe = Math.min(least, bound)
+  if (names.length > MOST_FOR_FULL_REGRESSION) return momentsAt(safe)
+  // A variable whose ratio was not taken, such as one measured once in each unit, may exceed the greatest.
+  const most = data.set.length + data.measured.length === names.length ? greatest : least
+  return momentsAt(withinWeight(momentsAt, data, safe, most))
 }
 
 function weightedCovariance(columns: readonly Float64Array[], weights: Float64Array): Float64Array {

@@ -173,7 +173,9 @@ function iterate(
   }
   group.converged = change <= tolerance
   group.deviance = logDeterminant(group.residuals, count, [...group.members.keys()]) - count
-  precision?.forEach((value, at) => (group.deviance += value * moments[at]))
+  // The running precision drifts where residuals nearly determine one another, enough to pass for a better fit.
+  const settled = invert(group.residuals, count) ?? precision
+  settled?.forEach((value, at) => (group.deviance += value * moments[at]))
 }
 
 /**

@@ -46,6 +46,21 @@ describe('notices', () => {
     expect(noticesOf(recipes, notice.offers[0].settings)).toEqual([])
   })
 
+  it('name a diverged run that leaves its variable without any link', () => {
+    const source = tableOf(
+      simulated(200, 1, {
+        x: (_, random) => random.normal(),
+        z: ({ x }, random) => x + random.normal(),
+        y: ({ x }, random, row) => (row === 5 ? 1e30 : x + random.normal()),
+      }),
+    )
+    const given = { ...modelOf('x>z'), variables: ['x', 'z', 'y'] }
+    const { model, prepared } = prepareFor(given, source, defaultSettings(), [])
+    expect(modelNotices(model, prepared, defaultSettings(), [])).toMatchObject([
+      { text: expect.stringContaining('y is so extreme in row 6'), offers: [{ flags: '--drop-rows 6' }] },
+    ])
+  })
+
   it('suggest robust errors for heavy tails, until they are on', () => {
     const recipes: Recipes = {
       x: (_, random) => random.normal(),

@@ -13,6 +13,7 @@ import { randomSource } from '#shared/random.ts'
 import {
   causesFound,
   crossover,
+  type Design,
   rates,
   replicated,
   straightLines,
@@ -286,4 +287,49 @@ test('roles are guessed from the design, the names and near copies', () => {
     ...['set', 'set', 'set', 'set'],
     ...['measured', 'measured', 'outcome', 'derived'],
   ])
+})
+
+describe('logs at the edge of the method', () => {
+  test('a mediator that varies within configurations is found, though only the outcome agrees within them', async () => {
+    const design: Design = (random) => {
+      const rows = Array.from({ length: 30 }).flatMap(() => {
+        const [real, inert, shared] = [random.normal(), random.normal(), random.normal()]
+        return Array.from({ length: 10 }, () => {
+          const m = real + random.normal()
+          return { real, inert, m, y: 0.4 * m + shared + random.normal() }
+        })
+      })
+      return { table: tableOf(300, (row) => rows[row]), knowledge: rolesOf(['real', 'inert'], 'y') }
+    }
+    const [mediator, inert] = await rates(design, TRIALS, [verdicts.mediator, verdicts.inert])
+    expect(mediator).toBeGreaterThanOrEqual(70)
+    expect(inert).toBeLessThanOrEqual(10)
+  })
+
+  test('an outcome without noise keeps the product or the square that it is', async () => {
+    const random = randomSource(1)
+    for (const [formula, expected] of [
+      [(a: number, b: number) => a * b, ['a', 'b']],
+      [(a: number) => a * a, ['a']],
+    ] as const) {
+      const table = tableOf(100, () => {
+        const [a, b] = [random.normal(), random.normal()]
+        return { a, b, y: formula(a, b) }
+      })
+      const causes = await causesFound({ table, knowledge: rolesOf(['a', 'b'], 'y') })
+      expect(causes.map(({ from }) => from).sort()).toEqual(expected)
+    }
+  })
+
+  test('the guessed outcome does not depend on the order of the columns', () => {
+    const random = randomSource(1)
+    const guessed = (names: string[]) =>
+      describeColumns(
+        tableOf(50, () => Object.fromEntries(names.map((name) => [name, random.normal()]))),
+        settingsOf(),
+        [],
+      ).find(({ guessedRole }) => guessedRole === 'outcome')?.name
+    const names = ['aux_loss', 'val_loss', 'cost_usd', 'x']
+    expect([guessed(names), guessed(names.toReversed())]).toEqual(['val_loss', 'val_loss'])
+  })
 })

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import type { DataSummary } from '#shared/data/prepared.ts'
+import { fitModel } from '#shared/fit/fit.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { causalOrder, emptyGraph, type Graph } from '#shared/model/graph.ts'
 import { changedGraph, type Link } from '#shared/model/link.ts'
@@ -16,12 +17,37 @@ import { soloWork } from '#shared/work.ts'
 import { dataFrom, randomData, randomKnowledge, searchOptions, unlessRefused } from '../../support/beliefs.ts'
 import { Judge } from '../../support/judge.ts'
 import { modelOf } from '../../support/models.ts'
+import { prepareTable, rolesOf, tableOf } from '../../support/tables.ts'
 
 const search = (data: DataSummary, knowledge: Knowledge = [], options: Partial<SearchOptions> = {}) =>
   findModels(data, knowledge, searchOptions(options))
 const confounded = (seed = 1) => dataFrom('x>a y>b a~b', ['x', 'y', 'a', 'b'], 1000, 0.7, seed)
 
 describe('the search for hidden common causes', () => {
+  it.each([
+    ['a rounded total', 200, ['a', 'b', 'c', 'y', 'total']],
+    ['as many columns as rows', 4, ['a', 'b', 'c', 'y']],
+  ])('does not mistake %s for residuals that correlate perfectly', async (_, rows, names) => {
+    for (let seed = 1; seed <= 10; seed++) {
+      const random = randomSource(seed)
+      const table = tableOf(rows, () => {
+        const [a, c] = [random.normal(), random.normal()]
+        const b = 0.7 * a + random.normal()
+        const cells = Object.entries({ a, b, c, y: b + c + random.normal(), total: a + b })
+        const kept = cells.filter(([name]) => names.includes(name))
+        return Object.fromEntries(kept.map(([name, value]) => [name, Number(value.toFixed(3))]))
+      })
+      const knowledge = rolesOf([], 'y')
+      const prepared = prepareTable(table, knowledge)
+      const [{ arcs }] = (await search(prepared.summary, knowledge)).models
+      const fit = fitModel({ variables: names, arcs }, prepared)
+      expect(fit.converged).toBe(true)
+      expect(fit.arcs.filter((arc) => arc.kind === 'correlation' && arc.standardized! ** 2 > 0.9999)).toEqual(
+        [],
+      )
+    }
+  })
+
   it('finds one where causes alone name a false cause', async () => {
     const [auto, exact] = [await search(confounded()), await search(confounded(), [], { method: 'exact' })]
     expect(auto.models[0].arcs.map(arcText)).toEqual(['a ↔ b', 'x → a', 'y → b'])

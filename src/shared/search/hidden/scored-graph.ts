@@ -128,6 +128,11 @@ export class ScoredGraph {
       if (members.length > 1 && regressors > problem.maxParents) return Infinity
       sweepCost += 0.5 + (regressors * (regressors + members.length ** 2)) / 100 + regressors ** 3 / 3000
     }
+    // With no more rows than the variables involved, the residuals can be made to correlate perfectly.
+    if (members.length > 1 && problem.size >= problem.n) {
+      const involved = new Set(members.flatMap((member) => [member, ...graph.parents[member]]))
+      if (involved.size >= problem.n) return Infinity
+    }
     // Nearly collinear variables take hundreds of sweeps, so the budget counts them.
     let sweeps = 1
     const deviance = groupDeviance(problem.correlation, graph, members, (taken) => (sweeps = 4 + taken))
