@@ -200,6 +200,16 @@ test('a copy is edited, refitted and compared', async ({ launch }) => {
     const { request } = await app.call('loadRun', { runId: 2 })
     expect(request.options.start).toEqual([{ from: 'fireline', to: 'finishTime', kind: 'cause' }])
   })
+
+  await test.step('a method that takes no start gives way to one that does', async () => {
+    await button(page, 'Search settings').click()
+    await page.getByLabel('Method').selectOption('stepwise')
+    await page.keyboard.press('Escape')
+    await button(page, 'More diagram actions').click()
+    await choose(page, 'Search from this model')
+    await expect(page.getByText(/^Run 3/)).toBeVisible()
+    expect((await app.call('loadRun', { runId: 3 })).search.method).toBe('order')
+  })
 })
 
 test('a model of 200 variables opens around its outcome', async ({ launch, file }) => {

@@ -158,6 +158,14 @@ test('a log of steps is reduced to runs, given a computed column, and its failur
   await button(page, 'Confirm roles and search').click()
   await expect(page.getByRole('button', { name: /^config.batch → failed.*curved/ })).toBeAttached()
 
+  // The table counts the arcs that the diagram shows, and not those between terms.
+  const drawn = await page.locator('.arc').count()
+  await page.getByRole('tab', { name: 'Explored models' }).click()
+  await expect(page.getByRole('row', { selected: true }).getByRole('gridcell').nth(2)).toHaveText(
+    String(drawn),
+  )
+  await page.getByRole('tab', { name: 'Diagram' }).click()
+
   await app.menu('data')
   await page.getByText('Look for curves and interactions').click()
   await app.menu('models')

@@ -22,6 +22,13 @@ test('a sample opens on its ranked models, which can be labelled, explored and r
   await app.screenshot('models')
   await app.expectAccessible()
 
+  await test.step('a contradicted belief is in view until it is put away', async () => {
+    const note = page.getByRole('note').filter({ hasText: /windSpeed.*thinkSpeed/ })
+    await expect(note).toBeVisible()
+    await note.getByRole('button', { name: 'Put this note away' }).click()
+    await expect(note).toHaveCount(0)
+  })
+
   await test.step('name, star and annotate', async () => {
     await cards(page).nth(1).getByRole('button').click()
     await page.getByRole('button', { name: 'Star', exact: true }).click()
@@ -33,6 +40,14 @@ test('a sample opens on its ranked models, which can be labelled, explored and r
     await expect(cards(page).nth(1)).toContainText('<b>Ours</b>')
     await expect(cards(page).nth(1).getByRole('img', { name: 'Starred' })).toBeVisible()
     await expect(page.getByRole('complementary')).toContainText('Fits the field reports.')
+  })
+
+  await test.step('undoing a drawn model takes it out of the comparison', async () => {
+    await page.getByRole('button', { name: 'Edit a copy' }).click()
+    await page.getByRole('checkbox', { name: 'Compare My model 1' }).press('Space')
+    await expect(page.locator('.rail-count')).toHaveText('1')
+    await page.getByRole('button', { name: 'Undo add a model' }).click()
+    await expect(page.locator('.rail-count')).toHaveCount(0)
   })
 
   await test.step('the explored models of best-first sort, and show their steps', async () => {

@@ -1,6 +1,7 @@
 /** The Data page's changes. Each is one step to undo. */
 
 import type { ColumnDescription } from '#shared/data/describe.ts'
+import { renameInFormula } from '#shared/data/formula.ts'
 import { type Role, type Roles, withRole } from '#shared/data/roles.ts'
 import { type ColumnSettings, type RowFilter, withColumn } from '#shared/data/settings.ts'
 import { renameVariable } from '#shared/knowledge/edit.ts'
@@ -54,7 +55,7 @@ export function editColumn(
 }
 
 /**
- * Knowledge follows the new name, in every set that no other data set uses. If another shares this one's set,
+ * Formulas follow the new name, and so does knowledge, in every set that no other data set uses. If another shares this one's set,
  * this one takes a copy.
  */
 export function renameColumn({ column, name }: Named, rename: string): void {
@@ -67,7 +68,14 @@ export function renameColumn({ column, name }: Named, rename: string): void {
     const copy = othersUse.has(own.id)
       ? { ...own, id: crypto.randomUUID(), name: `${own.name} (${dataSet.name})` }
       : undefined
-    const settings = withColumn(dataSet.settings, { column, rename: rename === column ? undefined : rename })
+    const computed = dataSet.settings.computed.map((each) => ({
+      ...each,
+      formula: renameInFormula(each.formula, name, rename),
+    }))
+    const settings = withColumn(
+      { ...dataSet.settings, computed },
+      { column, rename: rename === column ? undefined : rename },
+    )
     const renamed = { ...dataSet, settings, knowledgeSetId: (copy ?? own).id }
     return {
       ...contents,

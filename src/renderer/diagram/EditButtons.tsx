@@ -2,10 +2,11 @@ import { Ellipsis, FilePlus, Pencil, Play, Plus, Sparkles } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { blankModel } from '#shared/model/edit.ts'
 import type { Arc, ArcKind } from '#shared/model/model.ts'
+import type { MethodName } from '#shared/search/options.ts'
 import { addDrawnModel } from '../state/model-list.ts'
 import { startSearch } from '../state/searching.ts'
 import type { ShownModel } from '../state/shown-model.ts'
-import { useStore } from '../state/store.ts'
+import { notify, useStore } from '../state/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Flyout, Menu } from '../ui/overlays.tsx'
@@ -23,7 +24,7 @@ export function EditButtons({ model, onAdd, onTidy }: EditButtonsProps): ReactEl
   const drawn = model.ref.kind === 'drawn'
   const actions = [
     { label: 'Tidy the layout', icon: Sparkles, run: onTidy },
-    { label: 'Search from this model', icon: Play, run: () => startSearch({ start: model.model.arcs }) },
+    { label: 'Search from this model', icon: Play, run: () => searchFrom(model.model.arcs) },
     ...(drawn ? [{ label: 'Edit a copy', icon: Pencil, run: copy }] : []),
     { label: 'Draw a new model', icon: FilePlus, run: () => addDrawnModel(blankModel(data.terms), dataRef) },
   ]
@@ -43,6 +44,15 @@ export function EditButtons({ model, onAdd, onTidy }: EditButtonsProps): ReactEl
       </Menu>
     </>
   )
+}
+
+/** The other methods take no starting model. */
+const STARTABLE: MethodName[] = ['auto', 'order', 'best-first']
+
+function searchFrom(start: Arc[]): void {
+  if (STARTABLE.includes(useStore.getState().view.options.method)) return startSearch({ start })
+  notify('The chosen method cannot start from a model, so this run uses order search.')
+  startSearch({ start, method: 'order' })
 }
 
 const KINDS = [

@@ -36,6 +36,7 @@ const sameNode = sameBy<MarkProps & { node: SceneNode; handle: boolean }>(({ nod
   node.width,
   node.height,
   node.detail,
+  node.level,
   node.role,
   node.apart,
 ])
@@ -59,7 +60,13 @@ export const NodeMark = memo(function NodeMark(
 ): ReactElement {
   const { node, selected, state, tabStop, handle } = props
   const { name, width, height } = node
-  const words = [name, ROLE_WORDS[node.role], node.detail, node.apart && 'no effect found']
+  const words = [
+    name,
+    ROLE_WORDS[node.role],
+    node.level && `1 is ${node.level}`,
+    node.detail,
+    node.apart && 'no effect found',
+  ]
     .filter(Boolean)
     .join(', ')
   return (

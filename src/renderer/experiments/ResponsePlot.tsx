@@ -57,7 +57,9 @@ export function ResponsePlot({ model, from, to }: Props): ReactElement | null {
           {responseSentences(value).map((sentence) => (
             <p key={sentence}>{sentence}</p>
           ))}
-          <p className="muted small">Points are rows, less what the other causes of {to} explain.</p>
+          <p className="muted small">
+            Lines show this arc alone. Points are rows, less what the other causes of {to} explain.
+          </p>
         </>
       )}
     </Section>
@@ -86,7 +88,12 @@ function plotOf(response: Response): PlotOptions {
   const tickFormat = (value: number): string => settingText(value, levels)
   const x: PlotOptions['x'] = levels
     ? { type: 'point', tickFormat, tickRotate: levels.length > 5 ? -35 : 0 }
-    : { type: logScale ? 'log' : 'linear', ticks: 4, inset: 6, tickFormat: logScale ? '~g' : undefined }
+    : {
+        type: logScale ? 'log' : 'linear',
+        ticks: logScale ? 3 : 4,
+        inset: 6,
+        tickFormat: logScale ? '~g' : undefined,
+      }
   return {
     height: 210,
     marginLeft: 46,

@@ -66,9 +66,14 @@ function reading({ model, arc }: ArcProps): string {
   if (!decided && model.ref.kind !== 'drawn')
     return `${from} and ${to} are linked and ${together}. The numbers below take ${from} as the cause.`
   const hedge = closeCall || model.tentative ? 'If this arc is right, ' : ''
+  const ways = [
+    shapes.includes('curve') && 'is curved',
+    shapes.includes('category') && 'differs by level',
+    interactsWith.length > 0 && `depends on ${listed(interactsWith)}`,
+  ].filter((way) => way !== false)
   const text =
     shapes.length > 0
-      ? `the effect of ${from} on ${to} is no single slope (${listed(shapes)}${interactsWith.length > 0 ? ` with ${listed(interactsWith)}` : ''}). Its joint strength is ${fixed(jointStrength(arc, model.data.moments))} standard deviations.`
+      ? `the effect of ${from} on ${to} ${listed(ways)}, so it has no single slope. Its joint strength is ${fixed(jointStrength(arc, model.data.moments))} standard deviations.`
       : `${slopeText(model, arc, estimate)}, with its other causes held still.`
   return hedge ? hedge + text : opening(text)
 }

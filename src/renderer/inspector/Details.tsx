@@ -3,6 +3,7 @@ import { type ReactElement, useMemo, useState } from 'react'
 import { GLOSSARY } from '#shared/fit/glossary.ts'
 import type { Fit, FitOptions } from '#shared/fit/result.ts'
 import { needsRows } from '#shared/fit/sample.ts'
+import { robustRmsea } from '#shared/fit/summary.ts'
 import { markedArcText } from '#shared/model/changes.ts'
 import type { MarkedArc } from '#shared/model/model.ts'
 import { arcsOfNote } from '#shared/model/terms.ts'
@@ -34,7 +35,7 @@ export function Details({ model }: Inspected): ReactElement {
     return arcsOfNote(
       model.arcs.map((arc, index) => ({ ...arc, ...model.fit.arcs[index], decided: drawn || arc.decided })),
       model.data.terms,
-    )
+    ).sort((one, other) => Number(one.kind !== 'cause') - Number(other.kind !== 'cause'))
   }, [model])
   return (
     <>
@@ -80,18 +81,23 @@ function Indices({ fit: { n, indices, method }, score }: { fit: Fit; score: numb
     ['cfi', 'CFI', fixed(indices.cfi, 3)],
     ['tli', 'TLI', fixed(indices.tli, 3)],
     ['srmr', 'SRMR', fixed(indices.srmr, 3)],
-    ['rmsea', 'RMSEA', fixed(indices.rmsea, 3)],
+    ['rmsea', method?.scaling ? 'Scaled RMSEA' : 'RMSEA', fixed(indices.rmsea, 3)],
     [
       'rmseaInterval',
       '90% interval',
-      indices.rmsea === null ? '–' : `${fixed(indices.rmseaLower)}–${fixed(indices.rmseaUpper)}`,
+      indices.rmsea === null ? '–' : `${fixed(indices.rmseaLower, 3)}–${fixed(indices.rmseaUpper, 3)}`,
     ],
     ['n', 'Rows used', whole(n)],
     ['logl', 'Log-likelihood', fixed(indices.logl, 1)],
     ['aic', 'AIC', fixed(indices.aic, 1)],
     ['bic', 'BIC', fixed(indices.bic, 1)],
     ['score', 'Score', fixed(score, 1)],
-    ...(method?.scaling ? [['scaling', 'Scaling', fixed(method.scaling, 3)] as const] : []),
+    ...(method?.scaling
+      ? [
+          ['scaling', 'Scaling', fixed(method.scaling, 3)] as const,
+          ['robustRmsea', 'Robust RMSEA', fixed(robustRmsea(indices.rmsea, method.scaling), 3)] as const,
+        ]
+      : []),
     ...(method?.clusters ? [['units', 'Units', whole(method.clusters)] as const] : []),
   ] as const
   return (

@@ -55,7 +55,7 @@ function DriverRow({
   const note = !firm
     ? 'not settled'
     : shapes.length > 0
-      ? shapes.join(', ')
+      ? shapes.toSorted().join(', ')
       : listed(routes.filter((route) => route !== false))
   return (
     <Finding

@@ -16,7 +16,8 @@ import { Details } from './Details.tsx'
 import { PairEffect } from './PairEffect.tsx'
 import { PairPaths } from './PairPaths.tsx'
 import { Beliefs, PairPicker, useTerms } from './pairs.tsx'
-import { described, type Inspected, type Pair, variablesIn } from './subject.ts'
+import { Fold } from './parts.tsx'
+import { described, type Inspected, type Pair, termsIn, variablesIn } from './subject.ts'
 import { Summary } from './Summary.tsx'
 import { VariablePanel } from './VariablePanel.tsx'
 import { WhatIf } from './WhatIf.tsx'
@@ -53,8 +54,7 @@ export function Inspector({ model }: Inspected): ReactElement {
       content: (
         <>
           {picker(['Effect of', 'On'])}
-          <OfPair model={model} pair={pair} show="effect" />
-          <WhatIf key={pair.from} model={model} variable={pair.from} focus={pair.to} />
+          <Effects model={model} pair={pair} />
         </>
       ),
     },
@@ -115,6 +115,23 @@ function selectedPanel(
       </>
     ),
   }
+}
+
+/** One term's coefficient misleads where a variable has several, so there the whole response comes first. */
+function Effects({ model, pair }: Inspected & { pair: Pair }): ReactElement {
+  const effect = <OfPair model={model} pair={pair} show="effect" />
+  const whatIf = <WhatIf key={pair.from} model={model} variable={pair.from} focus={pair.to} />
+  return termsIn(model, pair.from).length > 1 ? (
+    <>
+      {whatIf}
+      <Fold title="Term by term">{effect}</Fold>
+    </>
+  ) : (
+    <>
+      {effect}
+      {whatIf}
+    </>
+  )
 }
 
 function OfPair({

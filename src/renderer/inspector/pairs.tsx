@@ -52,7 +52,6 @@ export function useTerms(model: ShownModel, pair: Pair): { terms: Pair; picker: 
         />
         <p className="muted small">
           {pair[end]} enters as {choices[end].length} terms, and the figures below are for this one alone.
-          “What if” follows them all.
         </p>
       </div>
     ))

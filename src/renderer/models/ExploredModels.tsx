@@ -32,11 +32,13 @@ function ExploredBrowser({
   explored: Explored
   model?: ShownModel
 }): ReactElement {
-  const figures = useMemo(() => figuresOf(explored), [explored])
+  const figures = useMemo(() => figuresOf(explored, run.data.terms), [explored, run])
   const points = useMemo(() => fitPoints(run, explored, figures), [run, explored, figures])
   const ref = model?.ref.kind !== 'drawn' && model?.ref.runId === run.id ? model.ref : undefined
   const current = ref?.kind === 'ranked' ? run.models[ref.index].exploredRow : ref?.index
-  const options = useMemo(() => plotOptions(points, current), [points, current])
+  const steps = current === undefined ? [] : stepsTo(explored, current)
+  const height = run.search.method === 'best-first' ? 196 : 320
+  const options = useMemo(() => plotOptions(points, current, height), [points, current, height])
   const show = (row: number): void => {
     const index = run.models.findIndex(({ exploredRow }) => exploredRow === row)
     showModel(
@@ -44,7 +46,6 @@ function ExploredBrowser({
     )
   }
   const arcsOf = (row: number): Arc[] => toArcs(exploredGraph(explored, row), explored.names)
-  const steps = current === undefined ? [] : stepsTo(explored, current)
   const kept = `A run keeps up to ${whole(EXPLORED_LIMITS.models)} models, and ${whole(EXPLORED_LIMITS.arcs)} arcs in all. Best-first keeps each model that it meets; other methods keep their finalists.`
   return (
     <>
@@ -94,16 +95,17 @@ function ExploredBrowser({
   )
 }
 
-function plotOptions(points: FitPoint[], current: number | undefined): PlotOptions {
+function plotOptions(points: FitPoint[], current: number | undefined, height: number): PlotOptions {
   const position = { x: 'arcs', y: 'misfit' }
   const leading = points.filter((point) => point.leading).sort((a, b) => a.arcs - b.arcs)
   const title = ({ arcs, misfit }: FitPoint): string => `${counted(arcs, 'arc')}, misfit ${fixed(misfit, 1)}`
   return {
-    height: 196,
+    height,
     marginTop: 24,
+    marginBottom: 34,
     marginLeft: 46,
     x: { label: 'Arcs', tickFormat: (arcs: number) => (arcs % 1 ? '' : String(arcs)), inset: 10, ticks: 6 },
-    y: { label: 'Misfit (−2 log-likelihood above the closest)', type: 'sqrt', grid: true, ticks: 4 },
+    y: { label: 'Misfit (−2 log-likelihood above the least)', type: 'sqrt', grid: true, ticks: 4 },
     marks: [
       dot(points, { ...position, r: 2, fill: 'var(--muted)', fillOpacity: 0.35 }),
       line(leading, { ...position, stroke: 'var(--accent)' }),

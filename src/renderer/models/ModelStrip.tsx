@@ -4,7 +4,7 @@ import { useShallow } from 'zustand/react/shallow'
 import { arcChanges } from '#shared/model/changes.ts'
 import { collapseArcs } from '#shared/model/terms.ts'
 import type { Run } from '#shared/search/run.ts'
-import { modelKey, type ModelRef } from '#shared/session/workspace.ts'
+import { type Contents, modelKey, type ModelRef } from '#shared/session/workspace.ts'
 import { counted, fixed, signed } from '#shared/text.ts'
 import { currentDataSet, holdsSource } from '../state/data-sets.ts'
 import {
@@ -16,6 +16,7 @@ import {
   toggleCompared,
 } from '../state/model-list.ts'
 import { setView, useStore } from '../state/store.ts'
+import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
 import { Checkbox } from '../ui/toggles.tsx'
 
@@ -48,13 +49,8 @@ export function ModelStrip({ run }: { run?: Run }): ReactElement {
         {explored.map((ref) => (
           <ModelCard key={modelKey(ref)} model={ref} figure="Not ranked" detail="Met during the search" />
         ))}
-        {drawn.map(({ id, model }) => (
-          <ModelCard
-            key={id}
-            model={{ kind: 'drawn', id }}
-            figure={counted(model.arcs.length, 'arc')}
-            detail="Your own"
-          />
+        {drawn.map((each) => (
+          <DrawnCard key={each.id} {...each} />
         ))}
       </ol>
       {compared > 1 && (
@@ -64,6 +60,12 @@ export function ModelStrip({ run }: { run?: Run }): ReactElement {
       )}
     </div>
   )
+}
+
+function DrawnCard({ id, data, model }: Contents['drawnModels'][number]): ReactElement {
+  const { value: summary } = useTask('summarize', data)
+  const detail = summary ? counted(collapseArcs(model.arcs, summary.terms).length, 'arc') : '…'
+  return <ModelCard model={{ kind: 'drawn', id }} figure="Your own" detail={detail} />
 }
 
 function rankedLines({ models, data }: Run, index: number): { figure: string; detail: string } {

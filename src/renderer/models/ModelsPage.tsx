@@ -21,7 +21,7 @@ import { ExploredModels } from './ExploredModels.tsx'
 import { ModelStrip } from './ModelStrip.tsx'
 import { ModelTitle } from './ModelTitle.tsx'
 import { RunList } from './RunList.tsx'
-import { RunStatus } from './RunStatus.tsx'
+import { PressingNote, RunStatus } from './RunStatus.tsx'
 import { SearchInProgress, useSlowSearch } from './SearchInProgress.tsx'
 
 export function ModelsPage(): ReactElement {
@@ -55,13 +55,16 @@ export function ModelsPage(): ReactElement {
           name="models"
           label="Views of the models"
           tabs={tabs}
-          actions={run && <RunStatus run={run} />}
+          actions={run && <RunStatus run={run} drawn={ref.kind === 'drawn'} />}
         />
       </div>
+      {!shown && pending && <div className="side" />}
       {shown && (
         <aside className="side" aria-label="Inspector">
           <ModelTitle model={shown} />
-          <Guard><Inspector model={shown} /></Guard>
+          <Guard>
+            <Inspector model={shown} />
+          </Guard>
         </aside>
       )}
     </div>
@@ -73,7 +76,7 @@ function DiagramTab({ run, model, error }: { run?: Run; model?: ShownModel; erro
     <>
       <div className="models-banners">
         <SearchFailure />
-        {run && model?.ref.kind !== 'drawn' && <StaleBanner run={run} />}
+        {run && model?.ref.kind !== 'drawn' && <RunBanner run={run} />}
       </div>
       <div className="page">
         {model && <ModelCanvas model={model} />}
@@ -84,10 +87,10 @@ function DiagramTab({ run, model, error }: { run?: Run; model?: ShownModel; erro
   )
 }
 
-function StaleBanner({ run }: { run: Run }): ReactNode {
+function RunBanner({ run }: { run: Run }): ReactNode {
   const data = useDataRef()
   const running = useSearching((state) => state.running !== undefined || state.failure !== undefined)
-  if (running || !isStale(run, data)) return null
+  if (running || !isStale(run, data)) return <PressingNote run={run} />
   return (
     <Callout tone="warning">
       <div className="row">

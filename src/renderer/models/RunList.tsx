@@ -17,6 +17,12 @@ import { Dialog } from '../ui/overlays.tsx'
 import { Proof } from './RunStatus.tsx'
 import { METHODS } from './SearchControls.tsx'
 
+const STAGES = new Map([
+  ['exact', 'exact search'],
+  ['order', 'order search'],
+  ['hidden', 'hidden common causes'],
+])
+
 export function RunList(): ReactElement {
   const runs = useStore(useShallow(currentRuns))
   const current = useStore(currentRun)
@@ -47,18 +53,25 @@ function RunDetails({ run }: { run: RunHeader }): ReactElement {
       model.kind !== 'drawn' && model.runId === run.id && (name || starred || note),
   )
   const [deleting, setDeleting] = useState(false)
+  const stages =
+    search.method === 'auto'
+      ? `: ${search.stages.map((stage) => STAGES.get(stage) ?? stage).join(', then ')}`
+      : ''
   const facts = [
-    ['Method', `${METHODS[search.method].label} (${search.stages.join(', then ')})`],
+    ['Method', METHODS[search.method].label + stages],
     [
       'Explored',
       `${counted(search.explored, 'model')} in ${fixed(search.seconds, search.seconds < 1 ? 3 : 1)} s`,
     ],
     ['Seed', String(options.seed)],
-    ['Charge for a coefficient', options.penalty === undefined ? 'ln n + 2 ln p' : `${options.penalty} ln n`],
+    [
+      'Charge for a coefficient',
+      options.penalty === undefined ? 'Standard (ln n + 2 ln p)' : `${options.penalty} ln n`,
+    ],
     ['Models to list', whole(options.top)],
     ['Restarts', options.restarts === undefined ? undefined : whole(options.restarts)],
     ['Time limit', options.timeLimit && `${options.timeLimit} s`],
-    ['Started from', options.start && `a model with ${counted(options.start.length, 'arc')}`],
+    ['Started from', options.start && 'A model that you chose'],
   ].filter(([, value]) => value)
   const restore = (): void =>
     editDataSet(`go back to run ${run.id}`, () => ({ settings: data.settings, knowledge: data.knowledge }))

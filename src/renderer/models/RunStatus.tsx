@@ -1,11 +1,13 @@
-import { BadgeCheck, Info } from 'lucide-react'
-import type { ReactElement } from 'react'
+import { BadgeCheck, Info, X } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { create } from 'zustand'
+import type { Notice } from '#shared/data/prepared.ts'
 import type { Run, SearchReport } from '#shared/search/run.ts'
 import { counted } from '#shared/text.ts'
-import { Button } from '../ui/Button.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
 import { Badge, Callout } from '../ui/content.tsx'
 import { Explain } from '../ui/Explain.tsx'
-import { Notices } from '../ui/Notices.tsx'
+import { Notices, Offers } from '../ui/Notices.tsx'
 import { Flyout } from '../ui/overlays.tsx'
 
 export function Proof({ search }: { search: SearchReport }): ReactElement {
@@ -27,17 +29,56 @@ export function Proof({ search }: { search: SearchReport }): ReactElement {
   )
 }
 
-/** How far the run can be trusted, and what it has to say of the data. */
-export function RunStatus({ run }: { run: Run }): ReactElement {
+/** The search's own warnings: those that are not notices of the data. */
+function warningsOf({ warnings, data }: Run): string[] {
+  return warnings.filter((warning) => !data.notices.some(({ text }) => text === warning))
+}
+
+/** These change how a diagram is to be read. */
+const PRESSING_TOPICS = ['failed-runs', 'conditional', 'runs']
+
+const useDismissed = create<string[]>(() => [])
+
+/** The notes that matter at once, one at a time until each is dismissed. All of them stay under `RunStatus`. */
+export function PressingNote({ run }: { run: Run }): ReactNode {
+  const dismissed = useDismissed()
+  const { notices, clusters } = run.data
+  const pressing: Notice[] = [
+    ...notices.filter(({ topic }) => PRESSING_TOPICS.includes(topic)),
+    ...warningsOf(run).map((text) => ({ topic: 'search', text, offers: [] })),
+    ...notices.filter(({ topic }) => topic === 'replicates' && clusters !== undefined),
+  ]
+  const [note, next] = pressing.filter(({ text }) => !dismissed.includes(text))
+  if (!note) return null
+  const dismiss = (): void => useDismissed.setState([...dismissed, note.text], true)
+  return (
+    <Callout tone={note.topic === 'replicates' ? 'info' : 'warning'}>
+      <div className="row small pressing-note">
+        <span className="grow">{note.text}</span>
+        <Offers offers={note.offers} />
+        {next ? (
+          <Button small variant="quiet" onPress={dismiss}>
+            Next note
+          </Button>
+        ) : (
+          <IconButton small icon={X} label="Put this note away" onPress={dismiss} />
+        )}
+      </div>
+    </Callout>
+  )
+}
+
+/** How far the run can be trusted, and what it has to say of the data. Its proof does not cover a drawn model. */
+export function RunStatus({ run, drawn }: { run: Run; drawn: boolean }): ReactElement {
   const { notices } = run.data
-  const warnings = run.warnings.filter((warning) => !notices.some(({ text }) => text === warning))
+  const warnings = warningsOf(run)
   const count = warnings.length + notices.length
   return (
     <>
       <span className="muted small clip">
         Run {run.id} · {counted(run.data.moments.n, 'row')}
       </span>
-      <Proof search={run.search} />
+      {!drawn && <Proof search={run.search} />}
       {count > 0 && (
         <Flyout
           label="Notes on this run"

@@ -1,5 +1,5 @@
-import { arcCount } from '#shared/model/graph.ts'
-import { type Explored, exploredGraph } from '#shared/search/explored.ts'
+import type { Term } from '#shared/data/prepared.ts'
+import { arcCounts, type Explored, exploredGraph } from '#shared/search/explored.ts'
 import type { Run } from '#shared/search/run.ts'
 import { groupCharge } from '#shared/search/score.ts'
 import { settingOf } from '#shared/search/setting.ts'
@@ -16,13 +16,14 @@ export interface ExploredFigures {
 
 export type SortKey = keyof ExploredFigures
 
-export function figuresOf({ scores, evaluations, starts }: Explored): ExploredFigures {
+export function figuresOf(explored: Explored, terms: readonly Term[]): ExploredFigures {
+  const { scores, evaluations } = explored
   const best = scores.reduce((least, score) => (score < least ? score : least), Infinity)
   return {
     found: scores.map((_, row) => row + 1),
     score: scores.map((score) => score - best),
     evaluation: evaluations,
-    arcs: scores.map((_, row) => starts[row + 1] - starts[row]),
+    arcs: arcCounts(explored, terms),
   }
 }
 
@@ -59,7 +60,7 @@ export function fitPoints(
   const points = [...rows].map((row) => {
     const graph = exploredGraph(explored, row)
     const misfit = score[row] - groupCharge(setting, graph, [...graph.parents.keys()])
-    return { row, arcs: arcCount(graph), misfit, leading: leaders.get(arcs[row]) === row }
+    return { row, arcs: arcs[row], misfit, leading: leaders.get(arcs[row]) === row }
   })
   const least = Math.min(...points.map(({ misfit }) => misfit))
   return points.map((point) => ({ ...point, misfit: point.misfit - least }))

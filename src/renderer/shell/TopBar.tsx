@@ -19,7 +19,9 @@ export function TopBar(): ReactElement {
   return (
     <header className="top-bar">
       <Logo size={24} />
-      <h1 className="clip">{session?.untitled ? (dataSet?.name ?? 'Sewall') : session?.name}</h1>
+      <h1 className={session?.untitled && dataSets.length > 1 ? 'visually-hidden' : 'clip'}>
+        {session?.untitled ? (dataSet?.name ?? 'Sewall') : session?.name}
+      </h1>
       {dataSets.length > 1 && (
         <Select
           label="Data set"

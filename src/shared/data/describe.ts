@@ -1,4 +1,4 @@
-import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
+import { active, type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { setVariables } from './assemble.ts'
 import type { ColumnKind } from './encode.ts'
 import { type FrameColumn, frameOf } from './frame.ts'
@@ -92,11 +92,14 @@ export function guessRoles(
   knowledge: Knowledge,
   decided: ReadonlySet<string> = new Set(),
 ): Map<string, Guess> {
-  const tiered = new Set(
-    knowledge.flatMap((c) =>
-      c.kind === 'tiers' && !c.off ? c.tiers.flatMap(({ variables }) => variables) : [],
-    ),
-  )
+  const tieredFrom = (first: number): Set<string> =>
+    new Set(
+      active(knowledge, 'tiers').flatMap(({ tiers }) =>
+        tiers.slice(first).flatMap(({ variables }) => variables),
+      ),
+    )
+  // A later tier says that a variable may have causes. The first says nothing against its being set.
+  const [tiered, later] = [tieredFrom(0), tieredFrom(1)]
   const set = new Set(setVariables(used, knowledge))
   const open = used.filter(
     (column) =>
@@ -105,7 +108,7 @@ export function guessRoles(
   const designed = designedColumns(frame)
   const guesses = new Map<string, Guess>()
   for (const column of open)
-    if (designed.has(column) && !tiered.has(column.name))
+    if (designed.has(column) && !later.has(column.name))
       guesses.set(column.name, { role: 'set', why: designed.get(column)! })
   const measured = open.filter((column) => !designed.has(column))
   let outcomes: FrameColumn[] = used.filter(({ name }) => outcomesOf(knowledge).includes(name))

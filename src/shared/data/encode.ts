@@ -55,6 +55,9 @@ export function encode(column: Column, settings: ColumnSettings): Encoded {
 /** Past this many levels a column is an identifier, and sorting them would only cost time. */
 const MOST_SORTED = 10_000
 
+/** Of two levels, one that says "no" is the 0, so that more `Fire` means `fire` and not `not-fire`. */
+const NEGATION = /^(no|not|non|none|without)([^\p{L}]|$)/iu
+
 /** Levels that no row has are dropped, and the rest sorted, so that the order of the rows changes nothing. */
 function encodeLevels(column: TextColumn, settings: ColumnSettings, natural?: string[]): Encoded {
   const { name, codes } = column
@@ -78,6 +81,7 @@ function encodeLevels(column: TextColumn, settings: ColumnSettings, natural?: st
   for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) present[codes[row]] = 1
   const found = column.levels.filter((_, code) => present[code])
   if (!natural && found.length <= MOST_SORTED) found.sort(byName)
+  if (found.length === 2 && NEGATION.test(found[1]) && !NEGATION.test(found[0])) found.reverse()
   const stated = [...new Set(settings.kind === 'ordered' ? settings.levels : [])]
   const unplaced = found.filter((other) => !stated.includes(other))
   const levels = [...stated, ...unplaced]

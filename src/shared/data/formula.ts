@@ -66,6 +66,17 @@ export function formulaName(name: string): string {
     : `"${name.replace(/["\\]/g, '\\$&')}"`
 }
 
+/** A level, a quoted name, a number, or a bare name with the bracket that makes it a function's. */
+const TOKENS = /'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\d[\w.]*|[\p{L}_$][\p{L}\d_.$]*(?:\s*\()?/gu
+
+/** The formula with one column called by another name. */
+export function renameInFormula(formula: string, from: string, to: string): string {
+  return formula.replace(TOKENS, (token) => {
+    const name = token[0] === '"' ? token.slice(1, -1).replace(/\\(.)/g, '$1') : token
+    return name === from && !/^['\d]/.test(token) ? formulaName(to) : token
+  })
+}
+
 export function formulaLevel(level: string): string {
   return `'${level.replace(/['\\]/g, '\\$&')}'`
 }

@@ -13,6 +13,8 @@ export interface FigureVariable {
   role: 'set' | 'measured' | 'outcome'
   /** A second line, such as R². */
   detail?: string
+  /** Of two levels, the one that counts as 1: the signs of its arcs mean nothing without it. */
+  level?: string
   /** It has no path to an outcome. */
   apart?: boolean
 }

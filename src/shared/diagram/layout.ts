@@ -140,7 +140,8 @@ export function withPositions(layout: Layout, chosen: readonly Position[]): Layo
 
 function boxFor(variables: readonly FigureVariable[]): Size {
   const names = variables.map(({ name }) => nameLines(name))
-  const widest = Math.max(56, ...names.flat().map((line) => textWidth(line, NAME_SIZE)))
+  const least = variables.some(({ level }) => level !== undefined) ? 80 : 56
+  const widest = Math.max(least, ...names.flat().map((line) => textWidth(line, NAME_SIZE)))
   const lines = Math.max(1, ...names.map(({ length }) => length))
   return { width: 2 * Math.ceil(widest / 2) + 18, height: lines * NAME_LEADING + 29 }
 }

@@ -62,9 +62,11 @@ function variablesOf({
   const last = new Set(outcomes ?? outcomesOf(knowledge))
   const set = new Set(active(knowledge, 'exogenous').map(({ variable }) => variable))
   const rSquared = new Map(fit?.variances.map(({ variable, rSquared }) => [variable, rSquared]))
+  const levels = new Map(data?.domains?.map((domain) => [domain.variable, domain.levels]))
   return [...new Set(names)].map((name) => ({
     name,
     role: last.has(name) ? 'outcome' : set.has(name) ? 'set' : 'measured',
+    level: levels.get(name)?.length === 2 ? levels.get(name)![1] : undefined,
     detail: typeof rSquared.get(name) === 'number' ? `R² ${fixed(rSquared.get(name))}` : undefined,
   }))
 }
@@ -106,7 +108,7 @@ function arcOf(arc: VariableArc<Part>, model: DiagramModel, coefficients: Coeffi
     strength: Math.min(1, Math.abs(size?.value ?? UNFITTED_STRENGTH)),
     value: size?.value,
     label: (size?.label ?? '') + (faint ? '?' : ''),
-    icons: [...(required ? (['lock'] as const) : []), ...(cause ? arc.shapes : [])],
+    icons: [...(required ? (['lock'] as const) : []), ...(cause ? arc.shapes.toSorted() : [])],
     head,
     undecided,
     faint,

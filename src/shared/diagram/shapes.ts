@@ -3,7 +3,7 @@ import type { FigureArc, Icon, Tone } from './figure.ts'
 import { distance, type Point, towards } from './geometry.ts'
 import { ICON_WIDTH, type Label, LABEL_PADDING } from './labels.ts'
 import { type Band, BAND_CAPTION, type SceneNode } from './scene.ts'
-import { NAME_LEADING, NAME_SIZE, SMALL_SIZE } from './type.ts'
+import { NAME_LEADING, NAME_SIZE, SMALL_SIZE, textWidth, wrapped } from './type.ts'
 
 /** An SVG element. The window turns these into React elements and exports turn them into text. */
 export interface Shape {
@@ -186,9 +186,18 @@ export function boxShape(
   })
 }
 
+/** The level gets the room that R² leaves. */
+function detailOf({ level, detail, width }: SceneNode): string | undefined {
+  if (level === undefined) return detail
+  const [before, after] = detail ? ['', ` · ${detail}`] : ['1 = ', '']
+  const room = Math.max(24, width - 6 - textWidth(before + after, SMALL_SIZE - 1))
+  return before + wrapped(level, room, SMALL_SIZE - 1, 1)[0] + after
+}
+
 /** Around the node's own centre. */
 export function nodeShapes(node: SceneNode, palette: Palette): Shape[] {
-  const { lines, detail, role, apart } = node
+  const { lines, role, apart } = node
+  const detail = detailOf(node)
   const top = -(lines.length * NAME_LEADING + (detail ? 14 : 0)) / 2
   const name = {
     fill: apart ? palette.muted : palette.ink,

@@ -26,6 +26,8 @@ export const GLOSSARY = {
   cfi: 'Comparative fit index: the share of the misfit of a model without arcs that this one removes. 0.95 or more is good.',
   tli: 'Tucker–Lewis index: like the CFI, with a charge for each arc. 0.95 or more is good.',
   rmsea: 'Misfit per degree of freedom, beyond chance. Under 0.05 is close, and over 0.10 poor.',
+  robustRmsea:
+    'The RMSEA with the scaling undone. Where the test rejects a model, the verdict goes by this one.',
   rmseaInterval:
     'The values of the RMSEA that the data leave plausible. A top above 0.10 leaves room for a poor fit.',
   srmr: 'The typical gap between a predicted and an actual correlation. Under 0.08 is good.',

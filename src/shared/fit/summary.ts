@@ -72,6 +72,10 @@ const VERDICTS = {
   poor: ['poor', 'Fits poorly', 'The model fits poorly: it misses something in the data'],
 } as const
 
+export function robustRmsea(scaled: number | null, scaling: number): number | null {
+  return scaled === null ? null : scaled * Math.sqrt(scaling)
+}
+
 /** By the customary cut-offs of the RMSEA. Misfit that the χ² test cannot tell from chance is not held against a model. */
 export function fitVerdict({ converged, method, indices }: Fit): Verdict {
   const { df, pvalue, rmsea, rmseaUpper, srmr } = indices
@@ -85,7 +89,7 @@ export function fitVerdict({ converged, method, indices }: Fit): Verdict {
     return verdict('untested', srmr === null ? '' : `SRMR ${fixed(srmr, 3)}`)
   // Scaling the χ² shrinks the RMSEA though the misfit is no smaller, so a rejected model is judged with that undone.
   const scaling = pvalue < 0.05 ? method?.scaling : undefined
-  const misfit = rmsea * Math.sqrt(scaling ?? 1)
+  const misfit = robustRmsea(rmsea, scaling ?? 1)!
   const figures = `${scaling ? 'robust ' : ''}RMSEA ${fixed(misfit, 3)}, χ² test p ${pvalue < 0.001 ? '' : '= '}${pValue(pvalue)}`
   if (pvalue >= 0.05) return verdict((rmseaUpper ?? 0) > 0.15 ? 'weak' : 'good', figures)
   return verdict(misfit < 0.05 ? 'good' : misfit <= 0.1 ? 'fair' : 'poor', figures)
@@ -120,7 +124,9 @@ export function findings(described: DescribedModel): string[] {
   if (targets.length > 0)
     return targets.slice(0, NAMED).flatMap((outcome) => outcomeFindings(described, outcome))
   const links = collapseArcs(
-    fit.arcs.filter((_, index) => !described.arcs?.[index].definition),
+    fit.arcs
+      .map((arc, index) => ({ ...described.arcs?.[index], ...arc }))
+      .filter(({ definition }) => !definition),
     data.terms,
   )
     .map((arc) => ({
@@ -130,8 +136,8 @@ export function findings(described: DescribedModel): string[] {
     .sort((one, other) => Math.abs(other.size) - Math.abs(one.size))
     .slice(0, NAMED)
     .map(
-      ({ from, to, size, shapes }) =>
-        `${from} with ${to} (${shapes.length > 0 ? fixed(size) : signed(size)})`,
+      ({ from, to, size, shapes, parts }) =>
+        `${from} with ${to} (${shapes.length > 0 ? fixed(size) : signed(size)}${parts.every(({ closeCall }) => closeCall) ? ', a close call' : ''})`,
     )
   if (links.length === 0) return ['The model has no arcs: no link was found among these variables.']
   const lead = links.length > 1 ? 'The strongest links are' : 'The one link is'
@@ -157,9 +163,13 @@ function outcomeFindings(described: DescribedModel, outcome: string): string[] {
   ]
   if (firm.length > 0) {
     const verb = described.tentative && !described.drawn ? 'appears to depend' : 'depends'
-    const most = firm.length > NAMED ? ' most' : ''
+    const named = firm.slice(0, NAMED)
+    // "Most" would be untrue where an unsettled effect is stronger than those named.
+    const strongest = named.every((driver, place) => driver === drivers[place])
+    const [most, others] =
+      firm.length <= NAMED ? ['', ''] : strongest ? [' most', ''] : ['', ', among others']
     sentences.push(
-      `${described.drawn ? 'As drawn, it' : 'It'} ${verb}${most} on ${listed(firm.slice(0, NAMED).map(driverText))}.`,
+      `${described.drawn ? 'As drawn, it' : 'It'} ${verb}${most} on ${driversText(named, described.data)}${others}.`,
     )
   }
   if (unsure.length > 0)
@@ -180,11 +190,22 @@ const SHAPE_TEXT: Record<Shape, string> = {
   category: 'by level',
 }
 
-function driverText({ variable, strength, shapes, effects }: Driver): string {
-  const how =
-    shapes.length > 0 ? shapes.map((shape) => SHAPE_TEXT[shape]) : [strength > 0 ? 'raises it' : 'lowers it']
-  const route = effects.every(({ direct }) => direct === 0) ? ' indirectly' : ''
-  return `${variable} (${listed(how)}${route})`
+/** How the drivers act is said once if it is the same for all. */
+function driversText(drivers: Driver[], { domains }: DataSummary): string {
+  const names = drivers.map(({ variable, shapes }) => {
+    const levels = domains?.find((domain) => domain.variable === variable)?.levels
+    return levels?.length === 2 && shapes.length === 0 ? `${variable}=${levels[1]}` : variable
+  })
+  const ways = drivers.map(wayText)
+  return drivers.length > 1 && new Set(ways).size === 1
+    ? `${listed(names)} (each ${ways[0]})`
+    : listed(names.map((name, index) => `${name} (${ways[index]})`))
+}
+
+function wayText({ strength, shapes, effects }: Driver): string {
+  const slope = strength > 0 ? 'raises it' : 'lowers it'
+  const how = shapes.length > 0 ? listed(shapes.toSorted().map((shape) => SHAPE_TEXT[shape])) : slope
+  return effects.every(({ direct }) => direct === 0) ? `${how} indirectly` : how
 }
 
 /** What the data leave open. */

@@ -123,7 +123,11 @@ function findingsSection(article: Article, subject: Subject, details: Details): 
   if (details.responses.length > 0) {
     article.subsection('Curves, interactions and categories')
     article.paragraph(
-      'The terms of one variable act together, so their coefficients are best read from these plots. Points are rows, less what other causes explain; rings mark the extremes that the captions name.',
+      'The terms of one variable act together, so their coefficients are best read from these plots.',
+      subject.outcomes.length > 0
+        ? 'Lines show the effect on the outcome by every route.'
+        : 'Lines show one arc alone.',
+      'Points are rows, less what other causes explain; rings mark the extremes that the captions name.',
     )
     article.panels(() => {
       for (const response of details.responses)
@@ -141,7 +145,7 @@ function findingsSection(article: Article, subject: Subject, details: Details): 
   const header = rows.map(([measure]) => (measure === 'Degrees of freedom' ? 'df' : String(measure)))
   article.table(
     { title, header: header.slice(1), rows: [rows.slice(1).map(([, value]) => value)] },
-    `RMSEA: ${GLOSSARY.rmsea}`,
+    `RMSEA: ${GLOSSARY.rmsea}${fit.method?.scaling ? ' The χ² and the RMSEA here are scaled; the robust RMSEA has that undone.' : ''}`,
   )
   article.table(TABLES.explained(subject))
 }

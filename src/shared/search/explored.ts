@@ -1,6 +1,8 @@
 import { z } from 'zod'
-import { float64Schema } from '../data/prepared.ts'
+import { float64Schema, type Term } from '../data/prepared.ts'
 import { emptyGraph, type Graph } from '../model/graph.ts'
+import { pairKey } from '../model/model.ts'
+import { collapseArcs } from '../model/terms.ts'
 
 /** A run keeps at most this many explored models, and this many arcs over all of them. */
 export const EXPLORED_LIMITS = { models: 100_000, arcs: 5_000_000 } as const
@@ -64,12 +66,37 @@ export class ExploredLog {
   }
 }
 
+function endsOf(code: number, size: number): [from: number, to: number] {
+  const pair = code < 0 ? ~code : code
+  return [Math.floor(pair / size), pair % size]
+}
+
+/** Each model's arcs between variables, as its diagram shows them. */
+export function arcCounts({ names, scores, starts, arcs }: Explored, terms: readonly Term[]): Float64Array {
+  if (terms.every(({ kind }) => kind === 'plain'))
+    return scores.map((_, row) => starts[row + 1] - starts[row])
+  const drawnAs = new Map<number, string[]>()
+  for (const code of new Set(arcs)) {
+    const [from, to] = endsOf(code, names.length).map((index) => names[index])
+    const own = terms.filter(({ name }) => name === from || name === to)
+    const drawn = collapseArcs([{ from, to, kind: code < 0 ? 'correlation' : 'cause' }], own)
+    drawnAs.set(
+      code,
+      drawn.map((arc) => arc.kind + pairKey(arc.from, arc.to)),
+    )
+  }
+  return scores.map((_, row) => {
+    const drawn = new Set<string>()
+    for (const code of arcs.subarray(starts[row], starts[row + 1]))
+      for (const key of drawnAs.get(code)!) drawn.add(key)
+    return drawn.size
+  })
+}
+
 export function exploredGraph({ names, starts, arcs }: Explored, row: number): Graph {
   const graph = emptyGraph(names.length)
   for (const code of arcs.subarray(starts[row], starts[row + 1])) {
-    const pair = code < 0 ? ~code : code
-    const from = Math.floor(pair / names.length)
-    const to = pair % names.length
+    const [from, to] = endsOf(code, names.length)
     if (code >= 0) graph.parents[to].push(from)
     else {
       graph.correlated[to].push(from)

@@ -287,6 +287,9 @@ test('roles are guessed from the design, the names and near copies', () => {
     ...['set', 'set', 'set', 'set'],
     ...['measured', 'measured', 'outcome', 'derived'],
   ])
+  const tiers = ['threads', 'cache'].map((variable) => ({ variables: [variable], forbidWithin: false }))
+  const [, threads, cache] = describeColumns(table, settingsOf(), [{ kind: 'tiers', tiers }])
+  expect([threads.guessedRole, cache.guessedRole]).toEqual(['set', 'measured'])
 })
 
 describe('logs at the edge of the method', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { evaluateFormula, formulaName } from '#shared/data/formula.ts'
+import { evaluateFormula, formulaName, renameInFormula } from '#shared/data/formula.ts'
 import { InputError } from '#shared/errors.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import { findings } from '#shared/fit/summary.ts'
@@ -97,4 +97,13 @@ describe('a definition is never a discovery', () => {
     expect(variables).not.toContain('speed')
     expect(notices[0].text).toContain('computed from the outcome seconds')
   })
+})
+
+test('renaming a column changes its name in a formula, and no function, level, number or longer name', () => {
+  expect(renameInFormula(`log (log) + "log" * log.a + (plan == 'log')`, 'log', 'a b')).toBe(
+    `log ("a b") + "a b" * log.a + (plan == 'log')`,
+  )
+  expect(renameInFormula('1e3 * e3', 'e3', 'x')).toBe('1e3 * x')
+  for (const name of AWKWARD_NAMES)
+    expect(renameInFormula(`2 * ${formulaName(name)}`, name, 'x')).toBe('2 * x')
 })

@@ -4,6 +4,9 @@ import { correlationOf } from '#shared/data/moments.ts'
 import { prepare, prepareFor } from '#shared/data/prepare.ts'
 import type { DataSettings } from '#shared/data/settings.ts'
 import type { NumberColumn, Source, Table } from '#shared/data/source.ts'
+import { diagramSvg } from '#shared/diagram/svg.ts'
+import { fitModel } from '#shared/fit/fit.ts'
+import { findings } from '#shared/fit/summary.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { type Random, randomSource } from '#shared/random.ts'
 import { findModels } from '#shared/search/find.ts'
@@ -292,4 +295,13 @@ describe('the data for a given model', () => {
   ])('%s is refused', (arcs, message) => {
     expect(() => causesFor(arcs)).toThrow(message)
   })
+})
+
+test('of two levels the negated one is 0, and the summary and the diagram name the other', () => {
+  const table = logWith((_, { y }) => ({ state: y > 0 ? 'fire' : 'not-fire' }))
+  const prepared = prepareTable(table)
+  const model = modelOf('state>y')
+  const shown = { fit: fitModel(model, prepared), data: prepared.summary, outcomes: ['y'] }
+  expect(findings(shown)).toContain('It depends on state=fire (raises it).')
+  expect(diagramSvg({ ...shown, arcs: model.arcs })).toContain('1 = fire')
 })
