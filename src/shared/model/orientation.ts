@@ -1,5 +1,5 @@
 import type { Graph } from './graph.ts'
-import { areLinked, changedGraph, type Link, linksOf, reversed } from './link.ts'
+import { changedGraph, type Link, linksOf, reversed } from './link.ts'
 
 /**
  * The directions that all members of a class share, and a way to choose among the rest. Unshielded colliders and
@@ -11,7 +11,7 @@ export class Orientation {
   /** For each variable, the other ends of its open causes. */
   private readonly open: Set<number>[]
   private readonly settledParents: Set<number>[]
-  private readonly neighbours: number[][]
+  private readonly neighbours: Map<number, Link['kind']>[]
   /** The causes settled since the start, for `undo`. */
   private trail: Link[] = []
 
@@ -19,12 +19,15 @@ export class Orientation {
     this.graph = graph
     this.open = graph.parents.map(() => new Set())
     this.settledParents = graph.parents.map(() => new Set())
-    this.neighbours = graph.parents.map(() => [])
+    this.neighbours = graph.parents.map(() => new Map())
     const open: Link[] = []
-    for (const link of linksOf(graph)) {
+    const links = linksOf(graph)
+    for (const { from, to, kind } of links) {
+      this.neighbours[from].set(to, kind)
+      this.neighbours[to].set(from, kind)
+    }
+    for (const link of links) {
       const { from, to } = link
-      this.neighbours[from].push(to)
-      this.neighbours[to].push(from)
       if (link.kind === 'correlation') continue
       const collides = [...graph.parents[to], ...graph.correlated[to]].some((other) =>
         this.apart(from, other),
@@ -110,17 +113,23 @@ export class Orientation {
   }
 
   private settle(link: Link): void {
-    const pending = [link]
-    for (const { from, to } of pending) {
-      if (!this.open[from].delete(to)) continue
+    const fix = (from: number, to: number): void => {
+      if (!this.open[from].delete(to)) return
       this.open[to].delete(from)
       this.settledParents[to].add(from)
       this.trail.push({ from, to, kind: 'cause' })
-      // Every rule that the new cause can complete concerns an open link at its effect or at a neighbour of that.
-      for (const one of [to, ...this.neighbours[to]])
+    }
+    let next = this.trail.length
+    for (fix(link.from, link.to); next < this.trail.length; next++) {
+      const { from, to } = this.trail[next]
+      // A new cause can complete a rule for an open link at one of its ends or, by the fourth, at an effect of its effect.
+      const onward = [...this.neighbours[to].keys()].filter(
+        (other) => this.settledParents[other].has(to) && this.apart(from, other),
+      )
+      for (const one of [from, to, ...onward])
         for (const other of this.open[one]) {
-          if (this.forced(one, other)) pending.push({ from: one, to: other, kind: 'cause' })
-          else if (this.forced(other, one)) pending.push({ from: other, to: one, kind: 'cause' })
+          if (this.forced(one, other)) fix(one, other)
+          else if (this.forced(other, one)) fix(other, one)
         }
     }
   }
@@ -137,14 +146,14 @@ export class Orientation {
   private forced(from: number, to: number): boolean {
     for (const other of this.settledParents[from]) if (this.apart(other, to)) return true
     if (this.graph.correlated[from].some((other) => this.apart(other, to))) return true
-    const causeLinked = (other: number): boolean =>
-      this.graph.parents[from].includes(other) || this.graph.parents[other].includes(from)
+    const causeLinked = (other: number): boolean => this.neighbours[from].get(other) === 'cause'
     for (const parent of this.settledParents[to]) {
       if (this.settledParents[parent].has(from)) return true
       if (!causeLinked(parent)) continue
       for (const other of this.settledParents[to]) {
+        if (!this.apart(parent, other) || !causeLinked(other)) continue
         const collidesAlready = [parent, other].every((one) => this.graph.parents[from].includes(one))
-        if (causeLinked(other) && this.apart(parent, other) && !collidesAlready) return true
+        if (!collidesAlready) return true
       }
       for (const other of this.settledParents[parent])
         if (causeLinked(other) && this.apart(other, to)) return true
@@ -153,6 +162,6 @@ export class Orientation {
   }
 
   private apart(one: number, other: number): boolean {
-    return one !== other && !areLinked(this.graph, one, other)
+    return one !== other && !this.neighbours[one].has(other)
   }
 }
