@@ -50,5 +50,9 @@ try {
   else if (error instanceof InputError) {
     warn(`error: ${messageOf(error)}`)
     process.exitCode = 2
+  } else if (error instanceof Error && 'syscall' in error && 'path' in error) {
+    // The system's own words name the path and what is wrong with it.
+    warn(`error: ${error.message}`)
+    process.exitCode = 2
   } else throw error
 }

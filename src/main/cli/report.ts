@@ -18,7 +18,7 @@ export async function reportOf(subject: Subject, source: Source, prepared: Prepa
   return reportHtml(subject, detailsOf(subject, source, prepared), imprint)
 }
 
-/** Refuses, before any work is done, a path that is in no folder or that would destroy an input or a session. */
+/** Refuses, before any work is done, a folder, a path in no folder, or one that would destroy an input or a session. */
 export function checkOutput(path: string, inputs: readonly (string | undefined)[]): void {
   const identity = (file: string): string => {
     const found = statSync(file, { throwIfNoEntry: false, bigint: true })
@@ -26,6 +26,8 @@ export function checkOutput(path: string, inputs: readonly (string | undefined)[
   }
   if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory())
     throw new InputError(`The folder of ${path} does not exist. Create it, or name another.`)
+  if (statSync(resolve(path), { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`"${path}" is a folder. Name a file.`)
   if (
     /\.sewall$/i.test(path) ||
     inputs.some((input) => input !== undefined && identity(input) === identity(path))

@@ -17,6 +17,8 @@ import { baseTerms } from './term-columns.ts'
 export const MOST_LEVELS = 200
 /** Fewer rows cannot show how two columns are related. */
 export const LEAST_ROWS = 3
+/** A column is nearly empty with fewer values than both of these, the share being of the outcome's values. */
+const NEARLY_EMPTY = { values: 50, share: 0.1 }
 
 /** Why a column is left out. */
 export interface Exclusion {
@@ -80,6 +82,7 @@ export function selectColumns(all: Frame, settings: DataSettings, knowledge: Kno
     const reason = `it has ${counted(rows, 'value')}${kept === lost ? '' : ` in rows where ${kept.name} has one`}`
     aside.set(lost.name, { reason, by: 'fact' })
   }
+  exclude(all, nearlyEmpty(inUse(all), wishes))
   const frame = usableRows(all, inUse(all), settings.missing)
   if (frame !== all) exclude(frame, constant)
   if (frame.rows >= LEAST_ROWS) excludeCombinations(frame, inUse(frame), wishes, aside)
@@ -159,6 +162,23 @@ function byCondition(
   return { reason: conditionText(condition), by: 'fact', notice }
 }
 
+/** The score counts no more rows than the emptiest column has, so one stray column would hide every other link. */
+function nearlyEmpty(
+  columns: readonly FrameColumn[],
+  wishes: Wishes,
+): (column: FrameColumn) => Exclusion | undefined {
+  const present = ({ values }: FrameColumn): number => values.length - profileOf(values).missing
+  const outcomes = columns.filter(({ name }) => wishes.outcomes.has(name))
+  const usual = outcomes.length > 0 ? Math.min(...outcomes.map(present)) : Math.max(...columns.map(present))
+  const least = Math.min(NEARLY_EMPTY.values, NEARLY_EMPTY.share * usual)
+  return (column) => {
+    if (present(column) >= least || wishes.useOf(column) === 'used' || wishes.named.has(column.name))
+      return undefined
+    const reason = `it has only ${counted(present(column), 'value')}, and with it the search would count no more rows than that`
+    return { reason, by: 'guess' }
+  }
+}
+
 const subframes = memo<Frame, Frame>(2)
 
 /** Without the rows that hold no value, or under listwise deletion, that lack one. */
@@ -226,7 +246,8 @@ function excludeCombinations(
 
 function combinationExclusion(name: string, partners: readonly FrameColumn[], wishes: Wishes): Exclusion {
   const names = partners.map((partner) => partner.name)
-  const reason = combinationText(names)
+  const follows = partners.length === 1 && partners[0].kind === 'category'
+  const reason = follows ? `${names[0]} determines it` : combinationText(names)
   if (wishes.outcomes.has(name))
     return {
       reason: `The outcomes ${listed([...names, name])} determine one another exactly. Leave one of them out.`,
@@ -239,9 +260,11 @@ function combinationExclusion(name: string, partners: readonly FrameColumn[], wi
       flags: listFlag('ignore', [column]),
       settings: withColumn(wishes.settings, { column, use: 'ignored' }),
     }))
+  const outcome = names.find((other) => wishes.outcomes.has(other))
+  const caution = outcome ? ` So it may well drive ${outcome}, though no model shows it.` : ''
   return {
     reason,
     by: 'fact',
-    notice: { topic: 'dependent', text: `${name} is set aside: ${reason}.`, offers },
+    notice: { topic: 'dependent', text: `${name} is set aside: ${reason}.${caution}`, offers },
   }
 }

@@ -133,3 +133,9 @@ test('awkward names work from the file to the result', () => {
   expect(variables).toEqual(['__proto__', '<b> & "時間"', '=1+1'])
   expect(models[0].arcs.map(({ to }: { to: string }) => to).sort()).toEqual(variables.slice(1))
 })
+
+test('a path that the system refuses ends in one line, without a stack trace', () => {
+  const { status, stderr } = sewall('describe', 'x'.repeat(300))
+  expect(status).toBe(2)
+  expect(stderr.trim().split('\n')).toHaveLength(1)
+})

@@ -305,3 +305,16 @@ test('of two levels the negated one is 0, and the summary and the diagram name t
   expect(findings(shown)).toContain('It depends on state=fire (raises it).')
   expect(diagramSvg({ ...shown, arcs: model.arcs })).toContain('1 = fire')
 })
+
+test('a nearly empty column is set aside, so that it does not hide the links among the others', async () => {
+  const table = logWith((row, _, random) => ({ stray: row < 4 ? random.normal() : null }), 200)
+  const knowledge = rolesOf(['x'], 'y')
+  const { summary } = prepareTable(table, knowledge)
+  expect(summary.notices).toMatchObject([{ topic: 'set-aside', offers: [{ flags: '--use stray' }] }])
+  const { models } = await findModels(summary, knowledge, searchOptionsSchema.parse({}))
+  expect(models[0].arcs).toMatchObject([{ from: 'x', to: 'y', closeCall: false }])
+  expect(prepareTable(table, knowledge, summary.notices[0].offers[0].settings).summary.variables).toContain(
+    'stray',
+  )
+  expect(prepareTable(table, rolesOf(['x'], 'stray')).summary.variables).toContain('stray')
+})

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest'
 import { classKey, equivalent } from '#shared/model/equivalence.ts'
-import { toArcs, toGraph } from '#shared/model/graph.ts'
+import { causalOrder, toArcs, toGraph } from '#shared/model/graph.ts'
+import { reversed } from '#shared/model/link.ts'
 import { classMembers } from '#shared/model/members.ts'
 import { type Arc, arcText } from '#shared/model/model.ts'
+import { Orientation } from '#shared/model/orientation.ts'
 import { separated } from '#shared/model/separation.ts'
 import { randomSource } from '#shared/random.ts'
 import { randomProblem } from '#shared/simulate/random-model.ts'
@@ -65,4 +67,12 @@ test('separation agrees with the moral graph, with correlation arcs too', () => 
     expect(separated(toGraph({ variables, arcs }), 0, 1, given), text(arcs)).toBe(answers.at(-1))
   }
   expect(new Set(answers).size).toBe(2)
+})
+
+test('a complete model of 50 variables is oriented without a cycle', () => {
+  const parents = Array.from({ length: 50 }, (_, to) => Array.from({ length: to }, (_, from) => from))
+  const orientation = new Orientation({ parents, correlated: parents.map(() => []) })
+  const links = orientation.openLinks().map((link, at) => (at % 3 === 0 ? reversed(link) : link))
+  expect(links).toHaveLength(1225)
+  expect(causalOrder(orientation.member(links))).toHaveLength(50)
 })
