@@ -150,6 +150,16 @@ test('a log of steps is reduced to runs, given a computed column, and its failur
   await expect(note(page, 'is a definition, not a finding')).toBeVisible()
   await app.screenshot('design-panel')
   await app.expectAccessible()
+  for (const [name, next] of [
+    ['seconds', 'time'],
+    ['time', 'wall time'],
+  ]) {
+    await button(page, new RegExp(`^${name} Number`)).click()
+    await page.getByRole('textbox', { name: /^Name/ }).fill(next)
+    await page.keyboard.press('Enter')
+  }
+  await expect(button(page, 'speed = config.batch / "wall time"')).toBeAttached()
+  await page.getByRole('tab', { name: 'Data set' }).click()
   await button(page, 'Remove speed').click()
 
   await expect(note(page, '24 of the 30 where config.batch is 128')).toBeVisible()

@@ -197,3 +197,16 @@ test('with a published matrix, what needs rows says why it is off', async ({ lau
   await tab(page, 'Details')
   await expect(panel.getByRole('switch', { name: 'Robust standard errors' })).toBeDisabled()
 })
+
+test('an effect through a close call is not settled in any tab', async ({ launch, file }) => {
+  const { page } = await launch(file('weak.cov.txt', '200\nx y\n1\n0.215 1\n'))
+  const panel = inspector(page)
+  await button(page.getByRole('dialog'), 'Import').click()
+  await page.getByLabel('Role of x').selectOption('set')
+  await page.getByLabel('Role of y').selectOption('outcome')
+  await button(page, 'Confirm roles and search').click()
+  await expect(items(panel, 'What drives y')).toContainText(['not settled'])
+  await tab(page, 'Effects')
+  await expect(panel).toContainText('That is not settled')
+  await expect(items(panel, 'Expected changes')).toContainText(['not settled'])
+})

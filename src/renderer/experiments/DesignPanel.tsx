@@ -3,12 +3,11 @@ import type { ReactElement } from 'react'
 import type { ColumnDescription } from '#shared/data/describe.ts'
 import { type DataSettings, type Reduction, withColumn } from '#shared/data/settings.ts'
 import { withoutFlags } from '../import/offer.ts'
-import { acceptOffer, editSettings, useDataRef } from '../state/data-sets.ts'
+import { editSettings, useDataRef } from '../state/data-sets.ts'
 import { useTask } from '../state/tasks.ts'
-import { Button } from '../ui/Button.tsx'
 import { Callout, Section } from '../ui/content.tsx'
 import { Select } from '../ui/fields.tsx'
-import { Notices } from '../ui/Notices.tsx'
+import { Notices, Offers } from '../ui/Notices.tsx'
 import { Switch } from '../ui/toggles.tsx'
 import { ComputedColumns } from './ComputedColumns.tsx'
 
@@ -41,25 +40,18 @@ export function DesignPanel({ columns }: Props): ReactElement {
     choice.startsWith(COLUMN) ? choice.slice(COLUMN.length) : undefined
   return (
     <div className="stack">
-      {refused && (
-        <Callout
-          tone="error"
-          actions={refused.offers.map((offer) => (
-            <Button key={offer.label} small onPress={() => acceptOffer(offer)}>
-              {offer.label}
-            </Button>
-          ))}
-        >
-          {withoutFlags(refused.text)}
-        </Callout>
-      )}
-      {/* The list of columns already says why each is set aside. An offer holds whole settings, so a stale one must not be taken. */}
-      <Notices
-        notices={(latest?.notices ?? [])
-          .filter(({ topic }) => topic !== 'set-aside')
-          .map((notice) => (value ? notice : { ...notice, offers: [] }))}
-      />
       <Section title="The experiment">
+        {refused && (
+          <Callout tone="error" actions={<Offers offers={refused.offers} />}>
+            {withoutFlags(refused.text)}
+          </Callout>
+        )}
+        {/* The list of columns already says why each is set aside. An offer holds whole settings, so a stale one must not be taken. */}
+        <Notices
+          notices={(latest?.notices ?? [])
+            .filter(({ topic }) => topic !== 'set-aside')
+            .map((notice) => (value ? notice : { ...notice, offers: [] }))}
+        />
         <Switch
           label="Look for curves and interactions"
           value={settings.curves}

@@ -4,7 +4,7 @@ import type { Independences } from '#shared/checks/independence.ts'
 import type { Modification, Modifications } from '#shared/checks/modifications.ts'
 import { fitVerdict } from '#shared/fit/summary.ts'
 import { arcText } from '#shared/model/model.ts'
-import { abridged, counted, fixed, pValue, signed, whole } from '#shared/text.ts'
+import { abridged, counted, pValue, signed, whole } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
 import { Badge } from '../ui/content.tsx'
@@ -147,8 +147,7 @@ function ModificationRow({
   return (
     <Finding title={arcText(arc)} arcs={arcs} action={<ApplyButton {...{ model, arc, change }} />}>
       <span>
-        χ² {change === 'add' ? '−' : '+'}
-        {fixed(chisq, 1)}, score {signed(scoreChange, 1)}
+        χ² {signed(change === 'add' ? -chisq : chisq, 1)}, score {signed(scoreChange, 1)}
       </span>
       {scoresBetter(item) && <Badge tone="accent">Better</Badge>}
     </Finding>

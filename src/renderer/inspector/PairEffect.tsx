@@ -21,6 +21,7 @@ import {
   slopeText,
   termsIn,
   useSubject,
+  useUnsettled,
 } from './subject.ts'
 
 const RESAMPLES = 1000
@@ -68,6 +69,7 @@ function Reading({
   const { estimate, p } = total.raw
   const term = model.data.terms.find(({ name }) => name === from)!
   const alone = term.kind !== 'indicator' && termsIn(model, term.of[0]).length > 1
+  const unsettled = useUnsettled(model, { from: term.of[0], to })
   if (range)
     return (
       <Callout tone="warning">
@@ -81,6 +83,7 @@ function Reading({
       {from !== asked && 'The effect runs the other way. '}
       {alone ? 'By this term alone' : 'In this model'}, {slopeText(model, { from, to }, estimate)}
       {p !== null && p >= 0.05 ? ', though the data do not rule out zero.' : '.'}
+      {unsettled && ' That is not settled: every route has a close call or an undecided arc.'}
     </p>
   )
 }

@@ -8,7 +8,7 @@ import { Chart } from '../ui/Chart.tsx'
 import { Callout, Section } from '../ui/content.tsx'
 import { NumberField, Select, Slider } from '../ui/fields.tsx'
 import { Awaited, Bar, Finding, reachOf, ShortList, Term } from './parts.tsx'
-import { COULD_REVERSE, hasUndecided, type Inspected, useSubject } from './subject.ts'
+import { COULD_REVERSE, hasUndecided, type Inspected, useSubject, useUnsettled } from './subject.ts'
 
 interface WhatIfProps extends Inspected {
   variable: string
@@ -99,25 +99,35 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
         <Term name="interval">95% interval</Term>
       </div>
       <ShortList label="Expected changes" items={changes}>
-        {({ label: name, change, lower, upper, range, sd: spread }) => (
-          <Finding
-            key={name}
-            title={name}
-            value={range ? interval(...range) : `${change > 0 ? '+' : ''}${significant(change, 3)}`}
-          >
-            <Bar
-              value={change}
-              reach={reach * spread}
-              interval={range ?? [lower, upper]}
-              look={range ? 'unsure' : undefined}
-            />
-            <span className="finding-note">
-              {range ? 'undecided arc' : lower === null ? '' : interval(lower, upper)}
-            </span>
-          </Finding>
-        )}
+        {(predicted) => <ChangeRow key={predicted.label} {...{ model, variable, predicted, reach }} />}
       </ShortList>
     </>
+  )
+}
+
+function ChangeRow({
+  model,
+  variable,
+  predicted,
+  reach,
+}: Inspected & { variable: string; predicted: PredictedChange; reach: number }): ReactElement {
+  const { label, change, lower, upper, range, sd } = predicted
+  const unsettled = useUnsettled(model, { from: variable, to: predicted.variable })
+  return (
+    <Finding
+      title={label}
+      value={range ? interval(...range) : `${change > 0 ? '+' : ''}${significant(change, 3)}`}
+    >
+      <Bar
+        value={change}
+        reach={reach * sd}
+        interval={range ?? [lower, upper]}
+        look={range || unsettled ? 'unsure' : undefined}
+      />
+      <span className="finding-note">
+        {range ? 'undecided arc' : unsettled ? 'not settled' : lower === null ? '' : interval(lower, upper)}
+      </span>
+    </Finding>
   )
 }
 
@@ -135,11 +145,16 @@ function ResponseCurve({
     const { min, max } = lever.domain!
     const only = { ...lever, responses: lever.responses.filter(({ variable }) => variable === target) }
     const at = (x: number): PredictedChange & { x: number } => ({ x, ...whatIf(only, x)[0] })
-    const curve = Array.from({ length: STEPS + 1 }, (_, step) => at(min + ((max - min) * step) / STEPS))
+    // A setting swept over orders of magnitude would have its sweet spot squeezed against the axis.
+    const log = min > 0 && max > 30 * min
+    const along = (share: number): number => (log ? min * (max / min) ** share : min + (max - min) * share)
+    const curve = Array.from({ length: STEPS + 1 }, (_, step) => at(along(step / STEPS)))
     return {
       height: 150,
       marginLeft: 46,
-      x: { label: lever.variable, ticks: 5 },
+      x: log
+        ? { label: `${lever.variable} (log scale)`, type: 'log', ticks: 3, tickFormat: '~g' }
+        : { label: lever.variable, ticks: 5 },
       y: { label: `Change in ${target}`, ticks: 4 },
       marks: [
         Plot.ruleY([0], { stroke: 'var(--line-strong)' }),

@@ -1,5 +1,5 @@
 import { useMemo } from 'react'
-import type { DescribedModel } from '#shared/fit/summary.ts'
+import { type DescribedModel, driversOf } from '#shared/fit/summary.ts'
 import { scaleText, stepText } from '#shared/fit/units.ts'
 import type { Subject } from '#shared/tasks/fit.ts'
 import { significant } from '#shared/text.ts'
@@ -36,6 +36,14 @@ export function variablesIn({ data, model }: ShownModel): string[] {
   const terms = new Set(model.variables)
   const present = new Set(data.terms.flatMap(({ name, of }) => (terms.has(name) ? of : [])))
   return data.variables.filter((variable) => present.has(variable))
+}
+
+/** The summary calls this effect "not settled", so no other view may state it as a finding. */
+export function useUnsettled(model: ShownModel, { from, to }: Pair): boolean {
+  return useMemo(
+    () => driversOf(described(model), to).some(({ variable, firm }) => variable === from && !firm),
+    [model, from, to],
+  )
 }
 
 export const COULD_REVERSE =

@@ -1,7 +1,8 @@
-import { BadgeCheck, Info, X } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import { BadgeCheck, Info, TriangleAlert, X } from 'lucide-react'
+import { type ReactElement, type ReactNode, useMemo } from 'react'
 import { create } from 'zustand'
 import type { Notice } from '#shared/data/prepared.ts'
+import { refutationText, testIndependences } from '#shared/knowledge/refutation.ts'
 import type { Run, SearchReport } from '#shared/search/run.ts'
 import { counted } from '#shared/text.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
@@ -29,11 +30,6 @@ export function Proof({ search }: { search: SearchReport }): ReactElement {
   )
 }
 
-/** The search's own warnings: those that are not notices of the data. */
-function warningsOf({ warnings, data }: Run): string[] {
-  return warnings.filter((warning) => !data.notices.some(({ text }) => text === warning))
-}
-
 /** These change how a diagram is to be read. */
 const PRESSING_TOPICS = ['failed-runs', 'conditional', 'runs']
 
@@ -43,9 +39,13 @@ const useDismissed = create<string[]>(() => [])
 export function PressingNote({ run }: { run: Run }): ReactNode {
   const dismissed = useDismissed()
   const { notices, clusters } = run.data
+  const refuted = useMemo(
+    () => testIndependences(run.data, run.request.data.knowledge).filter((test) => test.refuted),
+    [run],
+  )
   const pressing: Notice[] = [
     ...notices.filter(({ topic }) => PRESSING_TOPICS.includes(topic)),
-    ...warningsOf(run).map((text) => ({ topic: 'search', text, offers: [] })),
+    ...refuted.map((test) => ({ topic: 'refuted', text: refutationText(test), offers: [] })),
     ...notices.filter(({ topic }) => topic === 'replicates' && clusters !== undefined),
   ]
   const [note, next] = pressing.filter(({ text }) => !dismissed.includes(text))
@@ -71,7 +71,7 @@ export function PressingNote({ run }: { run: Run }): ReactNode {
 /** How far the run can be trusted, and what it has to say of the data. Its proof does not cover a drawn model. */
 export function RunStatus({ run, drawn }: { run: Run; drawn: boolean }): ReactElement {
   const { notices } = run.data
-  const warnings = warningsOf(run)
+  const warnings = run.warnings.filter((warning) => !notices.some(({ text }) => text === warning))
   const count = warnings.length + notices.length
   return (
     <>
@@ -83,7 +83,7 @@ export function RunStatus({ run, drawn }: { run: Run; drawn: boolean }): ReactEl
         <Flyout
           label="Notes on this run"
           button={
-            <Button small icon={Info}>
+            <Button small icon={warnings.length > 0 ? TriangleAlert : Info}>
               {counted(count, 'note')}
             </Button>
           }

@@ -11,6 +11,12 @@ export function describeSettings(settings: DataSettings): string[] {
     ...computed.map(({ name, formula }) => `${name} is computed as ${formula}`),
     left.length > 0 && `Left out: ${listed(left)}`,
     ...columns.map(columnText),
+    ...Object.entries(TRANSFORMS).map(([name, text]) => {
+      const taken = columns.filter(({ transform }) => transform === name).map(({ column }) => column)
+      return (
+        taken.length > 0 && `${taken.length > 1 ? `Each of ${listed(taken)}` : taken[0]} enters as ${text}`
+      )
+    }),
     ...filters.map(filterText),
     runId !== undefined && `Rows that share a ${runId} are reduced to one`,
     unit === 'row' && 'Every row counts as evidence, replicates too',
@@ -26,7 +32,6 @@ function columnText({
   kind,
   levels,
   level,
-  transform,
   missingCodes,
   reduction,
 }: ColumnSettings): string | false {
@@ -38,7 +43,6 @@ function columnText({
     level !== undefined && `is 1 at ${level} and 0 elsewhere`,
     missingCodes?.length && `is missing at ${listed(missingCodes)}`,
     reduction && `takes each run’s ${reduction} value`,
-    transform && `enters as ${TRANSFORMS[transform]}`,
   ].filter((text): text is string => Boolean(text))
   return choices.length > 0 && `${column} ${listed(choices)}`
 }

@@ -117,7 +117,7 @@ function findingsSection(article: Article, subject: Subject, details: Details): 
   if (onOutcomes.some(({ indirect, range }) => indirect !== 0 || range))
     article.table(
       TABLES.effects({ ...subject, fit: { ...fit, effects: onOutcomes } }),
-      'In the data’s units. An indirect effect passes through other variables.',
+      'In the data’s units, after any transform. An indirect effect passes through other variables.',
       onOutcomes.some(({ range }) => range) && 'One that depends on an undecided arc is given as a range.',
     )
   if (details.responses.length > 0) {
