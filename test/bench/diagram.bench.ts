@@ -83,11 +83,13 @@ async function inWindow(bench: Bench, path: string): Promise<number[]> {
   }
 }
 
-/** Until the frame that follows the click has been painted. */
+/** Until the diagram that follows the click has been painted. */
 function timeClick(target: Locator): Promise<number> {
   return target.evaluate(async (element: HTMLElement) => {
     const start = performance.now()
     element.click()
+    do await new Promise((drawn) => setTimeout(drawn))
+    while (document.querySelector('.diagram[aria-busy=true]'))
     await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))
     if (!document.querySelector('.scene .node')) throw new Error('Nothing was drawn.')
     return performance.now() - start

@@ -17,10 +17,11 @@ const WATCH = `void (globalThis.shown = new Promise((resolve) => {
   document.addEventListener('keydown', (event) => (pressed = event.timeStamp), { capture: true, once: true })
   const observer = new MutationObserver(() => {
     if (!preview.dataset.run || preview.dataset.run === before) return
+    if (preview.querySelector('.diagram[aria-busy=true]')) return
     observer.disconnect()
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)))
   })
-  observer.observe(preview, { attributes: true })
+  observer.observe(preview, { attributes: true, subtree: true })
 }))`
 
 export async function run(bench: Bench): Promise<void> {

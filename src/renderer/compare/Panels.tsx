@@ -6,6 +6,7 @@ import { boundsOf, type Size } from '#shared/diagram/geometry.ts'
 import { sceneOf } from '#shared/diagram/scene.ts'
 import { useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
+import { useLatest } from '../ui/latest.ts'
 import { useSize } from '../ui/size.ts'
 import { useArrangement } from '../diagram/arrangement.ts'
 import { useCamera } from '../diagram/camera.ts'
@@ -41,17 +42,22 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
   const hideBelow = useStore((state) => state.view.hideBelow)
   const focus = useFocus(useMemo(() => unionOf(figures.map(({ figure }) => figure)), [figures]))
   const { layout, automatic, move } = useArrangement(focus.arranged, { tight: figures.length > 1 })
-  const { panels, bounds, hidden } = useMemo(() => {
+  const ready = useMemo(() => {
+    if (!layout || !automatic) return undefined
     const names = focus.figure.variables.map(({ name }) => name)
     const inView = figures.map(({ figure }) => restricted(figure, names))
     const scenes = inView.map((figure) => sceneOf(withoutWeakArcs(figure, hideBelow), layout))
     return {
-      panels: scenes.map((scene, at) => ({ scene, title: figures[at].title })),
+      panels: scenes.map((scene, at) => ({ scene, title: figures[at].title, detail: figures[at].detail })),
+      // By the layout before any drag, so that the panels never change places under the pointer.
+      extent: boundsOf(Array.from(automatic.positions.values(), (point) => ({ ...point, ...automatic.box }))),
       bounds: boundsOf(scenes.map((scene) => scene.bounds)),
       hidden: inView.reduce((sum, { arcs }, at) => sum + arcs.length - scenes[at].arcs.length, 0),
     }
-  }, [figures, focus.figure, layout, hideBelow])
-  useExported(panels, note)
+  }, [figures, focus.figure, layout, automatic, hideBelow])
+  const arranged = useLatest(ready)
+  const { panels = [], bounds, extent, hidden = 0 } = arranged ?? {}
+  useExported(arranged?.panels, note)
   const disputed = useMemo(() => {
     const pairs = [...arcsByPair(figures.map(({ figure }) => figure)).values()]
     return pairs.filter(isDisputed).map((arcs) => arcs.find((arc) => arc !== undefined)!)
@@ -65,19 +71,15 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
     variables: panels.flatMap(({ scene }) => scene.nodes),
     arcs: panels.flatMap(({ scene }) => scene.arcs),
   }
-  // By the layout before any drag, so that the panels never change places under the pointer.
-  const extent = boundsOf(
-    Array.from(automatic.positions.values(), (point) => ({ ...point, ...automatic.box })),
-  )
   const shown = new Set(focus.figure.variables.map(({ name }) => name))
   const unseen = [...differences, ...disputed].find(({ from, to }) => !shown.has(from) || !shown.has(to))
   function focusOn(variable: string): void {
     focus.focusOn(variable)
     camera.fit()
   }
-  const columns = columnsFor(panels.length, size, extent)
+  const columns = extent ? columnsFor(panels.length, size, extent) : 1
   return (
-    <div className="diagram">
+    <div className="diagram" aria-busy={!ready}>
       <FocusBar focus={focus} hidden={hidden}>
         {unseen && (
           <Button small onPress={() => focusOn(unseen.to)}>
@@ -90,11 +92,11 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
         className="panels"
         style={{ gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))` }}
       >
-        {panels.map(({ scene, title }, at) => (
+        {panels.map(({ scene, title, detail }, at) => (
           <section key={at} className="panel">
             <header className="row">
               <h3 className="clip">{title}</h3>
-              {figures[at].detail}
+              {detail}
             </header>
             <SceneView
               {...{ scene, camera, bounds, lit, shaded }}

@@ -9,6 +9,7 @@ import { collapseArcs } from '#shared/model/terms.ts'
 import { counted } from '#shared/text.ts'
 import type { ShownModel } from '../state/shown-model.ts'
 import { useStore } from '../state/store.ts'
+import { useLatest } from '../ui/latest.ts'
 import { useArrangement } from './arrangement.ts'
 import { useCamera } from './camera.ts'
 import { Legend } from './Legend.tsx'
@@ -65,11 +66,14 @@ export function Diagram({
     tight: layoutOf !== undefined,
     fresh,
   })
-  const scene = useMemo(() => sceneOf(figure, layout), [figure, layout])
-  const omitted = scene.omitted > 0 && `Not shown: ${counted(scene.omitted, 'more variable')}`
+  const ready = useMemo(() => layout && sceneOf(figure, layout), [figure, layout])
+  const scene = useLatest(ready)
+  const camera = useCamera()
+  const lit = useLitArcs(model.data?.terms)
+  const omitted = scene && scene.omitted > 0 && `Not shown: ${counted(scene.omitted, 'more variable')}`
   return (
-    <div className="diagram">
-      <SceneView scene={scene} label={label} camera={useCamera()} lit={useLitArcs(model.data?.terms)} />
+    <div className="diagram" aria-busy={!ready}>
+      {scene ? <SceneView {...{ scene, label, camera, lit }} /> : <div className="scene" />}
       {legend ? (
         <Legend figure={figure}>{omitted}</Legend>
       ) : (

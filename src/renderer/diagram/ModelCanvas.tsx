@@ -11,6 +11,7 @@ import type { ShownModel } from '../state/shown-model.ts'
 import { select, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout } from '../ui/content.tsx'
+import { useLatest } from '../ui/latest.ts'
 import { useArrangement } from './arrangement.ts'
 import { useCamera } from './camera.ts'
 import { ContextMenu, type OpenMenu } from './ContextMenu.tsx'
@@ -45,15 +46,18 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
   const focus = useFocus(whole)
   const { layout, move, tidy } = useArrangement(focus.arranged, { keep: drawn ? 'firmly' : 'loosely' })
   const figure = useMemo(() => withoutWeakArcs(focus.figure, hideBelow), [focus.figure, hideBelow])
-  const scene = useMemo(() => sceneOf(figure, layout), [figure, layout])
+  const ready = useMemo(() => layout && sceneOf(figure, layout), [figure, layout])
+  const scene = useLatest(ready)
   useExported(
-    useMemo(() => [{ scene, title: model.name }], [scene, model.name]),
+    useMemo(() => scene && [{ scene, title: model.name }], [scene, model.name]),
     noteFor(coefficients, hideBelow),
   )
   const camera = useCamera()
+  const lit = useLitArcs(model.data.terms)
   const editing = useEditing(model)
   const [menu, setMenu] = useState<OpenMenu>()
-  const [sought, setSought] = useState<{ key: string }>()
+  const [wanted, setSought] = useState<{ key: string }>()
+  const sought = useLatest(ready && wanted)
 
   function focusOn(variable: string): void {
     focus.focusOn(variable)
@@ -61,7 +65,7 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
   }
 
   function find(variable: string): void {
-    if (!layout.positions.has(variable) || !figure.variables.some(({ name }) => name === variable))
+    if (!layout?.positions.has(variable) || !figure.variables.some(({ name }) => name === variable))
       focusOn(variable)
     select({ kind: 'variable', variable })
     setSought({ key: keyOf({ name: variable }) })
@@ -89,7 +93,7 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
   }
 
   return (
-    <div className="diagram">
+    <div className="diagram" aria-busy={!ready}>
       <div className="diagram-tools" role="group" aria-label="Diagram tools">
         <FindVariable names={whole.variables.map(({ name }) => name)} onFind={find} />
         <LabelUnits />
@@ -102,14 +106,16 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
       <FocusBar focus={focus} hidden={focus.figure.arcs.length - figure.arcs.length} />
       {drawn && <DrawnStatus model={model} breaches={breaches} />}
       <div className="diagram-stage">
-        <SceneView
-          {...{ scene, camera, sought, onMenu, onKey }}
-          label={`Diagram of ${model.name}`}
-          wheel
-          lit={useLitArcs(model.data.terms)}
-          onMove={move}
-          onConnect={drawn ? editing.add : undefined}
-        />
+        {scene && (
+          <SceneView
+            {...{ scene, camera, sought, onMenu, onKey }}
+            label={`Diagram of ${model.name}`}
+            wheel
+            lit={lit}
+            onMove={move}
+            onConnect={drawn ? editing.add : undefined}
+          />
+        )}
         {editing.refusal && (
           <div className="diagram-refusal">
             <Callout

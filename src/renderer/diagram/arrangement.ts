@@ -1,27 +1,32 @@
-import { useEffect, useMemo, useState } from 'react'
+import { startTransition, useEffect, useEffectEvent, useMemo, useState } from 'react'
 import type { Figure } from '#shared/diagram/figure.ts'
 import { WHOLE_LIMIT } from '#shared/diagram/focus.ts'
-import { layOut, type Layout, type Position, tightened, withPositions } from '#shared/diagram/layout.ts'
+import { type Layout, type Position, tightened, withPositions } from '#shared/diagram/layout.ts'
 import { recalled, remembered, restored, structureOf } from '#shared/diagram/saved.ts'
-import { setView, useStore } from '../state/store.ts'
+import { notifyFailure, setView, useStore } from '../state/store.ts'
+import { layOutLater } from './layout-thread.ts'
 
 export interface Arrangement {
-  layout: Layout
+  /** Undefined until the figure has been laid out. */
+  layout?: Layout
   /** The same without what the user dragged. */
-  automatic: Layout
+  automatic?: Layout
   move(position: Position, done: boolean): void
   /** Forgets what was dragged and what came before, and lays the figure out afresh. */
   tidy(): void
 }
 
-/** The layout that this figure had, or else one that follows the last that the session showed. */
-function layoutFor(figure: Figure, firm: boolean): Layout {
+interface Base {
+  structure: string
+  figure: Figure
+  layout?: Layout
+  tidied?: boolean
+}
+
+/** The layout that this figure had. One that is being drawn may only have the latest, so that nothing jumps. */
+function knownLayout(figure: Figure, firm: boolean): Layout | undefined {
   const { layouts } = useStore.getState().view
-  const anchor = layouts.length > 0 ? restored(layouts[0]) : undefined
-  return (
-    (!firm && recalled(layouts, figure)) ||
-    (recalled(layouts.slice(0, 1), figure) ?? layOut(figure, anchor, firm))
-  )
+  return recalled(firm ? layouts.slice(0, 1) : layouts, figure)
 }
 
 /**
@@ -33,37 +38,42 @@ export function useArrangement(
   figure: Figure,
   { keep, tight, fresh }: { keep?: 'loosely' | 'firmly'; tight?: boolean; fresh?: boolean } = {},
 ): Arrangement {
+  const firm = keep === 'firmly'
   const structure = useMemo(() => structureOf(figure), [figure])
-  const [base, setBase] = useState(() => ({
-    structure,
-    figure,
-    layout: fresh ? layOut(figure) : layoutFor(figure, keep === 'firmly'),
-  }))
+  const start = (): Base => ({ structure, figure, layout: fresh ? undefined : knownLayout(figure, firm) })
+  const [base, setBase] = useState(start)
   let current = base
-  if (base.structure !== structure) {
-    current = { structure, figure, layout: fresh ? layOut(figure) : layoutFor(figure, keep === 'firmly') }
-    setBase(current)
-  }
-  useEffect(() => {
+  if (base.structure !== structure) setBase((current = start()))
+
+  const advance = useEffectEvent((from: Base) => {
     const { layouts } = useStore.getState().view
-    const next = remembered(layouts, base.figure, base.layout)
-    const changed = JSON.stringify(next[0]) !== JSON.stringify(layouts[0])
-    if (keep && changed && base.figure.variables.length <= WHOLE_LIMIT) setView({ layouts: next })
-  }, [base, keep])
+    if (from.layout) {
+      const next = remembered(layouts, from.figure, from.layout)
+      const changed = JSON.stringify(next[0]) !== JSON.stringify(layouts[0])
+      if (keep && changed && from.figure.variables.length <= WHOLE_LIMIT) setView({ layouts: next })
+      return
+    }
+    const anchor = fresh || from.tidied || layouts.length === 0 ? undefined : restored(layouts[0])
+    layOutLater(from.figure, anchor, firm && anchor !== undefined).then(
+      (layout) => startTransition(() => setBase((now) => (now === from ? { ...from, layout } : now))),
+      notifyFailure,
+    )
+  })
+  useEffect(() => advance(base), [base])
 
   const positions = useStore((state) => state.view.positions)
   const [moving, setMoving] = useState<Position>()
   const automatic = useMemo(
-    () => (tight ? tightened(current.layout) : current.layout),
+    () => (tight && current.layout ? tightened(current.layout) : current.layout),
     [current.layout, tight],
   )
   const dropped = useMemo(
-    () => (fresh ? automatic : withPositions(automatic, positions)),
+    () => (fresh || !automatic ? automatic : withPositions(automatic, positions)),
     [automatic, positions, fresh],
   )
   const layout = useMemo(
     () =>
-      moving
+      moving && dropped
         ? {
             ...dropped,
             positions: new Map(dropped.positions).set(moving.variable, { x: moving.x, y: moving.y }),
@@ -82,8 +92,8 @@ export function useArrangement(
         })
     },
     tidy() {
-      setView({ positions: positions.filter(({ variable }) => !layout.positions.has(variable)) })
-      setBase({ structure, figure, layout: layOut(figure) })
+      setView({ positions: positions.filter(({ variable }) => !layout?.positions.has(variable)) })
+      setBase({ structure, figure, tidied: true })
     },
   }
 }

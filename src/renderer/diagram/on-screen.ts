@@ -6,7 +6,7 @@ import { typeface } from '#shared/diagram/typeface.ts'
 const useOnScreen = create<{ panels?: readonly Panel[]; note?: string }>(() => ({}))
 
 /** Makes these the diagrams that are exported, for as long as the component is mounted. */
-export function useExported(panels: readonly Panel[], note: string): void {
+export function useExported(panels: readonly Panel[] | undefined, note: string): void {
   useEffect(() => {
     useOnScreen.setState({ panels, note }, true)
     return () => useOnScreen.setState({}, true)

@@ -1,5 +1,5 @@
 import './import.css'
-import { type ReactElement, useEffect, useRef, useState } from 'react'
+import { memo, type ReactElement, useCallback, useEffect, useRef, useState } from 'react'
 import type { Preview, ReadOptions, ReadProgress } from '#shared/data/reading.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { OfferedFile } from '#shared/protocol.ts'
@@ -14,6 +14,9 @@ import { Dialog } from '../ui/overlays.tsx'
 import { closeImport, useImportWish, withoutFlags } from './offer.ts'
 import { PreviewTable } from './PreviewTable.tsx'
 import { ReadControls } from './ReadControls.tsx'
+
+/** Progress redraws the dialog many times a second. */
+const SteadyTable = memo(PreviewTable)
 
 /** The preview of the latest options that has arrived, and whether those are the present ones. */
 function usePreview(files: OfferedFile[], options: ReadOptions): { preview?: Preview; fresh: boolean } {
@@ -138,7 +141,6 @@ export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement 
       <Button
         variant="primary"
         autoFocus
-
         isDisabled={progress !== undefined || (fresh && preview?.problem !== undefined)}
         onPress={start}
       >
@@ -146,10 +148,10 @@ export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement 
       </Button>
     </>
   )
-  const change = (next: ReadOptions): void => {
+  const change = useCallback((next: ReadOptions): void => {
     setFailure(undefined)
     setOptions((current) => ({ ...current, ...next }))
-  }
+  }, [])
   return (
     <Dialog
       title={`Import ${files.length > 1 ? counted(files.length, 'file') : files[0].name}`}
@@ -165,7 +167,7 @@ export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement 
             {withoutFlags(files.length > 1 ? problem : problem.replace(/^Cannot read .*?\. /, ''))}
           </Callout>
         )}
-        {preview && <PreviewTable preview={preview} options={options} onChange={change} />}
+        {preview && <SteadyTable preview={preview} options={options} onChange={change} />}
         {preview && preview.notes.length > 0 && (
           <Callout tone="warning">
             <ul className="import-notes" tabIndex={0} aria-label="Notes on the file">

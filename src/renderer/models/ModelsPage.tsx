@@ -1,6 +1,6 @@
 import './models.css'
 import { Play, RefreshCw } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import { type ReactElement, type ReactNode, useDeferredValue, useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Run } from '#shared/search/run.ts'
 import { ModelCanvas } from '../diagram/ModelCanvas.tsx'
@@ -63,12 +63,18 @@ export function ModelsPage(): ReactElement {
         <aside className="side" aria-label="Inspector">
           <ModelTitle model={shown} />
           <Guard>
-            <Inspector model={shown} />
+            <LaterInspector model={shown} />
           </Guard>
         </aside>
       )}
     </div>
   )
+}
+
+/** It renders in slices after the diagram, and catches up with it. */
+function LaterInspector({ model }: { model: ShownModel }): ReactNode {
+  const later = useDeferredValue<ShownModel | null>(model, null)
+  return useMemo(() => later && <Inspector model={later} />, [later])
 }
 
 function DiagramTab({ run, model, error }: { run?: Run; model?: ShownModel; error?: string }): ReactElement {

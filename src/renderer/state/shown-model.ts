@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'react'
+import { useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { DataRef, DataSummary } from '#shared/data/prepared.ts'
 import { messageOf } from '#shared/errors.ts'
@@ -11,6 +11,7 @@ import { exploredGraph } from '#shared/search/explored.ts'
 import { isTentative } from '#shared/search/find.ts'
 import type { RankedModel, Run } from '#shared/search/run.ts'
 import type { ModelRef } from '#shared/session/workspace.ts'
+import { useLatest } from '../ui/latest.ts'
 import { currentModelRef, modelName } from './model-list.ts'
 import { type Loaded, useExplored, useRun } from './runs.ts'
 import { useStore } from './store.ts'
@@ -77,8 +78,7 @@ export function useModel(wanted: ModelRef | undefined): ModelState {
     [structure, assessed, name, fitOptions],
   )
 
-  const [latest, setLatest] = useState(value)
-  if (value && value !== latest) setLatest(value)
+  const latest = useLatest(value)
   const failure = error ?? assessed.error ?? engine.error
   return { value, latest, error: failure, pending: ref !== undefined && !value && failure === undefined }
 }
