@@ -27,7 +27,6 @@ export function run(bench: Bench): void {
       ? [...listed, ...unseen]
       : [listed[0], ...unseen.slice(0, Number(listed[0].degree * listed[0].variables <= 400))]
     return shapes.map((shape): Trial => {
-      console.error(`Running ${sizeOf(shape)}, seed ${shape.seed}…`)
       const problem = new BenchProblem(bench, shape)
       const known = listed.find(({ seed }) => seed === shape.seed)
       if (known && Math.abs(problem.trueScore - known.trueScore) > 0.01)
@@ -42,6 +41,10 @@ export function run(bench: Bench): void {
         'bnlearn tabu':
           bnlearn && shape.variables <= (bench.full ? 100 : 50) ? bnlearnAnswer(bench, problem) : undefined,
       }
+      const brief = Object.entries(answers).flatMap(([program, answer]) =>
+        answer ? `${program}: ${figure(answer.seconds)} s, ${answer.errors} errors` : [],
+      )
+      console.error(`${sizeOf(shape)}, seed ${shape.seed}: ${brief.join('; ')}`)
       return {
         shape,
         answers,
