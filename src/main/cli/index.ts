@@ -11,23 +11,16 @@ module.enableCompileCache?.()
 /** Each command's module gives it its description, flags and action. */
 const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void }>>([
   ['describe', () => import('./describe.ts')],
-
   ['search', () => import('./search.ts')],
-
   ['fit', () => import('./fit.ts')],
-
   ['compare', () => import('./compare.ts')],
-
   ['knowledge', () => import('./knowledge.ts')],
-
   ['export', () => import('./export.ts')],
-
   ['sample', () => import('./sample.ts')],
   ['simulate', () => import('./simulate.ts')],
   ['score', () => import('./score.ts')],
   ['runs-needed', () => import('./runs-needed.ts')],
   ['study', () => import('./study.ts')],
-
   ['open', () => import('./open.ts')],
 ])
 

@@ -16,12 +16,8 @@ interface PageEntry {
 
 export const PAGES: Record<Page, PageEntry> = {
   data: { label: 'Data', icon: Table2, Content: DataPage },
-
   knowledge: { label: 'Knowledge', icon: Lightbulb, Content: KnowledgePage },
-
   models: { label: 'Models', icon: Workflow, Content: ModelsPage },
-
   compare: { label: 'Compare', icon: Columns2, Content: ComparePage },
-
   lab: { label: 'Lab', icon: FlaskConical, Content: LabPage, worksWithoutData: true },
 }
