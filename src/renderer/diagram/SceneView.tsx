@@ -156,7 +156,9 @@ export function SceneView(props: SceneViewProps): ReactElement {
     const state = `${bright?.has(key) ? 'lit' : ''} ${key === pointed ? 'hovered' : ''} ${props.shaded?.has(key) ? 'shaded' : ''}`
     return { selected: selected.includes(key), state, tabStop: item === tabStop }
   }
-  const still = dragging !== undefined || scene.arcs.length > DETAIL_LIMIT
+  // The first scene simply appears.
+  const [first] = useState(scene)
+  const still = scene === first || dragging !== undefined || scene.arcs.length > DETAIL_LIMIT
   return (
     <div ref={frame} className="scene">
       <svg

@@ -40,10 +40,11 @@ export function useArrangement(
 ): Arrangement {
   const firm = keep === 'firmly'
   const structure = useMemo(() => structureOf(figure), [figure])
-  const start = (): Base => ({ structure, figure, layout: fresh ? undefined : knownLayout(figure, firm) })
-  const [base, setBase] = useState(start)
+  const known = (): Layout | undefined => (fresh ? undefined : knownLayout(figure, firm))
+  // Even a known layout comes a moment after the view around it, so that neither is one long task.
+  const [base, setBase] = useState<Base>({ structure, figure })
   let current = base
-  if (base.structure !== structure) setBase((current = start()))
+  if (base.structure !== structure) setBase((current = { structure, figure, layout: known() }))
 
   const advance = useEffectEvent((from: Base) => {
     const { layouts } = useStore.getState().view
@@ -54,7 +55,9 @@ export function useArrangement(
       return
     }
     const anchor = fresh || from.tidied || layouts.length === 0 ? undefined : restored(layouts[0])
-    layOutLater(from.figure, anchor, firm && anchor !== undefined).then(
+    Promise.resolve(
+      (!from.tidied && known()) || layOutLater(from.figure, anchor, firm && anchor !== undefined),
+    ).then(
       (layout) => startTransition(() => setBase((now) => (now === from ? { ...from, layout } : now))),
       notifyFailure,
     )

@@ -32,7 +32,6 @@ export async function findModels(
 ): Promise<Ranking> {
   const started = performance.now()
   const method = methods[options.method]
-  if (!method) throw new InputError(`There is no method "${options.method}".`)
   const problem = buildProblem(data, knowledge, options)
   const deadline = started + 1000 * (options.timeLimit ?? Infinity)
   let stopped = false

@@ -8,7 +8,7 @@ import { searchOrder } from './order/index.ts'
 import { searchStepwise } from './stepwise.ts'
 
 /** Every search method, by name. */
-export const methods: Partial<Record<MethodName, Method>> = {
+export const methods: Record<MethodName, Method> = {
   auto: searchAuto,
   exact: searchExact,
   order: searchOrder,
