@@ -4,10 +4,10 @@ import './styles/base.css'
 import './styles/controls.css'
 import './styles/content.css'
 import { createRoot } from 'react-dom/client'
-import { layoutThread } from './diagram/layout-thread.ts'
+import { warmUpDiagrams } from './diagram/warm-up.ts'
 import { App } from './shell/App.tsx'
 import { connectSession } from './state/session.ts'
 
 connectSession()
 createRoot(document.getElementById('root')!).render(<App />)
-requestIdleCallback(layoutThread)
+requestIdleCallback(warmUpDiagrams)

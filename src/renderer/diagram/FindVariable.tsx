@@ -14,9 +14,11 @@ export function FindVariable({
 }): ReactElement {
   const input = useRef<HTMLInputElement>(null)
   const [text, setText] = useState('')
+  const [focused, setFocused] = useState(false)
   useMenuCommands(useCallback((command) => command === 'find' && input.current?.focus(), []))
   const place = (name: string): number => name.toLowerCase().indexOf(text.trim().toLowerCase())
-  const matches = names
+  // The list is built even while it is closed, so it stays empty until it may open.
+  const matches = (focused ? names : [])
     .filter((name) => place(name) >= 0)
     .sort((a, b) => place(a) - place(b) || a.length - b.length)
     .slice(0, LISTED)
@@ -31,6 +33,7 @@ export function FindVariable({
       items={matches.map((id) => ({ id }))}
       inputValue={text}
       onInputChange={setText}
+      onFocusChange={setFocused}
       value={null}
       onChange={(key) => key !== null && find(String(key))}
       allowsEmptyCollection={text !== ''}

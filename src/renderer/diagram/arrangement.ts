@@ -1,4 +1,4 @@
-import { startTransition, useEffect, useEffectEvent, useMemo, useState } from 'react'
+import { startTransition, useEffectEvent, useLayoutEffect, useMemo, useState } from 'react'
 import type { Figure } from '#shared/diagram/figure.ts'
 import { WHOLE_LIMIT } from '#shared/diagram/focus.ts'
 import { type Layout, type Position, tightened, withPositions } from '#shared/diagram/layout.ts'
@@ -62,7 +62,7 @@ export function useArrangement(
       notifyFailure,
     )
   })
-  useEffect(() => advance(base), [base])
+  useLayoutEffect(() => advance(base), [base])
 
   const positions = useStore((state) => state.view.positions)
   const [moving, setMoving] = useState<Position>()

@@ -2,14 +2,11 @@ import type { layOut, Layout } from '#shared/diagram/layout.ts'
 
 let worker: Worker | undefined
 
-export function layoutThread(): Worker {
-  return (worker ??= new Worker(new URL('./layout-worker.ts', import.meta.url)))
-}
-
 /** `layOut`, off the page's thread. */
 export function layOutLater(...request: Parameters<typeof layOut>): Promise<Layout> {
   const { port1, port2 } = new MessageChannel()
-  layoutThread().postMessage(request, [port2])
+  worker ??= new Worker(new URL('./layout-worker.ts', import.meta.url))
+  worker.postMessage(request, [port2])
   return new Promise((resolve, reject) => {
     port1.onmessage = ({ data }: MessageEvent<Layout | Error>) => {
       port1.close()

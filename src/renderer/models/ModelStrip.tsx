@@ -1,5 +1,5 @@
 import { Columns2, Star } from 'lucide-react'
-import { type ReactElement, useEffect, useRef } from 'react'
+import { type ReactElement, useDeferredValue, useEffect, useMemo, useRef } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { arcChanges } from '#shared/model/changes.ts'
 import { collapseArcs } from '#shared/model/terms.ts'
@@ -36,16 +36,23 @@ export function ModelStrip({ run }: { run?: Run }): ReactElement {
       ref.runId === run?.id &&
       all.findIndex((other) => sameModel(other, ref)) === index,
   )
+  // The cards can wait for the diagram.
+  const later = useDeferredValue<Run | null>(run ?? null, null)
+  const ranked = useMemo(
+    () =>
+      later?.models.map((_, index) => (
+        <ModelCard
+          key={index}
+          model={{ kind: 'ranked', runId: later.id, index }}
+          {...rankedLines(later, index)}
+        />
+      )),
+    [later],
+  )
   return (
     <div className="model-strip">
       <ol aria-label="Ranked models">
-        {run?.models.map((_, index) => (
-          <ModelCard
-            key={index}
-            model={{ kind: 'ranked', runId: run.id, index }}
-            {...rankedLines(run, index)}
-          />
-        ))}
+        {ranked}
         {explored.map((ref) => (
           <ModelCard key={modelKey(ref)} model={ref} figure="Not ranked" detail="Met during the search" />
         ))}
