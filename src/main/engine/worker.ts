@@ -5,6 +5,7 @@ import { prepare } from '#shared/data/prepare.ts'
 import type { DataRef, Prepared } from '#shared/data/prepared.ts'
 import type { Source } from '#shared/data/source.ts'
 import { InputError } from '#shared/errors.ts'
+import { runSearch } from '#shared/search/search.ts'
 import { tasks } from '#shared/tasks/index.ts'
 import type { Task, TaskContext } from '#shared/tasks/task.ts'
 import { Cache } from './cache.ts'
@@ -12,7 +13,6 @@ import { CACHED, explainMemory, type Order, STOPPED, type StoreCalls, type Worke
 import { Channel } from './channel.ts'
 import { isRaised } from './claims.ts'
 import { share, unshared } from './sharing.ts'
-import { runSearch } from '#shared/search/search.ts'
 import { threadedWork } from './threads.ts'
 
 const PROGRESS_MS = 100

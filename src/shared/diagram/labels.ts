@@ -8,6 +8,7 @@ import {
   type Point,
   pointAlong,
   type Size,
+  towards,
 } from './geometry.ts'
 import type { Route } from './route.ts'
 import { SMALL_SIZE, textWidth } from './type.ts'
@@ -20,8 +21,9 @@ export interface Label extends Box {
 export const ICON_WIDTH = 13
 export const LABEL_PADDING = 3
 const LABEL_HEIGHT = 16
+const HEAD = { width: 11, height: 7 }
 const SHARES = [0.5, 0.42, 0.58, 0.35, 0.65, 0.28, 0.72, 0.22, 0.78, 0.16, 0.84, 0.1, 0.9]
-const COST = { coversArc: 1, coversEnd: 4, offCentre: 1.2, beside: 1.6 }
+const COST = { coversArc: 1, coversEnd: 4, coversHead: 6, offCentre: 1.2, beside: 1.6 }
 
 export function labelSize({ label, icons }: FigureArc): Size | undefined {
   const content = textWidth(label, SMALL_SIZE) + icons.length * ICON_WIDTH
@@ -77,7 +79,8 @@ const AROUND = [-1, 1, 0]
 function coverCost(label: Box, own: Route, routes: readonly Route[]): number {
   const halo = grown(label, 2)
   const headRoom = grown(label, 11)
-  let cost = 0
+  const head = towards(own.line[own.line.length - 1], own.line[own.line.length - 2], HEAD.width / 2)
+  let cost = overlaps(label, { ...head, ...HEAD }) ? COST.coversHead : 0
   for (const route of routes) {
     if (!overlaps(headRoom, route.bounds)) continue
     if (route !== own && lineEnters(route.line, halo)) cost += COST.coversArc

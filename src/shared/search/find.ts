@@ -35,12 +35,17 @@ export async function findModels(
   const problem = buildProblem(data, knowledge, options)
   const deadline = started + 1000 * (options.timeLimit ?? Infinity)
   let stopped = false
+  // Hosts drop reports that come too fast, so each one carries the best model so far.
+  let leader: SearchProgress['best']
   const steps: Work<SearchStep> = {
     team: (job, setup, threads) => work.team(job, setup, threads),
     stopped: () => (stopped ||= work.stopped() || (deadline < Infinity && performance.now() > deadline)),
     report: ({ stage = options.method, explored, done, best }) => {
-      const model = best && { variables: data.moments.names, arcs: toArcs(best.graph, problem.names) }
-      work.report({ stage, explored, done, best: model && { score: best.score, model } })
+      if (best) {
+        const model = { variables: data.moments.names, arcs: toArcs(best.graph, problem.names) }
+        leader = { score: best.score, model }
+      }
+      work.report({ stage, explored, done, best: leader })
     },
   }
   const found = await method(problem, options, steps)
