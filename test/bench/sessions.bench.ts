@@ -20,7 +20,7 @@ const WATCH = `{
 const TAKE_GAP = '[globalThis.longestGap, (globalThis.longestGap = 0)][0]'
 
 export const COLUMNS = 'option[value=outcome]'
-export const DIAGRAM = '.scene .node'
+export const DIAGRAM = '.diagram-stage .node'
 
 export async function run(bench: Bench): Promise<void> {
   if (process.platform === 'linux' && !process.env.DISPLAY)

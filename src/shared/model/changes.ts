@@ -33,14 +33,15 @@ export function arcChanges(
     (arcs) => new Map(collapseArcs(arcs, terms).map((arc) => [pairKey(arc.from, arc.to), arc])),
   )
   const changes: string[] = []
+  const reshaped: string[] = []
   for (const [pair, arc] of next) {
     const was = old.get(pair)
     if (!was) changes.push(`with ${claim(arc)}`)
     else if (claim(was) !== claim(arc)) changes.push(`${claim(arc)} instead`)
-    else if (partsKey(was) !== partsKey(arc)) changes.push(`${claim(arc)} in another shape`)
+    else if (partsKey(was) !== partsKey(arc)) reshaped.push(`${claim(arc)} in another shape`)
   }
   for (const [pair, arc] of old) if (!next.has(pair)) changes.push(`without ${claim(arc)}`)
-  return changes
+  return [...changes, ...reshaped]
 }
 
 /** The same words for either order of an arc that has no direction. */
