@@ -4,7 +4,7 @@ import { useShallow } from 'zustand/react/shallow'
 import { arcChanges } from '#shared/model/changes.ts'
 import { collapseArcs } from '#shared/model/terms.ts'
 import type { Run } from '#shared/search/run.ts'
-import { type Contents, modelKey, type ModelRef } from '#shared/session/workspace.ts'
+import { type DrawnModel, modelKey, type ModelRef } from '#shared/session/workspace.ts'
 import { counted, fixed, signed } from '#shared/text.ts'
 import { currentDataSet, holdsSource } from '../state/data-sets.ts'
 import {
@@ -69,7 +69,7 @@ export function ModelStrip({ run }: { run?: Run }): ReactElement {
   )
 }
 
-function DrawnCard({ id, data, model }: Contents['drawnModels'][number]): ReactElement {
+function DrawnCard({ id, data, model }: DrawnModel): ReactElement {
   const { value: summary } = useTask('summarize', data)
   const detail = summary ? counted(collapseArcs(model.arcs, summary.terms).length, 'arc') : '…'
   return <ModelCard model={{ kind: 'drawn', id }} figure="Your own" detail={detail} />
