@@ -75,21 +75,28 @@ function endsOf(code: number, size: number): [from: number, to: number] {
 export function arcCounts({ names, scores, starts, arcs }: Explored, terms: readonly Term[]): Float64Array {
   if (terms.every(({ kind }) => kind === 'plain'))
     return scores.map((_, row) => starts[row + 1] - starts[row])
-  const drawnAs = new Map<number, string[]>()
-  for (const code of new Set(arcs)) {
+  // An arc between variables is counted once in a row, by noting the last row that had it.
+  const marks = new Map<string, { row: number }>()
+  const drawnAs = new Map<number, { row: number }[]>()
+  const marksOf = (code: number): { row: number }[] => {
     const [from, to] = endsOf(code, names.length).map((index) => names[index])
     const own = terms.filter(({ name }) => name === from || name === to)
-    const drawn = collapseArcs([{ from, to, kind: code < 0 ? 'correlation' : 'cause' }], own)
-    drawnAs.set(
-      code,
-      drawn.map((arc) => arc.kind + pairKey(arc.from, arc.to)),
-    )
+    const found = collapseArcs([{ from, to, kind: code < 0 ? 'correlation' : 'cause' }], own).map((arc) => {
+      const key = arc.kind + pairKey(arc.from, arc.to)
+      if (!marks.has(key)) marks.set(key, { row: -1 })
+      return marks.get(key)!
+    })
+    drawnAs.set(code, found)
+    return found
   }
   return scores.map((_, row) => {
-    const drawn = new Set<string>()
-    for (const code of arcs.subarray(starts[row], starts[row + 1]))
-      for (const key of drawnAs.get(code)!) drawn.add(key)
-    return drawn.size
+    let count = 0
+    for (let at = starts[row]; at < starts[row + 1]; at++)
+      for (const mark of drawnAs.get(arcs[at]) ?? marksOf(arcs[at])) {
+        if (mark.row !== row) count++
+        mark.row = row
+      }
+    return count
   })
 }
 
