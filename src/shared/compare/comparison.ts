@@ -1,10 +1,8 @@
 import { selectMoments } from '../data/moments.ts'
 import type { DataSummary } from '../data/prepared.ts'
 import { outcomesOf } from '../knowledge/knowledge.ts'
-import type { Model } from '../model/model.ts'
-import { collapseArcs } from '../model/terms.ts'
 import { scoreModel } from '../search/score.ts'
-import { sharedLinks, sharedPaths } from '../simulate/overlap.ts'
+import { overVariables, sharedLinks, sharedPaths } from '../simulate/overlap.ts'
 import { counted, whole } from '../text.ts'
 import { type Compared, scoreWeights, type Weighted } from './compared.ts'
 import { type Relation, relationOf, whyIncomparable } from './relation.ts'
@@ -72,17 +70,12 @@ export function sharedText({ links, paths }: Pairing): string {
 }
 
 function pairingOf(one: Compared, other: Compared): Pairing {
-  const [first, second] = [one, other].map(overVariables)
+  const [first, second] = [one, other].map(({ model, data }) => overVariables(model, data.terms))
   const outcomes = outcomesOf([...one.knowledge, ...other.knowledge])
   const [links, paths] = [sharedLinks(second, first), sharedPaths(second, first, outcomes)].map(
     ({ shared, inTruth, inFound }): Shared => ({ shared, counts: [inTruth, inFound] }),
   )
   return { ...relationOf(one, other), links, paths }
-}
-
-function overVariables({ model, data }: Compared): Model {
-  const arcs = collapseArcs(model.arcs, data.terms)
-  return { variables: [...new Set(arcs.flatMap(({ from, to }) => [from, to]))], arcs }
 }
 
 /** The data of a model's own terms. */
