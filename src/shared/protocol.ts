@@ -110,7 +110,8 @@ export type WindowEvent =
   | { kind: 'progress'; jobId: string; progress: unknown }
   | { kind: 'menu'; command: MenuCommand }
   | { kind: 'files'; files: OfferedFile[] }
-  | { kind: 'renamed'; session: SessionInfo }
+  /** The user has chosen Save or Save As. */
+  | { kind: 'saved'; session: SessionInfo }
   /** The window now holds another session, and loads it. */
   | { kind: 'replaced' }
   | { kind: 'problem'; message: string }

@@ -148,14 +148,10 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
 test('pasted text, a matrix and a workbook become data sets of one session', async ({ launch }) => {
   const app = await launch()
   const { page } = app
-  const paste = async (text: string) => {
-    await app.electron.evaluate(({ clipboard }, pasted) => clipboard.writeText(pasted), text)
-    await page.keyboard.press('ControlOrMeta+V')
-  }
 
   await test.step('an ambiguous number is asked about', async () => {
     await page.getByText('What drives your outcome').click()
-    await paste('a\tb\n1,234\t2\n17\t1\n2,500\t7\n')
+    await app.paste('a\tb\n1,234\t2\n17\t1\n2,500\t7\n')
     await expect(page.getByRole('alert')).toContainText('"1,234" in the column "a" is ambiguous')
     await expect(button(page, 'Import')).toBeDisabled()
     await page.getByLabel('Decimal mark').selectOption('point')
@@ -165,7 +161,7 @@ test('pasted text, a matrix and a workbook become data sets of one session', asy
   })
 
   await test.step('a matrix asks for its sample size, and says why it has no rows', async () => {
-    await paste('x y z\n1\n.5 1\n.2 .4 1\n')
+    await app.paste('x y z\n1\n.5 1\n.2 .4 1\n')
     await expect(page.getByRole('alert')).toContainText('sample size')
     await page.getByLabel('Sample size').fill('200')
     await page.getByLabel('Standard deviations').fill('2, 3, 4')

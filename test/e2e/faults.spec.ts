@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync, renameSync, truncateSync } from 'node:fs'
 import { readRun, recordRun } from '#main/session/record.ts'
 import { analysed, integrityOf, simulatedLog, withSqlite } from '../support/sessions.ts'
-import { type App, expect, test } from './support.ts'
+import { type App, ELECTRON_ONLY, expect, test } from './support.ts'
 
 const runCount = async (app: App) => (await app.call('loadSession', undefined)).runs.length
 
@@ -35,7 +35,7 @@ async function startEndlessSearch(app: App) {
   return { outcome }
 }
 
-test('the window outlives its engine', async ({ launch, file }) => {
+test('the window outlives its engine', ELECTRON_ONLY, async ({ launch, file }) => {
   await recordRun(file('study.sewall'), await analysed())
   const app = await launch(file('study.sewall'))
 
@@ -84,52 +84,54 @@ test('the window outlives its engine', async ({ launch, file }) => {
   })
 })
 
-test('files that cannot be opened or written end in a message, and nothing is lost', async ({
-  launch,
-  file,
-}) => {
-  const path = file('study.sewall')
-  await recordRun(path, await analysed())
-  for (const name of ['cut', 'newer']) copyFileSync(path, file(`${name}.sewall`))
-  truncateSync(file('cut.sewall'), 50_000)
-  withSqlite(file('newer.sewall'), (database) => database.pragma('user_version = 99'))
-  withSqlite(file('theirs.sewall'), (database) => database.exec('CREATE TABLE songs (title)'))
-  const app = await launch(file('cut.sewall'))
-  const alert = app.page.getByRole('alert')
-  await expect(alert).toContainText('"cut.sewall" is damaged')
+test(
+  'files that cannot be opened or written end in a message, and nothing is lost',
+  ELECTRON_ONLY,
+  async ({ launch, file }) => {
+    const path = file('study.sewall')
+    await recordRun(path, await analysed())
+    for (const name of ['cut', 'newer']) copyFileSync(path, file(`${name}.sewall`))
+    truncateSync(file('cut.sewall'), 50_000)
+    withSqlite(file('newer.sewall'), (database) => database.pragma('user_version = 99'))
+    withSqlite(file('theirs.sewall'), (database) => database.exec('CREATE TABLE songs (title)'))
+    const app = await launch(file('cut.sewall'))
+    const alert = app.page.getByRole('alert')
+    await expect(alert).toContainText('"cut.sewall" is damaged')
 
-  for (const [name, message] of [
-    ['newer', 'saved by a newer Sewall'],
-    ['theirs', "another program's database"],
-  ]) {
-    const before = readFileSync(file(`${name}.sewall`))
-    await app.open(file(`${name}.sewall`))
-    await expect(alert).toContainText(message)
-    expect(readFileSync(file(`${name}.sewall`)).equals(before)).toBe(true)
-  }
+    for (const [name, message] of [
+      ['newer', 'saved by a newer Sewall'],
+      ['theirs', "another program's database"],
+    ]) {
+      const before = readFileSync(file(`${name}.sewall`))
+      await app.open(file(`${name}.sewall`))
+      await expect(alert).toContainText(message)
+      expect(readFileSync(file(`${name}.sewall`)).equals(before)).toBe(true)
+    }
 
-  await test.step('an export cannot replace the open session', async () => {
-    await app.open(path)
-    await app.page.locator('[data-variable]').first().waitFor()
-    await app.chooseSavePath(path)
-    await expect(app.call('saveFile', { name: 'table.csv', content: 'a' })).rejects.toThrow(
-      'is open in another',
-    )
-  })
-
-  await test.step('a change that cannot be saved is shown so, and closing offers to save it elsewhere', async () => {
-    renameSync(path, file('moved.sewall'))
-    await app.menu('lab')
-    await expect(alert).toContainText('Not saved')
-    const close = () => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
-    await close()
-    expect(await app.titles()).toHaveLength(1)
-    await app.chooseSavePath(file('rescued.sewall'))
-    await app.answerMessages('Save As…')
-    await Promise.all([app.electron.waitForEvent('close'), close()])
-    expect(await readRun(file('rescued.sewall'))).toMatchObject({
-      run: { id: 1 },
-      workspace: { view: { page: 'lab' } },
+    await test.step('an export cannot replace the open session', async () => {
+      await app.open(path)
+      await app.page.locator('[data-variable]').first().waitFor()
+      await app.chooseSavePath(path)
+      await expect(app.call('saveFile', { name: 'table.csv', content: 'a' })).rejects.toThrow(
+        'is open in another',
+      )
     })
-  })
-})
+
+    await test.step('a change that cannot be saved is shown so, and closing offers to save it elsewhere', async () => {
+      renameSync(path, file('moved.sewall'))
+      await app.menu('lab')
+      await expect(alert).toContainText('Not saved')
+      const close = () =>
+        app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
+      await close()
+      expect(await app.titles()).toHaveLength(1)
+      await app.chooseSavePath(file('rescued.sewall'))
+      await app.answerMessages('Save As…')
+      await Promise.all([app.electron.waitForEvent('close'), close()])
+      expect(await readRun(file('rescued.sewall'))).toMatchObject({
+        run: { id: 1 },
+        workspace: { view: { page: 'lab' } },
+      })
+    })
+  },
+)

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import type { Bridge } from '#shared/protocol.ts'
-import { type App, expect, ROOT, test } from './support.ts'
+import { type App, ELECTRON_ONLY, expect, ROOT, test } from './support.ts'
 
 /** A key as the system delivers it, which unlike Playwright's own reaches the native menu. */
 async function pressShortcut(app: App, keyCode: string, ...extra: 'shift'[]) {
@@ -15,7 +15,7 @@ async function pressShortcut(app: App, keyCode: string, ...extra: 'shift'[]) {
   )
 }
 
-test('shortcuts, undo and redo, the clipboard, files and PDF', async ({ launch, file }) => {
+test('shortcuts, undo and redo, the clipboard, files and PDF', ELECTRON_ONLY, async ({ launch, file }) => {
   const app = await launch()
   const { page } = app
   await app.openSample()

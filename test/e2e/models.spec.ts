@@ -35,7 +35,6 @@ test('a sample opens on its ranked models, which can be labelled, explored and r
     await page.getByRole('button', { name: 'Name and note' }).click()
     await page.getByLabel('Name', { exact: true }).fill('<b>Ours</b>')
     await page.getByLabel('Note', { exact: true }).fill('Fits the field reports.')
-    await page.keyboard.press('Shift+Tab')
     await page.keyboard.press('Escape')
     await expect(cards(page).nth(1)).toContainText('<b>Ours</b>')
     await expect(cards(page).nth(1).getByRole('img', { name: 'Starred' })).toBeVisible()

@@ -2,12 +2,23 @@ import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { AxeBuilder } from '@axe-core/playwright'
-import { _electron, type ElectronApplication, expect, type Page, test as base } from '@playwright/test'
+import {
+  _electron,
+  type Browser,
+  type ElectronApplication,
+  expect,
+  type Page,
+  test as base,
+} from '@playwright/test'
 import type { Bridge, CallInput, CallName, CallOutputs } from '#shared/protocol.ts'
+import { BRIDGE_ONLY, launchChromium, relayedPage } from './relay.ts'
 
 export { expect }
 
 export const ROOT = resolve(import.meta.dirname, '../..')
+
+/** For a test of Electron's own menus, processes or confinement, which the Chromium run would only repeat or lack. */
+export const ELECTRON_ONLY = { tag: '@electron' }
 
 /** A running Sewall. Native dialogs and menus are driven from the main process; all else is real. */
 export class App {
@@ -17,25 +28,39 @@ export class App {
   /** Uncaught errors and console errors of its pages. A test fails if any are left at its end. */
   readonly errors: string[] = []
 
-  constructor(electron: ElectronApplication) {
+  /** Where the page runs, if not in Electron itself. */
+  private readonly chromium?: Browser
+
+  constructor(electron: ElectronApplication, chromium?: Browser) {
     this.electron = electron
-    const watch = (page: Page) => {
-      page.setDefaultTimeout(30_000)
-      page.on('pageerror', (error) => this.errors.push(String(error.stack)))
-      page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()))
-    }
-    electron.windows().forEach(watch)
-    electron.on('window', watch)
+    this.chromium = chromium
+    electron.windows().forEach(this.watch)
+    electron.on('window', this.watch)
+  }
+
+  private readonly watch = (page: Page) => {
+    page.setDefaultTimeout(30_000)
+    page.on('pageerror', (error) => this.errors.push(String(error.stack)))
+    page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()))
   }
 
   /** Starts Sewall with its settings and drafts in `userData`. */
-  static async launch(userData: string, ...args: string[]) {
-    const app = new App(await _electron.launch({ args: [ROOT, `--user-data-dir=${userData}`, ...args] }))
-    app.page = await app.electron.firstWindow()
+  static launch(userData: string, ...args: string[]) {
+    return App.launchWith(undefined, userData, args)
+  }
+
+  static async launchWith(chromium: Browser | undefined, userData: string, args: string[]) {
+    const words = [...(chromium ? BRIDGE_ONLY : []), ROOT, `--user-data-dir=${userData}`, ...args]
+    const app = new App(await _electron.launch({ args: words }), chromium)
+    app.page = await app.pageOf(await app.electron.firstWindow())
     await app.answerMessages(undefined)
     await app.resize(1280, 720)
     await app.page.locator('#root > *').first().waitFor()
     return app
+  }
+
+  private async pageOf(window: Page) {
+    return this.chromium ? relayedPage(this.chromium, window, this.watch) : window
   }
 
   /** What the user picks in open dialogs from now on; nothing cancels. */
@@ -106,8 +131,8 @@ export class App {
 
   /** The window that `action` opens. */
   async newWindow(action: () => Promise<unknown>) {
-    const [page] = await Promise.all([this.electron.waitForEvent('window'), action()])
-    return page
+    const [window] = await Promise.all([this.electron.waitForEvent('window'), action()])
+    return this.pageOf(window)
   }
 
   async titles() {
@@ -118,7 +143,14 @@ export class App {
   }
 
   async clipboardText(): Promise<string> {
-    return this.electron.evaluate(({ clipboard }) => clipboard.readText())
+    return this.chromium
+      ? this.page.evaluate(() => navigator.clipboard.readText())
+      : this.electron.evaluate(({ clipboard }) => clipboard.readText())
+  }
+
+  async paste(text: string) {
+    await this.call('copy', { text })
+    await this.page.keyboard.press('ControlOrMeta+V')
   }
 
   async resize(width: number, height: number) {
@@ -129,11 +161,12 @@ export class App {
     await this.page.emulateMedia({ colorScheme })
   }
 
-  /** Writes NAME-light.png and NAME-dark.png to test-results/screens. */
+  /** Writes NAME-light.png and NAME-dark.png to test-results/screens, in a folder for each runtime. */
   async screenshot(name: string) {
     for (const scheme of ['dark', 'light'] as const) {
       await this.theme(scheme)
-      const path = join(ROOT, 'test-results/screens', `${name}-${scheme}.png`)
+      const runtime = this.chromium ? 'chromium' : 'electron'
+      const path = join(ROOT, 'test-results/screens', runtime, `${name}-${scheme}.png`)
       await this.page.screenshot({ path, animations: 'disabled' })
     }
   }
@@ -178,7 +211,17 @@ interface Fixtures {
   launch(...args: string[]): Promise<App>
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { chromium: Browser | undefined }>({
+  chromium: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, provide, { project }) => {
+      const browser = project.name === 'chromium' ? await launchChromium() : undefined
+      if (browser) console.log(`The page runs in Chromium ${browser.version()}.`)
+      await provide(browser)
+      await browser?.close()
+    },
+    { scope: 'worker' },
+  ],
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   file: async ({}, provide) => {
     const folder = realpathSync(mkdtempSync(join(tmpdir(), 'sewall-e2e-')))
@@ -188,10 +231,10 @@ export const test = base.extend<Fixtures>({
     })
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
   },
-  launch: async ({ file }, provide) => {
+  launch: async ({ file, chromium }, provide) => {
     const apps: App[] = []
     await provide(async (...args) => {
-      apps.push(await App.launch(file('user-data'), ...args))
+      apps.push(await App.launchWith(chromium, file('user-data'), args))
       return apps.at(-1)!
     })
     for (const app of apps) {

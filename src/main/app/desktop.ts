@@ -87,7 +87,7 @@ export class Desktop {
     if (window.info.untitled) await this.saveAs(window)
     else {
       window.flush()
-      window.send({ kind: 'renamed', session: window.info })
+      window.send({ kind: 'saved', session: window.info })
     }
   }
 
@@ -171,6 +171,7 @@ export class Desktop {
 
   private async revive(window: SessionWindow): Promise<void> {
     window.engine.close()
+    window.leaveView()
     if (await confirm(window.browser, 'This window stopped unexpectedly.', 'Your session is safe.', 'Reload'))
       window.load()
     else window.browser.close()

@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { app, BrowserWindow, nativeTheme, screen, utilityProcess } from 'electron'
 import { InputError, messageOf } from '#shared/errors.ts'
 import type { OfferedFile, SessionInfo, WindowEvent } from '#shared/protocol.ts'
-import type { Workspace } from '#shared/session/workspace.ts'
+import { pageInsteadOf, type Workspace } from '#shared/session/workspace.ts'
 import { Engine, type EngineProcess } from '../engine/client.ts'
 import { replaceFile } from '../session/replace-file.ts'
 import type { Session } from '../session/session.ts'
@@ -126,13 +126,19 @@ export class SessionWindow {
     this.showTitle()
   }
 
+  /** After the page has crashed: what it showed may be the cause, so the session reopens somewhere else. */
+  leaveView(): void {
+    const { contents, view } = this.unsaved ?? this.session.workspace()
+    this.unsaved = { contents, view: { ...view, page: pageInsteadOf(view.page), tabs: {} } }
+  }
+
   async saveAs(path: string): Promise<void> {
     const before = this.session.path
     await this.session.saveAs(path)
     if (this.library.isUntitled(before) && !this.session.isAt(before)) this.library.discard(before)
     this.flush()
     this.showTitle()
-    this.send({ kind: 'renamed', session: this.info })
+    this.send({ kind: 'saved', session: this.info })
   }
 
   offer(path: string): OfferedFile {

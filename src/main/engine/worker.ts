@@ -5,6 +5,7 @@ import { prepare } from '#shared/data/prepare.ts'
 import type { DataRef, Prepared } from '#shared/data/prepared.ts'
 import type { Source } from '#shared/data/source.ts'
 import { InputError } from '#shared/errors.ts'
+import { withoutNotes } from '#shared/knowledge/edit.ts'
 import { runSearch } from '#shared/search/search.ts'
 import { tasks } from '#shared/tasks/index.ts'
 import type { Task, TaskContext } from '#shared/tasks/task.ts'
@@ -83,7 +84,7 @@ function sourceOf(id: string): Promise<Source> {
 }
 
 function preparedOf(data: DataRef): Promise<Prepared> {
-  const key = JSON.stringify([data.sourceId, data.settings, data.knowledge])
+  const key = JSON.stringify([data.sourceId, data.settings, withoutNotes(data.knowledge)])
   return prepared.get(key, async () => {
     const found = await store.call('findPrepared', key)
     if (found) return found

@@ -89,9 +89,13 @@ export function ScrollGrid(props: ScrollGridProps): ReactElement {
       })
   }
   const [top, left] = [topOf(first.row), first.column * columnWidth]
-  // oxlint-disable-next-line react/exhaustive-deps -- Only a move of the active cell scrolls; the wheel needs no help.
-  useEffect(() => scroller.current?.scrollTo({ top, left }), [followed])
-  useEffect(() => onScroll?.({ row: first.row, column: first.column }), [onScroll, first.row, first.column])
+  useEffect(() => {
+    scroller.current?.scrollTo({ top, left })
+    // oxlint-disable-next-line react/exhaustive-deps -- Only a move of the active cell scrolls; the wheel needs no help.
+  }, [followed])
+  useEffect(() => {
+    onScroll?.({ row: first.row, column: first.column })
+  }, [onScroll, first.row, first.column])
 
   const move = (event: KeyboardEvent): void => {
     const { row, column } = active ?? first

@@ -39,7 +39,9 @@ export function TableView({
     setSort(undefined)
     setActive(spot)
   }
-  useEffect(() => spot && onSpotShown(), [spot, onSpotShown])
+  useEffect(() => {
+    if (spot) onSpotShown()
+  }, [spot, onSpotShown])
   const follow = useCallback(({ row, column }: Place) => {
     const before = (index: number, step: number): number => Math.max(0, Math.floor(index / step) - 1) * step
     setStart({ firstRow: before(row, STEP.rows), firstColumn: before(column, STEP.columns) })

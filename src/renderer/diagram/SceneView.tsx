@@ -82,7 +82,10 @@ export function SceneView(props: SceneViewProps): ReactElement {
   const [focus, setFocus] = useState<{ key?: string; variable?: string }>({})
   const tabStop = useMemo(() => itemWithKey(scene, focus.key) ?? readingOrder(scene)[0], [scene, focus.key])
 
-  useLayoutEffect(() => camera.attach(svg.current!, stage.current!, wheel), [camera, wheel])
+  useLayoutEffect(() => {
+    const detach = camera.attach(svg.current!, stage.current!, wheel)
+    return () => detach()
+  }, [camera, wheel])
   useEffect(() => () => setHovered(undefined), [])
   const framed = useRef<typeof size>(undefined)
   useLayoutEffect(() => {
@@ -100,7 +103,9 @@ export function SceneView(props: SceneViewProps): ReactElement {
   }
 
   const seek = useEffectEvent((key: string) => goTo(itemWithKey(scene, key)))
-  useEffect(() => props.sought && seek(props.sought.key), [props.sought])
+  useEffect(() => {
+    if (props.sought) seek(props.sought.key)
+  }, [props.sought])
 
   // An edit can take away the element that has the focus, which would strand the keyboard outside the diagram.
   const focusedElement = useRef<Element>(null)
@@ -109,7 +114,9 @@ export function SceneView(props: SceneViewProps): ReactElement {
     const variable = focus.variable && itemWithKey(scene, keyOf({ name: focus.variable }))
     goTo(itemWithKey(scene, focus.key) ?? (variable || tabStop))
   })
-  useEffect(() => regainFocus(), [scene])
+  useEffect(() => {
+    regainFocus()
+  }, [scene])
 
   function pick(item: Item | undefined, extend: boolean): void {
     select(item && selectionOf(item, selection, extend))

@@ -62,7 +62,9 @@ export function useArrangement(
       notifyFailure,
     )
   })
-  useLayoutEffect(() => advance(base), [base])
+  useLayoutEffect(() => {
+    advance(base)
+  }, [base])
 
   const positions = useStore((state) => state.view.positions)
   const [moving, setMoving] = useState<Position>()

@@ -9,6 +9,7 @@ import type { ShownModel } from '../state/shown-model.ts'
 import { type Selection, select, useStore } from '../state/store.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Section } from '../ui/content.tsx'
+import { Guard } from '../ui/Guard.tsx'
 import { Tabs } from '../ui/Tabs.tsx'
 import { ArcPanel } from './ArcPanel.tsx'
 import { Checks } from './Checks.tsx'
@@ -34,7 +35,9 @@ export function Inspector({ model }: Inspected): ReactElement {
           <IconButton small icon={ArrowLeft} label="Back to the model" onPress={() => select(undefined)} />
           <h3 className="grow">{selected.title}</h3>
         </div>
-        <div className="scroll inspector-body">{selected.content}</div>
+        <div className="scroll inspector-body">
+          <Guard>{selected.content}</Guard>
+        </div>
       </div>
     )
 

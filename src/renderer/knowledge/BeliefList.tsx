@@ -166,7 +166,7 @@ function Belief({ constraint, unused, test, price, onEdit }: BeliefProps): React
           hideLabel
           placeholder="Add a note"
           value={constraint.note ?? ''}
-          onCommit={annotate}
+          onEdit={annotate}
         />
       </div>
       <IconButton small icon={Pencil} label="Edit" isDisabled={unused} onPress={onEdit} />

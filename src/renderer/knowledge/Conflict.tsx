@@ -6,7 +6,7 @@ import { useDataRef } from '../state/data-sets.ts'
 import { Button } from '../ui/Button.tsx'
 import { Badge } from '../ui/content.tsx'
 import { Dialog } from '../ui/overlays.tsx'
-import { settle, useChanges } from './changes.ts'
+import { cancelHeldChange, settle, useChanges } from './changes.ts'
 
 interface ConflictListProps {
   conflict: readonly Constraint[]
@@ -56,13 +56,12 @@ export function ConflictDialog(): ReactElement | null {
   const held = useChanges((state) => state.held)
   const earlier = useDataRef()?.knowledge
   if (!held) return null
-  const cancel = (): void => useChanges.setState({ held: undefined })
   return (
     <Dialog
       title={held.conflict.length > 1 ? 'These cannot hold together' : 'No model can honour this'}
-      onClose={cancel}
+      onClose={cancelHeldChange}
       footer={
-        <Button autoFocus onPress={cancel}>
+        <Button autoFocus onPress={cancelHeldChange}>
           Cancel the change
         </Button>
       }

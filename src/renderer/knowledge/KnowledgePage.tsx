@@ -6,10 +6,11 @@ import type { Constraint, Knowledge } from '#shared/knowledge/knowledge.ts'
 import { refutationText } from '#shared/knowledge/refutation.ts'
 import { constraintText } from '#shared/knowledge/sentence.ts'
 import type { KnowledgeFacts } from '#shared/tasks/knowledge.ts'
-import { useDataRef } from '../state/data-sets.ts'
+import { useDataRef, useDataRefWithoutNotes } from '../state/data-sets.ts'
 import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout, Empty, Progress } from '../ui/content.tsx'
+import { Guard } from '../ui/Guard.tsx'
 import { Tabs } from '../ui/Tabs.tsx'
 import { BeliefForm } from './BeliefForm.tsx'
 import { BeliefList } from './BeliefList.tsx'
@@ -28,7 +29,7 @@ export interface ViewProps {
 
 export function KnowledgePage(): ReactElement {
   const data = useDataRef()!
-  const { latest: facts, error } = useTask('knowledgeFacts', data)
+  const { latest: facts, error } = useTask('knowledgeFacts', useDataRefWithoutNotes())
   useEffect(() => {
     useChanges.setState({ scope: facts })
     return () => useChanges.setState({ scope: undefined })
@@ -42,7 +43,9 @@ export function KnowledgePage(): ReactElement {
   return (
     <div className="split knowledge">
       <Editor knowledge={data.knowledge} facts={facts} />
-      <Preview />
+      <Guard>
+        <Preview />
+      </Guard>
     </div>
   )
 }

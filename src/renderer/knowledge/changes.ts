@@ -50,6 +50,10 @@ export function settle({ label, knowledge }: HeldChange, yielding: Constraint): 
   changeKnowledge(label, () => switched(knowledge, yielding, false))
 }
 
+export function cancelHeldChange(): void {
+  useChanges.setState({ held: undefined })
+}
+
 export function holdsConstraint(knowledge: Knowledge, constraint: Constraint): boolean {
   const key = constraintKey(constraint)
   return knowledge.some((other) => !other.off && constraintKey(other) === key)

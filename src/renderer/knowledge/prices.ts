@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react'
 import { constraintKey } from '#shared/knowledge/edit.ts'
 import type { Price } from '#shared/knowledge/prices.ts'
-import { useDataRef } from '../state/data-sets.ts'
+import { useDataRefWithoutNotes } from '../state/data-sets.ts'
 import { currentRun } from '../state/runs.ts'
 import { isStale } from '../state/searching.ts'
 import { useStore } from '../state/store.ts'
@@ -22,20 +22,15 @@ interface Prices {
 }
 
 export function usePrices(): Prices {
-  const current = useDataRef()!
+  const data = useDataRefWithoutNotes()
   const run = useStore(currentRun)
   const viewOptions = useStore((state) => state.view.options)
   const options = run?.request.options ?? viewOptions
-  // A note changes no price.
-  const data = useMemo(
-    () => ({ ...current, knowledge: current.knowledge.map((one) => ({ ...one, note: undefined })) }),
-    [current],
-  )
   const key = JSON.stringify(data)
   const [asked, setAsked] = useState<string>()
   const quick = run !== undefined && run.search.seconds * data.knowledge.length < UNASKED_SECONDS
   // The live rerun goes first, so that the diagram does not wait for the prices.
-  const wanted = asked === key || (quick && !isStale(run, current))
+  const wanted = asked === key || (quick && !isStale(run, data))
   const input = useMemo(() => (wanted ? { data, options } : undefined), [wanted, data, options])
   const { value, pending, progress, error, stop } = useTask('beliefPrices', input)
   return {

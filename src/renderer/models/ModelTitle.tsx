@@ -1,5 +1,6 @@
 import { Star, Tag, Trash2 } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { modelKey } from '#shared/session/workspace.ts'
 import { deleteDrawnModel, labelModel, labelOf } from '../state/model-list.ts'
 import type { ShownModel } from '../state/shown-model.ts'
 import { useStore } from '../state/store.ts'
@@ -20,20 +21,24 @@ export function ModelTitle({ model: { ref, name } }: { model: ShownModel }): Rea
           aria-pressed={label?.starred ?? false}
           onPress={() => labelModel(ref, { starred: !label?.starred })}
         />
-        <Flyout label="Name and note" button={<IconButton icon={Tag} label="Name and note" />}>
+        <Flyout
+          key={modelKey(ref)}
+          label="Name and note"
+          button={<IconButton icon={Tag} label="Name and note" />}
+        >
           <div className="stack model-label">
             <TextField
               label="Name"
               autoFocus
               value={label?.name ?? ''}
               placeholder={name}
-              onCommit={(text) => labelModel(ref, { name: text.trim() })}
+              onEdit={(text) => labelModel(ref, { name: text.trim() })}
             />
             <TextField
               label="Note"
               lines={4}
               value={label?.note ?? ''}
-              onCommit={(note) => labelModel(ref, { note })}
+              onEdit={(note) => labelModel(ref, { note })}
             />
           </div>
         </Flyout>

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react'
 import { pageSchema } from '#shared/session/workspace.ts'
-import { setView, useStore } from '../state/store.ts'
+import { setView, shownPage, useStore } from '../state/store.ts'
 import { PAGES } from './pages.tsx'
 
 export function Rail(): ReactElement {
-  const current = useStore((state) => state.view.page)
+  const current = useStore(shownPage)
   const compared = useStore((state) => state.view.compared.length)
   const empty = useStore((state) => state.contents.dataSets.length === 0)
   return (

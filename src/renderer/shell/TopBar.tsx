@@ -6,8 +6,10 @@ import { call } from '../state/bridge.ts'
 import { currentDataSet, showDataSet } from '../state/data-sets.ts'
 import { scheduleSave } from '../state/session.ts'
 import { notifyFailure, redo, undo, useStore } from '../state/store.ts'
+import { useUnfinished } from '../state/typing.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Select } from '../ui/fields.tsx'
+import { OverlayGuard } from '../ui/overlays.tsx'
 import { Logo } from './Logo.tsx'
 
 export function TopBar(): ReactElement {
@@ -44,8 +46,12 @@ export function TopBar(): ReactElement {
         isDisabled={!redoable}
         onPress={redo}
       />
-      {dataSet && <ExportMenu />}
-      {dataSet && <SearchControls />}
+      {dataSet && (
+        <OverlayGuard>
+          <ExportMenu />
+          <SearchControls />
+        </OverlayGuard>
+      )}
     </header>
   )
 }
@@ -53,7 +59,9 @@ export function TopBar(): ReactElement {
 function SaveStatus(): ReactElement {
   const saving = useStore((state) => state.saving)
   const untitled = useStore((state) => state.session?.untitled)
+  const unfinished = useUnfinished()
   const failed = typeof saving === 'object'
+  const texts = { editing: 'Editing…', saving: 'Saving…', saved: untitled ? 'Saved as a draft' : 'Saved' }
   return (
     <>
       {failed ? (
@@ -61,8 +69,8 @@ function SaveStatus(): ReactElement {
           Not saved. {saving.failure}
         </span>
       ) : (
-        <span className="muted small clip" data-saving={saving}>
-          {saving === 'saving' ? 'Saving…' : untitled ? 'Saved as a draft' : 'Saved'}
+        <span className="muted small clip" data-saving={unfinished ? 'editing' : saving}>
+          {texts[unfinished ? 'editing' : saving]}
         </span>
       )}
       {failed && (

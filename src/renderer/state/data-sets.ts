@@ -1,6 +1,8 @@
+import { useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { DataRef, Notice } from '#shared/data/prepared.ts'
 import { type DataSettings, defaultSettings } from '#shared/data/settings.ts'
+import { withoutNotes } from '#shared/knowledge/edit.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import type { RunHeader } from '#shared/search/run.ts'
 import type { DataSet, KnowledgeSet } from '#shared/session/workspace.ts'
@@ -26,6 +28,12 @@ export function currentDataRef(state: State): DataRef | undefined {
 /** The current data set under its settings and knowledge: what most tasks take. */
 export function useDataRef(): DataRef | undefined {
   return useStore(useShallow(currentDataRef))
+}
+
+/** For the tasks of a view in which notes are typed, so that no key restarts them. */
+export function useDataRefWithoutNotes(): DataRef {
+  const data = useDataRef()!
+  return useMemo(() => ({ ...data, knowledge: withoutNotes(data.knowledge) }), [data])
 }
 
 export function holdsSource(dataSet: DataSet | undefined, sourceId: string): boolean {

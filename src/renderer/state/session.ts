@@ -4,10 +4,12 @@ import { call } from './bridge.ts'
 import { loadedExplored, loadedRuns } from './runs.ts'
 import { followEdits, useSearching } from './searching.ts'
 import { initialState, notifyFailure, type State, useStore } from './store.ts'
+import { finishTyping } from './typing.ts'
 
 /** Loads the window's session, and from then on saves each change as it is made. */
 export function connectSession(): void {
   window.sewall.listen(receive)
+  window.addEventListener('beforeunload', finishTyping)
   useStore.subscribe((state, before) => {
     if (!state.session || !before.session) return
     if (state.contents !== before.contents || state.view !== before.view) scheduleSave()
@@ -30,7 +32,8 @@ function receive(event: WindowEvent): void {
   if (event.kind === 'files') useStore.setState({ offered: event.files })
   if (event.kind === 'problem') notifyFailure(event.message)
   if (event.kind === 'replaced') load().catch(notifyFailure)
-  if (event.kind === 'renamed') {
+  if (event.kind === 'saved') {
+    finishTyping()
     useStore.setState({ session: event.session })
     scheduleSave()
   }

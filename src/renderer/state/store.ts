@@ -3,7 +3,13 @@ import { messageOf } from '#shared/errors.ts'
 import type { Arc } from '#shared/model/model.ts'
 import type { OfferedFile, RecentSession, SessionInfo } from '#shared/protocol.ts'
 import type { RunHeader } from '#shared/search/run.ts'
-import { type Contents, type View, workspaceSchema } from '#shared/session/workspace.ts'
+import {
+  type Contents,
+  type Page,
+  pageInsteadOf,
+  type View,
+  workspaceSchema,
+} from '#shared/session/workspace.ts'
 
 /** What the inspector explains. It names variables, not terms. */
 export type Selection =
@@ -28,6 +34,8 @@ export interface State {
   recent: RecentSession[]
   contents: Contents
   view: View
+  /** Views that have failed and show their message. `view` names others instead, so nothing reopens these unasked. */
+  failed: { page?: Page; tabs: Record<string, string> }
   past: Step[]
   future: Step[]
   runs: RunHeader[]
@@ -43,7 +51,15 @@ export interface State {
 const UNDO_LIMIT = 200
 
 export function initialState(): State {
-  return { ...workspaceSchema.parse({}), recent: [], past: [], future: [], runs: [], saving: 'saved' }
+  return {
+    ...workspaceSchema.parse({}),
+    failed: { tabs: {} },
+    recent: [],
+    past: [],
+    future: [],
+    runs: [],
+    saving: 'saved',
+  }
 }
 
 export const useStore = create<State>(initialState)
@@ -55,6 +71,17 @@ export function edit(label: string, change: (contents: Contents) => Contents): v
     past: [...past.slice(1 - UNDO_LIMIT), { label, contents }],
     future: [],
   }))
+}
+
+/** Makes the edit of `change` part of `step`, if that is still the latest. Returns the step that holds it. */
+export function amend(step: Step | undefined, change: () => void): Step | undefined {
+  const { past } = useStore.getState()
+  change()
+  const after = useStore.getState().past
+  if (after === past) return step
+  if (!step || past.at(-1) !== step) return after.at(-1)
+  useStore.setState({ past })
+  return step
 }
 
 function travel(from: 'past' | 'future', to: 'past' | 'future'): void {
@@ -81,11 +108,37 @@ export function redo(): void {
 }
 
 export function setView(change: Partial<View>): void {
-  useStore.setState(({ view }) => ({ view: { ...view, ...change } }))
+  const leaving = 'page' in change || 'dataSetId' in change
+  useStore.setState(({ view, failed }) => ({
+    view: { ...view, ...change },
+    failed: leaving ? { tabs: {} } : failed,
+  }))
 }
 
 export function openTab(name: string, tab: string): void {
-  setView({ tabs: { ...useStore.getState().view.tabs, [name]: tab } })
+  useStore.setState(({ view, failed }) => {
+    const { [name]: _left, ...tabs } = failed.tabs
+    return { view: { ...view, tabs: { ...view.tabs, [name]: tab } }, failed: { ...failed, tabs } }
+  })
+}
+
+/** The page on screen. */
+export function shownPage({ view, failed }: State): Page {
+  return failed.page ?? view.page
+}
+
+export function failPage(page: Page): void {
+  useStore.setState(({ view }) => ({
+    view: { ...view, page: pageInsteadOf(page) },
+    failed: { page, tabs: {} },
+  }))
+}
+
+export function failTab(name: string, tab: string, instead: string): void {
+  useStore.setState(({ view, failed }) => ({
+    view: { ...view, tabs: { ...view.tabs, [name]: instead } },
+    failed: { ...failed, tabs: { ...failed.tabs, [name]: tab } },
+  }))
 }
 
 export function select(selection: Selection | undefined): void {

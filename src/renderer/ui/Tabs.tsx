@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react'
 import { Tabs as AriaTabs, Tab, TabList, TabPanel } from 'react-aria-components'
-import { openTab, useStore } from '../state/store.ts'
+import { failTab, openTab, useStore } from '../state/store.ts'
+import { Guard, useOutgoing } from './Guard.tsx'
 
 export interface TabEntry {
   id: string
@@ -17,12 +18,21 @@ interface TabsProps {
   actions?: ReactNode
 }
 
-/** Only the open tab is mounted. */
+/** Only the open tab is mounted. If it fails, the others still work. */
 export function Tabs({ name, label, tabs, actions }: TabsProps): ReactElement {
+  const failed = useStore((state) => state.failed.tabs[name])
   const remembered = useStore((state) => state.view.tabs[name])
-  const open = tabs.find(({ id }) => id === remembered) ?? tabs[0]
+  const open = tabs.find(({ id }) => id === (failed ?? remembered)) ?? tabs[0]
+  const shown = useOutgoing(open.id)
+  const record = {
+    failed: failed !== undefined,
+    onFailure: () => {
+      if (shown === open.id) failTab(name, shown, (tabs.find((tab) => tab !== open) ?? open).id)
+    },
+    onRetry: () => openTab(name, open.id),
+  }
   return (
-    <AriaTabs className="tabs" selectedKey={open.id} onSelectionChange={(key) => openTab(name, String(key))}>
+    <AriaTabs className="tabs" selectedKey={shown} onSelectionChange={(key) => openTab(name, String(key))}>
       <div className="tabs-bar">
         <TabList aria-label={label}>
           {tabs.map((tab) => (
@@ -33,8 +43,8 @@ export function Tabs({ name, label, tabs, actions }: TabsProps): ReactElement {
         </TabList>
         {actions}
       </div>
-      <TabPanel key={open.id} id={open.id} className="tabs-panel">
-        {open.content}
+      <TabPanel key={shown} id={shown} className="tabs-panel">
+        <Guard record={record}>{shown === open.id && open.content}</Guard>
       </TabPanel>
     </AriaTabs>
   )

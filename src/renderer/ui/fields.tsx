@@ -1,6 +1,8 @@
 import { ChevronDown } from 'lucide-react'
-import { type KeyboardEvent, type ReactElement, type ReactNode, useId, useState } from 'react'
+import { type KeyboardEvent, type ReactElement, type ReactNode, useId, useRef, useState } from 'react'
 import { Input, Label, NumberField as AriaNumberField } from 'react-aria-components'
+import { amend, type Step } from '../state/store.ts'
+import { useMarkUnfinished } from '../state/typing.ts'
 
 interface Labelled {
   label: string
@@ -80,19 +82,25 @@ interface TextFieldProps extends Labelled {
   /** Makes it a text area of this many lines. */
   lines?: number
   autoFocus?: boolean
-  /** On every key. */
+  /** On every key, for a form that keeps the text until its own button is pressed. */
   onChange?(value: string): void
-  /** On Enter or on leaving the field, so that a whole edit is one step to undo. */
+  /** On every key, for words that the session saves as they are typed. One visit to the field is one step to undo. */
+  onEdit?(value: string): void
+  /** On Enter or on leaving the field, for a value that means nothing until it is whole. Escape takes it back. */
   onCommit?(value: string): void
 }
 
 export function TextField(props: TextFieldProps): ReactElement {
-  const { value, lines, onChange, onCommit } = props
+  const { value, lines, onChange, onEdit, onCommit } = props
   const id = useId()
   const [draft, setDraft] = useState<string>()
+  const step = useRef<Step>(undefined)
+  const unfinished = onCommit !== undefined && draft !== undefined && draft !== value
+  useMarkUnfinished(unfinished)
   const commit = (): void => {
-    if (draft !== undefined && draft !== value) onCommit?.(draft)
+    if (unfinished) onCommit(draft)
     setDraft(undefined)
+    step.current = undefined
   }
   const Tag = lines ? 'textarea' : 'input'
   return (
@@ -105,9 +113,10 @@ export function TextField(props: TextFieldProps): ReactElement {
         placeholder={props.placeholder}
         disabled={props.disabled}
         autoFocus={props.autoFocus}
-        onChange={(event: { target: { value: string } }) => {
-          if (onCommit) setDraft(event.target.value)
-          onChange?.(event.target.value)
+        onChange={({ target }: { target: { value: string } }) => {
+          if (onChange) onChange(target.value)
+          else setDraft(target.value)
+          if (onEdit) step.current = amend(step.current, () => onEdit(target.value))
         }}
         onBlur={commit}
         onKeyDown={(event: KeyboardEvent) => {
@@ -130,6 +139,8 @@ interface NumberFieldProps extends Labelled {
 }
 
 export function NumberField(props: NumberFieldProps): ReactElement {
+  const [unfinished, setUnfinished] = useState(false)
+  useMarkUnfinished(unfinished)
   return (
     <AriaNumberField
       className="field"
@@ -139,7 +150,12 @@ export function NumberField(props: NumberFieldProps): ReactElement {
       isDisabled={props.disabled}
       isWheelDisabled
       formatOptions={{ maximumFractionDigits: props.integer ? 0 : 15, useGrouping: false }}
-      onChange={(value) => props.onChange(Number.isNaN(value) ? undefined : value)}
+      onInput={() => setUnfinished(true)}
+      onBlur={() => setUnfinished(false)}
+      onChange={(value) => {
+        setUnfinished(false)
+        props.onChange(Number.isNaN(value) ? undefined : value)
+      }}
     >
       <Label className={labelClass(props.hideLabel)}>{props.label}</Label>
       <Input className="input" placeholder={props.placeholder} />

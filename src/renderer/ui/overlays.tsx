@@ -13,6 +13,9 @@ import {
   ModalOverlay,
   Popover,
 } from 'react-aria-components'
+import { finishTyping } from '../state/typing.ts'
+import { Button } from './Button.tsx'
+import { Guard } from './Guard.tsx'
 
 export interface MenuAction {
   label: string
@@ -74,11 +77,11 @@ interface FlyoutProps {
 /** A small form under a button. */
 export function Flyout({ label, button, children }: FlyoutProps): ReactElement {
   return (
-    <DialogTrigger>
+    <DialogTrigger onOpenChange={finishTyping}>
       {button}
       <Popover className="popover" placement="bottom end" offset={4}>
         <AriaDialog aria-label={label}>
-          {({ close }) => (typeof children === 'function' ? children(close) : children)}
+          {({ close }) => <Guard>{typeof children === 'function' ? children(close) : children}</Guard>}
         </AriaDialog>
       </Popover>
     </DialogTrigger>
@@ -101,10 +104,26 @@ export function Dialog({ title, wide, footer, children, onClose }: DialogProps):
       <Modal>
         <AriaDialog className={wide ? 'dialog wide' : 'dialog'}>
           <Heading slot="title">{title}</Heading>
-          {children}
+          <Guard>{children}</Guard>
           {footer && <footer>{footer}</footer>}
         </AriaDialog>
       </Modal>
     </ModalOverlay>
   )
+}
+
+/** Guards a menu or a dialog that is in no view. `onClose` must take away whatever opened it. */
+export function OverlayGuard({ onClose, children }: { onClose?(): void; children: ReactNode }): ReactElement {
+  const instead = (failure: string, retry: () => void): ReactElement => {
+    const close = (): void => {
+      onClose?.()
+      retry()
+    }
+    return (
+      <Dialog title="This could not be shown" footer={<Button onPress={close}>Close</Button>} onClose={close}>
+        <p className="muted">{failure}</p>
+      </Dialog>
+    )
+  }
+  return <Guard instead={instead}>{children}</Guard>
 }

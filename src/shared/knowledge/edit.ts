@@ -59,6 +59,11 @@ export function withoutConstraint(knowledge: Knowledge, constraint: Constraint):
   return knowledge.filter((other) => constraintKey(other) !== key)
 }
 
+/** A note changes no result, so work that is keyed by the knowledge leaves them out. */
+export function withoutNotes(knowledge: Knowledge): Knowledge {
+  return knowledge.map((constraint) => ({ ...constraint, note: undefined }))
+}
+
 export function switched(knowledge: Knowledge, constraint: Constraint, on: boolean): Knowledge {
   const { off: _, ...rest } = constraint
   return withConstraint(knowledge, on ? rest : { ...rest, off: true })

@@ -64,6 +64,11 @@ export type Contents = z.infer<typeof contentsSchema>
 export const pageSchema = z.enum(['data', 'knowledge', 'models', 'compare', 'lab'])
 export type Page = z.infer<typeof pageSchema>
 
+/** Where a session reopens after `page` has failed. */
+export function pageInsteadOf(page: Page): Page {
+  return page === 'data' ? 'models' : 'data'
+}
+
 /** What the user is looking at. Reopening restores it. */
 export const viewSchema = z.object({
   page: pageSchema.default('data'),
