@@ -40,7 +40,8 @@ export async function relayedPage(
   await context.route(`${ORIGIN}/**`, (route) =>
     route.fulfill({ path: join(OUT, 'renderer', new URL(route.request().url()).pathname) }),
   )
-  window.once('close', () => void context.close())
+  window.once('close', () => void context.close().catch(() => {}))
+  page.once('close', () => void window.close().catch(() => {}))
   await window.waitForURL('sewall://app/index.html')
   await Promise.all([pipe(page, window), pipe(window, page)])
   await window.evaluate(answerCalls)

@@ -193,6 +193,8 @@ export class App {
   }
 
   async quit() {
+    // What the page has sent so far reaches the main process before this call does.
+    if (this.chromium) await this.call('stop', { jobId: '' }).catch(() => {})
     await this.electron.close()
   }
 

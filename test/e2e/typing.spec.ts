@@ -8,7 +8,7 @@ const status = (page: Page) => page.locator('[data-saving]')
 
 async function typeColumnName(app: App, column: string, name: string) {
   await app.menu('data')
-  await app.page.getByRole('button', { name: column }).click()
+  await app.page.getByRole('main', { name: 'Data' }).getByRole('button', { name: column }).click()
   await app.page.getByRole('tabpanel', { name: 'Column', exact: true }).getByLabel(/^Name/).fill(name)
 }
 
