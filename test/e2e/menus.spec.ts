@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync } from 'node:fs'
 import type { Bridge } from '#shared/protocol.ts'
 import { type App, ELECTRON_ONLY, expect, ROOT, test } from './support.ts'
 
@@ -99,3 +99,40 @@ test('shortcuts, undo and redo, the clipboard, files and PDF', ELECTRON_ONLY, as
     await expect(page.getByRole('dialog')).toContainText('dropped.csv')
   })
 })
+
+test(
+  'dialogs start in the folder last used, after a restart too',
+  ELECTRON_ONLY,
+  async ({ launch, file }) => {
+    for (const folder of ['logs', 'beliefs', 'reports']) mkdirSync(file(folder))
+    /** Where an open dialog and a save dialog start. */
+    const starts = async (app: App) => {
+      const seen = await app.electron.evaluateHandle(({ dialog }) => {
+        const paths: unknown[] = []
+        dialog.showOpenDialog = dialog.showSaveDialog = async (...args: unknown[]) => {
+          paths.push((args.at(-1) as Electron.OpenDialogOptions).defaultPath)
+          return { canceled: true, filePaths: [], filePath: '' }
+        }
+        return paths
+      })
+      await app.call('open', {})
+      await app.call('saveFile', { name: 'table.csv', content: '' })
+      return seen.jsonValue()
+    }
+    const within = (folder: string) => [file(folder), file(`${folder}/table.csv`)]
+
+    let app = await launch(file('logs/log.csv', 'a,b\n1,2\n3,5\n'))
+    expect(await starts(app)).toEqual(within('logs'))
+    await app.chooseFiles(file('beliefs/known.json', '{}'))
+    await app.call('openText', { title: 'Knowledge' })
+    expect(await starts(app)).toEqual(within('beliefs'))
+    await app.chooseSavePath(file('reports/table.csv'))
+    await app.call('saveFile', { name: 'table.csv', content: 'a' })
+    await app.quit()
+
+    app = await launch()
+    expect(await starts(app)).toEqual(within('reports'))
+    rmSync(file('reports'), { recursive: true })
+    expect(await starts(app)).toEqual([undefined, 'table.csv'])
+  },
+)

@@ -163,7 +163,7 @@ test(
         }
       })
       await expect(app.call('saveFile', { name: '../../.profile', content: '' })).rejects.toThrow(
-        'Suggested -..-.profile',
+        `Suggested ${file('-..-.profile')}`,
       )
     })
 

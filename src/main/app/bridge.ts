@@ -15,6 +15,7 @@ import { replaceFile } from '../session/replace-file.ts'
 import { CHANNELS } from './channels.ts'
 import type { Desktop } from './desktop.ts'
 import { askForFile, askWhereToSave } from './dialogs.ts'
+import type { Library } from './library.ts'
 import { printToPdf } from './pdf.ts'
 import { PAGE_URL } from './safety.ts'
 import type { SessionWindow } from './window.ts'
@@ -60,12 +61,12 @@ const answers: { [Name in Answered]: Answer<Name> } = {
     session.addRun(request, await engine.run('search', request, jobId)),
   task: ({ jobId, name, input }, { engine }) => engine.run('task', { name, input }, jobId),
   stop: ({ jobId }, { engine }) => engine.stop(jobId),
-  async openText({ title }, { browser, engine }) {
-    const path = await askForFile(browser, title)
+  async openText({ title }, { browser, engine }, { library }) {
+    const path = await askForFile(library, browser, title)
     return path === undefined ? undefined : { name: basename(path), text: await engine.run('text', { path }) }
   },
-  saveFile: ({ name, content }, window) => saveChosen(window, name, () => content),
-  savePdf: ({ name, html }, window) => saveChosen(window, name, () => printToPdf(html)),
+  saveFile: ({ name, content }, window, { library }) => saveChosen(library, window, name, () => content),
+  savePdf: ({ name, html }, window, { library }) => saveChosen(library, window, name, () => printToPdf(html)),
 }
 
 /** Answers the page of a session's window, and nothing else. Each input is checked against its schema. */
@@ -100,11 +101,12 @@ function offerRecent(window: SessionWindow, desktop: Desktop): RecentSession[] {
 }
 
 async function saveChosen(
+  library: Library,
   window: SessionWindow,
   name: string,
   content: () => string | Uint8Array | Promise<Uint8Array>,
 ): Promise<string | undefined> {
-  const path = await askWhereToSave(window.browser, name)
+  const path = await askWhereToSave(library, window.browser, name)
   if (path === undefined) return undefined
   requireUnused(path)
   await replaceFile(path, await content())

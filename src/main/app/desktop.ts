@@ -9,8 +9,8 @@ import { SessionWindow } from './window.ts'
 
 /** The open windows, and what opens, saves and closes them. */
 export class Desktop {
+  readonly library = new Library(app.getPath('userData'))
   private readonly windows = new Set<SessionWindow>()
-  private readonly library = new Library(app.getPath('userData'))
 
   constructor() {
     app.on('quit', () => this.library.clearPasted())
@@ -54,11 +54,12 @@ export class Desktop {
   }
 
   async ask(from: SessionWindow | undefined, only?: 'data'): Promise<void> {
-    await this.open(await askForFiles(from?.browser, only), from)
+    await this.open(await askForFiles(this.library, from?.browser, only), from)
   }
 
   /** Each session gets a window. Data files go to `from`, or to an empty window if they come from outside. */
   async open(paths: string[], from?: SessionWindow): Promise<void> {
+    if (paths.length > 0) this.library.rememberFolderOf(paths[0])
     const data = paths.filter((path) => !isSessionPath(path))
     let opened: SessionWindow | undefined
     const failures: unknown[] = []
@@ -75,7 +76,7 @@ export class Desktop {
   /** Returns false if the user cancels. */
   async saveAs(window: SessionWindow): Promise<boolean> {
     const name = window.info.name.replace(/\.(csv|tsv|txt|xlsx|jsonl?|parquet)(\.gz)?$/i, '')
-    const path = await askWhereToSave(window.browser, name + SESSION_EXTENSION)
+    const path = await askWhereToSave(this.library, window.browser, name + SESSION_EXTENSION)
     if (path === undefined) return false
     await window.saveAs(path)
     this.remember(window.session.path)

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
-import { basename, extname } from 'node:path'
+import { basename, extname, join } from 'node:path'
 import { type BrowserWindow, dialog, type FileFilter, type OpenDialogOptions } from 'electron'
-import { SESSION_EXTENSION } from './library.ts'
+import { type Library, SESSION_EXTENSION } from './library.ts'
 
 const SESSIONS = { name: 'Sewall sessions', extensions: [SESSION_EXTENSION.slice(1)] }
 const DATA = {
@@ -24,22 +24,47 @@ const DATA = {
 }
 const ALL = { name: 'All files', extensions: ['*'] }
 
-export async function askForFiles(parent: BrowserWindow | undefined, only?: 'data'): Promise<string[]> {
+export async function askForFiles(
+  library: Library,
+  parent: BrowserWindow | undefined,
+  only?: 'data',
+): Promise<string[]> {
   const both = { name: 'Logs and sessions', extensions: [...DATA.extensions, ...SESSIONS.extensions] }
-  const options: OpenDialogOptions = {
+  return askToOpen(library, parent, {
     title: only ? 'Add data' : 'Open a log or a session',
     properties: ['openFile', 'multiSelections'],
     filters: only ? [DATA, ALL] : [both, DATA, SESSIONS, ALL],
-  }
-  return (await (parent ? dialog.showOpenDialog(parent, options) : dialog.showOpenDialog(options))).filePaths
+  })
 }
 
-export async function askForFile(parent: BrowserWindow, title: string): Promise<string | undefined> {
-  return (await dialog.showOpenDialog(parent, { title, properties: ['openFile'] })).filePaths[0]
+export async function askForFile(
+  library: Library,
+  parent: BrowserWindow,
+  title: string,
+): Promise<string | undefined> {
+  return (await askToOpen(library, parent, { title, properties: ['openFile'] }))[0]
+}
+
+/** Without a folder to start in, Electron starts in Downloads every time. */
+async function askToOpen(
+  library: Library,
+  parent: BrowserWindow | undefined,
+  wanted: OpenDialogOptions,
+): Promise<string[]> {
+  const options = { ...wanted, defaultPath: library.lastFolder() }
+  const { filePaths } = await (parent
+    ? dialog.showOpenDialog(parent, options)
+    : dialog.showOpenDialog(options))
+  if (filePaths.length > 0) library.rememberFolderOf(filePaths[0])
+  return filePaths
 }
 
 /** The suggestion comes from the session, so it is reduced to a bare name. The answer gets its extension. */
-export async function askWhereToSave(parent: BrowserWindow, suggestion: string): Promise<string | undefined> {
+export async function askWhereToSave(
+  library: Library,
+  parent: BrowserWindow,
+  suggestion: string,
+): Promise<string | undefined> {
   const name = suggestion
     .replace(/[\\/:*?"<>|\p{Cc}\p{Cf}]/gu, '-')
     .replace(/^\.+/, '')
@@ -50,11 +75,12 @@ export async function askWhereToSave(parent: BrowserWindow, suggestion: string):
     ? [isSession ? SESSIONS : { name: extension.slice(1).toUpperCase(), extensions: [extension.slice(1)] }]
     : []
   const { canceled, filePath } = await dialog.showSaveDialog(parent, {
-    defaultPath: name,
+    defaultPath: join(library.lastFolder() ?? '', name),
     filters,
     properties: ['showOverwriteConfirmation', 'createDirectory'],
   })
   if (canceled || !filePath) return undefined
+  library.rememberFolderOf(filePath)
   const chosen = extname(filePath).toLowerCase()
   if (chosen === extension.toLowerCase() || (chosen !== '' && !isSession)) return filePath
   // The dialog asked about replacing the name that was typed, not this one.

@@ -24,18 +24,20 @@ export function isSessionPath(path: string): boolean {
   return extname(path).toLowerCase() === SESSION_EXTENSION
 }
 
-/** The sessions that the app knows of: untitled ones, which it keeps in its own folder, and recent ones. */
+/** What the app remembers: untitled sessions, which it keeps in its own folder, recent ones, and the last folder. */
 export class Library {
   /** Holds pasted tables while they are imported. It is emptied at each start and end. */
   readonly pasteFolder: string
   private readonly untitledFolder: string
   private readonly recentFile: string
+  private readonly folderFile: string
   private readonly names = new Map<string, string>()
 
   constructor(folder: string) {
     mkdirSync(join(folder, 'untitled'), { recursive: true })
     this.untitledFolder = realpathSync(join(folder, 'untitled'))
     this.recentFile = join(folder, 'recent.json')
+    this.folderFile = join(folder, 'last-folder.json')
     this.pasteFolder = join(folder, 'pasted')
     this.clearPasted()
   }
@@ -60,6 +62,15 @@ export class Library {
 
   remember(path: string): void {
     if (!this.isUntitled(path)) this.saveRecent([path, ...this.recent().filter((other) => other !== path)])
+  }
+
+  /** Where the user last opened or saved a file, if that is still there. */
+  lastFolder(): string | undefined {
+    return readPaths(this.folderFile).find((folder) => existsSync(folder))
+  }
+
+  rememberFolderOf(path: string): void {
+    if (!this.isUntitled(path)) savePaths(this.folderFile, [dirname(path)])
   }
 
   clearRecent(): void {
@@ -108,20 +119,28 @@ export class Library {
   }
 
   private recent(): string[] {
-    try {
-      return z.array(z.string()).parse(JSON.parse(readFileSync(this.recentFile, 'utf8')))
-    } catch {
-      return []
-    }
+    return readPaths(this.recentFile)
   }
 
   private saveRecent(paths: string[]): void {
-    try {
-      writeFileSync(this.recentFile, JSON.stringify(paths.slice(0, RECENT_LIMIT)))
-    } catch (error) {
-      // The list is a convenience: a full disk must not keep a session from opening.
-      console.error(error)
-    }
+    savePaths(this.recentFile, paths.slice(0, RECENT_LIMIT))
+  }
+}
+
+function readPaths(file: string): string[] {
+  try {
+    return z.array(z.string()).parse(JSON.parse(readFileSync(file, 'utf8')))
+  } catch {
+    return []
+  }
+}
+
+function savePaths(file: string, paths: string[]): void {
+  try {
+    writeFileSync(file, JSON.stringify(paths))
+  } catch (error) {
+    // These are a convenience: a full disk must not keep a session from opening.
+    console.error(error)
   }
 }
 
