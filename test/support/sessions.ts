@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import type { Analysis } from '#main/session/record.ts'
+import { Session } from '#main/session/session.ts'
 import { prepare } from '#shared/data/prepare.ts'
 import type { Table } from '#shared/data/source.ts'
 import { sampleNamed } from '#shared/samples/index.ts'
@@ -32,6 +33,21 @@ export function simulatedLog(variables: number, rows: number): string {
   const { names, columns } = randomProblem(variables, Math.min(4, variables - 1), rows, 1)
   const line = (_: unknown, row: number) => columns.map((values) => values[row].toFixed(3)).join(',')
   return `${names.join(',')}\n${Array.from({ length: rows }, line).join('\n')}\n`
+}
+
+/** All that a session holds, as a window would read it. */
+export async function readWhole(path: string) {
+  const session = new Session(path)
+  try {
+    const workspace = session.workspace()
+    const sources = []
+    for (const { sourceId } of workspace.contents.dataSets) sources.push(await session.source(sourceId))
+    const runs = []
+    for (const { id } of session.runs()) runs.push([await session.run(id), await session.explored(id)])
+    return { workspace, sources, runs }
+  } finally {
+    session.close()
+  }
 }
 
 /** Opens a file as any other program would. */

@@ -1,16 +1,19 @@
-import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import Sqlite, { type Database } from 'better-sqlite3'
 import { InputError } from '#shared/errors.ts'
-import { damaged, explained, InUseError } from './faults.ts'
+import { damaged, explained, InUseError, ReadOnlyError } from './faults.ts'
 import { checkHeader } from './header.ts'
-import { Draft } from './replace-file.ts'
+import { identityOf } from './identity.ts'
+import { checkFolderWritable, Draft } from './replace-file.ts'
 import { formatOf, layoutOf, migrate, migrations } from './schema.ts'
 
 export type Access = 'read' | 'write'
 
 /** Readers and commits wait this long for each other. */
 const PATIENCE_MS = 3000
+
+/** A commit survives a power cut: EXTRA syncs the journal's removal too, and fullfsync empties a Mac's drive cache. */
+const DURABLE = 'PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON'
 
 /**
  * The files that this process writes. Closing any descriptor of a file drops the process's POSIX locks on it,
@@ -36,8 +39,6 @@ export class Connection {
       this.access = access
       if (!held.has(this.identity)) checkHeader(path)
       else if (access === 'write') throw new InUseError(path)
-      if (access === 'write')
-        for (const place of [path, dirname(this.path)]) accessSync(place, constants.W_OK)
       this.database = connect(this.path, access)
     } catch (error) {
       throw explained(error, path)
@@ -66,7 +67,7 @@ export class Connection {
         database.exec('COMMIT')
         return value
       } finally {
-        database.exec(database.inTransaction ? 'ROLLBACK; BEGIN IMMEDIATE' : 'BEGIN IMMEDIATE')
+        database.exec(relocking(database))
       }
     })
   }
@@ -84,11 +85,7 @@ export class Connection {
 
 export function checkCreatable(path: string): void {
   requireNodeApi()
-  try {
-    accessSync(dirname(path), constants.W_OK)
-  } catch (error) {
-    throw explained(error, path)
-  }
+  checkFolderWritable(path)
 }
 
 /** The file appears whole, so that a kill cannot leave an empty one behind. */
@@ -98,12 +95,12 @@ export function createSessionFile(path: string): void {
   try {
     const database = new Sqlite(draft.path)
     try {
-      database.exec('PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL')
+      database.exec(`${DURABLE}; PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL`)
       migrate(database)
     } finally {
       database.close()
     }
-    if (!existsSync(path)) draft.commit()
+    if (!existsSync(path)) draft.commitNow()
   } catch (error) {
     throw explained(error, path)
   } finally {
@@ -123,11 +120,6 @@ export function requireUnused(path: string): void {
   }
 }
 
-function identityOf(path: string): string | undefined {
-  const stats = statSync(path, { bigint: true, throwIfNoEntry: false })
-  return stats && `${stats.dev} ${stats.ino}`
-}
-
 /** On an older Node, loading SQLite kills the process. Electron comes with a build that suits it. */
 function requireNodeApi(): void {
   if (!process.versions.electron && Number(process.versions.napi) < 10)
@@ -141,16 +133,32 @@ function connect(path: string, access: Access): Database {
   // A reader opens for writing too, where it may: only that rolls back what a killed writer left.
   const database = new Sqlite(path, { fileMustExist: true, timeout: PATIENCE_MS })
   try {
-    database.exec('PRAGMA trusted_schema = OFF; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST')
+    database.exec(
+      `${DURABLE}; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA secure_delete = FAST`,
+    )
     database.transaction(() => checkWhole(database, path))()
-    migrate(database)
-    if (access === 'write')
-      database.exec(`PRAGMA busy_timeout = 0; BEGIN IMMEDIATE; PRAGMA busy_timeout = ${PATIENCE_MS}`)
+    if (access === 'write') lockForWriting(database, path)
     return database
   } catch (error) {
     database.close()
     throw error
   }
+}
+
+/** SQLite opens a read-only file without a word, and permissions do not tell on a share, so a write is tried. */
+function lockForWriting(database: Database, path: string): void {
+  database.exec('PRAGMA busy_timeout = 0; BEGIN IMMEDIATE')
+  try {
+    database.pragma(`user_version = ${formatOf(database)}`)
+  } catch (error) {
+    // A session on a full disk still opens, and says so when it has something to save.
+    if (explained(error, path) instanceof ReadOnlyError) throw error
+  }
+  database.exec(`${relocking(database)}; PRAGMA busy_timeout = ${PATIENCE_MS}`)
+}
+
+function relocking(database: Database): string {
+  return database.inTransaction ? 'ROLLBACK; BEGIN IMMEDIATE' : 'BEGIN IMMEDIATE'
 }
 
 /** A stranger's file could hold triggers or views, which would run as it is read or written. */
@@ -163,4 +171,8 @@ function checkWhole(database: Database, path: string): void {
     throw damaged("its tables are not Sewall's", path)
   const [pages, pageSize] = ['page_count', 'page_size'].map((name) => database.pragma(name, { simple: true }))
   if (statSync(path).size < Number(pages) * Number(pageSize)) throw damaged('the file is cut short', path)
+  // A row that has dropped out of its page has no checksum to fail. Chunks are counted when they are read.
+  for (const table of ['sources', 'runs'])
+    if (database.pragma(`quick_check(${table})`, { simple: true }) !== 'ok')
+      throw damaged('part of its contents is missing', path)
 }

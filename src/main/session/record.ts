@@ -36,7 +36,8 @@ export async function recordRun(path: string, analysis: Analysis): Promise<Run> 
   const session = Session.openOrCreate(path)
   try {
     const sourceId = fingerprint(source)
-    if (!session.hasSource(sourceId)) await session.addSource(source, sourceId)
+    // A stored copy that is damaged is replaced, which mends the earlier runs on it too.
+    if (!(await session.source(sourceId).catch(() => undefined))) await session.addSource(source, sourceId)
     const workspace = session.workspace()
     const dataSetId = placeDataSet(workspace, sourceId, analysis)
     session.saveWorkspace(workspace)
@@ -44,6 +45,7 @@ export async function recordRun(path: string, analysis: Analysis): Promise<Run> 
     const model = { kind: 'ranked', runId: run.id, index: 0 } as const
     workspace.view = { ...workspace.view, page: 'models', dataSetId, runId: run.id, model, options }
     session.saveWorkspace(workspace)
+    await session.addMissingChecksums()
     return run
   } finally {
     session.close()

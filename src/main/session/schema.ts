@@ -37,6 +37,12 @@ CREATE TABLE runs (
   explored_chunks TEXT NOT NULL
 ) STRICT;
 `,
+  `
+ALTER TABLE workspace ADD COLUMN checksum INTEGER;
+ALTER TABLE chunks ADD COLUMN checksum INTEGER;
+ALTER TABLE sources ADD COLUMN checksum INTEGER;
+ALTER TABLE runs ADD COLUMN checksum INTEGER;
+`,
 ]
 
 export function formatOf(database: Database): number {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { createReadStream, existsSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Database } from 'better-sqlite3'
 import type { Source } from '#shared/data/source.ts'
@@ -14,20 +14,15 @@ import {
 } from '#shared/search/run.ts'
 import type { Workspace } from '#shared/session/workspace.ts'
 import { type Access, Connection, createSessionFile, requireUnused } from './connection.ts'
+import { databaseBytes } from './database-bytes.ts'
 import { damaged, explained, ReadOnlyError } from './faults.ts'
 import { CHUNK_BYTES, gather, pack, unpack } from './packing.ts'
 import { Draft } from './replace-file.ts'
+import { checksumOf, isIntact, putRow, type Rows, type Table, TABLES } from './rows.ts'
+import { migrate } from './schema.ts'
 import { checked, invalid, validExplored, validResult, validSource, validWorkspace } from './validate.ts'
 
-interface RunRow {
-  id: number
-  source_id: string
-  header: string
-  ranked_count: number
-  explored_count: number
-  result_chunks: string
-  explored_chunks: string
-}
+type RunRow = Rows['runs']
 
 /**
  * One `.sewall` file. Large values are stored as chunks, a short transaction each, and count only once a row of
@@ -38,12 +33,14 @@ export class Session {
   private commits = 0
   private closed = false
 
-  /** Only one writer at a time can have a file open. It is checked before anything is written to it. */
+  /** Only one writer at a time can have a file open. It is checked, and only a writer then upgrades its format. */
   constructor(path: string, access: Access = 'write') {
     this.connection = new Connection(path, access)
     try {
       this.workspace()
       this.runs()
+      this.rows('sources')
+      if (access === 'write') this.write(migrate)
     } catch (error) {
       this.close()
       throw error
@@ -79,14 +76,14 @@ export class Session {
   }
 
   workspace(): Workspace {
-    return this.parseWorkspace(this.all<{ json: string }>('SELECT json FROM workspace')[0]?.json)
+    return this.parseWorkspace(this.rows('workspace')[0]?.json)
   }
 
   /** Refuses what could not be opened again. */
   saveWorkspace(workspace: Workspace): void {
     const json = JSON.stringify(workspace)
     this.parseWorkspace(json)
-    this.write((database) => database.prepare('UPDATE workspace SET json = ?').run(json))
+    this.write((database) => putRow(database, 'workspace', { id: 1, json }))
   }
 
   isEmpty(): boolean {
@@ -110,23 +107,24 @@ export class Session {
   }
 
   addChunk(owner: string, position: number, bytes: Uint8Array): void {
-    this.write((database) => insertChunk(database, { owner, position, bytes }))
+    this.write((database) => putRow(database, 'chunks', { owner, position, bytes }))
   }
 
   finishSource(id: string, owner: string): void {
-    this.write((database) => database.prepare('INSERT INTO sources VALUES (?, ?)').run(id, owner))
+    this.write((database) => putRow(database, 'sources', { id, chunks: owner }))
   }
 
   /** Where a source's chunks are, for the engine to fetch one by one. */
   findSource(id: string): { owner: string; size: number } {
-    const [row] = this.all<{ chunks: string }>('SELECT chunks FROM sources WHERE id = ?', id)
+    const [row] = this.rows('sources', 'WHERE id = ?', id)
     if (!row) throw new InputError('These data are not in the session.')
     return { owner: row.chunks, size: this.sizeOf(row.chunks) }
   }
 
   chunk(owner: string, position: number): Uint8Array {
-    const query = 'SELECT bytes FROM chunks WHERE owner = ? AND position = ?'
-    return this.all<{ bytes: Uint8Array }>(query, owner, position)[0].bytes
+    const [row] = this.rows('chunks', 'WHERE owner = ? AND position = ?', owner, position)
+    if (!row) throw damaged('part of its contents is missing', this.path)
+    return row.bytes
   }
 
   async source(id: string): Promise<Source> {
@@ -136,7 +134,7 @@ export class Session {
 
   /** Oldest first. */
   runs(): RunHeader[] {
-    return this.all<RunRow>('SELECT * FROM runs ORDER BY id').map((row) => this.headerOf(row))
+    return this.rows('runs', 'ORDER BY id').map((row) => this.headerOf(row))
   }
 
   /** A small run takes one transaction. Returns the run as it will be read back. */
@@ -149,7 +147,7 @@ export class Session {
     const bytes = await gather(new ArrayBuffer(size), (position) => resultChunks[position])
     const stored = await checked('the new run', () => validResult(unpack(bytes), count))
 
-    const tails: Chunk[] = []
+    const tails: Rows['chunks'][] = []
     for (const [index, chunks] of [resultChunks, pack(explored)].entries()) {
       let position = 0
       for (const chunk of chunks) {
@@ -162,13 +160,22 @@ export class Session {
     }
     const header = JSON.stringify({ finishedAt: new Date().toISOString(), request, search: stored.search })
     const readBack = this.headerOf({ id: 0, header, source_id: request.data.sourceId })
-    const { lastInsertRowid } = this.write((database) => {
-      for (const tail of tails) insertChunk(database, tail)
-      return database
-        .prepare('INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)')
-        .run(request.data.sourceId, header, stored.models.length, count, ...owners)
+    // The number of a deleted run is not used again.
+    const [{ id }] = this.all<{ id: number }>(`SELECT 1 + coalesce(max(id), 0) AS id
+      FROM (SELECT id FROM runs UNION SELECT seq FROM sqlite_sequence WHERE name = 'runs')`)
+    this.write((database) => {
+      for (const tail of tails) putRow(database, 'chunks', tail)
+      putRow(database, 'runs', {
+        id,
+        source_id: request.data.sourceId,
+        header,
+        ranked_count: stored.models.length,
+        explored_count: count,
+        result_chunks: owners[0],
+        explored_chunks: owners[1],
+      })
     })
-    return { ...readBack, ...stored, id: Number(lastInsertRowid) }
+    return { ...readBack, ...stored, id }
   }
 
   async run(id: number): Promise<Run> {
@@ -199,6 +206,22 @@ export class Session {
     const strays = `SELECT DISTINCT owner FROM chunks EXCEPT SELECT chunks FROM sources
       EXCEPT SELECT result_chunks FROM runs EXCEPT SELECT explored_chunks FROM runs`
     await this.dropChunks(this.all<{ owner: string }>(strays).map(({ owner }) => owner))
+    await this.addMissingChecksums()
+  }
+
+  /** One row in each turn, so that a large session of format 1 opens as quickly as any other. */
+  async addMissingChecksums(): Promise<void> {
+    for (const table of TABLES)
+      while (!this.closed) {
+        const [row] = this.all<{ place: number }>(
+          `SELECT rowid AS place, * FROM ${table} WHERE checksum IS NULL LIMIT 1`,
+        )
+        if (!row) break
+        const { place, ...values } = row
+        const update = `UPDATE ${table} SET checksum = ? WHERE rowid = ?`
+        this.write((database) => database.prepare(update).run(checksumOf(values), place))
+        await nextTurn()
+      }
   }
 
   async dropChunks(owners: string[]): Promise<void> {
@@ -219,15 +242,17 @@ export class Session {
         await draft.write(async (file) => {
           for await (const bytes of this.fileBytes()) await file.writeFile(bytes)
         })
+        if (copied !== this.commits) continue
+        requireUnused(path)
+        // SQLite would roll a journal that some earlier file left here into the copy.
+        rmSync(`${path}-journal`, { force: true })
+        await draft.commit()
       }
-      requireUnused(path)
-      // SQLite would roll a journal that some earlier file left here into the copy.
-      rmSync(`${path}-journal`, { force: true })
-      draft.commit()
       if (this.closed) return
       const connection = new Connection(path, 'write')
       this.connection.close()
       this.connection = connection
+      this.write(migrate)
     } catch (error) {
       this.connection.relock()
       throw explained(error, path)
@@ -244,12 +269,19 @@ export class Session {
   /** A file that was moved or deleted while open can be reached only through the connection. */
   private fileBytes(): AsyncIterable<Uint8Array> | Uint8Array[] {
     return this.isAt(this.path)
-      ? createReadStream(this.path, { highWaterMark: CHUNK_BYTES })
+      ? databaseBytes(this.path)
       : [this.connection.read((database) => database.serialize())]
   }
 
   private all<Row>(sql: string, ...values: (string | number)[]): Row[] {
     return this.connection.read((database) => database.prepare(sql).all(...values) as Row[])
+  }
+
+  /** Whole rows, each held against its checksum. */
+  private rows<Name extends Table>(table: Name, clause = '', ...values: (string | number)[]): Rows[Name][] {
+    const rows = this.all<Rows[Name]>(`SELECT * FROM ${table} ${clause}`, ...values)
+    if (!rows.every(isIntact)) throw damaged('part of it has changed since it was saved', this.path)
+    return rows
   }
 
   private write<Value>(change: (database: Database) => Value): Value {
@@ -271,7 +303,7 @@ export class Session {
   }
 
   private runRow(id: number): RunRow {
-    const [row] = this.all<RunRow>('SELECT * FROM runs WHERE id = ?', id)
+    const [row] = this.rows('runs', 'WHERE id = ?', id)
     if (!row) throw new InputError(`The session has no run ${id}.`)
     return row
   }
@@ -308,14 +340,4 @@ export class Session {
       return this.chunk(owner, position)
     })
   }
-}
-
-interface Chunk {
-  owner: string
-  position: number
-  bytes: Uint8Array
-}
-
-function insertChunk(database: Database, chunk: Chunk): void {
-  database.prepare('INSERT INTO chunks VALUES (:owner, :position, :bytes)').run(chunk)
 }

@@ -11,6 +11,8 @@ import {
 } from 'node:fs'
 import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
+import { Connection } from '#main/session/connection.ts'
+import { explained } from '#main/session/faults.ts'
 import { readRun, recordRun } from '#main/session/record.ts'
 import { replaceFile } from '#main/session/replace-file.ts'
 import { Session } from '#main/session/session.ts'
@@ -47,7 +49,7 @@ function elsewhere(code: string, limit = 'true') {
 }
 
 // The system refuses to let a file grow past 1 MB or so.
-test('when the disk has no more room, each write says so, nothing saved is lost, and work goes on', async () => {
+test('when a file can grow no more, each write says so, nothing saved is lost, and work goes on', async () => {
   mkdirSync(file('full'))
   const path = file('full/full.sewall')
   const run = await recordRun(path, fires)
@@ -63,13 +65,51 @@ test('when the disk has no more room, each write says so, nothing saved is lost,
   )(path, file('full/report.html', 'the earlier report'))
 
   expect(outcomes).toEqual([
-    ...Array(3).fill(expect.stringMatching(/^InputError: .* the disk is full/)),
+    ...Array(2).fill(expect.stringMatching(/^InputError: .* the drive refused/)),
+    expect.stringMatching(/^InputError: .* larger than a file may be/),
     'done',
   ])
   expect(integrityOf(path)).toBe('ok')
   expect(await readRun(path)).toMatchObject({ run, workspace: { view: { page: 'lab' } } })
   expect(readFileSync(file('full/report.html'), 'utf8')).toBe('the earlier report')
   expect(readdirSync(file('full')).sort()).toEqual(['full.sewall', 'report.html'])
+})
+
+test('only a full disk is called one', () => {
+  const reason = (code: string, syscall?: string) =>
+    (explained(Object.assign(new Error(), { code, syscall }), 'a.sewall') as Error).message
+  for (const code of ['ENOSPC', 'SQLITE_FULL']) expect(reason(code)).toContain('the disk is full')
+  expect(reason('EDQUOT', 'write')).toContain('quota')
+  expect(reason('SQLITE_IOERR_FSYNC')).toContain('disconnected or failing')
+  for (const code of ['EIO', 'ESTALE']) expect(reason(code, 'write')).toContain(`(${code}). Check its drive`)
+  expect(reason('SQLITE_IOERR_READ')).toContain('Check its drive')
+})
+
+test('a read-only session in a folder that can be written goes on in a copy', async () => {
+  mkdirSync(file('open'))
+  const path = file('open/kept.sewall')
+  await recordRun(path, fires)
+  chmodSync(file('.'), 0o755)
+  chmodSync(file('open'), 0o777)
+  chmodSync(path, 0o444)
+  const outcomes = elsewhere(`
+    new Session(path, 'read').close()
+    if (process.getuid() === 0) process.setuid(65534)
+    await attempt(() => new Session(path))
+    await attempt(async () => (await Session.openOrCopy(path, other)).deleteRun(1))`)(
+    path,
+    file('open/copy.sewall'),
+  )
+  expect(outcomes).toEqual([expect.stringContaining('is read-only'), 'done'])
+  expect((await readRun(path)).run.id).toBe(1)
+})
+
+test('a commit is synced through the drive’s cache, and so is the removal of its journal', async () => {
+  await recordRun(file('durable.sewall'), fires)
+  const connection = new Connection(file('durable.sewall'), 'write')
+  const setting = (name: string) => connection.read((database) => database.pragma(name, { simple: true }))
+  expect([setting('fullfsync'), setting('synchronous')]).toEqual([1, 3])
+  connection.close()
 })
 
 test('a session in a read-only folder can be read and goes on in a copy; every write there is refused', async () => {

@@ -1,29 +1,18 @@
 import { copyFileSync, readFileSync } from 'node:fs'
-import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { pack, unpack } from '#main/session/packing.ts'
 import { recordRun } from '#main/session/record.ts'
-import { Session } from '#main/session/session.ts'
+import { TABLES } from '#main/session/rows.ts'
 import type { NumberColumn, Table } from '#shared/data/source.ts'
 import { InputError } from '#shared/errors.ts'
 import type { Explored } from '#shared/search/explored.ts'
 import type { RunResult } from '#shared/search/run.ts'
 import { scratchFiles } from '../../support/cli.ts'
-import { analysed, snapshotOf, withSqlite } from '../../support/sessions.ts'
+import { analysed, readWhole, snapshotOf, withSqlite } from '../../support/sessions.ts'
 
 const file = scratchFiles()
 await recordRun(file('good.sewall'), await analysed('fires', { method: 'exact', top: 2 }))
 const good = readFileSync(file('good.sewall'))
-
-async function readWhole(path: string) {
-  const session = new Session(path)
-  try {
-    for (const { sourceId } of session.workspace().contents.dataSets) await session.source(sourceId)
-    for (const { id } of session.runs()) await Promise.all([session.run(id), session.explored(id)])
-  } finally {
-    session.close()
-  }
-}
 
 async function expectRefused(path: string, message: string | RegExp) {
   const before = snapshotOf(path)
@@ -33,14 +22,20 @@ async function expectRefused(path: string, message: string | RegExp) {
   expect(snapshotOf(path)).toEqual(before)
 }
 
+/** A stranger's file need not carry checksums, so what lies behind them is checked too. */
+const unchecked = withSqlite(file('unchecked.sewall', good), (database) => {
+  for (const table of TABLES) database.exec(`UPDATE ${table} SET checksum = NULL`)
+  return database.serialize()
+})
+
 function altered(sql: string) {
-  const path = file('altered.sewall', good)
+  const path = file('altered.sewall', unchecked)
   withSqlite(path, (database) => database.pragma('foreign_keys = OFF') && database.exec(sql))
   return path
 }
 
 function repacked<Value>(owner: string, change: (value: Value) => unknown) {
-  const path = file('repacked.sewall', good)
+  const path = file('repacked.sewall', unchecked)
   withSqlite(path, (database) => {
     const bytes = database.prepare(`SELECT bytes FROM chunks WHERE owner = (SELECT ${owner})`).pluck().get()
     const value = unpack(Uint8Array.from(bytes as Uint8Array)) as Value
@@ -128,24 +123,4 @@ describe('refused, and left unchanged', () => {
   ])('explored models: %s', async (message, change) => {
     await expectRefused(repacked('explored_chunks FROM runs', change), message)
   })
-})
-
-test('with bytes overwritten at random, a session opens or is refused in plain words', async () => {
-  const used = [...good.keys()].filter((index) => good[index] !== 0)
-  const place = fc.oneof(
-    fc.nat(120),
-    fc.nat(used.length - 1).map((index) => used[index]),
-  )
-  await fc.assert(
-    fc.asyncProperty(
-      fc.array(fc.tuple(place, fc.nat(255)), { minLength: 1, maxLength: 4 }),
-      async (changes) => {
-        const bytes = Buffer.from(good)
-        for (const [index, value] of changes) bytes[index] = value
-        const failure = await readWhole(file('random.sewall', bytes)).catch((error) => error)
-        expect(failure === undefined || failure instanceof InputError, String(failure)).toBe(true)
-      },
-    ),
-    { seed: 1, numRuns: 200 },
-  )
 })
