@@ -4,28 +4,28 @@ import { typeface } from '#shared/diagram/typeface.ts'
 import { writeDagitty } from '#shared/formats/dagitty.ts'
 import { writeDot } from '#shared/formats/dot.ts'
 import { writeLavaan } from '#shared/formats/lavaan.ts'
-import { TABLE_FORMATS, type TableFormat } from '#shared/formats/table.ts'
+import { TABLE_FORMATS } from '#shared/formats/table.ts'
 import { writeTetrad } from '#shared/formats/tetrad.ts'
 import { subjectSvg } from '#shared/report/report.ts'
 import { detailsOf, rankedSubject } from '#shared/report/subject.ts'
 import { type TableName, TABLES } from '#shared/report/tables.ts'
 import { modelKey } from '#shared/session/workspace.ts'
 import { readRun } from '../session/record.ts'
-import { replaceFile } from '../session/replace-file.ts'
+import { EXPORT_KINDS, type ExportFormat } from './export-kinds.ts'
 import { integerFrom } from './flags.ts'
 import { noticeText, printWarnings } from './load.ts'
+import { checkOutput, writeOutput } from './outputs.ts'
 import { runJson } from './print-model.ts'
-import { checkOutput, reportOf } from './report.ts'
+import { reportOf } from './report.ts'
 import { print } from './terminal.ts'
 
-const FORMATS = ['json', 'lavaan', 'dagitty', 'tetrad', 'dot', 'svg', 'html'] as const
-
 interface ExportFlags {
-  format: (typeof FORMATS)[number] | TableFormat
+  format: ExportFormat
   table: TableName
   run?: number
   model: number
   output?: string
+  force?: boolean
 }
 
 export function define(command: Command): void {
@@ -34,7 +34,7 @@ export function define(command: Command): void {
     .argument('<session>', 'a .sewall file')
     .addOption(
       new Option('--format <name>', 'html is the report; csv, markdown and latex give a table')
-        .choices([...FORMATS, ...Object.keys(TABLE_FORMATS)])
+        .choices(Object.keys(EXPORT_KINDS))
         .default('json'),
     )
     .addOption(
@@ -43,12 +43,14 @@ export function define(command: Command): void {
     .option('--run <n>', 'which run; the latest otherwise', integerFrom(1))
     .option('--model <k>', 'which of its ranked models', integerFrom(1), 1)
     .option('-o, --output <file>', 'write here, and not to standard output')
+    .option('--force', 'replace a file that is not an earlier export of this format')
     .option('--json', 'the same as --format json')
     .action(async (path: string, flags: ExportFlags) => {
-      if (flags.output !== undefined) checkOutput(flags.output, [path])
+      const rules = { kind: EXPORT_KINDS[flags.format], others: [path], force: flags.force }
+      if (flags.output !== undefined) await checkOutput(flags.output, rules)
       const text = await exported(path, flags)
       if (flags.output === undefined) print(text.replace(/\r?\n$/, '').replaceAll('\r\n', '\n'))
-      else await replaceFile(flags.output, text)
+      else await writeOutput(flags.output, text, rules)
     })
 }
 

@@ -3,7 +3,7 @@ import module from 'node:module'
 import { Command, CommanderError } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { InputError, messageOf } from '#shared/errors.ts'
-import { warn } from './terminal.ts'
+import { warn, watchStreams, writeOut } from './terminal.ts'
 
 // From Node 22 on, later starts skip most of the compiling.
 module.enableCompileCache?.()
@@ -28,9 +28,9 @@ const program = new Command('sewall')
   .description('Turns an experiment log into ranked causal path models.')
   .version(manifest.version)
   .exitOverride()
+  .configureOutput({ writeOut })
 
-// A reader such as `head` may close the pipe before the end.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
+watchStreams()
 
 try {
   // Only the command that was asked for is loaded, to start quickly.

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander'
 import { STABILITY_SAMPLES } from '#shared/checks/stability.ts'
 import { prepare } from '#shared/data/prepare.ts'
+import { messageOf } from '#shared/errors.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { methodSchema, type SearchOptions, searchOptionsSchema } from '#shared/search/options.ts'
 import type { SearchProgress } from '#shared/search/run.ts'
@@ -22,7 +23,7 @@ import {
   type RegressionFlags,
   regressionOptionsOf,
 } from './regression-flags.ts'
-import { print, printJson } from './terminal.ts'
+import { print, printJson, warn } from './terminal.ts'
 
 type SearchFlags = LoadFlags &
   AnalysisFlags &
@@ -33,6 +34,7 @@ type SearchFlags = LoadFlags &
     session?: string
     prices?: boolean
     report?: string
+    force?: boolean
     json?: boolean
   }
 
@@ -56,6 +58,7 @@ export function define(command: Command): void {
     .option('--session <file.sewall>', 'keep the data, the knowledge and the run in a session')
     .option('--prices', 'search once more for each belief, and show what it costs')
     .option('--report <file.html>', 'write a report on the best model')
+    .option('--force', 'let the report replace a file that is not a report')
     .option('--json', 'print JSON')
   addAnalysisFlags(command).addOption(
     new Option('--stability <n>', 'rerun the search on this many resamples, and count each arc')
@@ -86,9 +89,11 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
       ? undefined
       : { path: flags.session, ...(await import('../session/record.ts')) }
   session?.checkRecordable(session.path)
+  const others = [...paths, flags.knowledge, flags.session]
   const report =
-    flags.report === undefined ? undefined : { path: flags.report, ...(await import('./report.ts')) }
-  report?.checkOutput(report.path, [...paths, flags.knowledge, flags.session])
+    flags.report === undefined
+      ? undefined
+      : await (await import('./report.ts')).reportFile(flags.report, { others, force: flags.force })
 
   const loaded = await loadData(paths, flags)
   const { source, settings, knowledge } = loaded
@@ -100,6 +105,11 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
   const examined = await analyse({ model, fit, prepared, loaded, search: options }, flags)
   const fbd = fbdTraceOf(result, knowledge, options)
   const beliefs = flags.prices ? await examineBeliefs(knowledge, result.data, options) : undefined
+  // The files come before the printing, which may fail or wait for ever, and neither depends on the other.
+  const written = await Promise.allSettled([
+    session?.recordRun(session.path, { ...loaded, options, output }),
+    report?.write(loaded, prepared, options, result),
+  ])
 
   const warnings = [
     ...loaded.notes,
@@ -124,8 +134,9 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
     )
   }
   printWarnings(warnings)
-  await session?.recordRun(session.path, { ...loaded, options, output })
-  await report?.writeReport(report.path, loaded, prepared, options, result)
+  const failures = written.flatMap((file) => (file.status === 'rejected' ? [file.reason as unknown] : []))
+  for (const failure of failures.slice(1)) warn(`error: ${messageOf(failure)}`)
+  if (failures.length > 0) throw failures[0]
 }
 
 function progressText({ stage, explored, best }: SearchProgress): string {

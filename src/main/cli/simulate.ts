@@ -1,5 +1,3 @@
-import { once } from 'node:events'
-import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { InputError } from '#shared/errors.ts'
 import { parseModel } from '#shared/formats/model-file.ts'
@@ -17,12 +15,13 @@ import {
 import { type Blueprint, blueprintOf, simulate } from '#shared/simulate/simulation.ts'
 import { finalEffects } from '#shared/simulate/structure.ts'
 import { counted } from '#shared/text.ts'
-import { replaceFile } from '../session/replace-file.ts'
 import { modelOnData } from './fitted-model.ts'
 import { commaList, integerFrom, numberFrom } from './flags.ts'
 import { addLoadFlags, type LoadFlags, printWarnings, readParsed } from './load.ts'
+import { checkOutput, writeOutput } from './outputs.ts'
+import { simulatedLog, TRUTH } from './simulated-kinds.ts'
 import { csvPieces } from './source-text.ts'
-import { warn } from './terminal.ts'
+import { warn, writePieces } from './terminal.ts'
 
 type SimulateFlags = LoadFlags &
   Sampling &
@@ -32,6 +31,7 @@ type SimulateFlags = LoadFlags &
     hide?: string[]
     out?: string
     truth?: string
+    force?: boolean
   }
 
 export function define(command: Command): void {
@@ -69,30 +69,27 @@ export function define(command: Command): void {
     .option('--seed <n>', 'the seed of the model and the rows', integerFrom(), sampling.seed)
     .option('--out <file.csv>', 'where to write the log; standard output otherwise')
     .option('--truth <file.json>', 'where to write the true model, for sewall score')
+    .option('--force', 'replace files that are not earlier outputs of this command')
   addLoadFlags(command).action(run)
   command.registeredArguments[0].argOptional()
 }
 
 async function run(paths: string[], flags: SimulateFlags): Promise<void> {
-  const inputs = [...paths, flags.model, flags.knowledge].flatMap((path) => (path ? resolve(path) : []))
-  const outputs = [flags.out, flags.truth].flatMap((path) => (path ? resolve(path) : []))
-  const clash = outputs.find((path, at) => inputs.includes(path) || outputs.indexOf(path) < at)
-  if (clash) throw new InputError(`${clash} is already used by this command. Write to another file.`)
-
+  const { out, force } = flags
+  const inputs = [...paths, flags.model, flags.knowledge]
   const { table, truth, outcomes, population, hidden } = simulate(await blueprintFrom(paths, flags), flags)
-  if (flags.truth !== undefined)
-    await replaceFile(
-      flags.truth,
-      `${JSON.stringify({ ...truth, outcomes, hidden, population }, undefined, 2)}\n`,
-    )
-  if (flags.out === undefined) {
-    for (const piece of csvPieces(table))
-      if (!process.stdout.write(piece)) await once(process.stdout, 'drain')
-    return
+  // A log that is drawn from data has the columns of the user's real logs, so those prove nothing.
+  const [header] = paths.length === 0 ? csvPieces(table) : []
+  const logRules = { kind: simulatedLog(header?.trimEnd()), others: [...inputs, flags.truth], force }
+  if (out !== undefined) await checkOutput(out, logRules)
+  if (flags.truth !== undefined) {
+    const text = `${JSON.stringify({ ...truth, outcomes, hidden, population }, undefined, 2)}\n`
+    await writeOutput(flags.truth, text, { kind: TRUTH, others: inputs, force })
   }
-  await replaceFile(flags.out, Buffer.concat(Array.from(csvPieces(table), (piece) => Buffer.from(piece))))
+  if (out === undefined) return writePieces(csvPieces(table))
+  await writeOutput(out, Buffer.concat(Array.from(csvPieces(table), (piece) => Buffer.from(piece))), logRules)
   warn(
-    `Wrote ${counted(table.rows, 'simulated row')} of ${counted(table.columns.length, 'variable')} to ${flags.out}.`,
+    `Wrote ${counted(table.rows, 'simulated row')} of ${counted(table.columns.length, 'variable')} to ${out}.`,
   )
 }
 

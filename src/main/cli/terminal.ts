@@ -1,4 +1,45 @@
 /** Results go to standard output; progress and warnings go to standard error. */
+import { once } from 'node:events'
+import { fstatSync, writeFileSync } from 'node:fs'
+import { messageOf } from '#shared/errors.ts'
+import { explained } from '../session/faults.ts'
+
+let outputOpen = true
+
+function outputFailure(error: unknown): unknown {
+  return explained(error, '', 'The output')
+}
+
+/** A reader such as `head` may close a pipe early. The command goes on, since it may have files to write. */
+export function watchStreams(): void {
+  process.stderr.on('error', () => {})
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (outputOpen && error.code !== 'EPIPE') {
+      warn(`error: ${messageOf(outputFailure(error))}`)
+      process.exitCode = 2
+    }
+    outputOpen = false
+  })
+}
+
+export function writeOut(text: string): void {
+  try {
+    // Node's stream for a file takes a short write, as on a disk that fills up, for a whole one.
+    if (fstatSync(process.stdout.fd).isFile()) writeFileSync(process.stdout.fd, text)
+    else if (outputOpen) process.stdout.write(text)
+  } catch (error) {
+    throw outputFailure(error)
+  }
+}
+
+/** For a text that is too long to hold: each piece is made when the reader is ready for it. */
+export async function writePieces(pieces: Iterable<string>): Promise<void> {
+  for (const piece of pieces) {
+    writeOut(piece)
+    if (outputOpen && process.stdout.writableNeedDrain) await once(process.stdout, 'drain').catch(() => {})
+    if (!outputOpen) return
+  }
+}
 
 /** Names come from users' files, so their control characters must not reach the terminal. */
 function plain(text: string): string {
@@ -14,12 +55,12 @@ function clearProgress(): void {
 
 export function print(text: string): void {
   clearProgress()
-  process.stdout.write(`${plain(text)}\n`)
+  writeOut(`${plain(text)}\n`)
 }
 
 export function printJson(value: unknown): void {
   clearProgress()
-  process.stdout.write(`${JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : undefined)}\n`)
+  writeOut(`${JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : undefined)}\n`)
 }
 
 export function warn(text: string): void {

@@ -23,7 +23,9 @@ export function writeTetrad(written: WrittenModel): string {
     'Graph Edges:',
     ...edges.map((edge, index) => `${index + 1}. ${edge}`),
     '',
-    ...(notes.length > 0 ? ['Sewall Notes:', ...notes, ''] : []),
+    'Sewall Notes:',
+    ...notes,
+    '',
   ].join('\n')
 }
 

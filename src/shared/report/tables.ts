@@ -5,6 +5,20 @@ import { arcsOfNote, collapseArcs } from '../model/terms.ts'
 import { abridged, fixed, pValue, signed, significant, whole } from '../text.ts'
 import type { Details, Subject } from './subject.ts'
 
+const EFFECTS = ['Of', 'On', 'Direct', 'Indirect', 'Indirect SE', 'Total', 'Total SE', 'Standardised']
+
+export const TABLE_HEADERS = {
+  coefficients: ['From', 'Arc', 'To', 'Estimate', 'SE', '2.5%', '97.5%', 'p', 'Standardised', 'Remarks'],
+  effects: EFFECTS,
+  rangedEffects: [...EFFECTS, 'Least', 'Greatest'],
+  fit: ['Measure', 'Value'],
+  explained: ['Variable', 'R²', 'Residual variance', 'SE'],
+  ranking: ['Model', 'Score', 'Gap', 'Arcs', 'RMSEA', 'Against model 1'],
+  correlations: ['Variable', 'With', 'Predicted', 'Actual', 'Error'],
+  columns: ['Column', 'Kind', 'Role', 'Missing', 'Mean', 'SD'],
+  terms: ['Term', 'Formula'],
+}
+
 const MOST_CHANGES = 3
 
 type Figure = number | null | undefined
@@ -35,8 +49,7 @@ function arcsTable({ fit, arcs, data, drawn }: Subject): ResultTable {
       decimals(standardized),
       marksText(marks),
     ])
-  const header = ['From', 'Arc', 'To', 'Estimate', 'SE', '2.5%', '97.5%', 'p', 'Standardised', 'Remarks']
-  return { title: 'Coefficients', header, rows }
+  return { title: 'Coefficients', header: TABLE_HEADERS.coefficients, rows }
 }
 
 /** An effect that depends on an undecided arc is given only as its range. */
@@ -53,8 +66,7 @@ function effectsTable({ fit }: Subject): ResultTable {
       ...(ranged ? [measure(range?.[0]), measure(range?.[1])] : []),
     ],
   )
-  const header = ['Of', 'On', 'Direct', 'Indirect', 'Indirect SE', 'Total', 'Total SE', 'Standardised']
-  return { title: 'Effects', header: [...header, ...(ranged ? ['Least', 'Greatest'] : [])], rows }
+  return { title: 'Effects', header: ranged ? TABLE_HEADERS.rangedEffects : TABLE_HEADERS.effects, rows }
 }
 
 function fitTable({ fit: { n, indices } }: Subject): ResultTable {
@@ -78,7 +90,7 @@ function fitTable({ fit: { n, indices } }: Subject): ResultTable {
       decimals(value, 1),
     ]),
   ]
-  return { title: 'Fit', header: ['Measure', 'Value'], rows }
+  return { title: 'Fit', header: TABLE_HEADERS.fit, rows }
 }
 
 function explainedTable({ fit }: Subject): ResultTable {
@@ -90,7 +102,7 @@ function explainedTable({ fit }: Subject): ResultTable {
       measure(estimate),
       measure(se),
     ])
-  return { title: 'Variance explained', header: ['Variable', 'R²', 'Residual variance', 'SE'], rows }
+  return { title: 'Variance explained', header: TABLE_HEADERS.explained, rows }
 }
 
 function rankingTable({ search, data, arcs, fit, score }: Subject): ResultTable {
@@ -105,7 +117,7 @@ function rankingTable({ search, data, arcs, fit, score }: Subject): ResultTable 
   ])
   return {
     title: 'Ranked models',
-    header: ['Model', 'Score', 'Gap', 'Arcs', 'RMSEA', 'Against model 1'],
+    header: TABLE_HEADERS.ranking,
     rows,
   }
 }
@@ -125,7 +137,7 @@ function columnsTable(_: Subject, { columns }: Details): ResultTable {
     measure(mean),
     measure(sd),
   ])
-  return { title: 'Columns', header: ['Column', 'Kind', 'Role', 'Missing', 'Mean', 'SD'], rows }
+  return { title: 'Columns', header: TABLE_HEADERS.columns, rows }
 }
 
 function termsTable({ data, model }: Subject): ResultTable {
@@ -133,7 +145,7 @@ function termsTable({ data, model }: Subject): ResultTable {
   const rows = data.terms.flatMap(({ name, formula }) =>
     formula && present.has(name) ? [[name, formula]] : [],
   )
-  return { title: 'Terms and their formulas', header: ['Term', 'Formula'], rows }
+  return { title: 'Terms and their formulas', header: TABLE_HEADERS.terms, rows }
 }
 
 function correlationsTable(
@@ -151,7 +163,7 @@ function correlationsTable(
   )
   return {
     title: 'Predicted and actual correlations',
-    header: ['Variable', 'With', 'Predicted', 'Actual', 'Error'],
+    header: TABLE_HEADERS.correlations,
     rows,
   }
 }
