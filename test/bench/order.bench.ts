@@ -131,7 +131,7 @@ function compare(bench: Bench, bySize: [string, Trial[]][]): void {
   bench.table(
     [
       'Variables, degree',
-      'Speed over FLOP, 2 threads',
+      'Each to its own stop: FLOP over 2 threads',
       '1 thread',
       'Score less FLOP’s',
       'Seconds to the same score: order',
@@ -147,13 +147,14 @@ function compare(bench: Bench, bySize: [string, Trial[]][]): void {
   )
   const geometric = (values: number[]) => Math.exp(mean(values.map(Math.log)))
   const speed = geometric(rows.map(({ two }) => two))
-  bench.target('speed over FLOP on 2 threads, geometric mean', speed, { atLeast: 5, unit: '×' })
-  bench.target('the same, against the goal', speed, { atLeast: 10, unit: '×' })
-  bench.target('speed over FLOP at the worst size', Math.min(...rows.map(({ two }) => two)), {
+  bench.target('speed over FLOP, each to its own stop, geometric mean', speed, { atLeast: 5, unit: '×' })
+  bench.target('the same at the worst size', Math.min(...rows.map(({ two }) => two)), {
     atLeast: 2,
     unit: '×',
   })
   bench.note(`on 1 thread, geometric mean: ${figure(geometric(rows.map(({ one }) => one)))}×`)
+  const toSameScore = geometric(rows.map(({ race: [ours, theirs] }) => theirs / ours))
+  bench.target('speed over FLOP to the same score, geometric mean', toSameScore, { atLeast: 10, unit: '×' })
   bench.target('mean score less FLOP’s at the worst size', Math.max(...rows.map(({ behind }) => behind)), {
     atMost: 2 * Math.log(1000),
   })
