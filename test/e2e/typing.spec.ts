@@ -55,6 +55,15 @@ test('what is typed is saved, or the bar says that it is not', async ({ launch, 
     expect((await onDisk()).contents.knowledgeSets[0].constraints[0].note).toBe('By design')
   })
 
+  await test.step('a form with a note in it waits for its own buttons', async () => {
+    await button(page, 'Edit').first().click()
+    await page.getByLabel('Note', { exact: true }).fill('By the protocol')
+    await page.keyboard.press('Escape')
+    await expect(status(page)).toHaveText('Editing…')
+    await button(page, 'Save').click()
+    expect((await onDisk()).contents.knowledgeSets[0].constraints[0].note).toBe('By the protocol')
+  })
+
   await test.step('a column’s name waits until it is whole, and Save or another page finishes it', async () => {
     const renames = async () =>
       (await onDisk()).contents.dataSets[0].settings.columns.map(({ rename }) => rename)

@@ -90,6 +90,7 @@ function FormulaDialog({ data, columns, onClose }: Props & { onClose(): void }):
   return (
     <Dialog
       title="Add a computed column"
+      typedIn={name + formula !== ''}
       onClose={onClose}
       footer={
         <>

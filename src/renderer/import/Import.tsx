@@ -35,7 +35,13 @@ function TypeDialog(): ReactElement {
     </>
   )
   return (
-    <Dialog title="Paste a table or a matrix" wide footer={footer} onClose={closeImport}>
+    <Dialog
+      title="Paste a table or a matrix"
+      wide
+      typedIn={text !== ''}
+      footer={footer}
+      onClose={closeImport}
+    >
       <TextField
         label="Cells from a spreadsheet, or correlations from a paper"
         placeholder={'n = 164\nability grades output\n1\n.62 1\n.25 .09 1'}

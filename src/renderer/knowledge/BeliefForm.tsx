@@ -132,6 +132,7 @@ export function BeliefForm({ variables, editing, onClose }: BeliefFormProps): Re
   return (
     <Dialog
       title={editing ? 'Edit a belief' : 'Add a belief'}
+      typedIn={draft.note !== (editing?.note ?? '')}
       onClose={onClose}
       footer={
         <>

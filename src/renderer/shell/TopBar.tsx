@@ -59,7 +59,7 @@ export function TopBar(): ReactElement {
 function SaveStatus(): ReactElement {
   const saving = useStore((state) => state.saving)
   const untitled = useStore((state) => state.session?.untitled)
-  const unfinished = useUnfinished()
+  const unfinished = useUnfinished() > 0
   const failed = typeof saving === 'object'
   const texts = { editing: 'Editing…', saving: 'Saving…', saved: untitled ? 'Saved as a draft' : 'Saved' }
   return (

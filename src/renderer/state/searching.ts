@@ -6,7 +6,7 @@ import type { RunHeader, RunRequest, SearchProgress } from '#shared/search/run.t
 import { call, startJob } from './bridge.ts'
 import { currentDataRef, currentDataSet, currentRuns } from './data-sets.ts'
 import { addRun, currentRun, loadedRuns } from './runs.ts'
-import { setView, type State, useStore } from './store.ts'
+import { setView, shownPage, type State, useStore } from './store.ts'
 
 export interface Searching {
   running?: {
@@ -37,8 +37,9 @@ export function startSearch(change: Partial<SearchOptions> = {}): void {
 
 /** Searching with the guessed roles in view confirms them. From anywhere else, it shows them first. */
 function askForRoles(change: Partial<SearchOptions>): void {
-  const { page, tabs } = useStore.getState().view
-  if (page === 'data' && (tabs.data ?? 'columns') === 'columns')
+  const state = useStore.getState()
+  const { tabs } = state.view
+  if (shownPage(state) === 'data' && (state.failed.tabs.data ?? tabs.data ?? 'columns') === 'columns')
     useSearching.setState({ awaitingRoles: change })
   else setView({ page: 'data', tabs: { ...tabs, data: 'columns' } })
 }

@@ -13,7 +13,7 @@ import {
   ModalOverlay,
   Popover,
 } from 'react-aria-components'
-import { finishTyping } from '../state/typing.ts'
+import { finishTyping, useMarkUnfinished } from '../state/typing.ts'
 import { Button } from './Button.tsx'
 import { Guard } from './Guard.tsx'
 
@@ -91,6 +91,8 @@ export function Flyout({ label, button, children }: FlyoutProps): ReactElement {
 interface DialogProps {
   title: string
   wide?: boolean
+  /** It holds words that the user has typed, so only its own buttons close it, and not Escape. */
+  typedIn?: boolean
   /** The buttons at its foot. */
   footer?: ReactNode
   children: ReactNode
@@ -98,9 +100,17 @@ interface DialogProps {
 }
 
 /** Open for as long as it is mounted. */
-export function Dialog({ title, wide, footer, children, onClose }: DialogProps): ReactElement {
+export function Dialog({
+  title,
+  wide,
+  typedIn = false,
+  footer,
+  children,
+  onClose,
+}: DialogProps): ReactElement {
+  useMarkUnfinished(typedIn)
   return (
-    <ModalOverlay className="overlay" isOpen onOpenChange={onClose}>
+    <ModalOverlay className="overlay" isOpen isKeyboardDismissDisabled={typedIn} onOpenChange={onClose}>
       <Modal>
         <AriaDialog className={wide ? 'dialog wide' : 'dialog'}>
           <Heading slot="title">{title}</Heading>
