@@ -1,6 +1,6 @@
 /** Each way of installing through npm, with npm 10 and npm 11, where there is neither Python nor a compiler. */
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, ROOT, test } from '../e2e/support.ts'
 import { attempt, expectSampleSearched, run, userEnvironment, withWindow } from './support.ts'
@@ -99,12 +99,13 @@ test('a git URL gives a working command and window', async ({ file }) => {
 })
 
 test('npm ci works in a clone, however npm has rewritten the lock', async ({ file }) => {
-  // The build and its tools are left out, which would take most of the time.
+  // The build and its tools would take most of the time. They are left out, and the project's Node is lent.
   const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'))
-  manifest.devDependencies = { node: manifest.devDependencies.node }
+  manifest.devDependencies = {}
   manifest.scripts.build = 'exit 0'
 
   await withEachNpm(file, async (place) => {
+    place.env.PATH = dirname(process.execPath) + delimiter + place.env.PATH
     for (const path of ['.npmrc', 'package-lock.json', 'scripts/mend-lock.ts'])
       cpSync(join(ROOT, path), join(place.cwd, path))
     writeFileSync(join(place.cwd, 'package.json'), JSON.stringify(manifest))
@@ -117,6 +118,6 @@ test('npm ci works in a clone, however npm has rewritten the lock', async ({ fil
     }
     await expectQuietNpm(['ci'], place)
     const query = `new (require('better-sqlite3'))().prepare('SELECT 6 * 7').pluck().get()`
-    expect(await run([join(place.cwd, 'node_modules/.bin/node'), '-p', query], place)).toBe('42\n')
+    expect(await run(['node', '-p', query], place)).toBe('42\n')
   })
 })
