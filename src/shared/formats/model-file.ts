@@ -5,6 +5,7 @@ import { whole } from '../text.ts'
 import { parseDagitty } from './dagitty.ts'
 import { ModelDraft, type ParsedModel } from './draft.ts'
 import { parseLavaan } from './lavaan-syntax.ts'
+import { checkNesting } from './nesting.ts'
 import { parseTetrad } from './tetrad.ts'
 import { termsJson, type WrittenModel } from './written.ts'
 
@@ -41,6 +42,7 @@ export function parseModel(text: string): ParsedModel {
 
 /** A model of its own, or the first of a search's output. */
 function parseJson(text: string): ParsedModel {
+  checkNesting(text, 'The model')
   let value: unknown
   try {
     value = JSON.parse(text)

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { InputError, messageOf } from '../errors.ts'
+import { checkNesting } from '../formats/nesting.ts'
 import { arcKindSchema } from '../model/model.ts'
 import { listed } from '../text.ts'
 import { withConstraints } from './edit.ts'
@@ -51,6 +52,7 @@ export function parseKnowledge(text: string): Knowledge {
 }
 
 function parseJson(text: string): Knowledge {
+  checkNesting(text, 'The knowledge file')
   let json: unknown
   try {
     // Scripts write null for what they leave out.
