@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { appendFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { randomProblem } from '#shared/simulate/random-model.ts'
+import { describeExtreme, EXTREMES, MOST_MEGABYTES } from '../support/extremes.ts'
 import { type Bench, median } from './bench.ts'
 
 export const title = 'Reading: from CSV to covariances'
@@ -46,6 +47,30 @@ function measure(bench: Bench, rows: number, hasPandas: boolean) {
   }
 }
 
+/** Each file is read or refused by one whole `sewall describe`. */
+function measureExtremes(bench: Bench) {
+  const runs = EXTREMES.map((extreme) => ({ ...extreme, ...describeExtreme(extreme, bench.folder) }))
+  const crashed = runs.find(({ status }) => status !== 0 && status !== 2)
+  if (crashed) throw new Error(`${crashed.name}:\n${crashed.stderr}`)
+  bench.table(
+    ['File', 'Result', 'Time (s)', 'CPU (s)', 'Peak (MB)'],
+    runs.map(({ name, status, seconds, cpuSeconds, megabytes }) => [
+      name,
+      status ? 'refused' : 'read',
+      seconds,
+      cpuSeconds,
+      megabytes,
+    ]),
+  )
+  const slowest = Math.max(...runs.filter(({ counted }) => !counted).map(({ seconds }) => seconds))
+  bench.target('slowest extreme file, apart from those past the limit on cells', slowest, {
+    atMost: 2,
+    unit: 's',
+  })
+  const peak = Math.max(...runs.map(({ megabytes }) => megabytes))
+  bench.target('peak memory on an extreme file', peak, { atMost: MOST_MEGABYTES, unit: 'MB' })
+}
+
 export function run(bench: Bench) {
   const hasPandas = spawnSync('python3', ['-c', 'import pandas']).status === 0
   const [small, large] = [100_000, 1_000_000].map((rows) => measure(bench, rows, hasPandas))
@@ -64,4 +89,5 @@ export function run(bench: Bench) {
   else bench.unmeasured(against, 'python3 with pandas is not on the PATH')
   bench.target('peak memory at 1,000,000 rows', large.peak, { atMost: 600, unit: 'MB' })
   bench.target('time for ten times the rows', large.seconds / small.seconds, { atMost: 10, unit: '×' })
+  measureExtremes(bench)
 }

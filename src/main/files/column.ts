@@ -98,3 +98,16 @@ export class RawColumn {
     return code
   }
 }
+
+/** Takes a column's place while a file is only counted. Every row overwrites its one value. */
+export class CountedColumn extends RawColumn {
+  constructor(name: string, mark: DecimalMark) {
+    super(name, 1, mark, false)
+  }
+
+  override has(): boolean {
+    return false
+  }
+
+  override set(): void {}
+}

@@ -5,6 +5,7 @@ import { counted, listed } from '#shared/text.ts'
 import { type Cell, cellText } from './column.ts'
 import type { ReadJob } from './job.ts'
 import { findLayout, isAside, isRule, type Layout } from './layout.ts'
+import { checkIdleLines } from './limits.ts'
 import { RawTable, shortened } from './table.ts'
 import { summaryLabels } from './totals.ts'
 
@@ -23,6 +24,8 @@ export class Grid {
   readonly #named: number
   readonly #words: Set<string>
   #short: { line: number; row: number; cells: Cell[] } | undefined
+  /** Unlike `line`, it counts a row once however many lines its cells run over. */
+  #added = 0
   #misfits = 0
   #firstMisfit = ''
 
@@ -41,7 +44,8 @@ export class Grid {
 
   add(cells: Cell[]): void {
     const line = this.line++
-    if (line < this.layout.dataLine || this.#isNoRow(cells, line)) return
+    checkIdleLines(++this.#added, this.table.rows)
+    if (line < this.layout.dataLine || cells.length === 0 || this.#isNoRow(cells, line)) return
     const { table } = this
     const width = table.columns.length
     const long = cells.length > width && cells.slice(width).some(cellText)
@@ -54,11 +58,11 @@ export class Grid {
       return
     }
     const row = table.nextRow()
-    for (let at = 0; at < width; at++) table.columns[at].set(row, cells[at] ?? null)
+    if (!table.counting) for (let at = 0; at < width; at++) table.columns[at].set(row, cells[at] ?? null)
     table.rows++
     if (!short) return
     if (this.#short) table.remark('Cells are missing at the end of the row', this.#short.line)
-    this.#short = { line, row, cells }
+    this.#short = { line, row: table.rows - 1, cells }
   }
 
   #isNoRow(cells: Cell[], line: number): boolean {

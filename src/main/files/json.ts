@@ -1,99 +1,63 @@
 import type { Table } from '#shared/data/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
+import type { Cell } from './column.ts'
 import { Grid } from './grid.ts'
 import type { ReadJob } from './job.ts'
-import { checkLimit } from './limits.ts'
+import { isList, JsonParser, type List, LongList } from './json-parser.ts'
+import { checkLimit, checkSize } from './limits.ts'
 import { cellOf, isRecord, Records } from './records.ts'
-import { type Contents, lineBlocks, wholeText } from './stream.ts'
-import { shortened } from './table.ts'
 
-/** A string, or one of the bare words that Python writes for numbers that JSON lacks. */
-const BARE_WORDS = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?Infinity|NaN)/g
-const FENCE = /^\s*```\w*\s*$/gm
-/** Past this share of lines that are no records, the file is not JSON Lines. */
-const TOLERATED_LINES = 0.2
+const SAMPLE_ROWS = 100
 
-function parse(text: string): unknown {
-  const mended = /Infinity|NaN/.test(text)
-  return JSON.parse(mended ? text.replace(BARE_WORDS, (all, word) => (word ? `"${word}"` : all)) : text)
+/** Whether it has such items, and nothing else but nulls. */
+function isListOf(value: unknown, kind: 'lists' | 'records'): value is List {
+  if (value instanceof LongList)
+    return value.items[kind] > 0 && value.items[kind] + value.items.nulls === value.length
+  const isItem = kind === 'lists' ? isList : isRecord
+  return Array.isArray(value) && value.some(isItem) && value.every((item) => item === null || isItem(item))
 }
 
-function recordIn(line: string): Record<string, unknown> | undefined {
-  try {
-    const value = parse(line)
-    return isRecord(value) ? value : undefined
-  } catch {
-    return undefined
-  }
+function recordsIn(list: List): number {
+  return list instanceof LongList ? list.items.records : [...list].filter(isRecord).length
 }
-
-/** JSON Lines has a whole record on a line of its own, where a document's first line holds all of it or an opening. */
-export function jsonFormatOf(start: string): 'json' | 'jsonl' | undefined {
-  const lines = start
-    .slice(0, 1 << 18)
-    .split(/[\r\n]+/, 12)
-    .filter((line) => line.trim() && !/^\s*(?:```|#|\/\/)/.test(line))
-  const records = lines.filter((line) => line.trimStart().startsWith('{') && recordIn(line)).length
-  if (lines.length > 1 && records >= lines.length / 2) return 'jsonl'
-  return /^\s*(?:\{\s*["'}]|\[\s*[{[\]]|[{[]\s*\/[/*])/.test(lines.slice(0, 2).join('')) ? 'json' : undefined
-}
-
-export async function readJsonLines(
-  pieces: AsyncIterable<string>,
-  contents: Contents,
-  job: ReadJob,
-): Promise<Table> {
-  job.understood.format = 'jsonl'
-  const records = new Records(job)
-  const { table } = records
-  let number = 0
-  let broken: { line: number; text: string; rows: number } | undefined
-  let brokenLines = 0
-  for await (const block of lineBlocks(pieces)) {
-    job.partial = job.preview && table.rows > 0
-    if (job.partial) break
-    for (const text of block.replace(/\n$/, '').split('\n')) {
-      number++
-      if (/^\s*(?:$|```|#|\/\/)/.test(text)) continue
-      const record = recordIn(text)
-      if (record) records.add(record)
-      else {
-        if (broken) table.remark('Left out for not being a JSON record', broken.line)
-        broken = { line: number, text, rows: table.rows }
-        if (++brokenLines > 10 && brokenLines > TOLERATED_LINES * table.rows)
-          throw new InputError(`Line ${number} and many before it are not JSON records: ${shortened(text)}.`)
-      }
-    }
-    job.progress(table.rows, contents.done())
-  }
-  if (broken?.rows === table.rows && !broken.text.trimEnd().endsWith('}'))
-    job.notes.push(`Line ${broken.line}, the last, is cut short and was left out: ${shortened(broken.text)}.`)
-  else if (broken) table.remark('Left out for not being a JSON record', broken.line)
-  return records.finish()
-}
-
-const isListOf = <Item>(value: unknown, isItem: (item: unknown) => item is Item): value is Item[] =>
-  Array.isArray(value) && value.some(isItem) && value.every((item) => item === null || isItem(item))
 
 /** The longest list of records in a document, such as the "results" beside a benchmark's details. */
-function longestList(value: unknown, path: string[]): { path: string[]; list: Record<string, unknown>[] } {
-  checkLimit('nesting', path.length)
-  if (isListOf(value, isRecord)) return { path, list: value.filter(isRecord) }
-  return Object.entries(isRecord(value) ? value : {})
-    .map(([key, inner]) => longestList(inner, [...path, key]))
-    .reduce((best, next) => (next.list.length > best.list.length ? next : best), { path, list: [] })
+function longestList(value: unknown, path: string[]): { path: string[]; list: List; length: number } {
+  if (isListOf(value, 'records')) return { path, list: value, length: recordsIn(value) }
+  let best: ReturnType<typeof longestList> = { path, list: [], length: 0 }
+  if (isRecord(value))
+    for (const key of Object.keys(value)) {
+      const next = typeof value[key] === 'object' ? longestList(value[key], [...path, key]) : best
+      if (next.length > best.length) best = next
+    }
+  return best
 }
 
-function fromRows(rows: unknown[][], job: ReadJob): Table {
-  const cells = rows.map((row) =>
-    row.map((value) => (isRecord(value) ? JSON.stringify(value) : cellOf(value))),
-  )
-  const grid = new Grid(cells.slice(0, 100), job)
-  for (const row of cells) grid.add(row)
+function cellsOf(row: List): Cell[] {
+  checkLimit('columns', row.length)
+  return Array.from(row, (value) => {
+    if (typeof value !== 'object' || value === null) return cellOf(value)
+    const text = JSON.stringify(value, (_, inner: unknown) => {
+      if (inner instanceof LongList) checkLimit('cellSize', Infinity)
+      return inner
+    })
+    return isRecord(value) ? text : cellOf(value)
+  })
+}
+
+function fromRows(lists: List[], job: ReadJob): Table {
+  function* rows(): Generator<Cell[]> {
+    for (const list of lists) for (const row of list) if (isList(row)) yield cellsOf(row)
+  }
+  const sample: Cell[][] = []
+  for (const cells of rows()) if (sample.push(cells) === SAMPLE_ROWS) break
+  const grid = new Grid(sample, job)
+  grid.table.expect(lists.reduce((sum, { length }) => sum + length, 0))
+  for (const cells of rows()) grid.add(cells)
   return grid.finish()
 }
 
-function fromColumns(columns: [string, unknown[]][], job: ReadJob): Table {
+function fromColumns(columns: [string, List][], job: ReadJob): Table {
   const records = new Records(job)
   const rows = columns[0][1].length
   const uneven = columns.find(([, values]) => values.length !== rows)
@@ -101,49 +65,61 @@ function fromColumns(columns: [string, unknown[]][], job: ReadJob): Table {
     throw new InputError(
       `Its lists "${columns[0][0]}" and "${uneven[0]}" differ in length, so they are not columns.`,
     )
-  records.table.checkSize(rows)
+  checkSize(rows, columns.length)
   records.table.expect((records.table.rows = rows))
   for (const [name, values] of columns) records.addValues(name, 0, values)
   return records.finish()
 }
 
-function fromRecords(list: Record<string, unknown>[], job: ReadJob): Table {
+function fromRecords(list: List, job: ReadJob): Table {
   const records = new Records(job)
-  list.forEach((record, row) => {
+  const { table } = records
+  const rows = recordsIn(list)
+  table.expect(rows)
+  for (const record of list) {
+    if (!isRecord(record)) continue
+    if (table.rows % 10_000 === 0) job.progress(table.rows, table.rows / rows)
     records.add(record)
-    if (row % 10_000 === 0) job.progress(row, row / list.length)
-  })
+  }
   return records.finish()
 }
 
 /** Reads a list of records or of rows, records by name, and the layouts of pandas' to_json. */
 function tableOf(document: unknown, job: ReadJob): Table {
-  if (isListOf(document, Array.isArray)) return fromRows(document.filter(Array.isArray), job)
-  if (isListOf(document, isRecord)) return fromRecords(document.filter(isRecord), job)
+  if (isListOf(document, 'lists')) return fromRows([document], job)
+  if (isListOf(document, 'records')) return fromRecords(document, job)
   if (!isRecord(document) || Object.keys(document).length === 0)
     throw new InputError('It holds no records. Sewall reads a list of objects, one for each run.')
-  if (Array.isArray(document.columns) && isListOf(document.data, Array.isArray))
-    return fromRows([document.columns, ...document.data.filter(Array.isArray)], {
+  if (isList(document.columns) && isListOf(document.data, 'lists'))
+    return fromRows([[document.columns], document.data], {
       ...job,
       options: { ...job.options, headerLine: 1 },
     })
   const entries = Object.entries(document)
   const inner = entries.filter((entry): entry is [string, Record<string, unknown>] => isRecord(entry[1]))
   const keyed = inner.length === entries.length && inner.length > 1
-  const { path, list } = longestList(document, [])
-  if (list.length > (keyed ? inner.length : 1)) {
+  const { path, list, length } = longestList(document, [])
+  if (length > (keyed ? inner.length : 1)) {
     job.notes.push(`The rows are the records under "${path.join('.')}".`)
     return fromRecords(list, job)
   }
-  const lists = entries.filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]))
-  if (lists.length > entries.length / 2 && !list.length) return fromColumns(lists, job)
-  if (!keyed) return fromRecords(list.length ? list : [document], job)
+  const lists = entries.filter((entry): entry is [string, List] => isList(entry[1]))
+  if (lists.length > entries.length / 2 && !length) return fromColumns(lists, job)
+  if (!keyed) return fromRecords(length ? list : [document], job)
   const index = Object.keys(inner[0][1])
-  if (index.every((key) => /^\d+$/.test(key)))
+  if (index.every((key) => /^\d+$/.test(key))) {
+    checkSize(index.length, inner.length)
+    const columnOf = (values: Record<string, unknown>): List => ({
+      length: index.length,
+      *[Symbol.iterator]() {
+        for (const key of index) yield values[key]
+      },
+    })
     return fromColumns(
-      inner.map(([name, values]) => [name, index.map((key) => values[key])]),
+      inner.map(([name, values]) => [name, columnOf(values)]),
       job,
     )
+  }
   const keyName = inner.some(([, record]) => 'key' in record) ? 'record key' : 'key'
   return fromRecords(
     inner.map(([key, record]) => ({ [keyName]: key, ...record })),
@@ -153,12 +129,12 @@ function tableOf(document: unknown, job: ReadJob): Table {
 
 export async function readJson(pieces: AsyncIterable<string>, job: ReadJob): Promise<Table> {
   job.understood.format = 'json'
-  const text = await wholeText(pieces, 'document')
-  let document: unknown
+  const parser = new JsonParser()
   try {
-    document = parse(text.includes('```') ? text.replace(FENCE, '') : text)
+    for await (const piece of pieces) parser.write(piece)
+    return tableOf(parser.end(), job)
   } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error
     throw new InputError(`It is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}. Mend it there.`)
   }
-  return tableOf(document, job)
 }

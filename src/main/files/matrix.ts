@@ -3,10 +3,16 @@ import { InputError } from '#shared/errors.ts'
 import type { ReadJob } from './job.ts'
 import { checkLimit } from './limits.ts'
 
+/** A row may hold a label, a mean and the like beside its correlations. */
+const OTHER_CELLS = 16
+
+export function checkMatrixSize(lines: number, cells: number): void {
+  checkLimit('columns', Math.max(lines, cells - OTHER_CELLS))
+}
+
 /** Few files are matrices, so the parser and its linear algebra load only for those. */
 export async function readMatrix(rows: string[][], job: ReadJob): Promise<PublishedMatrix> {
   job.understood.format = 'matrix'
-  checkLimit('columns', rows.length)
   const { parseMatrix } = await import('#shared/formats/matrix.ts')
   try {
     const { matrix, notes } = parseMatrix(rows, job.options)

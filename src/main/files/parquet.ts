@@ -1,32 +1,71 @@
-import { asyncBufferFromFile, parquetMetadataAsync, parquetRead, parquetSchema } from 'hyparquet'
+import {
+  asyncBufferFromFile,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+} from 'hyparquet'
 import { compressors } from 'hyparquet-compressors'
 import type { Table } from '#shared/data/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
 import type { ReadJob } from './job.ts'
-import { checkLimit } from './limits.ts'
+import { checkFiller, checkLimit, checkSize, LONGEST_LIST } from './limits.ts'
 import { Records } from './records.ts'
+import { NeedsCount } from './table.ts'
 
 const PREVIEW_ROWS = 2_000
+/** Lists with this many values in all are judged by their mean length, since unpacking them takes gigabytes. */
+const MOST_UNPACKED_VALUES = 5_000_000
+
+/** A column as it is stored: one for each innermost key. */
+interface Leaf {
+  path: string[]
+  values: number
+}
+
+function leavesOf({ row_groups: groups }: FileMetaData): Leaf[] {
+  const leaves: Leaf[] = []
+  for (const { columns } of groups)
+    columns.forEach(({ meta_data: chunk }, at) => {
+      leaves[at] ??= { path: chunk?.path_in_schema ?? [], values: 0 }
+      leaves[at].values += Number(chunk?.num_values ?? 0)
+    })
+  return leaves
+}
 
 async function fill(records: Records, job: ReadJob): Promise<void> {
   const file = await asyncBufferFromFile(job.path)
   const metadata = await parquetMetadataAsync(file)
   const names = parquetSchema(metadata).children.map(({ element }) => element.name)
   const all = Number(metadata.num_rows)
-  checkLimit('rows', all)
-  checkLimit('columns', names.length)
-  checkLimit('cells', all * names.length)
+  checkSize(all, names.length)
+  const leaves = leavesOf(metadata)
+  const isLong = ({ values }: Leaf): boolean => values > Math.max(LONGEST_LIST * all, MOST_UNPACKED_VALUES)
+  const kept = new Set(leaves.filter((leaf) => !isLong(leaf)).map(({ path }) => path[0]))
+  const read = leaves.filter(({ path }) => kept.has(path[0]))
+  const cells = read.reduce((sum, { values }) => sum + values, 0)
+  checkSize(all, read.length)
+  checkLimit('cells', cells)
+  // A long list beside other keys of a record has to be unpacked with them.
+  for (const { values } of read.filter(isLong)) checkFiller(values, file.byteLength)
   checkLimit(
     'unpacked',
     metadata.row_groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0),
   )
   const rows = job.preview ? Math.min(all, PREVIEW_ROWS) : all
   job.partial = rows < all
-  records.table.expect((records.table.rows = rows))
+  const { table } = records
+  // Lists become as many columns as their longest has values, which only reading them shows.
+  if (cells === all * read.length) table.holdsAtMost(cells)
+  table.expect((table.rows = rows))
   for (const [at, name] of names.entries()) {
+    if (!kept.has(name)) {
+      if (rows > 0) records.addHistory(name)
+      continue
+    }
     const chunks: {
       rowStart: number
-      columnData: ArrayLike<unknown> & { slice(from: number, to: number): ArrayLike<unknown> }
+      columnData: { slice(from: number, to: number): Iterable<unknown> }
     }[] = []
     await parquetRead({
       file,
@@ -48,7 +87,7 @@ export async function readParquet(job: ReadJob): Promise<Table> {
   try {
     await fill(records, job)
   } catch (error) {
-    if (error instanceof InputError) throw error
+    if (error instanceof InputError || error instanceof NeedsCount) throw error
     throw new InputError(`It is no readable Parquet file (${messageOf(error)}). Write it again, or as CSV.`)
   }
   return records.finish()

@@ -6,12 +6,16 @@ import type { Format, Preview, Reading, ReadOptions, ReadProgress } from '#share
 import type { Source } from '#shared/data/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
 import type { Work } from '#shared/work.ts'
+import { type Contents, openContents } from './contents.ts'
+import { decode } from './decode.ts'
 import { readDelimited } from './delimited.ts'
 import type { ReadJob } from './job.ts'
-import { jsonFormatOf, readJson, readJsonLines } from './json.ts'
-import { checkLimit } from './limits.ts'
+import { jsonFormatOf, readJsonLines } from './json-lines.ts'
+import { readJson } from './json.ts'
+import { checkLimit, checkSize } from './limits.ts'
 import { previewOf } from './preview.ts'
-import { type Contents, openContents, peekText, textOf, wholeText } from './stream.ts'
+import { NeedsCount } from './table.ts'
+import { peekText, type Text, wholeText } from './text.ts'
 
 const SYSTEM_ERRORS = new Map([
   ['ENOENT', 'There is no such file. Check the name and the folder.'],
@@ -24,21 +28,15 @@ const SYSTEM_ERRORS = new Map([
   ['Z_DATA_ERROR', 'Its gzip data are damaged. Copy or pack it again.'],
 ])
 
-/** Runs `read` on a file's contents, and puts the file's name before whatever the user must mend. */
-async function withContents<Value>(
-  path: string,
-  read: (contents: Contents) => Promise<Value>,
-): Promise<Value> {
-  let contents: Contents | undefined
+/** Puts the file's name before whatever the user must mend. */
+async function naming<Value>(path: string, read: () => Promise<Value>): Promise<Value> {
   try {
-    return await read((contents = await openContents(path)))
+    return await read()
   } catch (error) {
     const mendable =
       error instanceof InputError || (error instanceof RangeError && /encoding/i.test(error.message))
     const cause = mendable ? messageOf(error) : SYSTEM_ERRORS.get((error as NodeJS.ErrnoException).code ?? '')
     throw cause ? new InputError(`Cannot read ${basename(path)}. ${cause}`) : error
-  } finally {
-    contents?.close()
   }
 }
 
@@ -57,8 +55,8 @@ async function readSource(contents: Contents, job: ReadJob): Promise<Source> {
   if (format === 'parquet' || (binary === 'parquet' && !format))
     return (await import('./parquet.ts')).readParquet(job)
   if (format === 'workbook' || binary === 'workbook')
-    return (await import('./workbook.ts')).readSheet(contents, job)
-  const { first, all } = await peekText(textOf(contents, encoding))
+    return (await import('./workbook/index.ts')).readSheet(contents, job)
+  const { first, all } = await peekText(decode(contents, encoding, job.notes))
   if (!/\S/.test(first)) throw new InputError('It is empty.')
   if (first.slice(0, 1000).split('\0').length > 3)
     throw new InputError(
@@ -70,24 +68,70 @@ async function readSource(contents: Contents, job: ReadJob): Promise<Source> {
       .split(/\r\n?|\n/, 30)
       .map((line) => line.slice(0, 400))
   const kind = format ?? jsonFormatOf(first)
-  if (kind === 'jsonl') return readJsonLines(all, contents, job)
-  return kind === 'json' ? readJson(all, job) : readDelimited(all, contents, job)
+  const { size, done } = contents
+  const text: Text = { pieces: all, again: () => decode(contents, encoding), size, done }
+  if (kind === 'jsonl') return readJsonLines(text, job)
+  return kind === 'json' ? readJson(all, job) : readDelimited(text, job)
 }
 
-function jobFor(path: string, options: ReadOptions, progress?: ReadJob['progress']): ReadJob {
-  const found = { understood: {}, sheets: [], lines: [], notes: [], partial: false }
-  return { path, options, preview: !progress, progress: progress ?? (() => {}), ...found }
+function nothingFound(): Pick<ReadJob, 'understood' | 'sheets' | 'lines' | 'notes' | 'partial'> {
+  return { understood: {}, sheets: [], lines: [], notes: [], partial: false }
+}
+
+function jobsFor(
+  paths: string[],
+  options: ReadOptions,
+  progress?: (file: number, rows: number, done: number) => void,
+): ReadJob[] {
+  return paths.map((path, at) => ({
+    path,
+    options,
+    preview: !progress,
+    files: paths.length,
+    pass: 'first',
+    progress: (rows, done) => progress?.(at, rows, done),
+    ...nothingFound(),
+  }))
+}
+
+/** The limits hold for the one table that the files become, with its column for their names. */
+function checkTogether(sources: Source[]): void {
+  const tables = sources.filter((source) => source.kind === 'table')
+  const rows = tables.reduce((sum, table) => sum + table.rows, 0)
+  const names = new Set(tables.flatMap(({ columns }) => columns.map(({ name }) => name)))
+  checkSize(rows, names.size)
+  checkLimit('cells', rows * (names.size + 1))
+}
+
+async function readSources(jobs: ReadJob[]): Promise<Source[]> {
+  const opened: Contents[] = []
+  const readEach = async (pass: ReadJob['pass']): Promise<Source[]> => {
+    const sources: Source[] = []
+    for (const [at, job] of jobs.entries()) {
+      Object.assign(job, nothingFound(), { pass })
+      sources.push(
+        await naming(job.path, async () => readSource((opened[at] ??= await openContents(job.path)), job)),
+      )
+    }
+    if (jobs.length > 1) checkTogether(sources)
+    return sources
+  }
+  try {
+    return await readEach('first')
+  } catch (error) {
+    if (!(error instanceof NeedsCount)) throw error
+    await readEach('count')
+    return await readEach('full')
+  } finally {
+    for (const contents of opened) contents.close()
+  }
 }
 
 async function readAll(jobs: ReadJob[]): Promise<Reading> {
-  const sources: Source[] = []
-  for (const job of jobs) sources.push(await withContents(job.path, (contents) => readSource(contents, job)))
+  const sources = await readSources(jobs)
   if (jobs.length === 1) return { source: sources[0], notes: jobs[0].notes }
-  const rows = sources.reduce((sum, source) => sum + source.rows, 0)
-  checkLimit('rows', rows)
   const names = fileNames(jobs.map(({ path }) => path))
   const { source, notes } = stackFiles(sources, names)
-  checkLimit('cells', rows * source.columns.length)
   return {
     source,
     notes: [...notes, ...jobs.flatMap((job, at) => job.notes.map((note) => `${names[at]}: ${note}`))],
@@ -111,13 +155,11 @@ export async function readFiles(
   work: Work<ReadProgress>,
 ): Promise<Reading> {
   const rowsOf = paths.map(() => 0)
-  const jobs = paths.map((path, at) =>
-    jobFor(path, options, (rows, done) => {
-      if (work.stopped()) throw new InputError('The import was cancelled.')
-      rowsOf[at] = rows
-      work.report({ rows: rowsOf.reduce((sum, count) => sum + count), done: (at + done) / paths.length })
-    }),
-  )
+  const jobs = jobsFor(paths, options, (at, rows, done) => {
+    if (work.stopped()) throw new InputError('The import was cancelled.')
+    rowsOf[at] = rows
+    work.report({ rows: rowsOf.reduce((sum, count) => sum + count), done: (at + done) / paths.length })
+  })
   const reading = await readAll(jobs)
   const { source } = reading
   const has = (column: string): boolean =>
@@ -129,7 +171,7 @@ export async function readFiles(
 
 /** Reads the start of the files. What the user must mend comes back as the preview's `problem`. */
 export async function previewFiles(paths: string[], options: ReadOptions): Promise<Preview> {
-  const jobs = paths.map((path) => jobFor(path, options))
+  const jobs = jobsFor(paths, options)
   try {
     return previewOf(jobs, await readAll(jobs))
   } catch (error) {
@@ -140,5 +182,8 @@ export async function previewFiles(paths: string[], options: ReadOptions): Promi
 
 /** A small text file, such as knowledge or a model. */
 export function readText(path: string): Promise<string> {
-  return withContents(path, (contents) => wholeText(textOf(contents), 'text'))
+  return naming(path, async () => {
+    const contents = await openContents(path)
+    return wholeText(decode(contents)).finally(contents.close)
+  })
 }

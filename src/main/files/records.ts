@@ -2,11 +2,9 @@ import type { Table } from '#shared/data/source.ts'
 import { listed } from '#shared/text.ts'
 import type { Cell, RawColumn } from './column.ts'
 import type { ReadJob } from './job.ts'
-import { checkLimit } from './limits.ts'
+import { LongList } from './json-parser.ts'
+import { checkLimit, LONGEST_LIST } from './limits.ts'
 import { RawTable } from './table.ts'
-
-/** A longer list is a history, such as the loss at each step, and would flood the table with columns. */
-const LONGEST_LIST = 16
 
 /** A key's place in the nested records, which spares joining and looking up whole paths for each cell. */
 interface Key {
@@ -16,7 +14,7 @@ interface Key {
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof LongList)
 }
 
 /** A typed value as a cell. Dates become ISO text. */
@@ -33,6 +31,7 @@ export class Records {
   readonly #root: Key = { path: '' }
   readonly #columns = new Map<string, RawColumn>()
   readonly #histories = new Set<string>()
+  #keys = 0
 
   constructor(job: ReadJob) {
     this.#job = job
@@ -45,9 +44,15 @@ export class Records {
   }
 
   /** Fills one top-level key of rows that the table has room for. */
-  addValues(name: string, firstRow: number, values: ArrayLike<unknown>): void {
+  addValues(name: string, firstRow: number, values: Iterable<unknown>): void {
     const key = this.#below(this.#root, name)
-    for (let at = 0; at < values.length; at++) this.#set(key, firstRow + at, values[at], 1)
+    let row = firstRow
+    for (const value of values) this.#set(key, row++, value, 1)
+  }
+
+  /** Notes a key whose lists are too long to be columns. */
+  addHistory(path: string): void {
+    this.#histories.add(path)
   }
 
   finish(): Table {
@@ -68,8 +73,10 @@ export class Records {
   #below(parent: Key, name: string): Key {
     parent.below ??= new Map()
     let key = parent.below.get(name)
-    if (!key)
+    if (!key) {
+      checkLimit('keys', ++this.#keys)
       parent.below.set(name, (key = { path: parent === this.#root ? name : `${parent.path}.${name}` }))
+    }
     return key
   }
 
@@ -80,8 +87,12 @@ export class Records {
       if (!key.column || key.column.has(row))
         this.#columns.set(key.path, (key.column = this.table.addColumn(key.path)))
       key.column.set(row, cellOf(value))
-    } else if (ArrayBuffer.isView(value) || (Array.isArray(value) && value.length > LONGEST_LIST)) {
-      this.#histories.add(key.path)
+    } else if (
+      ArrayBuffer.isView(value) ||
+      value instanceof LongList ||
+      (Array.isArray(value) && value.length > LONGEST_LIST)
+    ) {
+      this.addHistory(key.path)
     } else {
       checkLimit('nesting', depth + 1)
       for (const name of Object.keys(value))

@@ -91,6 +91,8 @@ export class Scanner {
   readonly #firstName: string
   /** The column, start and end of each cell of the current line that is no plain number. */
   readonly #others: Int32Array
+  /** A line of nothing but separators. */
+  readonly #blank: RegExp
   /** The code units of the text being scanned, which read faster than a string's. */
   #units = new Uint16Array(0)
 
@@ -99,6 +101,7 @@ export class Scanner {
     this.#grid = grid
     this.#delimiter = delimiter
     this.#separator = delimiter.charCodeAt(0)
+    this.#blank = new RegExp(`[ \\t\\u${this.#separator.toString(16).padStart(4, '0')}]*\\n`, 'y')
     this.#others = new Int32Array(3 * grid.table.columns.length)
     const { names } = grid.layout
     this.#firstName = names.some((name) => /^\d/.test(name)) ? names.slice(0, 3).join(delimiter) : ''
@@ -119,7 +122,9 @@ export class Scanner {
         first === HASH ||
         first === SLASH ||
         (this.#firstName !== '' && text.startsWith(this.#firstName, start))
-      if (unusual || !this.#scanLine(text, start, end)) {
+      this.#blank.lastIndex = start
+      if ((first <= SPACE || first === this.#separator) && this.#blank.test(text)) grid.add([])
+      else if (unusual || !this.#scanLine(text, start, end)) {
         const line = text.slice(start, end)
         if (this.#quotes && line.includes('"')) return text.slice(start)
         grid.add(splitLine(line, this.#delimiter))

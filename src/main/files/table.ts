@@ -2,14 +2,20 @@ import type { NumberColumn, Table, TextColumn } from '#shared/data/source.ts'
 import { InputError } from '#shared/errors.ts'
 import type { DecimalMark } from '#shared/formats/numerals.ts'
 import { counted, listed, whole } from '#shared/text.ts'
-import { RawColumn } from './column.ts'
+import { CountedColumn, RawColumn } from './column.ts'
 import { type Conventions, interpret } from './interpret.ts'
 import type { ReadJob } from './job.ts'
-import { checkLimit, limits } from './limits.ts'
+import { checkLimit, checkSize, limits } from './limits.ts'
 
 const LINES_NAMED = 8
 const ROWS_TO_SETTLE = 256
 const LEVELS_COMPARED = 100
+
+/** The cells that a first reading of all the files may allocate: 200 MB, or 300 MB with texts. */
+const FIRST_CELLS = 25_000_000
+
+/** Ends a first reading that would take much memory before it is known to be within the limits. */
+export class NeedsCount extends Error {}
 
 /** The table that every format's reader fills. */
 export class RawTable {
@@ -20,16 +26,26 @@ export class RawTable {
   readonly #names = new Set<string>()
   readonly #remarks = new Map<string, { lines: number[]; count: number }>()
   #capacity = 0
+  /** With the cells of outgrown columns, whose memory comes back late. */
+  #allocated = 0
 
   constructor(job: ReadJob, delimiter?: string) {
     this.#job = job
     this.#delimiter = delimiter
   }
 
+  get capacity(): number {
+    return this.#capacity
+  }
+
+  get counting(): boolean {
+    return this.#job.pass === 'count'
+  }
+
   /** Adds a column, under a name that no other has. */
   addColumn(given: string): RawColumn {
-    checkLimit('columns', this.columns.length + 1)
-    checkLimit('cells', (this.columns.length + 1) * this.rows)
+    checkSize(this.rows, this.columns.length + 1)
+    this.#allocate(this.#capacity)
     checkLimit('cellSize', given.length)
     const wanted = tidyName(given) || `column ${this.columns.length + 1}`
     let name = wanted
@@ -38,7 +54,9 @@ export class RawTable {
       this.#job.notes.push(`Another column is also called "${wanted}". It is now "${name}".`)
     this.#names.add(name)
     const { decimal, types } = this.#job.options
-    const column = new RawColumn(name, this.#capacity, decimal, this.#delimiter === ',')
+    const column = this.counting
+      ? new CountedColumn(name, decimal ?? (this.#delimiter === ';' ? 'comma' : 'point'))
+      : new RawColumn(name, this.#capacity, decimal, this.#delimiter === ',')
     column.verbatim = types?.some((choice) => choice.column === name && choice.type === 'text') ?? false
     this.columns.push(column)
     return column
@@ -48,24 +66,31 @@ export class RawTable {
   expect(rows: number): void {
     const most = Math.min(limits.rows.most, limits.cells.most / Math.max(1, this.columns.length)) + 1
     const capacity = Math.floor(Math.min(rows, most))
-    if (capacity <= this.#capacity) return
+    if (capacity <= this.#capacity || this.counting) return
+    this.#allocate(capacity * this.columns.length)
     this.#capacity = capacity
     for (const column of this.columns) column.grow(capacity)
   }
 
-  /** The index of the next row, with room made for it. It counts once `rows` is raised. */
-  nextRow(): number {
-    if (this.rows % ROWS_TO_SETTLE === ROWS_TO_SETTLE - 1) this.#settleMarks()
-    if (this.rows >= this.#capacity) {
-      this.checkSize(this.rows)
-      this.expect(2 * this.rows + 64)
-    }
-    return this.rows
+  /** Whether room for this many more cells would have the files counted first. */
+  needsCount(cells: number): boolean {
+    return this.#job.pass === 'first' && this.#allocated + cells > FIRST_CELLS / this.#job.files
   }
 
-  checkSize(rows: number): void {
-    checkLimit('rows', rows)
-    checkLimit('cells', rows * this.columns.length)
+  /** Spares the count, where a file that is read alone is known to be within the limit. */
+  holdsAtMost(cells: number): void {
+    if (this.#job.pass === 'first' && this.#job.files === 1 && cells <= limits.cells.most)
+      this.#job.pass = 'full'
+  }
+
+  /** Where the next row goes, with room made for it. It counts once `rows` is raised. */
+  nextRow(): number {
+    if (this.rows % ROWS_TO_SETTLE === ROWS_TO_SETTLE - 1) this.#settleMarks()
+    if (this.rows < this.#capacity) return this.rows
+    checkSize(this.rows, this.columns.length)
+    if (this.counting) return 0
+    this.expect(2 * this.rows + 64)
+    return this.rows
   }
 
   /** Lines that share a remark make one note. */
@@ -78,7 +103,13 @@ export class RawTable {
   finish(): Table {
     const { options, notes, understood } = this.#job
     const { rows } = this
-    this.checkSize(rows)
+    checkSize(rows, this.columns.length)
+    if (this.counting)
+      return {
+        kind: 'table',
+        rows,
+        columns: this.columns.map(({ name, values }) => ({ type: 'number', name, values, unreadable: [] })),
+      }
     if (rows === 0 || this.columns.length === 0) throw new InputError('It has no rows of data.')
     for (const [text, { lines, count }] of this.#remarks) {
       const more = count > lines.length ? [`${whole(count - lines.length)} more`] : []
@@ -97,6 +128,11 @@ export class RawTable {
       ),
     )
     return { kind: 'table', rows, columns }
+  }
+
+  #allocate(cells: number): void {
+    if (this.needsCount(cells)) throw new NeedsCount()
+    this.#allocated += cells
   }
 
   /**
