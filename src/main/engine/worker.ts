@@ -62,7 +62,7 @@ async function carryOut({ kind, input }: Order, context: TaskContext<unknown>): 
       throw new InputError(`The input of ${input.name} is not valid. ${z.prettifyError(parsed.error)}`)
     return task.run(parsed.data, context)
   }
-  const { previewFiles, readFiles, readText } = await import('../files/read.ts')
+  const { checkTogether, previewFiles, readFiles, readText } = await import('../files/read.ts')
   if (kind === 'text') return readText(input.path)
   if (kind === 'preview') return previewFiles(input.paths, input.options)
   const { source, notes } = await readFiles(input.paths, input.options, context)
@@ -70,8 +70,7 @@ async function carryOut({ kind, input }: Order, context: TaskContext<unknown>): 
   if (input.appendTo === undefined) return { sourceId: await context.addSource(source), notes }
   const { appendNotes, appendSource } = await import('#shared/data/append.ts')
   const earlier = await sourceOf(input.appendTo)
-  const { checkLimit } = await import('../files/limits.ts')
-  checkLimit('rows', earlier.rows + source.rows)
+  checkTogether([earlier, source])
   const whole = appendSource(earlier, source)
   return {
     sourceId: await context.addSource(whole),

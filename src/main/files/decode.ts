@@ -7,8 +7,6 @@ import type { Contents } from './contents.ts'
 const SAMPLE_BYTES = 1 << 14
 /** What chardet gives UTF-8 when nothing speaks for or against it. */
 const NO_EVIDENCE = 10
-/** The bytes that Windows-1252 has no character for. */
-const UNASSIGNED = /[\x81\x8d\x8f\x90\x9d]/
 
 /**
  * Asks chardet whether the file is UTF-8, which it may be in spite of a stray byte. Its other guesses are not
@@ -26,11 +24,9 @@ async function encodingOf(contents: Contents, notes: string[]): Promise<string> 
   const { analyse } = await import('chardet')
   const utf8 = analyse(Buffer.from(sample, 'latin1')).find(({ name }) => name === 'UTF-8')
   if (utf8 && utf8.confidence > NO_EVIDENCE) return 'utf-8'
-  const partlyUtf8 = sample.match(/[\x80-\xff]+/g)?.some((run) => isUtf8(Buffer.from(run, 'latin1')))
-  if (utf8 || partlyUtf8 || UNASSIGNED.test(sample))
-    notes.push(
-      'It was read as Windows-1252, but some of it may be UTF-8 or another encoding. If letters look wrong, name the encoding (--encoding).',
-    )
+  notes.push(
+    'It is not UTF-8, and was read as Windows-1252. If letters look wrong, name its encoding (--encoding).',
+  )
   return 'windows-1252'
 }
 

@@ -95,7 +95,7 @@ function jobsFor(
 }
 
 /** The limits hold for the one table that the files become, with its column for their names. */
-function checkTogether(sources: Source[]): void {
+export function checkTogether(sources: Source[]): void {
   const tables = sources.filter((source) => source.kind === 'table')
   const rows = tables.reduce((sum, table) => sum + table.rows, 0)
   const names = new Set(tables.flatMap(({ columns }) => columns.map(({ name }) => name)))

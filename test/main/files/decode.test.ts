@@ -59,19 +59,15 @@ describe('one Latin-1 byte in UTF-8', () => {
 
   test('is reported where too few accents speak for UTF-8', async () => {
     const bytes = joined(head, 'Genève,1\n', stray)
-    expect((await read(bytes)).notes).toMatch(/read as Windows-1252, but.*UTF-8/)
+    expect((await read(bytes)).notes).toMatch(/not UTF-8, and was read as Windows-1252/)
     expect((await read(bytes, { encoding: 'utf-8' })).columns.city).toEqual(['Genève', 'caf\uFFFD'])
   })
 })
 
-test('bytes that Windows-1252 lacks are reported', async () => {
+test('a file in another encoding is told how to name it', async () => {
   const shiftJis = latin1('\x91\x90\x8f\xe4,b\n1,2\n4,3\n')
   expect((await read(shiftJis)).notes).toMatch(/read as Windows-1252.*--encoding/)
   expect((await read(shiftJis, { encoding: 'shift_jis' })).columns).toEqual({ 草丈: [1, 4], b: [2, 3] })
-})
-
-test('plain Windows-1252 needs no note', async () => {
-  expect((await read(latin1('Größe,Höhe\n1,2\n4,3\n'))).notes).toBe('')
 })
 
 test('a last character cut short spoils nothing before it', async () => {
