@@ -161,35 +161,34 @@ export class App {
     await this.page.emulateMedia({ colorScheme })
   }
 
-  /** Writes NAME-light.png and NAME-dark.png to test-results/screens, in a folder for each runtime. */
+  /** Writes NAME-light.png and NAME-dark.png to test-results/PROJECT/screens, for a person to look at: so not in CI. */
   async screenshot(name: string) {
+    if (process.env.CI) return
     for (const scheme of ['dark', 'light'] as const) {
       await this.theme(scheme)
-      const runtime = this.chromium ? 'chromium' : 'electron'
-      const path = join(ROOT, 'test-results/screens', runtime, `${name}-${scheme}.png`)
+      const path = join(test.info().project.outputDir, 'screens', `${name}-${scheme}.png`)
       await this.page.screenshot({ path, animations: 'disabled' })
     }
   }
 
-  /** axe finds nothing serious or critical, in the dark theme or the light. */
+  /** axe finds nothing serious or critical. It is slow, so Electron takes the light theme and Chromium the dark. */
   async expectAccessible() {
-    for (const scheme of ['dark', 'light'] as const) {
-      await this.theme(scheme)
-      // Colours are measured once their transitions have ended.
-      await this.page.evaluate(
-        'Promise.allSettled(document.getAnimations().filter((each) => each instanceof CSSTransition).map((each) => each.finished))',
+    const scheme = this.chromium ? 'dark' : 'light'
+    await this.theme(scheme)
+    // Colours are measured once their transitions have ended.
+    await this.page.evaluate(
+      'Promise.allSettled(document.getAnimations().filter((each) => each instanceof CSSTransition).map((each) => each.finished))',
+    )
+    const { violations } = await new AxeBuilder({ page: this.page })
+      .setLegacyMode()
+      .options({ preload: false })
+      .analyze()
+    const serious = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
       )
-      const { violations } = await new AxeBuilder({ page: this.page })
-        .setLegacyMode()
-        .options({ preload: false })
-        .analyze()
-      const serious = violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) =>
-          nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
-        )
-      expect(serious, `axe, ${scheme} theme`).toEqual([])
-    }
+    expect(serious, `axe, ${scheme} theme`).toEqual([])
   }
 
   async quit() {
