@@ -106,7 +106,7 @@ export class Library {
     const key = `${path} ${modifiedAt}`
     if (this.names.has(key)) return this.names.get(key)
     try {
-      const session = new Session(path)
+      const session = new Session(path, 'read')
       const name = session.isEmpty() ? undefined : this.nameOf(session)
       session.close()
       if (name === undefined) this.discard(path)
