@@ -24,7 +24,7 @@ export const EXPORT_KINDS = {
   lavaan: matching('a lavaan script', /^# A path model exported by Sewall\./),
   dagitty: matching(
     'a DAGitty model',
-    /^dag \{\n("\S+"( \[.*\])?\n)+(\}\n$|"\S+" <?-> "\S+" \[beta="-?\d+\.\d{6}")/,
+    /^dag \{\n("[^"\n]+"( \[.*\])?\n)+(\}\n$|"[^"\n]+" <?-> "[^"\n]+" \[beta="-?\d+\.\d{6}")/,
   ),
   tetrad: matching('a Tetrad graph', /^Graph Nodes:\n[^]*\nSewall Notes:\n/),
   dot: matching(

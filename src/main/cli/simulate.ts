@@ -19,7 +19,7 @@ import { modelOnData } from './fitted-model.ts'
 import { commaList, integerFrom, numberFrom } from './flags.ts'
 import { addLoadFlags, type LoadFlags, printWarnings, readParsed } from './load.ts'
 import { checkOutput, writeOutput } from './outputs.ts'
-import { simulatedLog, TRUTH } from './simulated-kinds.ts'
+import { headerOfTruth, simulatedLog, TRUTH } from './simulated-kinds.ts'
 import { csvPieces } from './source-text.ts'
 import { warn, writePieces } from './terminal.ts'
 
@@ -78,9 +78,10 @@ async function run(paths: string[], flags: SimulateFlags): Promise<void> {
   const { out, force } = flags
   const inputs = [...paths, flags.model, flags.knowledge]
   const { table, truth, outcomes, population, hidden } = simulate(await blueprintFrom(paths, flags), flags)
+  const [header, rows] = csvPieces(table)
   // A log that is drawn from data has the columns of the user's real logs, so those prove nothing.
-  const [header] = paths.length === 0 ? csvPieces(table) : []
-  const logRules = { kind: simulatedLog(header?.trimEnd()), others: [...inputs, flags.truth], force }
+  const headers = paths.length === 0 ? [header.trimEnd(), headerOfTruth(flags.truth)] : []
+  const logRules = { kind: simulatedLog(header + rows, headers), others: [...inputs, flags.truth], force }
   if (out !== undefined) await checkOutput(out, logRules)
   if (flags.truth !== undefined) {
     const text = `${JSON.stringify({ ...truth, outcomes, hidden, population }, undefined, 2)}\n`

@@ -8,7 +8,7 @@ import { CLI, scratchFiles, sewall } from '../../support/cli.ts'
 import { simulatedLog } from '../../support/sessions.ts'
 
 const file = scratchFiles()
-const LOG = simulatedLog(5, 100)
+const LOG = simulatedLog(5, 100).replace('X3', 'wall time (s)')
 const [log, session] = [file('log.csv', LOG), file('study.sewall')]
 const read = (path: string) => readFileSync(path, 'utf8')
 const refusal = { status: 2, stdout: '', stderr: expect.stringContaining('--force') }
@@ -123,6 +123,9 @@ describe('an output replaces only an earlier one of its kind', () => {
     expect(sewall('simulate', '--truth', file('mine.json', '{"arcs": []}'))).toMatchObject(refusal)
     expect(sewall('simulate', '--out', file('fourth.csv', LOG), log)).toMatchObject(refusal)
     expect(sewall('simulate', '--out', file('fourth.csv'), log, '--force').status).toBe(0)
+    expect(sewall('simulate', '--out', file('fourth.csv'), log).status).toBe(0)
+    const precise = `X1,X2,Y\n${'0.123456789012345,0.234567890123456,0.345678901234567\n'.repeat(5)}`
+    expect(sewall('simulate', '--out', file('precise.csv', precise))).toMatchObject(refusal)
   })
 
   test('--force replaces neither an input nor a session', () => {
