@@ -41,6 +41,8 @@ const reading = z.object({ tokens: z.array(z.string()).min(1), options: readOpti
 export const callSchemas = {
   loadSession: nothing,
   saveWorkspace: workspaceSchema,
+  /** Whether a dialog holds typed words, which closing the window would lose. */
+  holdForm: z.object({ held: z.boolean() }),
   loadRun: runId,
   loadExplored: runId,
   deleteRun: runId,
@@ -73,6 +75,7 @@ export type CallInput<Name extends CallName> = z.infer<(typeof callSchemas)[Name
 export interface CallOutputs {
   loadSession: SessionState
   saveWorkspace: void
+  holdForm: void
   loadRun: Run
   loadExplored: Explored
   deleteRun: void

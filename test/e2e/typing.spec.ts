@@ -48,6 +48,8 @@ test('what is typed is saved, or the bar says that it is not', async ({ launch, 
     await app.menu('knowledge')
     await page.getByRole('tab', { name: 'List' }).click()
     const note = page.getByLabel(/^Note on:/).first()
+    await note.fill('Unique')
+    await page.getByLabel('Filter the beliefs').fill('unique')
     await note.clear()
     await note.pressSequentially('By design ')
     await page.keyboard.press('Escape')
@@ -59,6 +61,9 @@ test('what is typed is saved, or the bar says that it is not', async ({ launch, 
     await button(page, 'Edit').first().click()
     await page.getByLabel('Note', { exact: true }).fill('By the protocol')
     await page.keyboard.press('Escape')
+    for (const command of ['models', 'search', 'save']) await app.menu(command)
+    await expect(page.getByText('Finish or cancel it first')).toBeVisible()
+    await app.screenshot('held-form')
     await expect(status(page)).toHaveText('Editing…')
     await button(page, 'Save').click()
     expect((await onDisk()).contents.knowledgeSets[0].constraints[0].note).toBe('By the protocol')
@@ -90,6 +95,24 @@ test(
       closing.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()),
     ])
     const quitting = await launch(path)
+    await test.step('a dialog with words in it is asked about', async () => {
+      await quitting.menu('knowledge')
+      await button(quitting.page, 'Add a belief').click()
+      await quitting.page.getByLabel('Note', { exact: true }).fill('Half a thought')
+      await expect(status(quitting.page)).toHaveText('Editing…')
+      const asked = await quitting.electron.evaluate(
+        ({ BrowserWindow, dialog }) =>
+          new Promise((resolve) => {
+            dialog.showMessageBox = async (...args: unknown[]) => {
+              resolve((args.at(-1) as Electron.MessageBoxOptions).message)
+              return { response: 1, checkboxChecked: false }
+            }
+            BrowserWindow.getAllWindows()[0].close()
+          }),
+      )
+      expect(asked).toContain('not saved')
+      await button(quitting.page, 'Cancel').click()
+    })
     await typeColumnName(quitting, 'fireline', 'line')
     await quitting.quit()
     const { columns } = (await readRun(path)).workspace.contents.dataSets[0].settings

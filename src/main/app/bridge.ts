@@ -37,6 +37,7 @@ const answers: { [Name in Answered]: Answer<Name> } = {
     files: window.pageLoaded(),
   }),
   saveWorkspace: (workspace, window) => window.save(workspace),
+  holdForm: ({ held }, window) => void (window.holdsForm = held),
   loadRun: ({ runId }, { session }) => session.run(runId),
   loadExplored: ({ runId }, { session }) => session.explored(runId),
   deleteRun: ({ runId }, { session }) => session.deleteRun(runId),

@@ -139,7 +139,11 @@ export class Desktop {
       } catch (error) {
         event.preventDefault()
         void this.attempt(() => this.rescue(window, error), window)
+        return
       }
+      if (!window.holdsForm) return
+      event.preventDefault()
+      void this.attempt(() => this.abandonForm(window), window)
     })
     browser.once('closed', () => {
       this.windows.delete(window)
@@ -170,8 +174,24 @@ export class Desktop {
     if (response === 1 || (response === 0 && (await this.saveAs(window)))) window.browser.destroy()
   }
 
+  private async abandonForm(window: SessionWindow): Promise<void> {
+    const message = 'The words that you typed in the open dialog are not saved.'
+    if (
+      !(await confirm(
+        window.browser,
+        message,
+        'Cancel, and finish the dialog, to keep them.',
+        'Close Without Them',
+      ))
+    )
+      return
+    window.holdsForm = false
+    window.browser.close()
+  }
+
   private async revive(window: SessionWindow): Promise<void> {
     window.engine.close()
+    window.holdsForm = false
     window.leaveView()
     if (await confirm(window.browser, 'This window stopped unexpectedly.', 'Your session is safe.', 'Reload'))
       window.load()

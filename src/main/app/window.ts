@@ -23,6 +23,8 @@ export class SessionWindow {
   session: Session
   /** The latest workspace, until it is on the disk. */
   unsaved?: Workspace
+  /** A dialog in the page holds typed words. */
+  holdsForm = false
   private readonly library: Library
   private readonly paths = new Map<string, string>()
   /** Events wait here until the page has loaded the session. */
@@ -68,7 +70,9 @@ export class SessionWindow {
 
   /** Nothing has been done in it, so another session may take its place. */
   get vacant(): boolean {
-    return this.info.untitled && this.session.isEmpty() && !this.unsaved && !this.engine.busy
+    return (
+      this.info.untitled && this.session.isEmpty() && !this.unsaved && !this.holdsForm && !this.engine.busy
+    )
   }
 
   load(): void {
@@ -89,6 +93,7 @@ export class SessionWindow {
   /** The page asks for its session. Returns the data files that have been waiting for it. */
   pageLoaded(): OfferedFile[] {
     const events = this.early ?? []
+    this.holdsForm = false
     this.early = undefined
     setImmediate(() => {
       if (this.browser.isDestroyed()) return

@@ -10,7 +10,11 @@ export const limits = {
   columns: { most: 5_000, of: 'columns', cure: 'Keep the columns that you want to analyse.' },
   cells: { most: 200_000_000, of: 'cells', cure: 'Keep fewer rows or columns.' },
   cellSize: { most: 1_000_000, of: 'characters in one cell', cure: 'Look for a quote that is never closed.' },
-  lineSize: { most: 16_000_000, of: 'characters in one row', cure: 'Look for a quote that is never closed.' },
+  lineSize: {
+    most: 16_000_000,
+    of: 'characters in one row',
+    cure: 'Look for missing line ends, or a quote that is never closed.',
+  },
   nesting: { most: MOST_NESTING, of: 'levels of nesting', cure: 'Write flatter records.' },
   /** Excel may export all of a sheet's 1,048,576 lines. */
   idleLines: {

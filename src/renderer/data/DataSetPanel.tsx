@@ -58,7 +58,7 @@ export function DataSetPanel({
             label="Name of the data set"
             hideLabel
             value={name}
-            onEdit={(text) => text.trim() && editDataSet(`rename ${name}`, () => ({ name: text.trim() }))}
+            onCommit={(text) => text.trim() && editDataSet(`rename ${name}`, () => ({ name: text.trim() }))}
           />
         </div>
         <IconButton icon={Trash2} label="Remove this data set" onPress={remove} />

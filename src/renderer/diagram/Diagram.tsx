@@ -77,7 +77,7 @@ export function Diagram({
       {legend ? (
         <Legend figure={figure}>{omitted}</Legend>
       ) : (
-        omitted && <p className="muted small">{omitted}</p>
+        omitted && <p className="diagram-legend">{omitted}</p>
       )}
     </div>
   )

@@ -29,15 +29,19 @@ export function BeliefList({
   onEdit,
 }: ViewProps & { onEdit(constraint: Constraint): void }): ReactElement {
   const [filter, setFilter] = useState('')
+  // The belief that is being worked on stays in view, even once its note no longer matches the filter.
+  const [focused, setFocused] = useState<string>()
   const prices = usePrices()
   const variables = useMemo(() => new Set(facts.variables), [facts])
   const tests = new Map(facts.tests.map((test) => [constraintKey(test.constraint), test]))
   const shown = useMemo(
     () =>
-      [...knowledge, ...facts.implied].filter((one) =>
-        `${constraintText(one)} ${one.note ?? ''}`.toLowerCase().includes(filter.toLowerCase()),
+      [...knowledge, ...facts.implied].filter(
+        (one) =>
+          constraintKey(one) === focused ||
+          `${constraintText(one)} ${one.note ?? ''}`.toLowerCase().includes(filter.toLowerCase()),
       ),
-    [knowledge, facts, filter],
+    [knowledge, facts, filter, focused],
   )
   const frame = useRef<HTMLDivElement>(null)
   const rows = useVirtualizer({
@@ -60,7 +64,10 @@ export function BeliefList({
           hideLabel
           placeholder="Filter"
           value={filter}
-          onChange={setFilter}
+          onChange={(text) => {
+            setFilter(text)
+            setFocused(undefined)
+          }}
         />
         <div className="grow">
           {prices.pending && <Progress label="Working out the prices" done={prices.done} />}
@@ -96,6 +103,7 @@ export function BeliefList({
                 ref={rows.measureElement}
                 data-index={index}
                 style={{ top: start }}
+                onFocus={() => setFocused(key)}
               >
                 {imposed ? (
                   <Imposed constraint={constraint} />

@@ -3,6 +3,7 @@ import { pageSchema } from '#shared/session/workspace.ts'
 import { useMenuCommands } from '../state/commands.ts'
 import { startSearch, stopSearch } from '../state/searching.ts'
 import { redo, setView, undo } from '../state/store.ts'
+import { remindOfForm } from '../state/typing.ts'
 
 export function isTyping(): boolean {
   return (
@@ -19,6 +20,7 @@ function answer(command: MenuCommand): void {
   if (command !== 'undo' && command !== 'redo') return
   // A text field keeps its own history; `execCommand` is the only way into it.
   if (isTyping() && document.execCommand(command)) return
+  if (remindOfForm()) return
   if (command === 'undo') undo()
   else redo()
 }

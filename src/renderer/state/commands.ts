@@ -1,12 +1,17 @@
 import { useEffect } from 'react'
 import type { MenuCommand } from '#shared/protocol.ts'
-import { finishTyping } from './typing.ts'
+import { finishTyping, remindOfForm } from './typing.ts'
+
+const LEAVE_FIELDS_ALONE = new Set<MenuCommand>(['undo', 'redo', 'stop'])
 
 const listeners = new Set<(command: MenuCommand) => void>()
 
 window.sewall.listen((event) => {
   if (event.kind !== 'menu') return
-  if (event.command !== 'undo' && event.command !== 'redo') finishTyping()
+  if (!LEAVE_FIELDS_ALONE.has(event.command)) {
+    if (remindOfForm()) return
+    finishTyping()
+  }
   for (const listener of listeners) listener(event.command)
 })
 

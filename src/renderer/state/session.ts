@@ -4,7 +4,7 @@ import { call } from './bridge.ts'
 import { loadedExplored, loadedRuns } from './runs.ts'
 import { followEdits, useSearching } from './searching.ts'
 import { initialState, notifyFailure, type State, useStore } from './store.ts'
-import { finishTyping } from './typing.ts'
+import { finishTyping, remindOfForm } from './typing.ts'
 
 /** Loads the window's session, and from then on saves each change as it is made. */
 export function connectSession(): void {
@@ -33,7 +33,7 @@ function receive(event: WindowEvent): void {
   if (event.kind === 'problem') notifyFailure(event.message)
   if (event.kind === 'replaced') load().catch(notifyFailure)
   if (event.kind === 'saved') {
-    finishTyping()
+    if (!remindOfForm()) finishTyping()
     useStore.setState({ session: event.session })
     scheduleSave()
   }

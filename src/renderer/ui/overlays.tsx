@@ -13,7 +13,7 @@ import {
   ModalOverlay,
   Popover,
 } from 'react-aria-components'
-import { finishTyping, useMarkUnfinished } from '../state/typing.ts'
+import { finishTyping, useHeldForm } from '../state/typing.ts'
 import { Button } from './Button.tsx'
 import { Guard } from './Guard.tsx'
 
@@ -108,7 +108,7 @@ export function Dialog({
   children,
   onClose,
 }: DialogProps): ReactElement {
-  useMarkUnfinished(typedIn)
+  useHeldForm(typedIn)
   return (
     <ModalOverlay className="overlay" isOpen isKeyboardDismissDisabled={typedIn} onOpenChange={onClose}>
       <Modal>
