@@ -33,7 +33,8 @@ const WRITE_FAULTS: [RegExp, string][] = [
 /** Turns a failure of SQLite or the file system into what the user can do about it. Others pass unchanged. */
 export function explained(error: unknown, path: string, name: string = `"${basename(path)}"`): unknown {
   if (!(error instanceof Error)) return error
-  const { code = '', syscall } = error as NodeJS.ErrnoException
+  const code = 'code' in error ? String(error.code) : ''
+  const { syscall } = error as NodeJS.ErrnoException
   // Windows denies the replacing of a file that is open, as if it were read-only.
   const held = syscall === 'rename' && /^(EPERM|EACCES)$/.test(code)
   const fault = WRITE_FAULTS.find(([codes]) => codes.test(held ? 'EBUSY' : code))

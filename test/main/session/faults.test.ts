@@ -85,6 +85,11 @@ test('only a full disk is called one', () => {
   expect(reason('SQLITE_IOERR_READ')).toContain('Check its drive')
 })
 
+test('an error that is not the disk’s passes unchanged, whatever its code', () => {
+  const error = new DOMException('Stopped', 'AbortError')
+  expect(explained(error, 'a.sewall')).toBe(error)
+})
+
 test('a read-only session in a folder that can be written goes on in a copy', async () => {
   mkdirSync(file('open'))
   const path = file('open/kept.sewall')
