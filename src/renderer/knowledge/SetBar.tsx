@@ -182,7 +182,7 @@ function Rename({ set, onClose }: { set: KnowledgeSet; onClose(): void }): React
     contents.knowledgeSets.some((other) => other !== set && other.name === name.trim()),
   )
   return (
-    <Dialog title="Rename this set" onClose={onClose}>
+    <Dialog title="Rename this set" typedIn={name !== set.name} onClose={onClose}>
       <form
         className="stack"
         onSubmit={(event) => {
