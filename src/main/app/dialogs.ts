@@ -42,7 +42,9 @@ export async function askForFile(
   parent: BrowserWindow,
   title: string,
 ): Promise<string | undefined> {
-  return (await askToOpen(library, parent, { title, properties: ['openFile'] }))[0]
+  const path = (await askToOpen(library, parent, { title, properties: ['openFile'] })).at(0)
+  if (path !== undefined) library.rememberFolderOf(path)
+  return path
 }
 
 /** Without a folder to start in, Electron starts in Downloads every time. */
@@ -55,7 +57,6 @@ async function askToOpen(
   const { filePaths } = await (parent
     ? dialog.showOpenDialog(parent, options)
     : dialog.showOpenDialog(options))
-  if (filePaths.length > 0) library.rememberFolderOf(filePaths[0])
   return filePaths
 }
 

@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { InputError } from '#shared/errors.ts'
 import { identityOf } from '../session/identity.ts'
-import { checkReplaceable, replaceFile } from '../session/replace-file.ts'
+import { checkFolderWritable, refuseSession, replaceFile } from '../session/replace-file.ts'
 
 export interface OutputKind {
   /** As in "is not a report that Sewall wrote". */
@@ -37,7 +37,8 @@ export async function checkOutput(path: string, { kind, others, force }: OutputR
     throw new InputError(
       `${path} is already used by this command, and writing would replace it. Name another file.`,
     )
-  checkReplaceable(path)
+  refuseSession(path)
+  checkFolderWritable(path)
   if (force || !existing?.size) return
   if (!kind.recognises(await text(createReadStream(path, { end: START_BYTES - 1 }))))
     throw new InputError(

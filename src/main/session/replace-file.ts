@@ -66,13 +66,11 @@ export function checkFolderWritable(path: string): void {
   }
 }
 
-/** Refuses a session, or a place where no file can be made. */
-export function checkReplaceable(path: string): void {
+export function refuseSession(path: string): void {
   if (existsSync(path) && isSessionFile(path))
     throw new InputError(
       `"${basename(path)}" is a Sewall session, which an export would destroy. Choose another name.`,
     )
-  checkFolderWritable(path)
 }
 
 /** Writes an export whole or not at all, and never in place of a session. */
@@ -81,7 +79,7 @@ export async function replaceFile(path: string, content: string | Uint8Array): P
   try {
     // A pipe or a device, such as /dev/stdout, is written to and not replaced.
     if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) return await writeFile(path, content)
-    checkReplaceable(path)
+    refuseSession(path)
     draft = new Draft(path)
     await draft.write((file) => file.writeFile(content))
     await draft.commit()
