@@ -8,8 +8,8 @@ import { join } from 'node:path'
 import { recordRun } from '#main/session/record.ts'
 import { migrations } from '#main/session/schema.ts'
 import { Session } from '#main/session/session.ts'
-import { dataSettingsSchema } from '#shared/data/settings.ts'
-import { dataSetSchema, type ModelRef } from '#shared/session/workspace.ts'
+import { dataSettingsSchema } from '#shared/data/columns/settings.ts'
+import { dataSetSchema, type ModelRef } from '#shared/present/workspace.ts'
 import { analysed } from '../test/support/sessions.ts'
 
 const path = join(import.meta.dirname, `../test/fixtures/format-${migrations.length}.sewall`)

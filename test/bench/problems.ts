@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { covarianceOf } from '#shared/algebra/covariance.ts'
-import { regress } from '#shared/algebra/flat.ts'
-import { toGraph } from '#shared/model/graph.ts'
-import type { Arc, Model } from '#shared/model/model.ts'
-import { randomProblem } from '#shared/simulate/random-model.ts'
-import { classDistance } from '#shared/simulate/recovery.ts'
+import { covarianceOf } from '#shared/numeric/covariance.ts'
+import { regress } from '#shared/numeric/flat.ts'
+import { toGraph } from '#shared/graph/graph.ts'
+import type { Arc, Model } from '#shared/graph/model.ts'
+import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
+import { classDistance } from '#shared/analysis/simulate/recovery.ts'
 import type { Bench, Timed } from './bench.ts'
 
 export interface Shape {

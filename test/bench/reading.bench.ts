@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { appendFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { randomProblem } from '#shared/simulate/random-model.ts'
+import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import { describeExtreme, EXTREMES, MOST_MEGABYTES } from '../support/extremes.ts'
 import { type Bench, median } from './bench.ts'
 

@@ -1,7 +1,7 @@
 /** The real app in real Electron, so it needs a display: on a server, run it under `xvfb-run`. */
 import { appendFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Bridge } from '#shared/protocol.ts'
+import type { Bridge } from '#shared/tasks/protocol.ts'
 import { App } from '../e2e/support.ts'
 import { simulatedLog } from '../support/sessions.ts'
 import { type Bench, figure, median } from './bench.ts'

@@ -1,5 +1,5 @@
-import type { StudyResult } from '#shared/simulate/studies/index.ts'
-import { summaryTable } from '#shared/simulate/studies/tables.ts'
+import type { StudyResult } from '#shared/analysis/simulate/studies/index.ts'
+import { summaryTable } from '#shared/analysis/simulate/studies/tables.ts'
 import type { Bench } from './bench.ts'
 
 export const title = 'The papers’ studies, reconstructed'

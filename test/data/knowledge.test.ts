@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { expect, test } from 'vitest'
-import type { Arc } from '#shared/model/model.ts'
+import type { Arc } from '#shared/graph/model.ts'
 import { sewallJson } from '../support/cli.ts'
 import { realData } from '../support/shared.ts'
 

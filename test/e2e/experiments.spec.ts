@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import type { Page } from '@playwright/test'
-import { parseModel } from '#shared/formats/model-file.ts'
-import { randomSource } from '#shared/random.ts'
+import { parseModel } from '#shared/present/formats/model-file.ts'
+import { randomSource } from '#shared/numeric/random.ts'
 import { csvOf, tableOf } from '../support/tables.ts'
 import { type App, expect, test } from './support.ts'
 

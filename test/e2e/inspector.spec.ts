@@ -1,5 +1,5 @@
 import type { Locator, Page } from '@playwright/test'
-import { randomSource } from '#shared/random.ts'
+import { randomSource } from '#shared/numeric/random.ts'
 import { type App, expect, test } from './support.ts'
 
 const inspector = (page: Page) => page.getByRole('complementary', { name: 'Inspector' })

@@ -1,4 +1,4 @@
-import { randomProblem } from '#shared/simulate/random-model.ts'
+import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import type { App } from './support.ts'
 
 /** Imports a simulated log of the variables X0, X1…, and opens the Knowledge page on it. */

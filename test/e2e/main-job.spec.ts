@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import type { Locator, Page } from '@playwright/test'
-import { randomProblem } from '#shared/simulate/random-model.ts'
+import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import { sewall } from '../support/cli.ts'
 import { realData } from '../support/shared.ts'
 import { expect, test } from './support.ts'

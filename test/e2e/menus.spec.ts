@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs'
-import type { Bridge } from '#shared/protocol.ts'
+import type { Bridge } from '#shared/tasks/protocol.ts'
 import { type App, ELECTRON_ONLY, expect, ROOT, test } from './support.ts'
 
 /** A key as the system delivers it, which unlike Playwright's own reaches the native menu. */

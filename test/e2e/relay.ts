@@ -5,7 +5,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { type Browser, chromium, type Page } from '@playwright/test'
-import type { Bridge, CallName } from '#shared/protocol.ts'
+import type { Bridge, CallName } from '#shared/tasks/protocol.ts'
 
 const OUT = join(import.meta.dirname, '../../out')
 /** Playwright answers every request itself, so no server listens here. */

@@ -10,7 +10,7 @@ import {
   type Page,
   test as base,
 } from '@playwright/test'
-import type { Bridge, CallInput, CallName, CallOutputs } from '#shared/protocol.ts'
+import type { Bridge, CallInput, CallName, CallOutputs } from '#shared/tasks/protocol.ts'
 import { BRIDGE_ONLY, launchChromium, relayedPage } from './relay.ts'
 
 export { expect }

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
-import { relationOf } from '#shared/compare/relation.ts'
+import { relationOf } from '#shared/analysis/compare/relation.ts'
 import { scratchFiles } from '../support/cli.ts'
 import { compared, simulated } from '../support/compared.ts'
 import { expectNear, preparedOf } from '../support/fits.ts'

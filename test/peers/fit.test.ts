@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { expect, it } from 'vitest'
 import { fitModel } from '#shared/fit/fit.ts'
 import type { FitIndices } from '#shared/fit/result.ts'
-import { randomSource } from '#shared/random.ts'
+import { randomSource } from '#shared/numeric/random.ts'
 import { scratchFiles } from '../support/cli.ts'
 import { expectNear, fixture, preparedOf, randomMixedModel } from '../support/fits.ts'
 

@@ -1,9 +1,9 @@
 /** Simulated experiment logs with a known truth, for the tests and the benchmark alike. */
-import type { DataSettings } from '#shared/data/settings.ts'
-import type { Table } from '#shared/data/source.ts'
+import type { DataSettings } from '#shared/data/columns/settings.ts'
+import type { Table } from '#shared/data/source/source.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import { collapseArcs, type VariableArc } from '#shared/model/terms.ts'
-import { type Random, randomSource } from '#shared/random.ts'
+import { collapseArcs, type VariableArc } from '#shared/equations/terms.ts'
+import { type Random, randomSource } from '#shared/numeric/random.ts'
 import { findModels } from '#shared/search/find.ts'
 import { searchOptionsSchema } from '#shared/search/options.ts'
 import { prepareTable, rolesOf, tableOf } from './tables.ts'

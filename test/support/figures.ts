@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
-import type { Figure, FigureArc } from '#shared/diagram/figure.ts'
-import { withApart } from '#shared/diagram/focus.ts'
-import { randomSource } from '#shared/random.ts'
-import { randomProblem } from '#shared/simulate/random-model.ts'
+import type { Figure, FigureArc } from '#shared/present/diagram/figure.ts'
+import { withApart } from '#shared/present/diagram/focus.ts'
+import { randomSource } from '#shared/numeric/random.ts'
+import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import { signed } from '#shared/text.ts'
 
 const AWKWARD_NAMES = [

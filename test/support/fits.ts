@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { expect } from 'vitest'
-import { momentsOf, summaryOf } from '#shared/data/moments.ts'
+import { momentsOf, summaryOf } from '#shared/data/columns/moments.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
-import type { Table } from '#shared/data/source.ts'
-import { emMoments } from '#shared/fit/missing.ts'
-import type { Arc, Model } from '#shared/model/model.ts'
-import { type Random, randomSource } from '#shared/random.ts'
-import { randomOrder, randomProblem } from '#shared/simulate/random-model.ts'
+import type { Table } from '#shared/data/source/source.ts'
+import { emMoments } from '#shared/fit/classic/missing.ts'
+import type { Arc, Model } from '#shared/graph/model.ts'
+import { type Random, randomSource } from '#shared/numeric/random.ts'
+import { randomOrder, randomProblem } from '#shared/analysis/simulate/random-model.ts'
 
 export const fixture = (name: string) => resolve(import.meta.dirname, '../fixtures', name)
 

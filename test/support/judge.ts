@@ -1,7 +1,7 @@
 import { Matrix, solve } from 'ml-matrix'
 import type { Moments } from '#shared/data/prepared.ts'
 import type { Constraint, Heuristic, Knowledge } from '#shared/knowledge/knowledge.ts'
-import type { Arc } from '#shared/model/model.ts'
+import type { Arc } from '#shared/graph/model.ts'
 
 /** A check of models against knowledge that shares no code with Sewall's: names, moral graphs and ml-matrix. */
 export class Judge {

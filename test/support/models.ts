@@ -1,4 +1,4 @@
-import type { Arc, Model } from '#shared/model/model.ts'
+import type { Arc, Model } from '#shared/graph/model.ts'
 
 /** "a>b" is a cause and "a~b" a correlation. Without `variables`, those named, sorted. */
 export function modelOf(text: string, variables?: string[]): Model {

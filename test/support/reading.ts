@@ -1,6 +1,6 @@
 import { readFiles } from '#main/files/read.ts'
-import type { ReadOptions } from '#shared/data/reading.ts'
-import type { Source } from '#shared/data/source.ts'
+import type { ReadOptions } from '#shared/data/columns/reading.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { soloWork } from '#shared/work.ts'
 import { scratchFiles } from './cli.ts'
 

@@ -1,7 +1,7 @@
 import { prepare } from '#shared/data/prepare.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
-import { dataSettingsSchema, type DataSettings } from '#shared/data/settings.ts'
-import type { Column, Table } from '#shared/data/source.ts'
+import { dataSettingsSchema, type DataSettings } from '#shared/data/columns/settings.ts'
+import type { Column, Table } from '#shared/data/source/source.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 
 export type Cells = Record<string, number | string | null>

@@ -8,7 +8,7 @@ import {
   type CallOutputs,
   callSchemas,
   type RecentSession,
-} from '#shared/protocol.ts'
+} from '#shared/tasks/protocol.ts'
 import { replyOf } from '../engine/channel.ts'
 import { requireUnused } from '../session/connection.ts'
 import { replaceFile } from '../session/replace-file.ts'

@@ -11,7 +11,7 @@ import {
 } from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
 import { z } from 'zod'
-import type { RecentSession } from '#shared/protocol.ts'
+import type { RecentSession } from '#shared/tasks/protocol.ts'
 import { Session } from '../session/session.ts'
 
 export const SESSION_EXTENSION = '.sewall'

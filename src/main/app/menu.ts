@@ -6,7 +6,7 @@ import {
   Menu,
   type MenuItemConstructorOptions,
 } from 'electron'
-import type { MenuCommand } from '#shared/protocol.ts'
+import type { MenuCommand } from '#shared/tasks/protocol.ts'
 import type { Desktop } from './desktop.ts'
 import type { SessionWindow } from './window.ts'
 

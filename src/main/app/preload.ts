@@ -1,6 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import { messageOf } from '#shared/errors.ts'
-import type { Bridge, CallInput, Reply } from '#shared/protocol.ts'
+import type { Bridge, CallInput, Reply } from '#shared/tasks/protocol.ts'
 import { CHANNELS } from './channels.ts'
 
 /** Electron's own clipboard differs between the releases that Sewall runs on; the web's does not. */

@@ -6,7 +6,7 @@ import {
   MOST_WEIGHT,
   presetSchema,
   weightSchema,
-} from '#shared/search/best-first/options.ts'
+} from '#shared/search/papers/best-first/options.ts'
 import type { MethodName } from '#shared/search/options.ts'
 import { integerFrom, numberFrom } from './flags.ts'
 

@@ -1,16 +1,25 @@
 import { type Command, Option } from 'commander'
-import { goodModels, type Weighted } from '#shared/compare/compared.ts'
-import { type Comparison, compareModels, sharedText, weighted } from '#shared/compare/comparison.ts'
-import { type Consensus, consensusOf, supportText } from '#shared/compare/consensus.ts'
-import { type CrossValidation, crossValidate, crossValidationText } from '#shared/compare/cross-validation.ts'
-import { type NextTest, nextTestText, questionText, whatToTestNext } from '#shared/compare/next-test.ts'
-import { RELATION_LABELS } from '#shared/compare/relation.ts'
-import { comparisonTable, exportedTable, outcomesIn } from '#shared/compare/table.ts'
+import { goodModels, type Weighted } from '#shared/analysis/compare/compared.ts'
+import { type Comparison, compareModels, sharedText, weighted } from '#shared/analysis/compare/comparison.ts'
+import { type Consensus, consensusOf, supportText } from '#shared/present/compare/consensus.ts'
+import {
+  type CrossValidation,
+  crossValidate,
+  crossValidationText,
+} from '#shared/analysis/compare/cross-validation.ts'
+import {
+  type NextTest,
+  nextTestText,
+  questionText,
+  whatToTestNext,
+} from '#shared/present/compare/next-test.ts'
+import { RELATION_LABELS } from '#shared/analysis/compare/relation.ts'
+import { comparisonTable, exportedTable, outcomesIn } from '#shared/present/compare/table.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
 import { InputError } from '#shared/errors.ts'
-import { AFTER_SEARCH } from '#shared/fit/glossary.ts'
-import { TABLE_FORMATS, type TableFormat } from '#shared/formats/table.ts'
-import { markedArcText } from '#shared/model/changes.ts'
+import { AFTER_SEARCH } from '#shared/present/glossary.ts'
+import { TABLE_FORMATS, type TableFormat } from '#shared/present/formats/table.ts'
+import { markedArcText } from '#shared/graph/changes.ts'
 import { counted, fixed, listed } from '#shared/text.ts'
 import { type CompareFlags, modelFiles, sessionModels } from './compare-load.ts'
 import { integerFrom, numberFrom, repeated } from './flags.ts'

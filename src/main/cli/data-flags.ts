@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander'
-import { variableNames } from '#shared/data/frame.ts'
-import { withFailed } from '#shared/data/gaps.ts'
-import { acceptProposal, proposalText, proposeRoles } from '#shared/data/proposal.ts'
-import { type Role, type Roles, withRole } from '#shared/data/roles.ts'
+import { variableNames } from '#shared/data/columns/frame.ts'
+import { withFailed } from '#shared/data/design/gaps.ts'
+import { acceptProposal, proposalText, proposeRoles } from '#shared/data/roles/proposal.ts'
+import { type Role, type Roles, withRole } from '#shared/data/roles/roles.ts'
 import {
   type ColumnSettings,
   type DataSettings,
@@ -11,8 +11,8 @@ import {
   type RowFilter,
   transformSchema,
   withColumn,
-} from '#shared/data/settings.ts'
-import type { Source } from '#shared/data/source.ts'
+} from '#shared/data/columns/settings.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { type Knowledge, outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { resolveKnowledge, resolveName } from '#shared/knowledge/names.ts'

@@ -1,6 +1,6 @@
 /** How each export begins, which tells it from a log and from another program's file of the same format. */
-import { TABLE_FORMATS } from '#shared/formats/table.ts'
-import { TABLE_HEADERS } from '#shared/report/tables.ts'
+import { TABLE_FORMATS } from '#shared/present/formats/table.ts'
+import { TABLE_HEADERS } from '#shared/present/report/tables.ts'
 import type { OutputKind } from './outputs.ts'
 
 function matching(name: string, pattern: RegExp): OutputKind {

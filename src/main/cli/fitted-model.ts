@@ -1,13 +1,13 @@
 import { prepare } from '#shared/data/prepare.ts'
 import { prepareFor } from '#shared/data/prepare-model.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
-import { parseModel } from '#shared/formats/model-file.ts'
+import { parseModel } from '#shared/present/formats/model-file.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import { arcText, type Model } from '#shared/model/model.ts'
+import { arcText, type Model } from '#shared/graph/model.ts'
 import { findModels } from '#shared/search/find.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
-import type { SearchProgress } from '#shared/search/run.ts'
-import { overVariables } from '#shared/simulate/overlap.ts'
+import type { SearchProgress } from '#shared/analysis/run.ts'
+import { overVariables } from '#shared/analysis/simulate/overlap.ts'
 import { type LoadFlags, loadData, printWarnings, readParsed, terminalWork } from './load.ts'
 
 /** Past this, the note on which model was taken does not list its arcs. */

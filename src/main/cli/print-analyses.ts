@@ -1,16 +1,16 @@
-import type { AbsentArc } from '#shared/checks/absent.ts'
-import type { Independences } from '#shared/checks/independence.ts'
-import type { Modification, Modifications } from '#shared/checks/modifications.ts'
-import type { Stability } from '#shared/checks/stability.ts'
+import type { AbsentArc } from '#shared/analysis/checks/absent.ts'
+import type { Independences } from '#shared/analysis/checks/independence.ts'
+import type { Modification, Modifications } from '#shared/analysis/checks/modifications.ts'
+import type { Stability } from '#shared/analysis/checks/stability.ts'
 import type { DataSummary } from '#shared/data/prepared.ts'
 import type { Bootstrap, Spread } from '#shared/fit/bootstrap.ts'
 import type { CorrelationTable } from '#shared/fit/correlations.ts'
-import { type GroupedFit, groupVerdict } from '#shared/fit/groups.ts'
+import { type GroupedFit, groupVerdict } from '#shared/analysis/groups.ts'
 import type { Fit } from '#shared/fit/result.ts'
 import type { EffectRoutes, TestedEffect } from '#shared/fit/routes.ts'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
-import { arcText } from '#shared/model/model.ts'
-import { arcsOfNote } from '#shared/model/terms.ts'
+import { arcText } from '#shared/graph/model.ts'
+import { arcsOfNote } from '#shared/equations/terms.ts'
 import {
   abridged,
   counted,

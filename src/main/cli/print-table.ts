@@ -1,5 +1,5 @@
-import type { Tabulation } from '#shared/simulate/score-table.ts'
-import type { TrialProgress } from '#shared/simulate/trials.ts'
+import type { Tabulation } from '#shared/analysis/simulate/score-table.ts'
+import type { TrialProgress } from '#shared/analysis/simulate/trials.ts'
 import { whole } from '#shared/text.ts'
 import { textTable } from './terminal.ts'
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import type { Format, ReadOptions } from '#shared/data/reading.ts'
+import type { Format, ReadOptions } from '#shared/data/columns/reading.ts'
 import { integerFrom, repeated } from './flags.ts'
 
 export interface ReadFlags extends Omit<ReadOptions, 'format' | 'missingCodes' | 'types'> {

@@ -1,12 +1,12 @@
 /** The report on the command line. Import this lazily: it loads the layout library. */
 import manifest from '../../../package.json' with { type: 'json' }
 import type { Prepared } from '#shared/data/prepared.ts'
-import type { Source } from '#shared/data/source.ts'
-import { typeface } from '#shared/diagram/typeface.ts'
-import { reportHtml } from '#shared/report/report.ts'
-import { detailsOf, rankedSubject, type Subject } from '#shared/report/subject.ts'
+import type { Source } from '#shared/data/source/source.ts'
+import { typeface } from '#shared/present/diagram/typeface.ts'
+import { reportHtml } from '#shared/present/report/report.ts'
+import { detailsOf, rankedSubject, type Subject } from '#shared/present/report/subject.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
-import type { RunResult } from '#shared/search/run.ts'
+import type { RunResult } from '#shared/analysis/run.ts'
 import { EXPORT_KINDS } from './export-kinds.ts'
 import type { Loaded } from './load.ts'
 import { checkOutput, type OutputRules, writeOutput } from './outputs.ts'

@@ -1,13 +1,18 @@
 import { type Command, Option } from 'commander'
 import { z } from 'zod'
-import { plainTerm } from '#shared/data/moments.ts'
+import { plainTerm } from '#shared/data/columns/moments.ts'
 import { InputError } from '#shared/errors.ts'
-import { parseModel } from '#shared/formats/model-file.ts'
+import { parseModel } from '#shared/present/formats/model-file.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
-import { arcSchema, arcText, type Model } from '#shared/model/model.ts'
-import { alignedTruth, arcDifferences, overVariables, scoreAgainstTruth } from '#shared/simulate/overlap.ts'
-import { DIFFERENCE_LABELS, scoreTable } from '#shared/simulate/score-table.ts'
+import { arcSchema, arcText, type Model } from '#shared/graph/model.ts'
+import {
+  alignedTruth,
+  arcDifferences,
+  overVariables,
+  scoreAgainstTruth,
+} from '#shared/analysis/simulate/overlap.ts'
+import { DIFFERENCE_LABELS, scoreTable } from '#shared/analysis/simulate/score-table.ts'
 import { listed } from '#shared/text.ts'
 import { integerFrom, repeated } from './flags.ts'
 import { printWarnings, readParsed } from './load.ts'

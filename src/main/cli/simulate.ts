@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander'
 import { InputError } from '#shared/errors.ts'
-import { parseModel } from '#shared/formats/model-file.ts'
+import { parseModel } from '#shared/present/formats/model-file.ts'
 import { searchOptionsSchema } from '#shared/search/options.ts'
-import { noiseSchema } from '#shared/simulate/draw.ts'
+import { noiseSchema } from '#shared/analysis/simulate/draw.ts'
 import {
   type RandomModel,
   randomModelSchema,
@@ -11,9 +11,9 @@ import {
   SIMULATION_LIMITS,
   type Weights,
   weightsSchema,
-} from '#shared/simulate/request.ts'
-import { type Blueprint, blueprintOf, simulate } from '#shared/simulate/simulation.ts'
-import { finalEffects } from '#shared/simulate/structure.ts'
+} from '#shared/analysis/simulate/request.ts'
+import { type Blueprint, blueprintOf, simulate } from '#shared/analysis/simulate/simulation.ts'
+import { finalEffects } from '#shared/analysis/simulate/structure.ts'
 import { counted } from '#shared/text.ts'
 import { modelOnData } from './fitted-model.ts'
 import { commaList, integerFrom, numberFrom } from './flags.ts'

@@ -1,6 +1,6 @@
 /** How an earlier output of `sewall simulate` is told from a real log or model. */
 import { readFileSync, statSync } from 'node:fs'
-import { modelSchema } from '#shared/model/model.ts'
+import { modelSchema } from '#shared/graph/model.ts'
 import type { OutputKind } from './outputs.ts'
 
 /** A drawn number has 15 to 17 digits, and seldom fewer. No column of a real log's settings has this many. */

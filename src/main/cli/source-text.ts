@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
-import { cellAt } from '#shared/data/cells.ts'
-import type { Column, PublishedMatrix, Table } from '#shared/data/source.ts'
-import { FORMULA_START } from '#shared/formats/table.ts'
+import { cellAt } from '#shared/data/source/cells.ts'
+import type { Column, PublishedMatrix, Table } from '#shared/data/source/source.ts'
+import { FORMULA_START } from '#shared/present/formats/table.ts'
 
 const ROWS_AT_ONCE = 2000
 

@@ -1,9 +1,14 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander'
 import { type MethodName, methodSchema } from '#shared/search/options.ts'
-import { firstSeeds, STUDIES, type StudyName, studyNameSchema } from '#shared/simulate/studies/catalogue.ts'
-import { runStudy, type StudyResult } from '#shared/simulate/studies/index.ts'
-import { extentText, methodTables, PAPERS, summaryTable } from '#shared/simulate/studies/tables.ts'
-import type { TrialProgress } from '#shared/simulate/trials.ts'
+import {
+  firstSeeds,
+  STUDIES,
+  type StudyName,
+  studyNameSchema,
+} from '#shared/analysis/simulate/studies/catalogue.ts'
+import { runStudy, type StudyResult } from '#shared/analysis/simulate/studies/index.ts'
+import { extentText, methodTables, PAPERS, summaryTable } from '#shared/analysis/simulate/studies/tables.ts'
+import type { TrialProgress } from '#shared/analysis/simulate/trials.ts'
 import { listed } from '#shared/text.ts'
 import { commaList, integerFrom } from './flags.ts'
 import { terminalWork } from './load.ts'

@@ -4,10 +4,10 @@
  * hands each order to a worker thread (`worker.ts`), and holds the data that the workers share.
  */
 import type { Prepared } from '#shared/data/prepared.ts'
-import type { Preview, ReadOptions } from '#shared/data/reading.ts'
-import type { Source } from '#shared/data/source.ts'
+import type { Preview, ReadOptions } from '#shared/data/columns/reading.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
-import type { RunRequest, SearchOutput } from '#shared/search/run.ts'
+import type { RunRequest, SearchOutput } from '#shared/analysis/run.ts'
 
 export interface OrderInputs {
   search: RunRequest

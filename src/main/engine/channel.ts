@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '#shared/errors.ts'
-import type { Reply } from '#shared/protocol.ts'
+import type { Reply } from '#shared/tasks/protocol.ts'
 
 /** One end of a connection between processes or threads. */
 export interface Port {

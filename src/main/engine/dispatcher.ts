@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { Worker } from 'node:worker_threads'
 import type { Prepared } from '#shared/data/prepared.ts'
-import type { Source } from '#shared/data/source.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { gather, pack, unpack } from '../session/packing.ts'
 import { Cache } from './cache.ts'

@@ -3,10 +3,10 @@ import { parentPort } from 'node:worker_threads'
 import { z } from 'zod'
 import { prepare } from '#shared/data/prepare.ts'
 import type { DataRef, Prepared } from '#shared/data/prepared.ts'
-import type { Source } from '#shared/data/source.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { withoutNotes } from '#shared/knowledge/edit.ts'
-import { runSearch } from '#shared/search/search.ts'
+import { runSearch } from '#shared/analysis/run-search.ts'
 import { tasks } from '#shared/tasks/index.ts'
 import type { Task, TaskContext } from '#shared/tasks/task.ts'
 import { Cache } from './cache.ts'
@@ -68,7 +68,7 @@ async function carryOut({ kind, input }: Order, context: TaskContext<unknown>): 
   const { source, notes } = await readFiles(input.paths, input.options, context)
   if (context.stopped()) throw new InputError(STOPPED)
   if (input.appendTo === undefined) return { sourceId: await context.addSource(source), notes }
-  const { appendNotes, appendSource } = await import('#shared/data/append.ts')
+  const { appendNotes, appendSource } = await import('#shared/data/source/append.ts')
   const earlier = await sourceOf(input.appendTo)
   checkTogether([earlier, source])
   const whole = appendSource(earlier, source)

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import { type DecimalMark, markOf, parseNumeral } from '#shared/formats/numerals.ts'
+import { type DecimalMark, markOf, parseNumeral } from '#shared/data/source/numerals.ts'
 import { checkLimit } from './limits.ts'
 
 /** A cell of any format, where null is empty. */

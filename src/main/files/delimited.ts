@@ -1,6 +1,6 @@
-import type { Source } from '#shared/data/source.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
-import { looksLikeMatrix, matrixCells, matrixDelimiter } from '#shared/formats/matrix-cells.ts'
+import { looksLikeMatrix, matrixCells, matrixDelimiter } from '#shared/present/formats/matrix-cells.ts'
 import { type Dialect, findDialect, splitRows } from './dialect.ts'
 import { Grid } from './grid.ts'
 import type { ReadJob } from './job.ts'

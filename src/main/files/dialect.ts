@@ -1,5 +1,5 @@
 import Papa from 'papaparse'
-import type { ReadOptions } from '#shared/data/reading.ts'
+import type { ReadOptions } from '#shared/data/columns/reading.ts'
 import { commonest, isAside } from './layout.ts'
 
 export interface Dialect {

@@ -1,6 +1,6 @@
-import type { Table } from '#shared/data/source.ts'
+import type { Table } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
-import { parseNumeral } from '#shared/formats/numerals.ts'
+import { parseNumeral } from '#shared/data/source/numerals.ts'
 import { counted, listed } from '#shared/text.ts'
 import { type Cell, cellText } from './column.ts'
 import type { ReadJob } from './job.ts'

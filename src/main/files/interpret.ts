@@ -1,6 +1,6 @@
 /** Settles what a column's cells mean, once all of them are known. */
 
-import type { Column, NumberColumn, TextColumn } from '#shared/data/source.ts'
+import type { Column, NumberColumn, TextColumn } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import {
   type DecimalMark,
@@ -11,8 +11,8 @@ import {
   type Numeral,
   parseNumeral,
   unitFactor,
-} from '#shared/formats/numerals.ts'
-import type { ReadOptions } from '#shared/data/reading.ts'
+} from '#shared/data/source/numerals.ts'
+import type { ReadOptions } from '#shared/data/columns/reading.ts'
 import { listed } from '#shared/text.ts'
 import type { RawColumn } from './column.ts'
 

@@ -1,4 +1,4 @@
-import type { ReadOptions } from '#shared/data/reading.ts'
+import type { ReadOptions } from '#shared/data/columns/reading.ts'
 
 /** The reading of one file: what it was asked, and what it has found out so far. */
 export interface ReadJob {

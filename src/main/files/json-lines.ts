@@ -1,4 +1,4 @@
-import type { Table } from '#shared/data/source.ts'
+import type { Table } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import type { ReadJob } from './job.ts'
 import { LONG_TEXT, parseJson, parseWithinLimits } from './json-parser.ts'

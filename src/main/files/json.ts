@@ -1,4 +1,4 @@
-import type { Table } from '#shared/data/source.ts'
+import type { Table } from '#shared/data/source/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
 import type { Cell } from './column.ts'
 import { Grid } from './grid.ts'

@@ -1,8 +1,8 @@
 /** Finds the header and the first row of data among titles, comments and units. */
 
-import type { ReadOptions } from '#shared/data/reading.ts'
+import type { ReadOptions } from '#shared/data/columns/reading.ts'
 import { InputError } from '#shared/errors.ts'
-import { isFailureWord, isMissingCode, parseNumeral } from '#shared/formats/numerals.ts'
+import { isFailureWord, isMissingCode, parseNumeral } from '#shared/data/source/numerals.ts'
 import { type Cell, cellText } from './column.ts'
 
 export interface Layout {

@@ -1,5 +1,5 @@
 import { InputError } from '#shared/errors.ts'
-import { MOST_NESTING } from '#shared/formats/nesting.ts'
+import { MOST_NESTING } from '#shared/nesting.ts'
 import { whole } from '#shared/text.ts'
 
 /** A longer list is a history, such as the loss at each step, and would flood the table with columns. */

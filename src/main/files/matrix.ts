@@ -1,4 +1,4 @@
-import type { PublishedMatrix } from '#shared/data/source.ts'
+import type { PublishedMatrix } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import type { ReadJob } from './job.ts'
 import { checkLimit } from './limits.ts'
@@ -13,7 +13,7 @@ export function checkMatrixSize(lines: number, cells: number): void {
 /** Few files are matrices, so the parser and its linear algebra load only for those. */
 export async function readMatrix(rows: string[][], job: ReadJob): Promise<PublishedMatrix> {
   job.understood.format = 'matrix'
-  const { parseMatrix } = await import('#shared/formats/matrix.ts')
+  const { parseMatrix } = await import('#shared/present/formats/matrix.ts')
   try {
     const { matrix, notes } = parseMatrix(rows, job.options)
     job.understood.n = matrix.rows

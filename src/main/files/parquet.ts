@@ -6,7 +6,7 @@ import {
   parquetSchema,
 } from 'hyparquet'
 import { compressors } from 'hyparquet-compressors'
-import type { Table } from '#shared/data/source.ts'
+import type { Table } from '#shared/data/source/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
 import type { ReadJob } from './job.ts'
 import { checkFiller, checkLimit, checkSize, LONGEST_LIST } from './limits.ts'

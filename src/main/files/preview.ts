@@ -1,6 +1,6 @@
-import { cellAt, missingIn } from '#shared/data/cells.ts'
-import type { Preview, PreviewColumn, Reading } from '#shared/data/reading.ts'
-import type { Source } from '#shared/data/source.ts'
+import { cellAt, missingIn } from '#shared/data/source/cells.ts'
+import type { Preview, PreviewColumn, Reading } from '#shared/data/columns/reading.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import type { ReadJob } from './job.ts'
 
 const SHOWN_ROWS = 30

@@ -1,9 +1,9 @@
 /** The one reader behind the window and the command line. */
 
 import { basename } from 'node:path'
-import { stackFiles } from '#shared/data/append.ts'
-import type { Format, Preview, Reading, ReadOptions, ReadProgress } from '#shared/data/reading.ts'
-import type { Source } from '#shared/data/source.ts'
+import { stackFiles } from '#shared/data/source/append.ts'
+import type { Format, Preview, Reading, ReadOptions, ReadProgress } from '#shared/data/columns/reading.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
 import type { Work } from '#shared/work.ts'
 import { type Contents, openContents } from './contents.ts'

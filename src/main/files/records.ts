@@ -1,4 +1,4 @@
-import type { Table } from '#shared/data/source.ts'
+import type { Table } from '#shared/data/source/source.ts'
 import { listed } from '#shared/text.ts'
 import type { Cell, RawColumn } from './column.ts'
 import type { ReadJob } from './job.ts'

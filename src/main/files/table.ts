@@ -1,6 +1,6 @@
-import type { NumberColumn, Table, TextColumn } from '#shared/data/source.ts'
+import type { NumberColumn, Table, TextColumn } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
-import type { DecimalMark } from '#shared/formats/numerals.ts'
+import type { DecimalMark } from '#shared/data/source/numerals.ts'
 import { counted, listed, whole } from '#shared/text.ts'
 import { CountedColumn, RawColumn } from './column.ts'
 import { type Conventions, interpret } from './interpret.ts'

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, rmSync } from 'node:fs'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Database } from 'better-sqlite3'
-import type { Source } from '#shared/data/source.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import type { Explored } from '#shared/search/explored.ts'
 import {
@@ -11,8 +11,8 @@ import {
   runHeaderSchema,
   type RunRequest,
   type SearchOutput,
-} from '#shared/search/run.ts'
-import type { Workspace } from '#shared/session/workspace.ts'
+} from '#shared/analysis/run.ts'
+import type { Workspace } from '#shared/present/workspace.ts'
 import { type Access, Connection, createSessionFile, requireUnused } from './connection.ts'
 import { databaseBytes } from './database-bytes.ts'
 import { damaged, explained, ReadOnlyError } from './faults.ts'

@@ -2,13 +2,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { z } from 'zod'
 import { type DataSummary, float64Schema } from '#shared/data/prepared.ts'
-import type { Source } from '#shared/data/source.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { messageOf } from '#shared/errors.ts'
-import { causalOrder, toGraph } from '#shared/model/graph.ts'
-import { type Model, pairKey } from '#shared/model/model.ts'
+import { causalOrder, toGraph } from '#shared/graph/graph.ts'
+import { type Model, pairKey } from '#shared/graph/model.ts'
 import { type Explored, exploredGraph, exploredSchema } from '#shared/search/explored.ts'
-import { type RankedModel, rankedModelSchema, type RunResult, runResultSchema } from '#shared/search/run.ts'
-import { type ModelRef, type Workspace, workspaceSchema } from '#shared/session/workspace.ts'
+import { type RankedModel, rankedModelSchema, type RunResult, runResultSchema } from '#shared/analysis/run.ts'
+import { type ModelRef, type Workspace, workspaceSchema } from '#shared/present/workspace.ts'
 import { damaged } from './faults.ts'
 
 /** How many ranked and explored models each run has, by its id. */

@@ -1,7 +1,7 @@
 import './compare.css'
 import { PanelRight } from 'lucide-react'
 import { type ComponentType, type ReactElement, useEffect, useState } from 'react'
-import type { Comparison } from '#shared/compare/comparison.ts'
+import type { Comparison } from '#shared/analysis/compare/comparison.ts'
 import { currentRun, useRun } from '../state/runs.ts'
 import { setHighlight, setView, useStore } from '../state/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'

@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo, useState } from 'react'
-import { goodModels } from '#shared/compare/compared.ts'
-import { type Comparison, weighted } from '#shared/compare/comparison.ts'
-import { CONSENSUS_NOTE, consensusOf } from '#shared/compare/consensus.ts'
+import { goodModels } from '#shared/analysis/compare/compared.ts'
+import { type Comparison, weighted } from '#shared/analysis/compare/comparison.ts'
+import { CONSENSUS_NOTE, consensusOf } from '#shared/present/compare/consensus.ts'
 import {
   type Experiment,
   type NextTest,
@@ -9,9 +9,9 @@ import {
   type Question,
   questionText,
   whatToTestNext,
-} from '#shared/compare/next-test.ts'
+} from '#shared/present/compare/next-test.ts'
 import { CLOSE_CALL } from '#shared/search/close-calls.ts'
-import type { Run } from '#shared/search/run.ts'
+import type { Run } from '#shared/analysis/run.ts'
 import { counted, fixed, whole } from '#shared/text.ts'
 import { setHighlight } from '../state/store.ts'
 import { Callout, Empty, Section } from '../ui/content.tsx'

@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react'
 import type { DataRef } from '#shared/data/prepared.ts'
-import { type ColumnSettings, type Transform, transformSchema } from '#shared/data/settings.ts'
+import { type ColumnSettings, type Transform, transformSchema } from '#shared/data/columns/settings.ts'
 import type { ColumnDetail, ColumnOverview, DataOverview } from '#shared/tasks/data.ts'
 import { counted, significant, whole } from '#shared/text.ts'
 import { listIn } from '../import/ReadControls.tsx'

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { DataSettings, RowFilter } from '#shared/data/settings.ts'
+import type { DataSettings, RowFilter } from '#shared/data/columns/settings.ts'
 import type { ColumnDetail, ColumnOverview } from '#shared/tasks/data.ts'
 import { counted, listed } from '#shared/text.ts'
 import { Button, IconButton } from '../ui/Button.tsx'

@@ -1,6 +1,6 @@
 import { barY, type PlotOptions, rectY, ruleY } from '@observablehq/plot'
 import { type ReactElement, useMemo } from 'react'
-import type { Bar } from '#shared/data/histogram.ts'
+import type { Bar } from '#shared/data/columns/histogram.ts'
 import type { ColumnOverview } from '#shared/tasks/data.ts'
 import { counted } from '#shared/text.ts'
 import { Chart } from '../ui/Chart.tsx'

@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp } from 'lucide-react'
 import { type ReactElement, useCallback, useEffect, useState } from 'react'
-import type { PageRequest } from '#shared/data/pages.ts'
+import type { PageRequest } from '#shared/data/columns/pages.ts'
 import type { DataRef } from '#shared/data/prepared.ts'
 import type { DataOverview } from '#shared/tasks/data.ts'
 import { counted, whole } from '#shared/text.ts'

@@ -1,9 +1,9 @@
 /** The Data page's changes. Each is one step to undo. */
 
-import type { ColumnDescription } from '#shared/data/describe.ts'
-import { renameInFormula } from '#shared/data/formula.ts'
-import { type Role, type Roles, withRole } from '#shared/data/roles.ts'
-import { type ColumnSettings, type RowFilter, withColumn } from '#shared/data/settings.ts'
+import type { ColumnDescription } from '#shared/data/roles/describe.ts'
+import { renameInFormula } from '#shared/data/columns/formula.ts'
+import { type Role, type Roles, withRole } from '#shared/data/roles/roles.ts'
+import { type ColumnSettings, type RowFilter, withColumn } from '#shared/data/columns/settings.ts'
 import { renameVariable } from '#shared/knowledge/edit.ts'
 import {
   currentDataSet,

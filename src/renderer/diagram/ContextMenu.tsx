@@ -1,6 +1,6 @@
 import { type ReactElement, useRef } from 'react'
 import { Popover } from 'react-aria-components'
-import type { Point } from '#shared/diagram/geometry.ts'
+import type { Point } from '#shared/present/diagram/geometry.ts'
 import { type MenuGroup, MenuList } from '../ui/overlays.tsx'
 
 export interface OpenMenu {

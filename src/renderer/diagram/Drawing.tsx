@@ -1,5 +1,5 @@
 import { createElement, type ReactElement } from 'react'
-import type { Palette, Shape } from '#shared/diagram/shapes.ts'
+import type { Palette, Shape } from '#shared/present/diagram/shapes.ts'
 
 /** The window's colours, which follow the system's light or dark scheme. */
 export const SCREEN: Palette = {

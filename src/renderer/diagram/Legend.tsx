@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react'
-import type { Figure } from '#shared/diagram/figure.ts'
-import { legendOf } from '#shared/diagram/legend.ts'
+import type { Figure } from '#shared/present/diagram/figure.ts'
+import { legendOf } from '#shared/present/diagram/legend.ts'
 import { Explain } from '../ui/Explain.tsx'
 import { Drawing, SCREEN } from './Drawing.tsx'
 

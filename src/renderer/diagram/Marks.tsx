@@ -1,7 +1,7 @@
 import { memo, type ReactElement } from 'react'
-import type { Point } from '#shared/diagram/geometry.ts'
-import type { SceneArc, SceneNode } from '#shared/diagram/scene.ts'
-import { arcShape, arcWidth, labelShapes, nodeShapes, pathOf } from '#shared/diagram/shapes.ts'
+import type { Point } from '#shared/present/diagram/geometry.ts'
+import type { SceneArc, SceneNode } from '#shared/present/diagram/scene.ts'
+import { arcShape, arcWidth, labelShapes, nodeShapes, pathOf } from '#shared/present/diagram/shapes.ts'
 import { Drawing, SCREEN } from './Drawing.tsx'
 import { keyOf } from './items.ts'
 

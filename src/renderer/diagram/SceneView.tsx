@@ -9,10 +9,10 @@ import {
   useRef,
   useState,
 } from 'react'
-import type { Box, Point } from '#shared/diagram/geometry.ts'
-import { DETAIL_LIMIT, type Scene } from '#shared/diagram/scene.ts'
-import { bandShapes } from '#shared/diagram/shapes.ts'
-import type { Arc } from '#shared/model/model.ts'
+import type { Box, Point } from '#shared/present/diagram/geometry.ts'
+import { DETAIL_LIMIT, type Scene } from '#shared/present/diagram/scene.ts'
+import { bandShapes } from '#shared/present/diagram/shapes.ts'
+import type { Arc } from '#shared/graph/model.ts'
 import { select, useStore } from '../state/store.ts'
 import { useSize } from '../ui/size.ts'
 import { type Camera, ZOOM_STEP } from './camera.ts'

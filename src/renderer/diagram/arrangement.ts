@@ -1,8 +1,8 @@
 import { startTransition, useEffectEvent, useLayoutEffect, useMemo, useState } from 'react'
-import type { Figure } from '#shared/diagram/figure.ts'
-import { WHOLE_LIMIT } from '#shared/diagram/focus.ts'
-import { type Layout, type Position, tightened, withPositions } from '#shared/diagram/layout.ts'
-import { recalled, remembered, restored, structureOf } from '#shared/diagram/saved.ts'
+import type { Figure } from '#shared/present/diagram/figure.ts'
+import { WHOLE_LIMIT } from '#shared/present/diagram/focus.ts'
+import { type Layout, type Position, tightened, withPositions } from '#shared/present/diagram/layout.ts'
+import { recalled, remembered, restored, structureOf } from '#shared/present/diagram/saved.ts'
 import { notifyFailure, setView, useStore } from '../state/store.ts'
 import { layOutLater } from './layout-thread.ts'
 

@@ -1,6 +1,6 @@
 import { select, zoom, type D3ZoomEvent, zoomIdentity, type ZoomTransform, zoomTransform } from 'd3'
 import { useState } from 'react'
-import type { Box, Point } from '#shared/diagram/geometry.ts'
+import type { Box, Point } from '#shared/present/diagram/geometry.ts'
 
 /** Zoom and pan. Views that share a camera move together. It works on the page directly, so nothing re-renders. */
 export interface Camera {

@@ -1,9 +1,9 @@
 import { type D3DragEvent, drag, select } from 'd3'
 import { type RefObject, useEffect, useEffectEvent, useState } from 'react'
-import { contains, grown, type Point } from '#shared/diagram/geometry.ts'
-import type { Position } from '#shared/diagram/layout.ts'
-import type { Scene, SceneNode } from '#shared/diagram/scene.ts'
-import type { Arc } from '#shared/model/model.ts'
+import { contains, grown, type Point } from '#shared/present/diagram/geometry.ts'
+import type { Position } from '#shared/present/diagram/layout.ts'
+import type { Scene, SceneNode } from '#shared/present/diagram/scene.ts'
+import type { Arc } from '#shared/graph/model.ts'
 import { isArc, itemAt } from './items.ts'
 
 export interface DragActions {

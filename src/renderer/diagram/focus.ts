@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'react'
-import type { Figure } from '#shared/diagram/figure.ts'
+import type { Figure } from '#shared/present/diagram/figure.ts'
 import {
   centresOf,
   FOCUS_SIZE,
@@ -7,7 +7,7 @@ import {
   nearestOf,
   openingFocus,
   WHOLE_LIMIT,
-} from '#shared/diagram/focus.ts'
+} from '#shared/present/diagram/focus.ts'
 
 /** The window draws no more variables than this at once, so that it never stalls. */
 const DRAWN_LIMIT = 250

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
-import type { SceneArc, SceneNode, Scene } from '#shared/diagram/scene.ts'
-import { type Arc, pairKey } from '#shared/model/model.ts'
+import type { SceneArc, SceneNode, Scene } from '#shared/present/diagram/scene.ts'
+import { type Arc, pairKey } from '#shared/graph/model.ts'
 import type { Selection } from '../state/store.ts'
 
 /** What can be pointed at, focused and selected. */

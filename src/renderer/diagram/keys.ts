@@ -1,5 +1,5 @@
-import type { Point } from '#shared/diagram/geometry.ts'
-import type { Scene, SceneNode } from '#shared/diagram/scene.ts'
+import type { Point } from '#shared/present/diagram/geometry.ts'
+import type { Scene, SceneNode } from '#shared/present/diagram/scene.ts'
 import { isArc, type Item } from './items.ts'
 
 export const ARROWS = new Map<string, Point>([

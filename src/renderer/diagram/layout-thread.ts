@@ -1,4 +1,4 @@
-import type { layOut, Layout } from '#shared/diagram/layout.ts'
+import type { layOut, Layout } from '#shared/present/diagram/layout.ts'
 
 let worker: Worker | undefined
 

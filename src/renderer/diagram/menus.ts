@@ -1,5 +1,5 @@
 import { ArrowLeftRight, ArrowRight, Crosshair, Spline, Trash2 } from 'lucide-react'
-import { type Arc, arcText } from '#shared/model/model.ts'
+import { type Arc, arcText } from '#shared/graph/model.ts'
 import { pairActions } from '../knowledge/actions.ts'
 import { areInUse } from '../knowledge/changes.ts'
 import { useStore } from '../state/store.ts'

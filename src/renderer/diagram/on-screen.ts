@@ -1,7 +1,7 @@
 import { useEffect } from 'react'
 import { create } from 'zustand'
-import { type Panel, panelsOf, type Picture } from '#shared/diagram/picture.ts'
-import { typeface } from '#shared/diagram/typeface.ts'
+import { type Panel, panelsOf, type Picture } from '#shared/present/diagram/picture.ts'
+import { typeface } from '#shared/present/diagram/typeface.ts'
 
 const useOnScreen = create<{ panels?: readonly Panel[]; note?: string }>(() => ({}))
 

@@ -1,6 +1,6 @@
-import { figureOf } from '#shared/diagram/model-figure.ts'
-import { sceneOf } from '#shared/diagram/scene.ts'
-import type { Arc } from '#shared/model/model.ts'
+import { figureOf } from '#shared/present/diagram/model-figure.ts'
+import { sceneOf } from '#shared/present/diagram/scene.ts'
+import type { Arc } from '#shared/graph/model.ts'
 import { layOutLater } from './layout-thread.ts'
 
 const PAIRS =

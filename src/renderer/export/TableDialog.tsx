@@ -7,8 +7,8 @@ import {
   type ResultTable,
   TABLE_FORMATS,
   type TableFormat,
-} from '#shared/formats/table.ts'
-import { type TableName, TABLES } from '#shared/report/tables.ts'
+} from '#shared/present/formats/table.ts'
+import { type TableName, TABLES } from '#shared/present/report/tables.ts'
 import { counted } from '#shared/text.ts'
 import { call } from '../state/bridge.ts'
 import { notify } from '../state/store.ts'

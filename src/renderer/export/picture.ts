@@ -1,7 +1,7 @@
-import type { Picture } from '#shared/diagram/picture.ts'
-import { typeface } from '#shared/diagram/typeface.ts'
-import { subjectSvg } from '#shared/report/report.ts'
-import type { Subject } from '#shared/report/subject.ts'
+import type { Picture } from '#shared/present/diagram/picture.ts'
+import { typeface } from '#shared/present/diagram/typeface.ts'
+import { subjectSvg } from '#shared/present/report/report.ts'
+import type { Subject } from '#shared/present/report/subject.ts'
 import { onScreenPicture } from '../diagram/on-screen.ts'
 
 /** Enough for print, as far as a canvas allows. */

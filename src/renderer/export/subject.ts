@@ -1,5 +1,5 @@
 import type { DataRef } from '#shared/data/prepared.ts'
-import type { Details, Subject } from '#shared/report/subject.ts'
+import type { Details, Subject } from '#shared/present/report/subject.ts'
 import type { TaskInput } from '#shared/tasks/index.ts'
 import { currentDataSet } from '../state/data-sets.ts'
 import { useRun } from '../state/runs.ts'

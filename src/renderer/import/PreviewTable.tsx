@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useState } from 'react'
-import type { PreviewColumn } from '#shared/data/reading.ts'
+import type { PreviewColumn } from '#shared/data/columns/reading.ts'
 import { whole } from '#shared/text.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select } from '../ui/fields.tsx'

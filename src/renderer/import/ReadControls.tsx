@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react'
-import type { Format, Preview, ReadOptions } from '#shared/data/reading.ts'
+import type { Format, Preview, ReadOptions } from '#shared/data/columns/reading.ts'
 import { NumberField, Select, TextField } from '../ui/fields.tsx'
 import { Checkbox } from '../ui/toggles.tsx'
 

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import type { AbsentArc } from '#shared/checks/absent.ts'
-import { type Arc, arcText } from '#shared/model/model.ts'
+import type { AbsentArc } from '#shared/analysis/checks/absent.ts'
+import { type Arc, arcText } from '#shared/graph/model.ts'
 import { interval, signed, significant } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { ApplyButton } from './ApplyButton.tsx'

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import { withArc, withoutArc } from '#shared/model/edit.ts'
-import { type Arc, arcText } from '#shared/model/model.ts'
+import { withArc, withoutArc } from '#shared/graph/edit.ts'
+import { type Arc, arcText } from '#shared/graph/model.ts'
 import { editModel } from '../state/model-list.ts'
 import { Button } from '../ui/Button.tsx'
 import type { Inspected } from './subject.ts'

@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo } from 'react'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
-import { arcText } from '#shared/model/model.ts'
+import { arcText } from '#shared/graph/model.ts'
 import { counted, fixed, signed } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Callout } from '../ui/content.tsx'

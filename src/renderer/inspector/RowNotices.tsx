@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import { NOT_NORMAL, ROW_CHECKS } from '#shared/checks/notices.ts'
-import { needsRows } from '#shared/fit/sample.ts'
+import { NOT_NORMAL, ROW_CHECKS } from '#shared/analysis/checks/notices.ts'
+import { needsRows } from '#shared/fit/classic/sample.ts'
 import { useDataRef } from '../state/data-sets.ts'
 import { addDrawnModel } from '../state/model-list.ts'
 import { useTask } from '../state/tasks.ts'

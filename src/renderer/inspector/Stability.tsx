@@ -7,13 +7,13 @@ import {
   STABILITY,
   STABILITY_SAMPLES,
   stabilityOf,
-} from '#shared/checks/stability.ts'
+} from '#shared/analysis/checks/stability.ts'
 import { messageOf } from '#shared/errors.ts'
-import { needsRows } from '#shared/fit/sample.ts'
-import { markedArcText } from '#shared/model/changes.ts'
-import { type Arc, pairKey } from '#shared/model/model.ts'
-import { collapseArcs } from '#shared/model/terms.ts'
-import type { RunRequest } from '#shared/search/run.ts'
+import { needsRows } from '#shared/fit/classic/sample.ts'
+import { markedArcText } from '#shared/graph/changes.ts'
+import { type Arc, pairKey } from '#shared/graph/model.ts'
+import { collapseArcs } from '#shared/equations/terms.ts'
+import type { RunRequest } from '#shared/analysis/run.ts'
 import { counted, percent, whole } from '#shared/text.ts'
 import { useStore } from '../state/store.ts'
 import { runTask } from '../state/tasks.ts'

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useState } from 'react'
-import type { Arc } from '#shared/model/model.ts'
+import type { Arc } from '#shared/graph/model.ts'
 import { pairActions } from '../knowledge/actions.ts'
 import { useDataRef } from '../state/data-sets.ts'
 import type { ShownModel } from '../state/shown-model.ts'

@@ -1,5 +1,5 @@
 import { useMemo } from 'react'
-import { type DescribedModel, driversOf } from '#shared/fit/summary.ts'
+import { type DescribedModel, driversOf } from '#shared/present/summary.ts'
 import { scaleText, stepText } from '#shared/fit/units.ts'
 import type { Subject } from '#shared/tasks/fit.ts'
 import { significant } from '#shared/text.ts'

@@ -8,7 +8,7 @@ import {
   useRef,
   useState,
 } from 'react'
-import { ROLE_LABELS, statedRole } from '#shared/data/roles.ts'
+import { ROLE_LABELS, statedRole } from '#shared/data/roles/roles.ts'
 import { switched } from '#shared/knowledge/edit.ts'
 import type { Tier } from '#shared/knowledge/knowledge.ts'
 import { moveToTier, type TierPlace, tiersIn, withTiers } from '#shared/knowledge/tiers.ts'

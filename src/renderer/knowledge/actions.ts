@@ -1,7 +1,7 @@
 import { ArrowLeftRight, Ban, Lock, LockOpen, Unlink } from 'lucide-react'
 import { type PairAction, withoutConstraint, withPairAction } from '#shared/knowledge/edit.ts'
 import type { Constraint } from '#shared/knowledge/knowledge.ts'
-import { type Arc, arcText } from '#shared/model/model.ts'
+import { type Arc, arcText } from '#shared/graph/model.ts'
 import { currentDataRef } from '../state/data-sets.ts'
 import { useStore } from '../state/store.ts'
 import type { MenuAction } from '../ui/overlays.tsx'

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react'
 import { constraintKey } from '#shared/knowledge/edit.ts'
-import type { Price } from '#shared/knowledge/prices.ts'
+import type { Price } from '#shared/analysis/prices.ts'
 import { useDataRefWithoutNotes } from '../state/data-sets.ts'
 import { currentRun } from '../state/runs.ts'
 import { isStale } from '../state/searching.ts'

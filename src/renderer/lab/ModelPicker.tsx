@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { modelKey, type ModelRef } from '#shared/session/workspace.ts'
+import { modelKey, type ModelRef } from '#shared/present/workspace.ts'
 import { currentDataSet, holdsSource } from '../state/data-sets.ts'
 import { currentModelRef, modelName, sameModel } from '../state/model-list.ts'
 import { currentRun, useRun } from '../state/runs.ts'

@@ -1,6 +1,6 @@
 import { dot, line, type PlotOptions, ruleX, ruleY } from '@observablehq/plot'
 import { type ReactElement, useMemo, useState } from 'react'
-import { arcText } from '#shared/model/model.ts'
+import { arcText } from '#shared/graph/model.ts'
 import {
   type ArcRecovery,
   hardestFirst,
@@ -9,7 +9,7 @@ import {
   recoveryTable,
   recoveryText,
   type RunsNeeded,
-} from '#shared/simulate/recovery-curves.ts'
+} from '#shared/analysis/simulate/recovery-curves.ts'
 import { percent, whole } from '#shared/text.ts'
 import { METHODS } from '../models/SearchControls.tsx'
 import { useCurrentModel } from '../state/shown-model.ts'

@@ -1,10 +1,20 @@
 import { FolderOpen } from 'lucide-react'
 import { type ReactElement, useMemo, useState } from 'react'
 import { messageOf } from '#shared/errors.ts'
-import { parseModel } from '#shared/formats/model-file.ts'
-import { type Arc, arcText, type Model } from '#shared/model/model.ts'
-import { alignedTruth, arcDifferences, overVariables, scoreAgainstTruth } from '#shared/simulate/overlap.ts'
-import { DIFFERENCE_LABELS, scoreCells, SCORE_HEADINGS, scoreTable } from '#shared/simulate/score-table.ts'
+import { parseModel } from '#shared/present/formats/model-file.ts'
+import { type Arc, arcText, type Model } from '#shared/graph/model.ts'
+import {
+  alignedTruth,
+  arcDifferences,
+  overVariables,
+  scoreAgainstTruth,
+} from '#shared/analysis/simulate/overlap.ts'
+import {
+  DIFFERENCE_LABELS,
+  scoreCells,
+  SCORE_HEADINGS,
+  scoreTable,
+} from '#shared/analysis/simulate/score-table.ts'
 import { abridged } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
 import { call } from '../state/bridge.ts'

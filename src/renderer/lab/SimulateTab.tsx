@@ -2,8 +2,8 @@ import { Dices } from 'lucide-react'
 import { type ReactElement, useMemo, useState } from 'react'
 import { create } from 'zustand'
 import { messageOf } from '#shared/errors.ts'
-import { type Noise, noiseSchema } from '#shared/simulate/draw.ts'
-import { overVariables } from '#shared/simulate/overlap.ts'
+import { type Noise, noiseSchema } from '#shared/analysis/simulate/draw.ts'
+import { overVariables } from '#shared/analysis/simulate/overlap.ts'
 import {
   type RandomModel,
   randomModelSchema,
@@ -11,7 +11,7 @@ import {
   samplingSchema,
   SIMULATION_LIMITS,
   type Weights,
-} from '#shared/simulate/request.ts'
+} from '#shared/analysis/simulate/request.ts'
 import type { TaskOutput } from '#shared/tasks/index.ts'
 import type { Origin } from '#shared/tasks/lab.ts'
 import { abridged } from '#shared/text.ts'

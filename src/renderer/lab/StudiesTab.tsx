@@ -1,8 +1,13 @@
 import { type ReactElement, useState } from 'react'
 import type { MethodName } from '#shared/search/options.ts'
-import { firstSeeds, STUDIES, type StudyName, studyNameSchema } from '#shared/simulate/studies/catalogue.ts'
-import type { StudyResult } from '#shared/simulate/studies/index.ts'
-import { extentText, methodTables, summaryTable } from '#shared/simulate/studies/tables.ts'
+import {
+  firstSeeds,
+  STUDIES,
+  type StudyName,
+  studyNameSchema,
+} from '#shared/analysis/simulate/studies/catalogue.ts'
+import type { StudyResult } from '#shared/analysis/simulate/studies/index.ts'
+import { extentText, methodTables, summaryTable } from '#shared/analysis/simulate/studies/tables.ts'
 import { Callout } from '../ui/content.tsx'
 import { NumberField, Select } from '../ui/fields.tsx'
 import { Segmented, Switch } from '../ui/toggles.tsx'

@@ -9,7 +9,7 @@ import {
   stepWeightSchema,
   type Weight,
   weightsOf,
-} from '#shared/search/best-first/options.ts'
+} from '#shared/search/papers/best-first/options.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
 import { Explain } from '../ui/Explain.tsx'
 import { NumberField, Select } from '../ui/fields.tsx'

@@ -1,6 +1,6 @@
 import { Star, Tag, Trash2 } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { modelKey } from '#shared/session/workspace.ts'
+import { modelKey } from '#shared/present/workspace.ts'
 import { deleteDrawnModel, labelModel, labelOf } from '../state/model-list.ts'
 import type { ShownModel } from '../state/shown-model.ts'
 import { useStore } from '../state/store.ts'

@@ -1,6 +1,6 @@
 import type { Term } from '#shared/data/prepared.ts'
 import { arcCounts, type Explored, exploredGraph } from '#shared/search/explored.ts'
-import type { Run } from '#shared/search/run.ts'
+import type { Run } from '#shared/analysis/run.ts'
 import { groupCharge } from '#shared/search/score.ts'
 import { settingOf } from '#shared/search/setting.ts'
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { pageSchema } from '#shared/session/workspace.ts'
+import { pageSchema } from '#shared/present/workspace.ts'
 import { setView, shownPage, useStore } from '../state/store.ts'
 import { PAGES } from './pages.tsx'
 

@@ -1,5 +1,5 @@
-import type { MenuCommand } from '#shared/protocol.ts'
-import { pageSchema } from '#shared/session/workspace.ts'
+import type { MenuCommand } from '#shared/tasks/protocol.ts'
+import { pageSchema } from '#shared/present/workspace.ts'
 import { useMenuCommands } from '../state/commands.ts'
 import { startSearch, stopSearch } from '../state/searching.ts'
 import { redo, setView, undo } from '../state/store.ts'

@@ -1,6 +1,6 @@
 import { Columns2, FlaskConical, Lightbulb, type LucideIcon, Table2, Workflow } from 'lucide-react'
 import type { ComponentType } from 'react'
-import type { Page } from '#shared/session/workspace.ts'
+import type { Page } from '#shared/present/workspace.ts'
 import { LabPage } from '../lab/LabPage.tsx'
 import { ComparePage } from '../compare/ComparePage.tsx'
 import { DataPage } from '../data/DataPage.tsx'

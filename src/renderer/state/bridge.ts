@@ -1,5 +1,5 @@
 import { InputError } from '#shared/errors.ts'
-import type { Bridge, CallInput, CallName, CallOutputs } from '#shared/protocol.ts'
+import type { Bridge, CallInput, CallName, CallOutputs } from '#shared/tasks/protocol.ts'
 
 declare global {
   interface Window {

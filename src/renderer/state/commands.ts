@@ -1,5 +1,5 @@
 import { useEffect } from 'react'
-import type { MenuCommand } from '#shared/protocol.ts'
+import type { MenuCommand } from '#shared/tasks/protocol.ts'
 import { finishTyping, remindOfForm } from './typing.ts'
 
 const LEAVE_FIELDS_ALONE = new Set<MenuCommand>(['undo', 'redo', 'stop'])

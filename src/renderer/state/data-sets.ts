@@ -1,11 +1,11 @@
 import { useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { DataRef, Notice } from '#shared/data/prepared.ts'
-import { type DataSettings, defaultSettings } from '#shared/data/settings.ts'
+import { type DataSettings, defaultSettings } from '#shared/data/columns/settings.ts'
 import { withoutNotes } from '#shared/knowledge/edit.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import type { RunHeader } from '#shared/search/run.ts'
-import type { DataSet, KnowledgeSet } from '#shared/session/workspace.ts'
+import type { RunHeader } from '#shared/analysis/run.ts'
+import type { DataSet, KnowledgeSet } from '#shared/present/workspace.ts'
 import { edit, setView, type State, useStore } from './store.ts'
 
 export function currentDataSet({ contents, view }: State): DataSet | undefined {

@@ -1,6 +1,6 @@
 import type { DataRef } from '#shared/data/prepared.ts'
-import type { Model } from '#shared/model/model.ts'
-import { type ModelLabel, modelKey, type ModelRef } from '#shared/session/workspace.ts'
+import type { Model } from '#shared/graph/model.ts'
+import { type ModelLabel, modelKey, type ModelRef } from '#shared/present/workspace.ts'
 import { whole } from '#shared/text.ts'
 import { currentDataSet, holdsSource } from './data-sets.ts'
 import { currentRun } from './runs.ts'

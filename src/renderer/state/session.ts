@@ -1,5 +1,5 @@
 import { messageOf } from '#shared/errors.ts'
-import type { WindowEvent } from '#shared/protocol.ts'
+import type { WindowEvent } from '#shared/tasks/protocol.ts'
 import { call } from './bridge.ts'
 import { loadedExplored, loadedRuns } from './runs.ts'
 import { followEdits, useSearching } from './searching.ts'

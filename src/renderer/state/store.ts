@@ -1,15 +1,15 @@
 import { create } from 'zustand'
 import { messageOf } from '#shared/errors.ts'
-import type { Arc } from '#shared/model/model.ts'
-import type { OfferedFile, RecentSession, SessionInfo } from '#shared/protocol.ts'
-import type { RunHeader } from '#shared/search/run.ts'
+import type { Arc } from '#shared/graph/model.ts'
+import type { OfferedFile, RecentSession, SessionInfo } from '#shared/tasks/protocol.ts'
+import type { RunHeader } from '#shared/analysis/run.ts'
 import {
   type Contents,
   type Page,
   pageInsteadOf,
   type View,
   workspaceSchema,
-} from '#shared/session/workspace.ts'
+} from '#shared/present/workspace.ts'
 
 /** What the inspector explains. It names variables, not terms. */
 export type Selection =

@@ -1,11 +1,11 @@
 import { InputError } from '../errors.ts'
-import { emMoments } from '../fit/missing.ts'
-import type { Frame } from './frame.ts'
-import { memo } from './memo.ts'
-import { momentsOf, selectMoments } from './moments.ts'
+import { emMoments } from '../fit/classic/missing.ts'
+import type { Frame } from './columns/frame.ts'
+import { memo } from '../memo.ts'
+import { momentsOf, selectMoments } from './columns/moments.ts'
 import type { Moments } from './prepared.ts'
-import { hasMissing } from './rows.ts'
-import type { TermColumn } from './term-columns.ts'
+import { hasMissing } from './columns/rows.ts'
+import type { TermColumn } from '../equations/term-columns.ts'
 
 const estimates = memo<Frame, Moments>(6)
 const widest = new WeakMap<Frame, Moments>()

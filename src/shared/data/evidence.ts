@@ -1,15 +1,15 @@
 import { InputError } from '../errors.ts'
 import { counted, listed, whole } from '../text.ts'
-import { type Configurations, configurationsOf } from './configurations.ts'
+import { type Configurations, configurationsOf } from './design/configurations.ts'
 import { listFlag, valueFlag } from './flag.ts'
-import type { Frame, FrameColumn } from './frame.ts'
-import { runIdOf } from './identifiers.ts'
-import { smallestOverlap } from './overlap.ts'
+import type { Frame, FrameColumn } from './columns/frame.ts'
+import { runIdOf } from './roles/identifiers.ts'
+import { smallestOverlap } from './columns/overlap.ts'
 import type { Moments, Notice } from './prepared.ts'
-import { groupByName } from './reduce.ts'
+import { groupByName } from './columns/reduce.ts'
 import { agreementWithin, type Observations, unitMoments } from './replicates.ts'
-import type { Grouping } from './rows.ts'
-import { type DataSettings, withColumn } from './settings.ts'
+import type { Grouping } from './columns/rows.ts'
+import { type DataSettings, withColumn } from './columns/settings.ts'
 
 /** Clustered standard errors are too small with fewer units than this. */
 const FEW_UNITS = 15

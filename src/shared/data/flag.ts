@@ -1,4 +1,9 @@
-import { type ColumnSettings, type DataSettings, type RowFilter, transformSchema } from './settings.ts'
+import {
+  type ColumnSettings,
+  type DataSettings,
+  type RowFilter,
+  transformSchema,
+} from './columns/settings.ts'
 
 /** A word as a POSIX shell must be given it. */
 export function shellWord(text: string): string {

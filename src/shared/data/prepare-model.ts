@@ -1,19 +1,19 @@
 import { InputError } from '../errors.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
 import { resolveName } from '../knowledge/names.ts'
-import { type Arc, type Model, pairKey } from '../model/model.ts'
-import { withOwnCorrelations } from '../model/terms.ts'
+import { type Arc, type Model, pairKey } from '../graph/model.ts'
+import { withOwnCorrelations } from '../equations/terms.ts'
 import { counted } from '../text.ts'
 import { assemble, setVariables } from './assemble.ts'
-import { categoryRefusal, refuse } from './categories.ts'
-import { combinationText, findCombinations } from './combinations.ts'
-import { type FrameColumn, frameOf } from './frame.ts'
+import { categoryRefusal, refuse } from './roles/categories.ts'
+import { combinationText, findCombinations } from './columns/combinations.ts'
+import { type FrameColumn, frameOf } from './columns/frame.ts'
 import type { Prepared, Term } from './prepared.ts'
-import { profileOf } from './profile.ts'
+import { profileOf } from './columns/profile.ts'
 import { publishedMoments, publishedSummary } from './published.ts'
-import { constant, LEAST_ROWS, MOST_LEVELS, usableRows } from './selection.ts'
-import type { DataSettings } from './settings.ts'
-import type { Source } from './source.ts'
+import { constant, LEAST_ROWS, MOST_LEVELS, usableRows } from './roles/selection.ts'
+import type { DataSettings } from './columns/settings.ts'
+import type { Source } from './source/source.ts'
 import {
   baseScales,
   baseTerms,
@@ -23,7 +23,7 @@ import {
   scaleTerm,
   type TermColumn,
   withValues,
-} from './term-columns.ts'
+} from '../equations/term-columns.ts'
 
 /**
  * The data for one given model, and that model over the data's terms. A name in it may be a column, which stands

@@ -1,11 +1,11 @@
-import { emMoments } from '../fit/missing.ts'
+import { emMoments } from '../fit/classic/missing.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
 import { compileRules } from '../knowledge/rules.ts'
-import { momentsOf } from './moments.ts'
-import { smallestOverlap } from './overlap.ts'
+import { momentsOf } from './columns/moments.ts'
+import { smallestOverlap } from './columns/overlap.ts'
 import type { Prepared } from './prepared.ts'
 import { agreementWithin, unitMoments } from './replicates.ts'
-import { groupRows, hasMissing, pick } from './rows.ts'
+import { groupRows, hasMissing, pick } from './columns/rows.ts'
 
 /**
  * The same terms in some of the rows, which may repeat: a bootstrap sample, a fold or a group. `clusters` gives

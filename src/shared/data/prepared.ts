@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { constraintSchema } from '../knowledge/knowledge.ts'
-import { dataSettingsSchema } from './settings.ts'
+import { dataSettingsSchema } from './columns/settings.ts'
 
 export const float64Schema = z.custom<Float64Array>((value) => value instanceof Float64Array)
 

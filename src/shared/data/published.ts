@@ -1,9 +1,9 @@
 import { InputError } from '../errors.ts'
-import { variableNames } from './frame.ts'
-import { selectMoments, summaryOf } from './moments.ts'
+import { variableNames } from './columns/frame.ts'
+import { selectMoments, summaryOf } from './columns/moments.ts'
 import type { DataSummary, Moments } from './prepared.ts'
-import type { DataSettings } from './settings.ts'
-import type { PublishedMatrix } from './source.ts'
+import type { DataSettings } from './columns/settings.ts'
+import type { PublishedMatrix } from './source/source.ts'
 
 /** All of a matrix's variables under their new names, rescaled to the divisor n. Its means are unknown, and zero. */
 export function publishedMoments(

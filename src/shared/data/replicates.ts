@@ -1,8 +1,8 @@
-import { covarianceOf } from '../algebra/covariance.ts'
-import { logDeterminant, regress } from '../algebra/flat.ts'
-import { fTail } from '../fit/distributions.ts'
-import { momentsOf } from './moments.ts'
-import { smallestOverlap } from './overlap.ts'
+import { covarianceOf } from '../numeric/covariance.ts'
+import { logDeterminant, regress } from '../numeric/flat.ts'
+import { fTail } from '../numeric/distributions.ts'
+import { momentsOf } from './columns/moments.ts'
+import { smallestOverlap } from './columns/overlap.ts'
 import type { Moments } from './prepared.ts'
 import {
   completeRows,
@@ -12,7 +12,7 @@ import {
   groupRows,
   groupSizes,
   pick,
-} from './rows.ts'
+} from './columns/rows.ts'
 import { WeightedBasis } from './weighted-basis.ts'
 import { type Roles, withinWeight } from './within-weight.ts'
 

@@ -1,11 +1,26 @@
-import { fTail } from '../fit/distributions.ts'
+import { fTail } from '../numeric/distributions.ts'
 import { byName } from '../text.ts'
-import type { FrameColumn } from './frame.ts'
+import type { FrameColumn } from './columns/frame.ts'
 import type { Term } from './prepared.ts'
-import { meanOf, profileOf } from './profile.ts'
+import { meanOf, profileOf } from './columns/profile.ts'
 import { AGREEMENT_LEVEL, LEAST_BETWEEN_DF } from './replicates.ts'
-import { firstRows, groupMeans, type Grouping, groupRows, inSpreadSample, pick, rowsWhere } from './rows.ts'
-import { baseScales, baseTerms, productTerms, type Scale, scaleTerm, withValues } from './term-columns.ts'
+import {
+  firstRows,
+  groupMeans,
+  type Grouping,
+  groupRows,
+  inSpreadSample,
+  pick,
+  rowsWhere,
+} from './columns/rows.ts'
+import {
+  baseScales,
+  baseTerms,
+  productTerms,
+  type Scale,
+  scaleTerm,
+  withValues,
+} from '../equations/term-columns.ts'
 import { WeightedBasis } from './weighted-basis.ts'
 
 /** Past these many set variables, no products are tried, and then no curves either. */

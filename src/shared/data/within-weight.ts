@@ -1,4 +1,4 @@
-import { regress } from '../algebra/flat.ts'
+import { regress } from '../numeric/flat.ts'
 import type { Moments, Term } from './prepared.ts'
 
 /** A setting's effect is safe while its evidence is this many times its penalty. */

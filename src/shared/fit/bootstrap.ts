@@ -1,17 +1,24 @@
-import { correlationOf, deviationsOf, momentsOf } from '../data/moments.ts'
-import { pick } from '../data/rows.ts'
+import { correlationOf, deviationsOf, momentsOf } from '../data/columns/moments.ts'
+import { pick } from '../data/columns/rows.ts'
 import { InputError } from '../errors.ts'
-import type { Arc } from '../model/model.ts'
+import type { Arc } from '../graph/model.ts'
 import { whole } from '../text.ts'
 import type { Work } from '../work.ts'
-import { cohenSolution } from './cohen.ts'
-import { type Estimation, variableIndex } from './estimation.ts'
-import { emMoments, solveIncomplete } from './missing.ts'
-import { patternsOf } from './patterns.ts'
+import { cohenSolution } from './classic/cohen.ts'
+import { type Estimation, variableIndex } from './classic/estimation.ts'
+import { emMoments, solveIncomplete } from './classic/missing.ts'
+import { patternsOf } from './classic/patterns.ts'
 import { drawCounts, drawnRows, tabulatedMoments, unitRows } from './resample.ts'
 import type { Scale } from './routes.ts'
-import { MAX_INCOMPLETE_VARIABLES, needsRows } from './sample.ts'
-import { impliedCovariance, residualOf, type Solution, solve, totalEffects, weightOf } from './solution.ts'
+import { MAX_INCOMPLETE_VARIABLES, needsRows } from './classic/sample.ts'
+import {
+  impliedCovariance,
+  residualOf,
+  type Solution,
+  solve,
+  totalEffects,
+  weightOf,
+} from './classic/solution.ts'
 
 export const MAX_RESAMPLES = 100_000
 /** Every statistic of every resample is kept, for the percentiles. */

@@ -1,4 +1,4 @@
-import { type Estimation, impliedSd } from './estimation.ts'
+import { type Estimation, impliedSd } from './classic/estimation.ts'
 
 /** Table 1 of Cohen et al. (1993), for every pair: both matrices are over `variables`, in causal order. */
 export interface CorrelationTable {

@@ -1,6 +1,6 @@
 import type { Moments } from '../data/prepared.ts'
-import { randomSource } from '../random.ts'
-import { readRow, type ScaledColumns } from './patterns.ts'
+import { randomSource } from '../numeric/random.ts'
+import { readRow, type ScaledColumns } from './classic/patterns.ts'
 
 /** The rows of each independent unit: of each cluster, or else each row alone. */
 export function unitRows(count: number, clusters: Int32Array | undefined): number[][] {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { arcSchema } from '../model/model.ts'
+import { arcSchema } from '../graph/model.ts'
 
 export const fitOptionsSchema = z.object({
   estimator: z.enum(['ml', 'cohen1993']).default('ml'),

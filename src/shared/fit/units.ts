@@ -1,5 +1,5 @@
 import type { DataSummary } from '../data/prepared.ts'
-import type { DataSettings, Transform } from '../data/settings.ts'
+import type { DataSettings, Transform } from '../data/columns/settings.ts'
 
 /** A variable's name in the source and the settings. */
 export function columnOf(variable: string, { columns }: DataSettings): string {

@@ -1,8 +1,8 @@
 import { InputError } from '../errors.ts'
-import type { Arc } from '../model/model.ts'
-import { directedPaths, legalPaths, type Path, type WeightedGraph } from '../model/paths.ts'
-import { type Estimation, impliedSd, variableIndex } from './estimation.ts'
-import { residualOf, weightOf } from './solution.ts'
+import type { Arc } from '../graph/model.ts'
+import { directedPaths, legalPaths, type Path, type WeightedGraph } from '../graph/paths.ts'
+import { type Estimation, impliedSd, variableIndex } from './classic/estimation.ts'
+import { residualOf, weightOf } from './classic/solution.ts'
 
 export const PATH_KINDS = { direct: 'direct', indirect: 'indirect', nonCausal: 'non-causal' } as const
 export type PathKind = keyof typeof PATH_KINDS

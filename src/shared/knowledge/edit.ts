@@ -1,4 +1,4 @@
-import { type Arc, pairKey } from '../model/model.ts'
+import { type Arc, pairKey } from '../graph/model.ts'
 import type { Constraint, Knowledge } from './knowledge.ts'
 
 /** The variables that a constraint names. */

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { arcKindSchema } from '../model/model.ts'
+import { arcKindSchema } from '../graph/model.ts'
 
 /** The 1993 paper's measures of a whole model, which `range` constraints bound. */
 export const heuristicSchema = z.enum([

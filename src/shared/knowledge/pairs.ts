@@ -1,4 +1,4 @@
-import { type Graph, reachable } from '../model/graph.ts'
+import { type Graph, reachable } from '../graph/graph.ts'
 import { withRequiredPaths } from './conflicts.ts'
 import type { Constraint, Knowledge } from './knowledge.ts'
 import { applies, eachBan, requiredGraph, variableRules } from './rules.ts'

@@ -1,8 +1,8 @@
-import { plainTerm } from '../data/moments.ts'
+import { plainTerm } from '../data/columns/moments.ts'
 import type { Term } from '../data/prepared.ts'
-import { emptyGraph, type Graph } from '../model/graph.ts'
-import { addLink, type Link } from '../model/link.ts'
-import type { ArcKind } from '../model/model.ts'
+import { emptyGraph, type Graph } from '../graph/graph.ts'
+import { addLink, type Link } from '../graph/link.ts'
+import type { ArcKind } from '../graph/model.ts'
 import { variablesOf } from './edit.ts'
 import { active, type Constraint, type ConstraintOf, type Knowledge } from './knowledge.ts'
 

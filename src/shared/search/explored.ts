@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { float64Schema, type Term } from '../data/prepared.ts'
-import { emptyGraph, type Graph } from '../model/graph.ts'
-import { pairKey } from '../model/model.ts'
-import { collapseArcs } from '../model/terms.ts'
+import { emptyGraph, type Graph } from '../graph/graph.ts'
+import { pairKey } from '../graph/model.ts'
+import { collapseArcs } from '../equations/terms.ts'
 
 /** A run keeps at most this many explored models, and this many arcs over all of them. */
 export const EXPLORED_LIMITS = { models: 100_000, arcs: 5_000_000 } as const

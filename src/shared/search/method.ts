@@ -1,5 +1,5 @@
-import type { Graph } from '../model/graph.ts'
-import type { Link } from '../model/link.ts'
+import type { Graph } from '../graph/graph.ts'
+import type { Link } from '../graph/link.ts'
 import type { Explored } from './explored.ts'
 import type { SearchOptions } from './options.ts'
 import type { Problem } from './problem.ts'

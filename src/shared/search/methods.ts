@@ -1,11 +1,11 @@
 import { searchAuto } from './auto.ts'
-import { searchBestFirst } from './best-first/index.ts'
+import { searchBestFirst } from './papers/best-first/index.ts'
 import { searchExact } from './exact/index.ts'
-import { searchFbd } from './fbd/index.ts'
+import { searchFbd } from './papers/fbd/index.ts'
 import type { Method } from './method.ts'
 import type { MethodName } from './options.ts'
 import { searchOrder } from './order/index.ts'
-import { searchStepwise } from './stepwise.ts'
+import { searchStepwise } from './papers/stepwise.ts'
 
 /** Every search method, by name. */
 export const methods: Record<MethodName, Method> = {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { fitOptionsSchema } from '../fit/result.ts'
-import { arcSchema } from '../model/model.ts'
-import { bestFirstOptionsSchema } from './best-first/options.ts'
+import { arcSchema } from '../graph/model.ts'
+import { bestFirstOptionsSchema } from './papers/best-first/options.ts'
 
 export const methodSchema = z.enum(['auto', 'exact', 'order', 'best-first', 'fbd', 'stepwise'])
 export type MethodName = z.infer<typeof methodSchema>

@@ -1,8 +1,8 @@
 import type { DataSummary } from '../data/prepared.ts'
-import { correlatedGroups, groupDeviance } from '../fit/ricf.ts'
+import { correlatedGroups, groupDeviance } from '../equations/ricf.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
-import type { Graph } from '../model/graph.ts'
-import type { Model } from '../model/model.ts'
+import type { Graph } from '../graph/graph.ts'
+import type { Model } from '../graph/model.ts'
 import type { Problem } from './problem.ts'
 import { graphIn, type Setting, settingOf } from './setting.ts'
 

@@ -1,11 +1,11 @@
-import { cholesky } from '../algebra/flat.ts'
-import { memo } from '../data/memo.ts'
-import { correlationOf, selectMoments } from '../data/moments.ts'
+import { cholesky } from '../numeric/flat.ts'
+import { memo } from '../memo.ts'
+import { correlationOf, selectMoments } from '../data/columns/moments.ts'
 import type { DataSummary, Moments, Term } from '../data/prepared.ts'
 import { active, type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { bindsModels, compileRules, type Rules } from '../knowledge/rules.ts'
-import { type Graph, toGraph } from '../model/graph.ts'
-import type { Arc } from '../model/model.ts'
+import { type Graph, toGraph } from '../graph/graph.ts'
+import type { Arc } from '../graph/model.ts'
 import { byName } from '../text.ts'
 
 /**

@@ -1,7 +1,7 @@
-import { copyGraph, directedPath, type Graph } from '../model/graph.ts'
-import { addLink, areLinked } from '../model/link.ts'
-import type { Arc } from '../model/model.ts'
-import { termsToAdd } from './hidden/moves.ts'
+import { copyGraph, directedPath, type Graph } from '../graph/graph.ts'
+import { addLink, areLinked } from '../graph/link.ts'
+import type { Arc } from '../graph/model.ts'
+import { termsToAdd } from './climb/moves.ts'
 import type { Problem } from './problem.ts'
 
 /** The arcs that every model has, with as many of the user's causes as the data and the pairwise knowledge allow. */

@@ -1,4 +1,4 @@
-import type { Graph } from '../model/graph.ts'
+import type { Graph } from '../graph/graph.ts'
 import type { Setting } from './setting.ts'
 
 /** The anchors of the variables that a term comes from: two for a product. */

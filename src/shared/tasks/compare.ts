@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { crossValidate as validate } from '../compare/cross-validation.ts'
+import { crossValidate as validate } from '../analysis/compare/cross-validation.ts'
 import { dataRefSchema } from '../data/prepared.ts'
-import { modelSchema } from '../model/model.ts'
+import { modelSchema } from '../graph/model.ts'
 import { task } from './task.ts'
 
 export const crossValidate = task({

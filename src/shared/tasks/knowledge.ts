@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { describeColumns } from '../data/describe.ts'
+import { describeColumns } from '../data/roles/describe.ts'
 import { dataRefSchema } from '../data/prepared.ts'
 import { InputError } from '../errors.ts'
 import { constraintSchema, type Knowledge } from '../knowledge/knowledge.ts'
-import { type BestModel, bestModel, priceBeliefs } from '../knowledge/prices.ts'
-import { type TestedIndependence, testIndependences } from '../knowledge/refutation.ts'
+import { type BestModel, bestModel, priceBeliefs } from '../analysis/prices.ts'
+import { type TestedIndependence, testIndependences } from '../analysis/refutation.ts'
 import { searchOptionsSchema } from '../search/options.ts'
 import { task, type TaskContext } from './task.ts'
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { sampleNamed } from '../samples/index.ts'
+import { sampleNamed } from '../present/samples/index.ts'
 import { task } from './task.ts'
 
 /** Stores a sample's data in the session, and returns all else that a data set needs. */

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import type { DataRef, Prepared } from '../data/prepared.ts'
-import type { Source } from '../data/source.ts'
+import type { Source } from '../data/source/source.ts'
 import type { Work } from '../work.ts'
 
 export interface TaskContext<Progress = never> extends Work<Progress> {

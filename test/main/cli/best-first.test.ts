@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { randomProblem } from '#shared/simulate/random-model.ts'
+import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import { scratchFiles, sewall, sewallJson } from '../../support/cli.ts'
 
 const { names, columns } = randomProblem(4, 3, 200, 1)

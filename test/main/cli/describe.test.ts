@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { randomSource } from '#shared/random.ts'
+import { randomSource } from '#shared/numeric/random.ts'
 import { scratchFiles, sewall, sewallJson } from '../../support/cli.ts'
 
 const file = scratchFiles()

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import type { ReadOptions } from '#shared/data/reading.ts'
-import { randomSource } from '#shared/random.ts'
+import type { ReadOptions } from '#shared/data/columns/reading.ts'
+import { randomSource } from '#shared/numeric/random.ts'
 import { scratchReader } from '../../support/reading.ts'
 
 const { read } = scratchReader()

@@ -6,7 +6,7 @@ import { build } from 'vite'
 import { afterAll, expect, test } from 'vitest'
 import { recordRun } from '#main/session/record.ts'
 import { Session } from '#main/session/session.ts'
-import { randomSource } from '#shared/random.ts'
+import { randomSource } from '#shared/numeric/random.ts'
 import { scratchFiles } from '../../support/cli.ts'
 import { analysed, integrityOf, simulatedLog } from '../../support/sessions.ts'
 

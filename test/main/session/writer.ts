@@ -33,7 +33,7 @@ async function importLog() {
 }
 
 async function search() {
-  const { runSearch } = await import('#shared/search/search.ts')
+  const { runSearch } = await import('#shared/analysis/run-search.ts')
   const { request, data } = await session.run(1)
   for (let round = 0; ; round++) {
     const output = await runSearch({ summary: data }, request.data.knowledge, request.options, soloWork())

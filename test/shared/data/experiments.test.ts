@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest'
-import { describeColumns } from '#shared/data/describe.ts'
-import { evaluateFormula } from '#shared/data/formula.ts'
-import { frameOf } from '#shared/data/frame.ts'
+import { describeColumns } from '#shared/data/roles/describe.ts'
+import { evaluateFormula } from '#shared/data/columns/formula.ts'
+import { frameOf } from '#shared/data/columns/frame.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
-import type { Table } from '#shared/data/source.ts'
+import type { Table } from '#shared/data/source/source.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import { responseSentences } from '#shared/model/best-setting.ts'
-import { responsesOf } from '#shared/model/shaped-effects.ts'
-import { expandArcs } from '#shared/model/terms.ts'
-import { randomSource } from '#shared/random.ts'
+import { responseSentences } from '#shared/present/best-setting.ts'
+import { responsesOf } from '#shared/present/shaped-effects.ts'
+import { expandArcs } from '#shared/equations/terms.ts'
+import { randomSource } from '#shared/numeric/random.ts'
 import {
   causesFound,
   crossover,

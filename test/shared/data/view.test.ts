@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { histogramOf } from '#shared/data/histogram.ts'
-import { type PageRequest, tablePage } from '#shared/data/pages.ts'
-import { dataSettingsSchema } from '#shared/data/settings.ts'
-import type { Table } from '#shared/data/source.ts'
+import { histogramOf } from '#shared/data/columns/histogram.ts'
+import { type PageRequest, tablePage } from '#shared/data/columns/pages.ts'
+import { dataSettingsSchema } from '#shared/data/columns/settings.ts'
+import type { Table } from '#shared/data/source/source.ts'
 
 test('a histogram counts each value once, in the bin that holds it', () => {
   const scale = fc.constantFrom(1, 0.1, 1e-12, 1e9)

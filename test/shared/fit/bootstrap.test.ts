@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import type { Prepared } from '#shared/data/prepared.ts'
 import { bootstrapModel } from '#shared/fit/bootstrap.ts'
-import { estimateModel } from '#shared/fit/estimation.ts'
+import { estimateModel } from '#shared/fit/classic/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import type { FitOptions } from '#shared/fit/result.ts'
 import { effectRoutes } from '#shared/fit/routes.ts'

@@ -1,7 +1,7 @@
 import { inverse, Matrix } from 'ml-matrix'
 import { describe, expect, it } from 'vitest'
-import { invert } from '#shared/algebra/flat.ts'
-import { correlationOf } from '#shared/data/moments.ts'
+import { invert } from '#shared/numeric/flat.ts'
+import { correlationOf } from '#shared/data/columns/moments.ts'
 import { InputError } from '#shared/errors.ts'
 import { correlationTable } from '#shared/fit/correlations.ts'
 import {
@@ -10,15 +10,15 @@ import {
   holmAdjusted,
   noncentralChiSquare,
   normalP,
-} from '#shared/fit/distributions.ts'
-import { estimateModel } from '#shared/fit/estimation.ts'
+} from '#shared/numeric/distributions.ts'
+import { estimateModel } from '#shared/fit/classic/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
-import { emMoments } from '#shared/fit/missing.ts'
+import { emMoments } from '#shared/fit/classic/missing.ts'
 import { fitSchema } from '#shared/fit/result.ts'
-import { fitGroup, groupDeviance } from '#shared/fit/ricf.ts'
-import { fitVerdict, modelSummary } from '#shared/fit/summary.ts'
-import { toGraph } from '#shared/model/graph.ts'
-import { randomProblem } from '#shared/simulate/random-model.ts'
+import { fitGroup, groupDeviance } from '#shared/equations/ricf.ts'
+import { fitVerdict, modelSummary } from '#shared/present/summary.ts'
+import { toGraph } from '#shared/graph/graph.ts'
+import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import { expectNear, preparedOf, randomMixedModel, simulatedData } from '../../support/fits.ts'
 import { modelOf } from '../../support/models.ts'
 

@@ -1,25 +1,25 @@
 import { describe, expect, it } from 'vitest'
 import type { DataSummary } from '#shared/data/prepared.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import { arcCount, toArcs } from '#shared/model/graph.ts'
-import { wrightConnected } from '#shared/model/heuristics.ts'
-import { hasLink, linksOf } from '#shared/model/link.ts'
-import { Evaluation, measure, type Measurer } from '#shared/search/best-first/evaluation.ts'
-import { Frontier } from '#shared/search/best-first/frontier.ts'
-import { Incremental } from '#shared/search/best-first/incremental.ts'
+import { arcCount, toArcs } from '#shared/graph/graph.ts'
+import { wrightConnected } from '#shared/knowledge/heuristics.ts'
+import { hasLink, linksOf } from '#shared/graph/link.ts'
+import { Evaluation, measure, type Measurer } from '#shared/search/papers/best-first/evaluation.ts'
+import { Frontier } from '#shared/search/papers/best-first/frontier.ts'
+import { Incremental } from '#shared/search/papers/best-first/incremental.ts'
 import {
   type BestFirstOptions,
   bestFirstOptionsSchema,
   modelWeightSchema,
   type Weights,
   weightSchema,
-} from '#shared/search/best-first/options.ts'
-import { ModificationQueue } from '#shared/search/best-first/queue.ts'
+} from '#shared/search/papers/best-first/options.ts'
+import { ModificationQueue } from '#shared/search/papers/best-first/queue.ts'
 import { exploredGraph } from '#shared/search/explored.ts'
 import { findModels } from '#shared/search/find.ts'
 import { buildProblem } from '#shared/search/problem.ts'
 import { scoreGraph } from '#shared/search/score.ts'
-import { randomSource } from '#shared/random.ts'
+import { randomSource } from '#shared/numeric/random.ts'
 import { dataFrom, randomData, randomKnowledge, searchOptions, unlessRefused } from '../../support/beliefs.ts'
 import { curvedData } from '../../support/curved.ts'
 import { allCauseModels, ancestors, Judge } from '../../support/judge.ts'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import type { Term } from '#shared/data/prepared.ts'
-import { toGraph } from '#shared/model/graph.ts'
+import { toGraph } from '#shared/graph/graph.ts'
 import { arcCounts, ExploredLog } from '#shared/search/explored.ts'
 import { modelOf } from '../../support/models.ts'
 

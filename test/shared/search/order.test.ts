@@ -1,15 +1,15 @@
 import { describe, expect, it } from 'vitest'
-import { momentsOf, summaryOf } from '#shared/data/moments.ts'
+import { momentsOf, summaryOf } from '#shared/data/columns/moments.ts'
 import { honours } from '#shared/knowledge/check.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import { arcCount, toArcs } from '#shared/model/graph.ts'
+import { arcCount, toArcs } from '#shared/graph/graph.ts'
 import { findModels } from '#shared/search/find.ts'
 import type { SearchStep } from '#shared/search/method.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
 import { searchOrder } from '#shared/search/order/index.ts'
 import { buildProblem } from '#shared/search/problem.ts'
 import { scoreModel } from '#shared/search/score.ts'
-import { randomProblem } from '#shared/simulate/random-model.ts'
+import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import { soloWork } from '#shared/work.ts'
 import {
   cause,

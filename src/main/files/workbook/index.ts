@@ -1,6 +1,6 @@
-import type { Source } from '#shared/data/source.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
-import { looksLikeMatrix } from '#shared/formats/matrix-cells.ts'
+import { looksLikeMatrix } from '#shared/present/formats/matrix-cells.ts'
 import { listed } from '#shared/text.ts'
 import { type Cell, cellText } from '../column.ts'
 import { type Contents, wholeBytes } from '../contents.ts'

@@ -1,4 +1,4 @@
-import type { Graph } from '../../model/graph.ts'
+import type { Graph } from '../../graph/graph.ts'
 import type { Problem } from '../problem.ts'
 import { anchorsOf } from '../variable-graph.ts'
 import type { Meter } from './meter.ts'

@@ -1,9 +1,9 @@
 import { breach, offendingPath, unconnectedTerms } from '../../knowledge/check.ts'
 import type { Constraint, ConstraintOf } from '../../knowledge/knowledge.ts'
 import { bindsModels } from '../../knowledge/rules.ts'
-import { childrenOf, type Graph, reachable } from '../../model/graph.ts'
-import { heuristicValue } from '../../model/heuristics.ts'
-import { hasLink, type Link } from '../../model/link.ts'
+import { childrenOf, type Graph, reachable } from '../../graph/graph.ts'
+import { heuristicValue } from '../../knowledge/heuristics.ts'
+import { hasLink, type Link } from '../../graph/link.ts'
 import type { Problem } from '../problem.ts'
 
 /**

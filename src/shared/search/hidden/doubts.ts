@@ -1,5 +1,5 @@
-import { copyGraph, type Graph } from '../../model/graph.ts'
-import { hasLink, linksOf, reversed } from '../../model/link.ts'
+import { copyGraph, type Graph } from '../../graph/graph.ts'
+import { hasLink, linksOf, reversed } from '../../graph/link.ts'
 import { abridged, fixed } from '../../text.ts'
 import type { Candidate, Found } from '../method.ts'
 import type { Problem } from '../problem.ts'

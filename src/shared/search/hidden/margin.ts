@@ -1,5 +1,5 @@
-import type { Graph } from '../../model/graph.ts'
-import { type Link, linksOf } from '../../model/link.ts'
+import type { Graph } from '../../graph/graph.ts'
+import { type Link, linksOf } from '../../graph/link.ts'
 import type { Problem } from '../problem.ts'
 
 /** The causes that could be correlation arcs instead. */

@@ -1,4 +1,4 @@
-import type { Random } from '../../random.ts'
+import type { Random } from '../../numeric/random.ts'
 import { type Family, type Tables, TIE } from './families.ts'
 import type { Moves } from './moves.ts'
 import type { OrderedModel } from './ordered-model.ts'

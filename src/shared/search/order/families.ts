@@ -1,5 +1,5 @@
-import { regress } from '../../algebra/flat.ts'
-import { sameList } from '../../sorted-list.ts'
+import { regress } from '../../numeric/flat.ts'
+import { sameList } from '../../numeric/sorted-list.ts'
 import type { Problem } from '../problem.ts'
 
 /** The part of a problem that scores and limits one equation at a time. */

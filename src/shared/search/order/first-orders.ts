@@ -1,4 +1,4 @@
-import { randomSource } from '../../random.ts'
+import { randomSource } from '../../numeric/random.ts'
 import type { Tables } from './families.ts'
 
 /**

@@ -1,10 +1,10 @@
-import type { Graph } from '../../model/graph.ts'
+import type { Graph } from '../../graph/graph.ts'
 import type { Method } from '../method.ts'
 import type { Problem } from '../problem.ts'
 import { scoreGraph } from '../score.ts'
 import { startGraph } from '../start.ts'
 import { type Tables, TIE } from './families.ts'
-import { Finish } from './finish.ts'
+import { Finish } from '../climb/finish.ts'
 import { restartJob } from './restart.ts'
 import { type Reached, Rounds } from './rounds.ts'
 

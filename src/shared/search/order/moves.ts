@@ -1,4 +1,4 @@
-import { union } from '../../sorted-list.ts'
+import { union } from '../../numeric/sorted-list.ts'
 import { Families, type Family, type Tables } from './families.ts'
 import { Scanner } from './scanner.ts'
 import { Selection } from './selection.ts'

@@ -1,5 +1,5 @@
-import type { Random } from '../../random.ts'
-import { insertInOrder, remove } from '../../sorted-list.ts'
+import type { Random } from '../../numeric/random.ts'
+import { insertInOrder, remove } from '../../numeric/sorted-list.ts'
 import type { Family } from './families.ts'
 
 /**

@@ -1,4 +1,4 @@
-import { type Random, randomSource } from '../../random.ts'
+import { type Random, randomSource } from '../../numeric/random.ts'
 import type { Job } from '../../work.ts'
 import { Descent } from './descent.ts'
 import { type Tables, TIE } from './families.ts'

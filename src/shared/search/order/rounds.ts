@@ -1,4 +1,4 @@
-import { type Random, randomSource } from '../../random.ts'
+import { type Random, randomSource } from '../../numeric/random.ts'
 import type { Team } from '../../work.ts'
 import { Families, type Family, type Tables, TIE } from './families.ts'
 import type { Opening } from './first-orders.ts'

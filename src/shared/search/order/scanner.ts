@@ -1,4 +1,4 @@
-import { cholesky, solveLower } from '../../algebra/flat.ts'
+import { cholesky, solveLower } from '../../numeric/flat.ts'
 import type { Family, Tables } from './families.ts'
 import { LEAST_PIVOT } from './selection.ts'
 import { TUNING } from './tuning.ts'

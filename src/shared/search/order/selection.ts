@@ -1,4 +1,4 @@
-import { insertInOrder } from '../../sorted-list.ts'
+import { insertInOrder } from '../../numeric/sorted-list.ts'
 import type { Tables } from './families.ts'
 
 /** A cause must keep this share of its variance apart from the other causes, or its coefficient means nothing. */

@@ -1,0 +1,63 @@
+import type { DataSummary } from '../../data/prepared.ts'
+import type { Fit } from '../../fit/result.ts'
+import type { Knowledge } from '../../knowledge/knowledge.ts'
+import type { MarkedArc, Model } from '../../graph/model.ts'
+import { CLOSE_CALL } from '../../search/close-calls.ts'
+import type { Run } from '../run.ts'
+import { percent } from '../../text.ts'
+
+/** A found or drawn model, with what it was fitted to. */
+export interface Compared {
+  name: string
+  model: Model
+  /** In the order of `model.arcs` and `fit.arcs`. */
+  arcs: MarkedArc[]
+  fit: Fit
+  data: DataSummary
+  knowledge: Knowledge
+  tentative: boolean
+  drawn?: boolean
+}
+
+/** A model with its share of the belief in a set of models. */
+export interface Weighted extends Compared {
+  weight: number
+}
+
+/** Shares in proportion to exp(−score / 2). A score that does not exist gets none. */
+export function scoreWeights(scores: readonly (number | null)[]): number[] {
+  const best = Math.min(...scores.map((score) => score ?? Infinity))
+  const odds = scores.map((score) => (score === null ? 0 : Math.exp((best - score) / 2)))
+  const total = odds.reduce((sum, each) => sum + each, 0)
+  return odds.map((each) => each / total || 0)
+}
+
+/** No weight is quite none or all, so none rounds to either. */
+export function weightText(weight: number | null): string {
+  return weight !== null && weight < 0.005
+    ? '<1%'
+    : weight !== null && weight >= 0.995
+      ? '>99%'
+      : percent(weight)
+}
+
+export function rankedModel(
+  { models, data, request, tentative }: Run,
+  index: number,
+  name: string = `Model ${index + 1}`,
+): Compared {
+  const { arcs, fit } = models[index]
+  const model = {
+    variables: data.moments.names,
+    arcs: arcs.map(({ from, to, kind }) => ({ from, to, kind })),
+  }
+  return { name, model, arcs, fit, data, knowledge: request.data.knowledge, tentative }
+}
+
+/** A run's listed classes that come close enough to its best to be close calls. */
+export function goodModels(run: Run): Weighted[] {
+  const best = Math.min(...run.models.map(({ score }) => score))
+  const good = [...run.models.keys()].filter((index) => run.models[index].score <= best + CLOSE_CALL)
+  const weights = scoreWeights(good.map((index) => run.models[index].score))
+  return good.map((index, at) => ({ ...rankedModel(run, index), weight: weights[at] }))
+}

@@ -1,0 +1,135 @@
+import type { Term } from '../../data/prepared.ts'
+import { InputError } from '../../errors.ts'
+import { equivalent } from '../../graph/equivalence.ts'
+import { causalOrder, toGraph } from '../../graph/graph.ts'
+import { type Arc, type Model, pairKey } from '../../graph/model.ts'
+import { collapseArcs } from '../../equations/terms.ts'
+import { abridged } from '../../text.ts'
+import { classDistance } from './recovery.ts'
+
+/** Cohen et al. (1993), section 6.2, define their two scores once as recall and once as precision. */
+export interface Overlap {
+  shared: number
+  inTruth: number
+  inFound: number
+  /** The share of the truth that was found; null if the truth has none. */
+  recall: number | null
+  /** The share of what was found that is true; null if none was found. */
+  precision: number | null
+}
+
+export interface TruthScore {
+  /** Arcs of the same kind and direction. */
+  links: Overlap
+  /** Linked pairs, whatever the kind and direction. */
+  pairs: Overlap
+  /** Directed paths to an outcome. */
+  paths: Overlap
+  classDistance: number
+}
+
+/** Without outcomes, a path may end at any variable. */
+export function scoreAgainstTruth(found: Model, truth: Model, outcomes: readonly string[]): TruthScore {
+  return {
+    links: sharedLinks(found, truth),
+    pairs: sharedBy(pairOf, found, truth),
+    paths: sharedPaths(found, truth, outcomes),
+    // Equivalent models can differ in the kind of an arc, which the distance alone would count.
+    classDistance: sameClass(found, truth) ? 0 : classDistance(found, truth),
+  }
+}
+
+export function sharedLinks(found: Model, truth: Model): Overlap {
+  return sharedBy(arcKey, found, truth)
+}
+
+/** A path is in both models exactly when it is a path of their common arcs, so none has to be listed. */
+export function sharedPaths(found: Model, truth: Model, outcomes: readonly string[]): Overlap {
+  const foundArcs = new Set(found.arcs.map(arcKey))
+  const common = { ...truth, arcs: truth.arcs.filter((arc) => foundArcs.has(arcKey(arc))) }
+  return overlap(pathCount(common, outcomes), pathCount(truth, outcomes), pathCount(found, outcomes))
+}
+
+/** The truth is over variables, so a model over terms is scored with one arc for each linked pair. */
+export function overVariables(model: Model, terms: readonly Term[]): Model {
+  const sources = new Map(terms.map(({ name, of }) => [name, of]))
+  return {
+    variables: [...new Set(model.variables.flatMap((name) => sources.get(name) ?? [name]))],
+    arcs: collapseArcs(model.arcs, terms).map(({ from, to, kind }) => ({ from, to, kind })),
+  }
+}
+
+/** Refuses a truth that shares no two variables with the data, and matches names that differ in letter case only. */
+export function alignedTruth(truth: Model, variables: readonly string[] = truth.variables): Model {
+  const matches = new Map(variables.map((name) => [name.toLowerCase(), name]))
+  const exact = new Set([...variables, ...truth.variables.filter((name) => !matches.has(name.toLowerCase()))])
+  const named = (name: string): string => (exact.has(name) ? name : matches.get(name.toLowerCase())!)
+  const names = truth.variables.map(named)
+  if (new Set(names).size < names.length) return truth
+  if (names.length > 0 && names.filter((name) => variables.includes(name)).length < 2)
+    throw new InputError(
+      `The true model is about other variables (${abridged(names, 5)}). Use the same names in both.`,
+    )
+  return {
+    variables: names,
+    arcs: truth.arcs.map(({ from, to, kind }) => ({ from: named(from), to: named(to), kind })),
+  }
+}
+
+/** The true arcs whose pair is not linked, the found arcs of another kind or direction, and those between pairs that the truth leaves apart. */
+export function arcDifferences(found: Model, truth: Model): { missed: Arc[]; misdrawn: Arc[]; extra: Arc[] } {
+  const [foundPairs, truePairs] = [found, truth].map(({ arcs }) => new Set(arcs.map(pairOf)))
+  const trueArcs = new Set(truth.arcs.map(arcKey))
+  return {
+    missed: truth.arcs.filter((arc) => !foundPairs.has(pairOf(arc))),
+    misdrawn: found.arcs.filter((arc) => truePairs.has(pairOf(arc)) && !trueArcs.has(arcKey(arc))),
+    extra: found.arcs.filter((arc) => !truePairs.has(pairOf(arc))),
+  }
+}
+
+function pairOf({ from, to }: Arc): string {
+  return pairKey(from, to)
+}
+
+export function sameArcs(one: Model, other: Model): boolean {
+  return one.arcs.length === other.arcs.length && sharedLinks(one, other).shared === one.arcs.length
+}
+
+function sameClass(one: Model, other: Model): boolean {
+  const variables = [...new Set([...one.variables, ...other.variables])]
+  return equivalent(toGraph({ variables, arcs: one.arcs }), toGraph({ variables, arcs: other.arcs }))
+}
+
+function arcKey({ from, to, kind }: Arc): string {
+  return kind === 'cause' ? JSON.stringify([from, to, kind]) : pairKey(from, to)
+}
+
+function sharedBy(key: (arc: Arc) => string, found: Model, truth: Model): Overlap {
+  const foundKeys = new Set(found.arcs.map(key))
+  return overlap(
+    truth.arcs.filter((arc) => foundKeys.has(key(arc))).length,
+    truth.arcs.length,
+    foundKeys.size,
+  )
+}
+
+function pathCount(model: Model, outcomes: readonly string[]): number {
+  const graph = toGraph(model)
+  const ending = new Float64Array(model.variables.length)
+  let count = 0
+  for (const to of causalOrder(graph) ?? []) {
+    for (const from of graph.parents[to]) ending[to] += 1 + ending[from]
+    if (outcomes.length === 0 || outcomes.includes(model.variables[to])) count += ending[to]
+  }
+  return count
+}
+
+function overlap(shared: number, inTruth: number, inFound: number): Overlap {
+  return {
+    shared,
+    inTruth,
+    inFound,
+    recall: inTruth > 0 ? shared / inTruth : null,
+    precision: inFound > 0 ? shared / inFound : null,
+  }
+}

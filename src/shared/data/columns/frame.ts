@@ -1,0 +1,188 @@
+import { InputError } from '../../errors.ts'
+import { asNumbers, encode, type Encoded, withoutCodes } from './encode.ts'
+import { evaluateFormula } from './formula.ts'
+import { memo } from '../../memo.ts'
+import { groupByName, reduceColumn, stepOrder } from './reduce.ts'
+import { pick, rowsWhere } from './rows.ts'
+import type { ColumnSettings, DataSettings, RowFilter } from './settings.ts'
+import type { Column, Table } from '../source/source.ts'
+
+export interface FrameColumn extends Encoded {
+  /** Its name in the source and the settings. */
+  column: string
+  /** Its name in knowledge and models. */
+  name: string
+  /** For a computed column, the `column` of each that its formula reads, directly or not. */
+  sources?: string[]
+}
+
+/** Every column of a table as numbers, under the settings. Columns that no setting changes are not copied. */
+export interface Frame {
+  rows: number
+  /** Each row's place in the source; for a reduced run, its last row's. */
+  sourceRows: Int32Array
+  columns: FrameColumn[]
+}
+
+const frames = memo<Table, Frame>(2)
+
+/**
+ * Applies, in this order: missing codes, computed columns, filters, the reduction to one row per run, and kinds
+ * and transforms. A setting that one column cannot take becomes that column's `problem`, so that the rest of the
+ * table can still be shown.
+ */
+export function frameOf(table: Table, settings: DataSettings): Frame {
+  const shaping = settings.columns
+    .map((column) => ({ ...column, use: undefined }))
+    .filter((column) => Object.values(column).filter((value) => value !== undefined).length > 1)
+  const key = [shaping, settings.computed, settings.filters, settings.runId]
+  return frames(table, key, () => buildFrame(table, settings))
+}
+
+function buildFrame(table: Table, settings: DataSettings): Frame {
+  const chosen = new Map(settings.columns.map((column) => [column.column, column]))
+  const settingsOf = (column: string): ColumnSettings => chosen.get(column) ?? { column }
+  const cleaned = table.columns.map((column) => {
+    const { kind, missingCodes } = settingsOf(column.name)
+    return withoutCodes(
+      column.type === 'text' && kind === 'number' ? asNumbers(column) : column,
+      missingCodes,
+    )
+  })
+  const { columns: all, definitions } = withComputed(cleaned, table.rows, settings)
+
+  const tests = settings.filters.map((filter) => rowTest(filter, all))
+  let sourceRows = rowsWhere(table.rows, (row) => tests.every((passes) => passes(row)))
+  let columns = sourceRows.length === table.rows ? all : all.map((column) => pickRows(column, sourceRows))
+
+  if (settings.runId !== undefined) {
+    const id = columnNamed(columns, settings.runId)
+    const runs =
+      id.type === 'text' ? groupByName(id.codes, (code) => code < 0) : groupByName(id.values, Number.isNaN)
+    const lastRows = new Int32Array(runs.count)
+    const order = stepOrder(columns, sourceRows.length)
+    for (const row of order) lastRows[runs.groups[row]] = sourceRows[row]
+    columns = columns.map((column) => reduceColumn(column, runs, order, settingsOf(column.name).reduction))
+    sourceRows = lastRows
+  }
+
+  const names = variableNames(
+    columns.map(({ name }) => name),
+    settings,
+  )
+  const encoded = columns.map((column, index): FrameColumn => {
+    const own = settingsOf(column.name)
+    const values = encode(column, own)
+    const definition = definitions.get(column.name)
+    return {
+      ...values,
+      column: column.name,
+      name: names[index],
+      sources: definition?.sources,
+      formula:
+        definition && own.transform
+          ? `${own.transform}(${definition.formula})`
+          : (definition ?? values).formula,
+      problem: definition?.problem ?? values.problem,
+    }
+  })
+  return { rows: sourceRows.length, sourceRows, columns: encoded }
+}
+
+/** The columns' names after renaming. */
+export function variableNames(columns: readonly string[], settings: DataSettings): string[] {
+  const renames = new Map(settings.columns.map(({ column, rename }) => [column, rename?.trim()]))
+  const names = columns.map((column) => renames.get(column) || column)
+  const seen = new Set<string>()
+  for (const name of names) {
+    if (seen.has(name)) throw new InputError(`Two columns are called "${name}". Give one another name.`)
+    seen.add(name)
+  }
+  return names
+}
+
+interface Definition {
+  formula: string
+  sources: string[]
+  problem?: string
+}
+
+function withComputed(
+  given: readonly Column[],
+  rows: number,
+  settings: DataSettings,
+): { columns: Column[]; definitions: Map<string, Definition> } {
+  const columns = [...given]
+  const definitions = new Map<string, Definition>()
+  const lookUp = (wanted: string): Column | undefined => {
+    const renamed = settings.columns.find(({ rename }) => rename === wanted)?.column
+    return columns.find(({ name }) => name === (renamed ?? wanted))
+  }
+  for (const { name, formula } of settings.computed) {
+    let values: Float64Array
+    try {
+      const result = evaluateFormula(formula, rows, lookUp)
+      const sources = result.sources.flatMap((source) => [
+        source,
+        ...(definitions.get(source)?.sources ?? []),
+      ])
+      definitions.set(name, { formula, sources: [...new Set(sources)] })
+      values = result.values
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error
+      definitions.set(name, { formula, sources: [], problem: `${name} = ${formula}: ${error.message}` })
+      values = new Float64Array(rows).fill(NaN)
+    }
+    const missingCodes = settings.columns.find(({ column }) => column === name)?.missingCodes
+    columns.push(withoutCodes({ type: 'number', name, values, unreadable: [] }, missingCodes))
+  }
+  return { columns, definitions }
+}
+
+function columnNamed(columns: readonly Column[], wanted: string): Column {
+  const column = columns.find(({ name }) => name === wanted)
+  if (!column) throw new InputError(`The data settings name "${wanted}", which is not a column.`)
+  return column
+}
+
+/** Filters see a column before its transform. A missing value passes no range and no list of levels. */
+function rowTest(filter: RowFilter, columns: readonly Column[]): (row: number) => boolean {
+  if (filter.kind === 'rows') {
+    const dropped = new Set(filter.drop)
+    return (row) => !dropped.has(row)
+  }
+  const column = columnNamed(columns, filter.column)
+  if (filter.kind === 'range') {
+    if (column.type === 'text')
+      throw new InputError(`${column.name} holds text, so it cannot be filtered by a range. Pick its levels.`)
+    const { min = -Infinity, max = Infinity } = filter
+    return (row) => column.values[row] >= min && column.values[row] <= max
+  }
+  if (column.type === 'number') {
+    const kept = new Set(filter.keep.map(Number).filter((value) => !Number.isNaN(value)))
+    return (row) => kept.has(column.values[row])
+  }
+  const keep = new Set(filter.keep)
+  const kept = column.levels.map((level) => keep.has(level))
+  return (row) => kept[column.codes[row]] === true
+}
+
+function pickRows(column: Column, rows: Int32Array): Column {
+  return column.type === 'text'
+    ? { ...column, codes: pick(column.codes, rows) }
+    : { ...column, values: pick(column.values, rows) }
+}
+
+/** The frame with only some of its rows. */
+export function subframe(frame: Frame, rows: Int32Array): Frame {
+  return {
+    rows: rows.length,
+    sourceRows: pick(frame.sourceRows, rows),
+    columns: frame.columns.map((column) => ({ ...column, values: pick(column.values, rows) })),
+  }
+}
+
+/** A value of a column as the user knows it. */
+export function valueText({ levels }: Pick<FrameColumn, 'levels'>, value: number): string {
+  return levels?.[value] ?? String(Number(value.toPrecision(6)))
+}

@@ -1,0 +1,66 @@
+import { covarianceOf } from '../../numeric/covariance.ts'
+import { InputError } from '../../errors.ts'
+import type { DataSummary, Moments, Term } from '../prepared.ts'
+
+/** The moments of complete columns. */
+export function momentsOf(names: readonly string[], columns: readonly Float64Array[]): Moments {
+  return { names: [...names], n: columns[0]?.length ?? 0, ...covarianceOf(columns) }
+}
+
+/** The moments of some of the variables, in the order given. */
+export function selectMoments(moments: Moments, names: readonly string[]): Moments {
+  const places = new Map(moments.names.map((name, index) => [name, index]))
+  const indices = names.map((name) => {
+    const index = places.get(name)
+    if (index === undefined) throw new InputError(`"${name}" is not a variable of the data.`)
+    return index
+  })
+  const size = moments.names.length
+  const covariance = new Float64Array(names.length ** 2)
+  let cell = 0
+  for (const row of indices)
+    for (const column of indices) covariance[cell++] = moments.covariance[row * size + column]
+  return {
+    names: [...names],
+    n: moments.n,
+    means: Float64Array.from(indices, (index) => moments.means[index]),
+    covariance,
+  }
+}
+
+/** Standard deviations with the divisor n. */
+export function deviationsOf({ names, covariance }: Moments): Float64Array {
+  return Float64Array.from(names, (_, index) => Math.sqrt(covariance[index * names.length + index]))
+}
+
+/** Row by row. A variable without variance, as in an unlucky resample, correlates with nothing. */
+export function correlationOf(moments: Moments): Float64Array {
+  const size = moments.names.length
+  const { covariance } = moments
+  const scales = deviationsOf(moments).map((deviation) => (deviation > 0 ? 1 / deviation : 0))
+  const correlation = new Float64Array(size * size)
+  for (let row = 0; row < size; row++) {
+    // Multiplying the scales first keeps the result exactly symmetric.
+    for (let column = 0; column < size; column++)
+      correlation[row * size + column] = covariance[row * size + column] * (scales[row] * scales[column])
+    correlation[row * size + row] = 1
+  }
+  return correlation
+}
+
+export function plainTerm(name: string): Term {
+  return { name, kind: 'plain', of: [name], needs: [] }
+}
+
+/** The summary of complete, independent rows in which every variable is one plain term. */
+export function summaryOf(moments: Moments): DataSummary {
+  return {
+    variables: [...moments.names],
+    terms: moments.names.map(plainTerm),
+    moments,
+    hasRows: false,
+    incomplete: false,
+    implied: [],
+    notices: [],
+  }
+}

@@ -1,0 +1,184 @@
+import { chiSquareTail } from '../../numeric/distributions.ts'
+import { counted, listed, percent, whole } from '../../text.ts'
+import { commaJoined, valueFlag } from '../flag.ts'
+import { formulaName } from '../columns/formula.ts'
+import { type FrameColumn, valueText } from '../columns/frame.ts'
+import type { Notice } from '../prepared.ts'
+import { profileOf } from '../columns/profile.ts'
+import { hasMissing } from '../columns/rows.ts'
+import type { DataSettings } from '../columns/settings.ts'
+
+/** A column with more distinct values is cut into quarters. */
+const MOST_BINS = 12
+const LEAST_FAILURES = 3
+/** The chance of seeing a pattern in values that are missing at random. */
+const PATTERN_LEVEL = 0.01
+/** Columns with gaps times columns that may explain them; past it, the rest are not examined. */
+const MOST_PAIRS = 400
+
+/** The rows at one level, or in one range, of a column, and how many of them lack another column's value. */
+interface Bin {
+  label: string
+  value: number
+  rows: number
+  missing: number
+}
+
+function binsOf(by: FrameColumn, gapped: Float64Array): Bin[] {
+  const { distinct } = profileOf(by.values)
+  const levelled = distinct && (by.levels || distinct.length <= MOST_BINS)
+  const tops = levelled ? distinct : quartilesOf(by.values)
+  const bins = tops.map((value, bin): Bin => {
+    const text = valueText(by, value)
+    const above = bin > 0 && `above ${valueText(by, tops[bin - 1])}`
+    const range = !above
+      ? `at most ${text}`
+      : bin === tops.length - 1
+        ? above
+        : `${above} and at most ${text}`
+    return { label: levelled ? text : range, value, rows: 0, missing: 0 }
+  })
+  by.values.forEach((value, row) => {
+    if (Number.isNaN(value)) return
+    let bin = 0
+    while (value > tops[bin]) bin++
+    bins[bin].rows++
+    if (Number.isNaN(gapped[row])) bins[bin].missing++
+  })
+  return bins
+}
+
+function quartilesOf(values: Float64Array): number[] {
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort()
+  return [...new Set([1, 2, 3, 4].map((quarter) => sorted[Math.ceil((quarter * sorted.length) / 4) - 1]))]
+}
+
+/** The p-value of the likelihood-ratio test that values go missing at one rate in every bin. */
+function evenRateP(bins: readonly Bin[]): number {
+  const logLikelihood = (missing: number, rows: number): number =>
+    [missing, rows - missing].reduce(
+      (sum, count) => sum + (count > 0 ? count * Math.log(count / rows) : 0),
+      0,
+    )
+  const sum = (part: (bin: Bin) => number): number => bins.reduce((total, bin) => total + part(bin), 0)
+  const pooled = logLikelihood(
+    sum((bin) => bin.missing),
+    sum((bin) => bin.rows),
+  )
+  return chiSquareTail(2 * (sum((bin) => logLikelihood(bin.missing, bin.rows)) - pooled), bins.length - 1)
+}
+
+/** A column that has values only at some levels of another, as momentum has only with SGD. */
+export interface Condition {
+  under: FrameColumn
+  present: number[]
+  absent: number[]
+}
+
+export function conditionOf(column: FrameColumn, others: readonly FrameColumn[]): Condition | undefined {
+  const { missing } = profileOf(column.values)
+  if (missing < LEAST_FAILURES) return undefined
+  for (const under of others) {
+    if ((profileOf(under.values).distinct?.length ?? Infinity) > MOST_BINS || under === column) continue
+    const bins = binsOf(under, column.values)
+    const absent = bins.filter((bin) => bin.missing === bin.rows)
+    const explained = absent.reduce((sum, bin) => sum + bin.rows, 0)
+    if (explained < 0.9 * missing || absent.length === bins.length || evenRateP(bins) > PATTERN_LEVEL)
+      continue
+    const present = bins.filter((bin) => !absent.includes(bin))
+    return { under, present: present.map(({ value }) => value), absent: absent.map(({ value }) => value) }
+  }
+  return undefined
+}
+
+export function conditionText({ under, present }: Condition): string {
+  const levels = present.map((value) => valueText(under, value))
+  return `it exists only where ${under.name} is ${listed(levels, 'or')}`
+}
+
+/** Filling such a column in would invent runs that never were, so each group is offered by itself. */
+export function conditionNotice(column: FrameColumn, condition: Condition, settings: DataSettings): Notice {
+  const { under } = condition
+  const offers = [condition.present, condition.absent].map((values) => {
+    const keep = values.map((value) => under.levels?.[value] ?? String(value))
+    const filter = { kind: 'levels' as const, column: under.column, keep }
+    return {
+      label: `Analyse the rows where ${under.name} is ${listed(keep, 'or')}`,
+      flags: valueFlag('where', `${under.column}=${commaJoined(keep)}`),
+      settings: { ...settings, filters: [...settings.filters, filter] },
+    }
+  })
+  return {
+    topic: 'conditional',
+    text: `${column.name} is set aside, not filled in: ${conditionText(condition)}. To see its effect, analyse by group.`,
+    // A filter sees the levels as they were read, which these no longer are.
+    offers: settings.columns.some((own) => own.column === under.column && (own.transform ?? own.level))
+      ? []
+      : offers,
+  }
+}
+
+/** The settings with a computed column that is 1 where `column` has no value, and that column's name. */
+export function withFailed(
+  settings: DataSettings,
+  column: string,
+  taken: readonly string[],
+): { settings: DataSettings; name: string } {
+  const name = taken.includes('failed') ? `${column} failed` : 'failed'
+  const computed = [...settings.computed, { name, formula: `missing(${formulaName(column)})` }]
+  return { settings: { ...settings, computed }, name }
+}
+
+/** Says which settings the gaps in `results` follow. Results with the same gaps share a notice. */
+export function failureNotices(
+  results: readonly FrameColumn[],
+  set: readonly FrameColumn[],
+  settings: DataSettings,
+  taken: readonly string[],
+): Notice[] {
+  const families: FrameColumn[][] = []
+  for (const column of results.filter(({ values }) => hasMissing(values))) {
+    if (profileOf(column.values).missing < LEAST_FAILURES || families.length * set.length > MOST_PAIRS)
+      continue
+    const sameGaps = ([{ values }]: FrameColumn[]): boolean =>
+      values.every((value, row) => Number.isNaN(value) === Number.isNaN(column.values[row]))
+    const family = families.find(sameGaps)
+    if (family) family.push(column)
+    else families.push([column])
+  }
+  return families.flatMap((family) => {
+    const [first] = family
+    const patterns = set
+      .map((by) => ({ by, bins: binsOf(by, first.values) }))
+      .filter(
+        ({ bins }) => bins.length > 1 && evenRateP(bins) < PATTERN_LEVEL / (set.length * families.length),
+      )
+      .map(({ by, bins }) => patternText(by, bins))
+    if (patterns.length === 0) return []
+    const failed = withFailed(settings, first.column, taken)
+    const names = listed(family.map(({ name }) => name))
+    return {
+      topic: 'failed-runs',
+      text:
+        `${names} ${family.length === 1 ? 'is' : 'are'} missing in ${counted(profileOf(first.values).missing, 'row')}, ` +
+        `and not at random: ${patterns.join('; ')}. If those runs failed, the results describe the others only.`,
+      offers: [
+        {
+          label: `Analyse “${failed.name}” as an outcome`,
+          flags: valueFlag('failed', first.column),
+          settings: failed.settings,
+          constraints: [{ kind: 'outcome', variable: failed.name }],
+        },
+      ],
+    }
+  })
+}
+
+function patternText(by: FrameColumn, bins: readonly Bin[]): string {
+  const worst = bins.reduce((one, other) =>
+    other.missing / other.rows > one.missing / one.rows ? other : one,
+  )
+  const rest = bins.filter((bin) => bin !== worst)
+  const rate = rest.reduce((sum, bin) => sum + bin.missing, 0) / rest.reduce((sum, bin) => sum + bin.rows, 0)
+  return `${whole(worst.missing)} of the ${whole(worst.rows)} where ${by.name} is ${worst.label}, against ${percent(rate)} elsewhere`
+}

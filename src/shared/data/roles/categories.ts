@@ -1,0 +1,89 @@
+import { InputError } from '../../errors.ts'
+import { active, type Knowledge, outcomesOf } from '../../knowledge/knowledge.ts'
+import { listFlag, valueFlag } from '../flag.ts'
+import type { FrameColumn } from '../columns/frame.ts'
+import type { Notice } from '../prepared.ts'
+import { type DataSettings, withColumn } from '../columns/settings.ts'
+
+const MOST_OFFERED = 6
+
+function levelOffers(category: FrameColumn, settings: DataSettings): Notice['offers'] {
+  const { column, name, levels = [] } = category
+  return levels.slice(0, MOST_OFFERED).map((level) => ({
+    label: `Use “${name} is ${level}”`,
+    flags: valueFlag('level', `${column}=${level}`),
+    settings: withColumn(settings, { column, level }),
+  }))
+}
+
+/** The refusal of a category in a place where it would need causes. */
+export function categoryRefusal(category: FrameColumn, why: string, settings: DataSettings): Notice {
+  const { name, column, levels = [] } = category
+  const offers = levelOffers(category, settings)
+  return {
+    topic: 'category',
+    text:
+      `${name} is a category with ${levels.length} levels, which can only be a cause, but ${why}. Pick one level ` +
+      `to analyse (${offers[0].flags}), put its levels in order (--ordered), or leave it out (${listFlag('ignore', [column])}).`,
+    offers,
+  }
+}
+
+/** The refusals of categories that the knowledge makes outcomes, or gives causes. */
+export function categoryRefusals(
+  used: readonly FrameColumn[],
+  settings: DataSettings,
+  knowledge: Knowledge,
+): Notice[] {
+  const inUse = new Set(used.map(({ name }) => name))
+  const set = new Set(active(knowledge, 'exogenous').map(({ variable }) => variable))
+  const causes = [
+    ...active(knowledge, 'required').filter(({ arc }) => arc === 'cause'),
+    ...active(knowledge, 'affects'),
+    ...active(knowledge, 'likely').filter(({ probability }) => probability > 0.5),
+  ]
+  const inLaterTier = (name: string): boolean =>
+    active(knowledge, 'tiers').some(({ tiers }) => {
+      const first = tiers.findIndex(({ variables }) => variables.some((other) => inUse.has(other)))
+      return tiers.slice(first + 1).some(({ variables }) => variables.includes(name))
+    })
+  const whyCaused = (name: string): string | undefined => {
+    if (outcomesOf(knowledge).includes(name)) return 'it is an outcome'
+    if (set.has(name)) return undefined
+    const cause = causes.find(({ from, to }) => to === name && inUse.has(from))
+    if (cause) return `the knowledge says that ${cause.from} acts on it`
+    return inLaterTier(name) ? 'it is in a later tier and not marked as set' : undefined
+  }
+  return used.flatMap((column) => {
+    const why = column.kind === 'category' && whyCaused(column.name)
+    return why ? categoryRefusal(column, why, settings) : []
+  })
+}
+
+export function refuse(refusals: readonly Notice[]): void {
+  if (refusals.length > 0) throw new InputError(refusals[0].text)
+}
+
+/** Asks about a category that nobody has said was set. */
+export function categoryQuestion(category: FrameColumn, settings: DataSettings): Notice {
+  const { column, name } = category
+  return {
+    topic: 'category',
+    text:
+      `Did you set ${name}? A category can only be a cause, so these models give it no causes of its own. ` +
+      'If it was measured, pick one level, put its levels in order, or leave it out.',
+    offers: [
+      {
+        label: 'I set it',
+        flags: listFlag('set', [name]),
+        constraints: [{ kind: 'exogenous', variable: name }],
+      },
+      ...levelOffers(category, settings).slice(0, 3),
+      {
+        label: 'Leave it out',
+        flags: listFlag('ignore', [column]),
+        settings: withColumn(settings, { column, use: 'ignored' }),
+      },
+    ],
+  }
+}

@@ -1,0 +1,152 @@
+import { active, type Knowledge, outcomesOf } from '../../knowledge/knowledge.ts'
+import { setVariables } from '../assemble.ts'
+import type { ColumnKind } from '../columns/encode.ts'
+import { type FrameColumn, frameOf } from '../columns/frame.ts'
+import { designedColumns, type Guess, guessOutcome, nearCopy } from './guess.ts'
+import { deviationOf, meanOf, profileOf } from '../columns/profile.ts'
+import { publishedMoments } from '../published.ts'
+import { type Role, statedRole } from './roles.ts'
+import { type Selection, selectColumns } from './selection.ts'
+import type { DataSettings } from '../columns/settings.ts'
+import type { PublishedMatrix, Source } from '../source/source.ts'
+
+/** A description lists no more of a column's levels. */
+const MOST_LISTED = 200
+
+export interface ColumnDescription {
+  /** Its name in the source and the settings. */
+  column: string
+  /** Its name in knowledge and models. */
+  name: string
+  kind: ColumnKind
+  used: boolean
+  /** Why it is not used, as a sentence. */
+  reason: string | null
+  /** The reason stops the analysis until it is mended. */
+  problem: boolean
+  /** It is left out, and giving it a role would bring it back. */
+  restorable?: boolean
+  missing: number
+  /** After any transform; for two levels, of 0 and 1. A category has none. */
+  mean: number | null
+  sd: number | null
+  /** The first of its `levelCount` levels, in their order. */
+  levels?: string[]
+  levelCount?: number
+  /** It is a computed column, with this formula. */
+  formula?: string
+  role: Role
+  /** It has no causes: it was set, or the tiers leave it none. */
+  exogenous?: boolean
+  /** What it looks like, where the user has not said; otherwise `role`. */
+  guessedRole: Role
+  /** Why the two differ, as a clause. */
+  guessReason?: string
+}
+
+/** Every column, used or not. */
+export function describeColumns(
+  source: Source,
+  settings: DataSettings,
+  knowledge: Knowledge,
+): ColumnDescription[] {
+  if (source.kind === 'matrix') return describeMatrix(source, settings, knowledge)
+  const frame = frameOf(source, settings)
+  const selection = selectColumns(frame, settings, knowledge)
+  const decided = new Set(settings.columns.flatMap(({ column, use }) => (use ? column : [])))
+  const guesses = guessRoles(selection, knowledge, decided)
+  const exogenous = new Set(setVariables(selection.used, knowledge).map(({ name }) => name))
+  const figure = (value: number): number | null => (Number.isFinite(value) ? value : null)
+  return frame.columns.map(({ column, name, kind, values, levels, sources, formula }) => {
+    const exclusion = selection.aside.get(name)
+    const role = exclusion ? (exclusion.derived ? 'derived' : 'ignored') : statedRole(knowledge, name)
+    const guess = guesses.get(name)
+    return {
+      column,
+      name,
+      kind,
+      used: !exclusion,
+      reason: exclusion
+        ? exclusion.by === 'problem'
+          ? exclusion.reason
+          : `I${exclusion.reason.slice(1)}.`
+        : null,
+      problem: exclusion?.by === 'problem',
+      restorable: exclusion?.by === 'guess' || exclusion?.notice?.topic === 'dependent',
+      missing: profileOf(values).missing,
+      mean: kind === 'category' ? null : figure(meanOf(values)),
+      sd: kind === 'category' ? null : figure(deviationOf(values)),
+      ...(levels && { levels: levels.slice(0, MOST_LISTED), levelCount: levels.length }),
+      ...(sources && { formula }),
+      role,
+      exogenous: exogenous.has(name),
+      guessedRole: guess?.role ?? role,
+      ...(guess && { guessReason: guess.why }),
+    }
+  })
+}
+
+/** Roles for the columns in use that have none and are not `decided`, by variable name. */
+export function guessRoles(
+  { frame, used }: Selection,
+  knowledge: Knowledge,
+  decided: ReadonlySet<string> = new Set(),
+): Map<string, Guess> {
+  const tieredFrom = (first: number): Set<string> =>
+    new Set(
+      active(knowledge, 'tiers').flatMap(({ tiers }) =>
+        tiers.slice(first).flatMap(({ variables }) => variables),
+      ),
+    )
+  // A later tier says that a variable may have causes. The first says nothing against its being set.
+  const [tiered, later] = [tieredFrom(0), tieredFrom(1)]
+  const set = new Set(setVariables(used, knowledge))
+  const open = used.filter(
+    (column) =>
+      !decided.has(column.column) && !set.has(column) && statedRole(knowledge, column.name) === 'measured',
+  )
+  const designed = designedColumns(frame)
+  const guesses = new Map<string, Guess>()
+  for (const column of open)
+    if (designed.has(column) && !later.has(column.name))
+      guesses.set(column.name, { role: 'set', why: designed.get(column)! })
+  const measured = open.filter((column) => !designed.has(column))
+  let outcomes: FrameColumn[] = used.filter(({ name }) => outcomesOf(knowledge).includes(name))
+  const guessed = outcomes.length === 0 ? guessOutcome(measured) : undefined
+  if (guessed) {
+    guesses.set(guessed[0].name, guessed[1])
+    outcomes = [guessed[0]]
+  }
+  for (const column of measured.filter(({ name }) => !guesses.has(name) && !tiered.has(name))) {
+    const why = outcomes.map((outcome) => nearCopy(column, outcome)).find(Boolean)
+    if (why) guesses.set(column.name, { role: 'derived', why })
+  }
+  return guesses
+}
+
+function describeMatrix(
+  matrix: PublishedMatrix,
+  settings: DataSettings,
+  knowledge: Knowledge,
+): ColumnDescription[] {
+  return publishedMoments(matrix, settings).names.map((name, index) => {
+    const column = matrix.names[index]
+    const use = settings.columns.find((other) => other.column === column)?.use ?? 'used'
+    const role = use === 'used' ? statedRole(knowledge, name) : use
+    return {
+      column,
+      name,
+      kind: 'number',
+      used: use === 'used',
+      reason: { used: null, ignored: 'It is ignored.', derived: 'It is computed from or after the outcome.' }[
+        use
+      ],
+      problem: false,
+      missing: 0,
+      mean: null,
+      sd: Math.sqrt(matrix.covariance[index * matrix.names.length + index]),
+      role,
+      guessedRole: role,
+    }
+  })
+}

@@ -1,0 +1,102 @@
+import { whole } from '../../text.ts'
+import type { Frame, FrameColumn } from '../columns/frame.ts'
+import { distinctValues, profileOf } from '../columns/profile.ts'
+import { groupByName } from '../columns/reduce.ts'
+import { constantWithin, groupRows } from '../columns/rows.ts'
+import { wordsOf } from '../columns/words.ts'
+
+/** Text with more levels is used only if the user asks for it. */
+export const MANY_LEVELS = 30
+
+const ID_ENDING =
+  /(^| )(id|uuid|guid)$|^(subject|participant|patient)$|^(run|job|trial|row|user|task|exp|subject)id$/
+const SUFFIX = '( (no|nr|num|number|index|idx|name|id))?'
+const RUN = new RegExp(
+  `(^| )(run|trial|job|experiment|exp|session)${SUFFIX}$|^(run|job|trial|exp)?(id|uuid)$`,
+)
+const COUNTER = new RegExp(
+  `^(run|trial|job|experiment|exp|row|line|record|obs|observation|case|sample|subject|participant|test|index|idx|no|nr|number|rownames|level 0|index level 0)${SUFFIX}$`,
+)
+const REPLICATE = new RegExp(`(^| )(seed|replicate|replication|rep|repeat|repetition|random state)${SUFFIX}$`)
+const UNNAMED = /^(column 1|unnamed \d+)$/
+const STEP = /(^| )(step|epoch|iteration|iter|round|generation|tick|time|timestep|t)$/
+const CLOCK =
+  /(^| )(timestamp|datetime|date|time|ts|at|created|started|finished|start|end|epoch)( (ms|s|ns|us|utc))?$/
+const CALENDAR = /(^| )(datetime|date|created|started|finished)( at)?$/
+const DATE = /^\d{4}[-/.]\d\d?[-/.]\d\d?|^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b|^\d\d?:\d\d:\d\d/
+const FILE = /\.[a-z][a-z\d]{0,7}$/i
+const FILE_NAME = /(^| )(file|filename|path|dir|checkpoint|log|url)( name)?$/
+
+function spelled(column: FrameColumn): string {
+  return wordsOf(column.column).join(' ')
+}
+
+/** It tells replicates apart, and so is no part of a configuration. */
+export function numbersReplicates(column: FrameColumn): boolean {
+  return REPLICATE.test(spelled(column)) && profileOf(column.values).whole
+}
+
+/** It counts the steps within a run. */
+export function countsSteps(column: FrameColumn): boolean {
+  return column.kind === 'number' && STEP.test(spelled(column))
+}
+
+/**
+ * Why a column labels rows instead of describing them, if it does. Counting 1, 2, 3 is not enough, since a swept
+ * setting may do that: the name must say so too.
+ */
+export function labelReason(column: FrameColumn, frame: Frame): string | undefined {
+  if (column.sources) return undefined
+  const name = spelled(column)
+  const { min, max, missing, whole: isWhole } = profileOf(column.values)
+  const present = frame.rows - missing
+  if (numbersReplicates(column)) return 'it only tells replicates apart'
+  if (column.levels) {
+    if (column.kind === 'ordered') return undefined
+    const { levels } = column
+    const first = levels.slice(0, 20)
+    if (first.every((level) => DATE.test(level))) return 'it holds dates or times'
+    if (FILE_NAME.test(name) && first.every((level) => FILE.test(level))) return 'it holds file names'
+    if (ID_ENDING.test(name) || (levels.length > 2 && levels.length > present / 2))
+      return 'it is an identifier'
+    if (levels.length > MANY_LEVELS) return `it has ${whole(levels.length)} levels, too many for a category`
+    return column === runIdOf(frame) ? 'it is an identifier' : undefined
+  }
+  // Seconds, milliseconds, microseconds or nanoseconds since 1970, between 2001 and 2065.
+  const sinceEpoch = [1e9, 1e12, 1e15, 1e18].some((unit) => min >= unit && max < 3 * unit)
+  // A spreadsheet counts days since 1900.
+  if (CALENDAR.test(name) && min > 30_000 && max < 70_000) return 'it holds dates or times'
+  if (/timestamp$/.test(name) || (CLOCK.test(name) && sinceEpoch)) return 'it holds timestamps'
+  if (!isWhole) return undefined
+  if (ID_ENDING.test(name) || column === runIdOf(frame)) return 'it is an identifier'
+  const unnamed = UNNAMED.test(name) && frame.columns[1]?.column !== 'column 2'
+  // R calls an unnamed index X when it reads a table back.
+  const counts = min <= 1 && max - min + 1 === present && column.column === 'X' && column === frame.columns[0]
+  const named = COUNTER.test(name) || column.column === '#'
+  if (!unnamed && !counts && !named) return undefined
+  if (unnamed || RUN.test(name)) return 'it numbers the rows'
+  return distinctValues(column.values)!.length === present ? 'it numbers the rows' : undefined
+}
+
+const runIds = new WeakMap<Frame, FrameColumn | undefined>()
+
+/**
+ * The column that names runs, where each run has several rows: a run has one value of some setting, or counts
+ * its steps. A trial number that starts again in each configuration does neither.
+ */
+export function runIdOf(frame: Frame): FrameColumn | undefined {
+  const namesRuns = (column: FrameColumn): boolean => {
+    if (!RUN.test(spelled(column)) || !profileOf(column.values).whole) return false
+    const runs = groupByName(column.values, Number.isNaN)
+    if (runs.count < 3 || runs.count > frame.rows / 2) return false
+    return frame.columns.some((other) => {
+      const { min, max } = profileOf(other.values)
+      if (other === column || !(min < max)) return false
+      if (constantWithin(other.values, runs)) return true
+      if (!countsSteps(other) || groupRows([other.values]).count > frame.rows / 2) return false
+      return groupRows([runs.groups, other.values]).count > 0.9 * frame.rows
+    })
+  }
+  if (!runIds.has(frame)) runIds.set(frame, frame.columns.find(namesRuns))
+  return runIds.get(frame)
+}

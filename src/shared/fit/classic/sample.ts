@@ -1,0 +1,115 @@
+import { logDeterminant } from '../../numeric/flat.ts'
+import { memo } from '../../memo.ts'
+import { correlationOf, deviationsOf, selectMoments } from '../../data/columns/moments.ts'
+import type { Prepared } from '../../data/prepared.ts'
+import { hasMissing } from '../../data/columns/rows.ts'
+import { InputError } from '../../errors.ts'
+import { emMoments } from './missing.ts'
+import { expectedMoments, type Normal, type Patterns, patternsOf, type ScaledColumns } from './patterns.ts'
+
+/** Full-information fits invert a matrix over all variables at each step, and one over all parameters at the end. */
+export const MAX_INCOMPLETE_VARIABLES = 150
+
+/**
+ * The data of one model's terms, on the standardised scale on which every fit works, so that units near 1e9 or
+ * 1e-9 change nothing. It also keeps what all models of these terms share.
+ */
+export interface Sample {
+  names: readonly string[]
+  /** Rows used. */
+  n: number
+  /** The count behind standard errors and tests: below `n` where they would need rows that are not at hand. */
+  evidence: number
+  approximate: boolean
+  means: Float64Array
+  sd: Float64Array
+  correlation: Float64Array
+  rows?: ScaledColumns & { clusters?: Int32Array }
+  /** Present where the fit is by full information. */
+  patterns?: Patterns
+  shared: Map<string, unknown>
+}
+
+const recent = memo<object, Sample>(4)
+
+export function sampleOf(names: readonly string[], prepared: Prepared): Sample {
+  return recent(prepared.rows ?? prepared.summary, names, () => newSample(names, prepared))
+}
+
+/** Computes once for each sample. */
+export function once<Value>(sample: Sample, key: string, compute: () => Value): Value {
+  if (!sample.shared.has(key)) sample.shared.set(key, compute())
+  return sample.shared.get(key) as Value
+}
+
+export function observedNormal({ correlation, names }: Sample): Normal {
+  return { means: new Float64Array(names.length), covariance: correlation }
+}
+
+/** The log-likelihood, on the standardised scale, of a complete-data solution with this deviance. */
+export function loglAt({ evidence, names }: Sample, deviance: number): number {
+  return (-evidence / 2) * (deviance + names.length * (1 + Math.log(2 * Math.PI)))
+}
+
+/** The log-likelihood of the model with every arc: +∞ if the data are singular. */
+export function saturatedLogl(sample: Sample): number {
+  return once(sample, 'saturated', () => {
+    const { correlation, names, patterns, n } = sample
+    const deviance =
+      n > names.length ? logDeterminant(correlation, names.length, [...names.keys()]) : -Infinity
+    if (deviance === -Infinity) return Infinity
+    return patterns ? expectedMoments(patterns, observedNormal(sample)).logl : loglAt(sample, deviance)
+  })
+}
+
+/** What turns a log-likelihood on the standardised scale into one in the data's units. */
+export function loglOfUnits({ sd, n, patterns }: Sample): number {
+  let sum = sd.reduce((total, value) => total - n * Math.log(value), 0)
+  for (const { missing, rows } of patterns?.patterns ?? [])
+    for (const variable of missing) sum += rows.length * Math.log(sd[variable])
+  return sum
+}
+
+function newSample(names: readonly string[], { summary, rows }: Prepared): Sample {
+  let moments = selectMoments(summary.moments, names)
+  const columns = rows && termColumns({ summary, rows }, names)
+  const incomplete = summary.incomplete && (columns?.some(hasMissing) ?? true)
+  const approximate = columns
+    ? incomplete && names.length > MAX_INCOMPLETE_VARIABLES
+    : incomplete || summary.clusters !== undefined
+  const exact = approximate ? undefined : columns
+  // The EM estimates of some variables borrow from the others, which the model does not see.
+  if (exact && incomplete && names.length < summary.terms.length) moments = emMoments([...names], exact)
+  const { n, means } = moments
+  const sd = deviationsOf(moments)
+  const constant = names.find((_, i) => !(sd[i] > 0))
+  if (constant !== undefined)
+    throw new InputError(`"${constant}" does not vary in these rows. Take it out of the model.`)
+  const scaled = exact && { columns: exact, means, sd, clusters: rows?.clusters }
+  return {
+    names,
+    n,
+    evidence: approximate ? (summary.scoreMoments?.n ?? n) : n,
+    approximate,
+    means,
+    sd,
+    correlation: correlationOf(moments),
+    rows: scaled,
+    patterns: scaled && incomplete ? patternsOf(scaled) : undefined,
+    shared: new Map(),
+  }
+}
+
+export function termColumns({ summary, rows }: Required<Prepared>, names: readonly string[]): Float64Array[] {
+  return names.map((name) => rows.columns[summary.moments.names.indexOf(name)])
+}
+
+/** The data with their rows, or an error that says why `feature` is off. */
+export function withRows({ summary, rows }: Prepared, feature: string): Required<Prepared> {
+  if (!rows) throw new InputError(needsRows(feature))
+  return { summary, rows }
+}
+
+export function needsRows(feature: string): string {
+  return `${feature} needs the rows, and these data are a matrix of correlations or covariances.`
+}

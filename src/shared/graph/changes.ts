@@ -1,0 +1,63 @@
+import type { Term } from '../data/prepared.ts'
+import { percent } from '../text.ts'
+import { type Arc, arcText, type MarkedArc, pairKey } from './model.ts'
+import { collapseArcs, type VariableArc } from '../equations/terms.ts'
+
+type DirectedArc = Arc & { decided?: boolean }
+
+/** An undecided cause is a plain dash, so that it never reads as a direction. */
+export function markedArcText(arc: DirectedArc): string {
+  return arc.kind === 'cause' && arc.decided === false ? `${arc.from} — ${arc.to}` : arcText(arc)
+}
+
+/** What the data and the knowledge say of an arc, beyond its estimate. */
+export function marksText(arc: MarkedArc | undefined): string {
+  if (!arc) return ''
+  return [
+    arc.kind === 'cause' && !arc.decided && 'direction undecided',
+    arc.closeCall && `close call${supportNote(arc)}`,
+    arc.mayBeHidden && 'may be a hidden cause',
+    arc.required && (arc.definition ? 'by definition' : 'required'),
+  ]
+    .filter(Boolean)
+    .join(', ')
+}
+
+/** How one model differs from another, one phrase for each pair of variables: "with a → b", "without a ↔ c". */
+export function arcChanges(
+  before: readonly DirectedArc[],
+  after: readonly DirectedArc[],
+  terms: readonly Term[],
+): string[] {
+  const [old, next] = [before, after].map(
+    (arcs) => new Map(collapseArcs(arcs, terms).map((arc) => [pairKey(arc.from, arc.to), arc])),
+  )
+  const changes: string[] = []
+  const reshaped: string[] = []
+  for (const [pair, arc] of next) {
+    const was = old.get(pair)
+    if (!was) changes.push(`with ${claim(arc)}`)
+    else if (claim(was) !== claim(arc)) changes.push(`${claim(arc)} instead`)
+    else if (partsKey(was) !== partsKey(arc)) reshaped.push(`${claim(arc)} in another shape`)
+  }
+  for (const [pair, arc] of old) if (!next.has(pair)) changes.push(`without ${claim(arc)}`)
+  return [...changes, ...reshaped]
+}
+
+/** The same words for either order of an arc that has no direction. */
+function claim({ from, to, kind, parts: [{ decided }] }: VariableArc<DirectedArc>): string {
+  const ordered = (kind === 'cause' && decided !== false) || from < to
+  return markedArcText(ordered ? { from, to, kind, decided } : { from: to, to: from, kind, decided })
+}
+
+function partsKey({ parts }: VariableArc): string {
+  return parts
+    .map(({ from, to }) => pairKey(from, to))
+    .sort()
+    .join()
+}
+
+/** A close call's support, unless the rival that makes it one is not among the listed models. */
+export function supportNote({ support }: MarkedArc): string {
+  return support < 0.995 ? ` (${percent(support)} support)` : ''
+}

@@ -1,0 +1,109 @@
+import { regress } from '../numeric/flat.ts'
+import type { Heuristic } from './knowledge.ts'
+import { causalOrder, childrenOf, type Graph, reachable } from '../graph/graph.ts'
+import { predictCorrelations } from './prediction.ts'
+
+/** What the heuristics need to know of the data. A search's `Problem` is one. */
+export interface HeuristicData {
+  n: number
+  correlation: Float64Array
+  outcomes: readonly number[]
+  /**
+   * For each term, the first term of its variable, or −1 for a product, so that a variable of several terms
+   * counts once. Without it, each term is a variable.
+   */
+  variableOf?: ArrayLike<number>
+}
+
+/** The measures of a whole model in Cohen et al. (1993, section 5). docs/methods.md defines them in words. */
+const definitions: Record<Heuristic, (graph: Graph, data: HeuristicData) => number> = {
+  rSquared: (graph, data) => mean(explained(graph, data).map((effect) => rSquared(graph, data, effect))),
+  adjustedRSquared: (graph, data) =>
+    mean(
+      explained(graph, data).map((effect) =>
+        adjusted(rSquared(graph, data, effect), graph.parents[effect].length, data.n),
+      ),
+    ),
+  correlationError: (graph, { correlation }) =>
+    predictCorrelations(graph, correlation).reduce(
+      (sum, value, at) => sum + (value - correlation[at]) ** 2,
+      0,
+    ) / 2,
+  parsimony: (graph, data) => countVariables(graph, data) / Math.max(1, countArcs(graph, data)),
+  linkCorrelation: (graph, { correlation }) =>
+    mean(links(graph).map(([from, to]) => Math.abs(correlation[from * graph.parents.length + to]))),
+  size: (graph, data) => countVariables(graph, data) + countArcs(graph, data),
+  arcs: countArcs,
+  variables: countVariables,
+  attenuation: (graph, data) => mean(depths(graph, data).filter((depth) => depth > 0)),
+  bandwidth: (graph, data) => {
+    const widths = new Int32Array(graph.parents.length + 1)
+    for (const depth of depths(graph, data)) if (depth > 0) widths[depth]++
+    return Math.max(...widths)
+  },
+}
+
+export function heuristicValue(heuristic: Heuristic, graph: Graph, data: HeuristicData): number {
+  return definitions[heuristic](graph, data)
+}
+
+/** Flags the outcomes and every variable with a path to one by Wright's rules. */
+export function wrightConnected(graph: Graph, outcomes: readonly number[]): Uint8Array {
+  const tops: number[] = []
+  reachable(graph.parents, outcomes).forEach((isAncestor, variable) => {
+    if (isAncestor) tops.push(variable, ...graph.correlated[variable])
+  })
+  return reachable(childrenOf(graph), tops)
+}
+
+/** R² less what `causes` coefficients would gain by chance in n rows. */
+export function adjusted(share: number, causes: number, n: number): number {
+  return 1 - ((1 - share) * (n - 1)) / Math.max(1, n - causes - 1)
+}
+
+function explained({ parents }: Graph, { outcomes }: HeuristicData): readonly number[] {
+  return outcomes.length > 0 ? outcomes : [...parents.keys()].filter((effect) => parents[effect].length > 0)
+}
+
+function rSquared({ parents }: Graph, { correlation }: HeuristicData, effect: number): number {
+  return 1 - (regress(correlation, parents.length, effect, parents[effect]) ?? 1)
+}
+
+function links({ parents, correlated }: Graph): [from: number, to: number][] {
+  return parents.flatMap((causes, to) =>
+    [...causes, ...correlated[to].filter((from) => from < to)].map((from): [number, number] => [from, to]),
+  )
+}
+
+/** The linked pairs of variables, each once, the lower first. */
+function variableLinks(graph: Graph, { variableOf }: HeuristicData): [number, number][] {
+  if (!variableOf) return links(graph)
+  const pairs = new Map<number, [number, number]>()
+  for (const [from, to] of links(graph)) {
+    const low = Math.min(variableOf[from], variableOf[to])
+    const high = Math.max(variableOf[from], variableOf[to])
+    if (low >= 0 && low !== high) pairs.set(low * variableOf.length + high, [low, high])
+  }
+  return [...pairs.values()]
+}
+
+function countArcs(graph: Graph, data: HeuristicData): number {
+  return variableLinks(graph, data).length
+}
+
+/** The outcomes, and the variables that have an arc. */
+function countVariables(graph: Graph, data: HeuristicData): number {
+  return new Set([...data.outcomes, ...variableLinks(graph, data).flat()]).size
+}
+
+/** For each variable, the number of arcs in the longest chain of causes that starts at it. */
+function depths(graph: Graph, { variableOf }: HeuristicData): number[] {
+  const depth = graph.parents.map(() => 0)
+  for (const effect of causalOrder(graph)!.reverse())
+    for (const cause of graph.parents[effect]) depth[cause] = Math.max(depth[cause], depth[effect] + 1)
+  return variableOf ? depth.filter((_, term) => variableOf[term] === term) : depth
+}
+
+function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length)
+}

@@ -1,0 +1,67 @@
+import type { Prepared } from '../data/prepared.ts'
+import type { DataSettings } from '../data/columns/settings.ts'
+import type { Fit } from '../fit/result.ts'
+import { listed, significant } from '../text.ts'
+import { type Response, type ResponseLine, type ResponseRequest, settingText } from '../fit/response.ts'
+import { responsesOf } from './shaped-effects.ts'
+
+/** Each line of a plot has its own dashes, so that colour carries nothing alone. */
+export const LINE_DASHES = [undefined, '6 4', '2 4', '9 4 2 4', '13 5', '1 6']
+
+/** The ends to point out: the better one, or a sweet spot, or else both. */
+export function notableEnds({ aim }: Response, line: ResponseLine): ('lowest' | 'highest')[] {
+  const both = ['lowest', 'highest'] as const
+  const inner = both.filter((end) => line[end].interior)
+  return aim ? [aim] : inner.length === 1 ? inner : [...both]
+}
+
+/** Where the response is best within the tested range: one sentence for each line, or one if they agree. */
+export function responseSentences(response: Response): string[] {
+  const { from, to, by, levels, lines } = response
+  const clause = (line: ResponseLine, withValue: boolean): string =>
+    listed(
+      notableEnds(response, line).map((end) => {
+        const { x, y, interior, tested } = line[end]
+        const [setting, tried] = [x, tested].map((value) => settingText(value, levels))
+        const where = interior
+          ? `near ${from} = ${setting}${tried === setting ? '' : ` (the best value tested is ${tried})`}`
+          : `at ${from} = ${setting}`
+        return `${end}${withValue ? ` (${significant(y, 3)})` : ''} ${where}`
+      }),
+    )
+  const trends = new Set(
+    lines.map(({ lowest, highest }) =>
+      lowest.interior || highest.interior ? 0 : Math.sign(highest.x - lowest.x),
+    ),
+  )
+  const [trend] = trends
+  if (by !== undefined && !levels && !response.aim && trends.size === 1 && trend !== 0)
+    return [
+      `In the tested range, ${to} ${trend > 0 ? 'rises' : 'falls'} with ${from}; by how much depends on ${by}.`,
+    ]
+  if (by === undefined) return [`In the tested range, ${to} is ${clause(lines[0], true)}.`]
+  if (new Set(lines.map((line) => clause(line, false))).size === 1)
+    return [`In the tested range, ${to} is ${clause(lines[0], false)}; by how much depends on ${by}.`]
+  return lines.map((line) => `Where ${by} is ${line.label}, ${to} is ${clause(line, true)}.`)
+}
+
+/** A response without its curve and points. */
+export interface BestSetting extends ResponseRequest, Pick<Response, 'levels'> {
+  lines: Pick<ResponseLine, 'label' | 'lowest' | 'highest'>[]
+  sentences: string[]
+}
+
+/** Undefined where every effect is a straight line. */
+export function bestSettingsOf(
+  fit: Fit,
+  prepared: Prepared,
+  outcomes: readonly string[],
+  settings: DataSettings,
+): BestSetting[] | undefined {
+  const best = responsesOf(fit, prepared, outcomes, settings).map((response) => {
+    const { from, to, by, levels } = response
+    const lines = response.lines.map(({ label, lowest, highest }) => ({ label, lowest, highest }))
+    return { from, to, by, levels, lines, sentences: responseSentences(response) }
+  })
+  return best.length > 0 ? best : undefined
+}

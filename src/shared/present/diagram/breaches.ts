@@ -1,0 +1,73 @@
+import type { DataSummary } from '../../data/prepared.ts'
+import { breach, brokenBy } from '../../knowledge/check.ts'
+import type { Constraint, Knowledge } from '../../knowledge/knowledge.ts'
+import { constraintsText } from '../../knowledge/sentence.ts'
+import { type Model, pairKey } from '../../graph/model.ts'
+import { collapseArcs } from '../../equations/terms.ts'
+import { graphIn, settingOf } from '../../search/setting.ts'
+import { counted } from '../../text.ts'
+import type { Figure } from './figure.ts'
+import { DETAIL_LIMIT } from './scene.ts'
+
+export interface Breaches {
+  broken: Constraint[]
+  /** The keys of the pairs whose arcs are to blame. */
+  pairs: Set<string>
+}
+
+/** The other kinds are broken by what a model lacks, or by the whole of it. */
+const BANS: Constraint['kind'][] = [
+  'outcome',
+  'exogenous',
+  'tiers',
+  'forbidden',
+  'neverAffects',
+  'independent',
+]
+
+/** An arc is to blame if it breaks a constraint by itself, or if the model would break it less without it. */
+export function breachesOf(model: Model, data: DataSummary, knowledge: Knowledge): Breaches {
+  const setting = settingOf(data, knowledge)
+  const graph = graphIn(setting, model.arcs)
+  const broken = brokenBy(setting, graph)
+  const bans = broken
+    .filter(({ kind }) => BANS.includes(kind))
+    .map((ban) => ({ ban, extent: breach(setting, graph, ban) }))
+  const arcs = bans.length > 0 ? collapseArcs(model.arcs, data.terms) : []
+  const blamed =
+    arcs.length > DETAIL_LIMIT
+      ? []
+      : arcs.filter(({ parts }) => {
+          const alone = graphIn(setting, parts)
+          const without = graphIn(
+            setting,
+            model.arcs.filter((arc) => !parts.includes(arc)),
+          )
+          return bans.some(
+            ({ ban, extent }) => breach(setting, alone, ban) > 0 || breach(setting, without, ban) < extent,
+          )
+        })
+  return { broken, pairs: new Set(blamed.map(({ from, to }) => pairKey(from, to))) }
+}
+
+export function brokenText({ broken }: Breaches): string {
+  return broken.length > 3
+    ? `${constraintsText(broken.slice(0, 2))}, and ${counted(broken.length - 2, 'other constraint')}`
+    : constraintsText(broken)
+}
+
+export function withBreaches(figure: Figure, breaches: Breaches | undefined): Figure {
+  if (!breaches?.pairs.size) return figure
+  return {
+    ...figure,
+    arcs: figure.arcs.map((arc) =>
+      breaches.pairs.has(pairKey(arc.from, arc.to))
+        ? {
+            ...arc,
+            icons: ['warning', ...arc.icons],
+            description: `${arc.description}, breaks your knowledge`,
+          }
+        : arc,
+    ),
+  }
+}

@@ -1,0 +1,65 @@
+import { InputError } from '../../errors.ts'
+import { ModelDraft, type ParsedModel } from './draft.ts'
+import { doubtOf, excerpt, keyLines, linesOf, namesIn, safeNames, type WrittenModel } from './written.ts'
+
+const HEADING = /^(Graph \w[\w ]*|\w[\w ]* triples[^:]*|Sewall Notes):/i
+const EDGE = /^(?:\d+\.\s+)?(\S+)\s+([<o-])-([>o-])\s+(\S+)/
+
+/** Tetrad's graph text. It has no quoting, so names lose spaces and separators; a last section gives them back. */
+export function writeTetrad(written: WrittenModel): string {
+  const { model, arcs } = written
+  const names = safeNames(model.variables, (name) => name.replace(/[\s;,()\p{C}]+/gu, '_'))
+  const edges = model.arcs.map(
+    ({ from, to, kind }) => `${names.get(from)} ${kind === 'cause' ? '-->' : '<->'} ${names.get(to)}`,
+  )
+  const notes = [
+    ...keyLines(written, names),
+    ...edges.flatMap((edge, index) => (doubtOf(arcs?.[index]) ? `${doubtOf(arcs?.[index])}: ${edge}` : [])),
+  ]
+  return [
+    'Graph Nodes:',
+    [...names.values()].join(';'),
+    '',
+    'Graph Edges:',
+    ...edges.map((edge, index) => `${index + 1}. ${edge}`),
+    '',
+    'Sewall Notes:',
+    ...notes,
+    '',
+  ].join('\n')
+}
+
+export function parseTetrad(text: string): ParsedModel {
+  const draft = new ModelDraft()
+  const notes: string[] = []
+  const circled: string[] = []
+  let section = ''
+  linesOf(text).forEach((raw, index) => {
+    const line = raw.trim()
+    const heading = HEADING.exec(line)?.[1].toLowerCase()
+    if (heading) section = heading
+    else if (line === '') return
+    else if (section === 'sewall notes') notes.push(line)
+    else if (section === 'graph nodes')
+      for (const name of line.split(/[;,]/).map((field) => field.trim())) {
+        if (/^\(.*\)$/.test(name))
+          throw new InputError(
+            `${name} is a latent variable. Replace it by a correlation arc (<->) between its effects.`,
+          )
+        if (name !== '') draft.addVariable(name)
+      }
+    else if (section === 'graph edges') {
+      const [, one, left, right, other] = EDGE.exec(line) ?? []
+      if (!one && line.endsWith(':')) return void (section = line)
+      if (!one)
+        throw new InputError(`Line ${index + 1}, ${excerpt(line)}, should be an edge such as "1. A --> B".`)
+      const unknown = [one, other].find((name) => !draft.variables.has(name))
+      if (unknown)
+        throw new InputError(`Line ${index + 1} names ${unknown}, which is not under "Graph Nodes:".`)
+      if (left === 'o' || right === 'o') circled.push(`${one} ${left}-${right} ${other}`)
+      draft.addEdge(one, left === '<', right === '>', other)
+    }
+  })
+  draft.noteCircles(circled)
+  return draft.finish(namesIn(notes))
+}

@@ -1,0 +1,110 @@
+import { scaleLinear, scaleLog } from 'd3'
+import { markupOf } from '../diagram/markup.ts'
+import { type Shape, shape } from '../diagram/shapes.ts'
+import { LINE_DASHES, notableEnds } from '../best-setting.ts'
+import { type Point, type Response, settingText } from '../../fit/response.ts'
+
+const [WIDTH, HEIGHT] = [320, 220]
+const FRAME = { left: 48, right: WIDTH - 12, top: 10, bottom: HEIGHT - 36 }
+const LABEL_WIDTH = 36
+const INK = '#444'
+
+const COLOURS = ['#1f62b4', '#b04e08', '#0c6e66', '#1b2024', '#a3275f', '#59636b']
+
+/** Ticks whose labels have room, the roundest first. */
+function spaced(ticks: readonly number[], place: (tick: number) => number): number[] {
+  const roundness = (tick: number): number => '0152346789'.indexOf(Math.abs(tick).toExponential(0)[0])
+  const kept: number[] = []
+  const even = ticks.length <= 7
+  for (const tick of even ? ticks : ticks.toSorted((one, other) => roundness(one) - roundness(other)))
+    if (kept.every((other) => Math.abs(place(tick) - place(other)) >= LABEL_WIDTH)) kept.push(tick)
+  return kept
+}
+
+/** A response curve or interaction plot over the data, for the report. */
+export function responseSvg(response: Response): string {
+  const { from, to, by, levels, logScale, lines } = response
+  const xs = [...new Set(lines.flatMap(({ curve }) => curve.map(({ x }) => x)))].sort((a, b) => a - b)
+  const ys = lines.flatMap(({ curve, points }) => [...curve, ...points].map(({ y }) => y))
+  const inset = levels ? (FRAME.right - FRAME.left) / (2 * xs.length) : 6
+  const x = (logScale ? scaleLog : scaleLinear)(
+    [xs[0], xs.at(-1)!],
+    [FRAME.left + inset, FRAME.right - inset],
+  )
+  const y = scaleLinear([Math.min(...ys), Math.max(...ys)], [FRAME.bottom, FRAME.top]).nice(5)
+  const xTicks = levels
+    ? xs.filter((_, at) => at % Math.ceil(xs.length / 6) === 0)
+    : spaced(x.ticks(logScale ? 8 : 5), x)
+  const place = (point: Point): { cx: string; cy: string } => ({
+    cx: x(point.x).toFixed(1),
+    cy: y(point.y).toFixed(1),
+  })
+  const text = (content: string, attributes: Shape['attributes']): Shape =>
+    shape('text', { 'text-anchor': 'middle', fill: INK, ...attributes }, content)
+  const clipped = (label: string, most: number): string =>
+    label.length > most ? `${label.slice(0, most - 1)}…` : label
+
+  const axes = [
+    ...y
+      .ticks(5)
+      .flatMap((tick) => [
+        shape('path', { d: `M${FRAME.left} ${y(tick).toFixed(1)}H${FRAME.right}`, stroke: '#e6e6e6' }),
+        text(y.tickFormat(5)(tick), { x: FRAME.left - 5, y: y(tick) + 3.5, 'text-anchor': 'end' }),
+      ]),
+    ...xTicks.map((tick) =>
+      text(clipped(settingText(tick, levels), Math.floor(48 / xTicks.length)), {
+        x: x(tick),
+        y: FRAME.bottom + 14,
+      }),
+    ),
+    text(clipped(from, 40) + (logScale ? ' (log scale)' : ''), {
+      x: (FRAME.left + FRAME.right) / 2,
+      y: HEIGHT - 6,
+    }),
+    text(clipped(to, 32), { transform: `translate(10 ${(FRAME.top + FRAME.bottom) / 2}) rotate(-90)` }),
+  ]
+  const stroke = (index: number): Shape['attributes'] => ({
+    fill: 'none',
+    stroke: COLOURS[index],
+    'stroke-width': 1.8,
+    'stroke-dasharray': LINE_DASHES[index],
+  })
+  const dots = lines.map(({ points }, index) =>
+    shape(
+      'g',
+      { fill: COLOURS[index], opacity: 0.22 },
+      points.map((point) => shape('circle', { ...place(point), r: 1.7 })),
+    ),
+  )
+  const curves = lines.flatMap((line, index) => [
+    shape('path', {
+      d: `M${line.curve.map((point) => Object.values(place(point)).join(' ')).join('L')}`,
+      ...stroke(index),
+    }),
+    ...notableEnds(response, line).map((end) =>
+      shape('circle', {
+        ...place(line[end]),
+        r: 3.5,
+        fill: '#fff',
+        stroke: COLOURS[index],
+        'stroke-width': 1.8,
+      }),
+    ),
+  ])
+  const legend = (by === undefined ? [] : lines).flatMap(({ label }, index) => {
+    const [left, top] = [FRAME.left + (index % 2) * 132, HEIGHT + 10 + 14 * Math.floor(index / 2)]
+    return [
+      shape('path', { d: `M${left} ${top - 3.5}h20`, ...stroke(index) }),
+      text(`${clipped(by!, 11)} ${clipped(label, 9)}`, { x: left + 24, y: top, 'text-anchor': 'start' }),
+    ]
+  })
+  const height = HEIGHT + (by === undefined ? 0 : 14 * Math.ceil(lines.length / 2) + 2)
+  const attributes = {
+    xmlns: 'http://www.w3.org/2000/svg',
+    viewBox: `0 0 ${WIDTH} ${height}`,
+    role: 'img',
+    'aria-label': `${to} against ${from}`,
+    'font-size': 10,
+  }
+  return markupOf(shape('svg', attributes, [...axes, ...dots, ...curves, ...legend]))
+}

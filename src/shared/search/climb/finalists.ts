@@ -1,0 +1,86 @@
+import { copyGraph, type Graph } from '../../graph/graph.ts'
+import type { Problem } from '../problem.ts'
+import { HIDDEN_CHARGE } from '../score.ts'
+import { variableGraph } from '../variable-graph.ts'
+import { arcCode } from './scored-graph.ts'
+
+/** Likelihoods that differ by less than this are taken to be equal. */
+const SAME_FIT = 1e-3
+
+export interface Finalist {
+  graph: Graph
+  /** The score, with any margins. */
+  cost: number
+}
+
+interface Entry extends Finalist {
+  links: number
+  /** The diagram that it draws, whatever its terms. */
+  diagram: number
+  /** The score without the charges that equivalent models can differ in. */
+  misfit: number
+}
+
+/**
+ * The best models met, one for each class. Models with the same diagram, or the same links and likelihood, count as one
+ * class here; the ranking applies the full test to the few that remain.
+ */
+export class Finalists {
+  private readonly problem: Problem
+  private readonly limit: number
+  private entries: Entry[] = []
+
+  constructor(problem: Problem, limit: number) {
+    this.problem = problem
+    this.limit = limit
+  }
+
+  /** Best first. */
+  get all(): readonly Finalist[] {
+    return this.entries
+  }
+
+  /** The cost that a model must be under to be worth offering. */
+  get bar(): number {
+    return this.entries.length < this.limit ? Infinity : this.entries[this.limit - 1].cost - SAME_FIT
+  }
+
+  /** `admitted` is asked last, for it may be slow. */
+  offer(graph: Graph, score: number, cost: number, admitted: () => boolean): void {
+    const { size, priorCharge } = this.problem
+    let links = 0
+    let misfit = score
+    for (let to = 0; to < size; to++) {
+      for (const from of graph.parents[to]) {
+        links ^= arcCode(Math.min(from, to) * size + Math.max(from, to))
+        misfit -= priorCharge?.[from * size + to] ?? 0
+      }
+      for (const from of graph.correlated[to]) {
+        if (from > to) continue
+        links ^= arcCode(from * size + to)
+        misfit -= HIDDEN_CHARGE
+      }
+    }
+    const diagram = diagramCode(variableGraph(this.problem, graph))
+    const twin = this.entries.find(
+      (entry) =>
+        entry.diagram === diagram || (entry.links === links && Math.abs(entry.misfit - misfit) < SAME_FIT),
+    )
+    if ((twin && twin.cost < cost + SAME_FIT) || !admitted()) return
+    this.entries = [
+      ...this.entries.filter((entry) => entry !== twin),
+      { graph: copyGraph(graph), cost, links, diagram, misfit },
+    ]
+      .sort((a, b) => a.cost - b.cost)
+      .slice(0, this.limit)
+  }
+}
+
+function diagramCode({ parents, correlated }: Graph): number {
+  let code = 0
+  for (let to = 0; to < parents.length; to++) {
+    for (const from of parents[to]) code ^= arcCode(from * parents.length + to)
+    for (const from of correlated[to]) code ^= arcCode(~(from * parents.length + to))
+  }
+  return code
+}

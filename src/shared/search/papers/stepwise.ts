@@ -1,0 +1,58 @@
+import { violation } from '../../knowledge/check.ts'
+import { copyGraph, type Graph } from '../../graph/graph.ts'
+import { areLinked, changedGraph } from '../../graph/link.ts'
+import type { Method } from '../method.ts'
+import type { Problem } from '../problem.ts'
+import { type Equation, requireOutcome, selectCauses, soleModel } from './selection.ts'
+
+/** Past this many measured predictors, their correlation arcs would bury the diagram and slow the fit. */
+const MOST_CORRELATED = 12
+
+/**
+ * Stepwise regression, the control of Ballesteros (1994): each outcome on whatever may cause it, with one F
+ * to enter and to stay. Like any regression it says nothing of how the predictors cause one another.
+ */
+export const searchStepwise: Method = (problem, options, work) => {
+  requireOutcome(problem, 'Stepwise regression')
+  const { size, mayCause, outcomes } = problem
+  const { fToEnter } = options.stepwise
+  const graph = copyGraph(problem.fixed)
+  for (const outcome of outcomes) {
+    if (work.stopped()) break
+    const pool = [...graph.parents.keys()].filter(
+      (term) => mayCause[term * size + outcome] && !areLinked(problem.fixed, term, outcome),
+    )
+    selectCauses(
+      problem,
+      graph,
+      outcome,
+      pool,
+      (smaller, larger) => partialF(problem, smaller, larger) - fToEnter,
+    )
+  }
+  return soleModel(problem, withCorrelatedPredictors(problem, graph, fToEnter), work.stopped)
+}
+
+function partialF({ n }: Problem, smaller: Equation, larger: Equation): number {
+  const gained = (smaller.residual - larger.residual) / (larger.causes.length - smaller.causes.length)
+  return (gained * (n - larger.causes.length - 1)) / larger.residual
+}
+
+/** A regression leaves its predictors free to correlate, as in Figure 1 of Cohen et al. (1993). */
+function withCorrelatedPredictors(problem: Problem, start: Graph, fToEnter: number): Graph {
+  const { size, correlation, exogenous, mayCorrelate, outcomes } = problem
+  const predictors = [...new Set(outcomes.flatMap((outcome) => start.parents[outcome]))]
+    .filter((term) => !exogenous[term])
+    .sort((a, b) => a - b)
+  if (predictors.length > MOST_CORRELATED) return start
+  let graph = start
+  for (const one of predictors)
+    for (const other of predictors) {
+      if (other >= one || !mayCorrelate[one * size + other] || areLinked(graph, one, other)) continue
+      const alone = { causes: [other], residual: 1 - correlation[one * size + other] ** 2 }
+      if (partialF(problem, { causes: [], residual: 1 }, alone) <= fToEnter) continue
+      const joined = changedGraph(graph, [], [{ from: other, to: one, kind: 'correlation' }])
+      if (!problem.bindsModels || violation(problem, joined) <= violation(problem, graph)) graph = joined
+    }
+  return graph
+}
