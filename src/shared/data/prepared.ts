@@ -1,6 +1,8 @@
 import { z } from 'zod'
+import { InputError } from '../errors.ts'
 import { constraintSchema } from '../knowledge/knowledge.ts'
-import { dataSettingsSchema } from './columns/settings.ts'
+import { dataSettingsSchema, type ShapeWish } from './columns/settings.ts'
+import { type Traits, traitsSchema } from './traits.ts'
 
 export const float64Schema = z.custom<Float64Array>((value) => value instanceof Float64Array)
 
@@ -12,40 +14,6 @@ export const momentsSchema = z.object({
   covariance: float64Schema,
 })
 export type Moments = z.infer<typeof momentsSchema>
-
-/** A variable's value, its logarithm, or 1 at one of its levels and 0 elsewhere; less `centre`. */
-export const factorSchema = z.object({
-  variable: z.string(),
-  log: z.boolean().optional(),
-  /** An index into the variable's levels. */
-  level: z.int().optional(),
-  centre: z.number(),
-})
-export type Factor = z.infer<typeof factorSchema>
-
-/** One numeric way in which a variable enters equations. A plain variable is one term of its own name. */
-export const termSchema = z.object({
-  name: z.string(),
-  kind: z.enum(['plain', 'indicator', 'log', 'square', 'product']),
-  /** The variables that it comes from: two for a product. */
-  of: z.array(z.string()),
-  /** The other terms that an equation must hold if it holds this one: sibling indicators and lower terms. */
-  needs: z.array(z.string()),
-  /** How it is computed from the variables; for a plain term, from the file's columns, if it is not one of them. */
-  formula: z.string().optional(),
-  /** Unless it is plain, it is the product of these. */
-  factors: z.array(factorSchema).optional(),
-})
-export type Term = z.infer<typeof termSchema>
-
-/** The range in which a variable was observed. Where it has `levels`, its values are indices into them. */
-export const domainSchema = z.object({
-  variable: z.string(),
-  min: z.number(),
-  max: z.number(),
-  levels: z.array(z.string()).optional(),
-})
-export type Domain = z.infer<typeof domainSchema>
 
 /** Something that the user should know of the data, with the changes that would act on it. */
 export const noticeSchema = z.object({
@@ -67,42 +35,75 @@ export const noticeSchema = z.object({
 })
 export type Notice = z.infer<typeof noticeSchema>
 
-/** All that a search needs of the data, and a fit of complete, independent rows. Its size does not grow with the rows. */
+/** What is known of the data apart from their rows. Runs store it, and the window reads it. */
 export const dataSummarySchema = z.object({
-  /** The columns in use, in the source's order. Knowledge and diagrams speak of these. */
+  /** The columns in use, in the source's order: the nodes of every model. */
   variables: z.array(z.string()),
-  /** In the order of `moments.names`. */
-  terms: z.array(termSchema),
-  /** `n` is the number of rows used. With missing values these are the EM estimates. */
+  /** In the order of `variables`. */
+  traits: z.array(traitsSchema),
+  /** Classic path analysis: values as they are, straight lines and normal errors. */
+  linear: z.boolean(),
+  /**
+   * Of the variables on their scales, with gaps filled and one column standing in for each category. `n` is the number of
+   * rows used, wild runs apart. They are all that a fit needs only where `isPlain` holds.
+   */
   moments: momentsSchema,
-  /** What the score sees, where it differs: with missing values or replicates, `n` is the evidence. */
-  scoreMoments: momentsSchema.optional(),
-  /** One for each variable, where there are rows. */
-  domains: z.array(domainSchema).optional(),
   hasRows: z.boolean(),
   incomplete: z.boolean(),
-  /** The number of units, where rows are not independent. */
+  /** The groupings of rows for which some variable has a random intercept. */
+  units: z.array(z.object({ name: z.string(), count: z.int() })),
+  /** The number of independent units or blocks, where rows are not independent. */
   clusters: z.int().optional(),
-  /** Constraints that the data themselves impose: categories have no causes, definitions are no findings. */
+  /** The column that puts the rows in order of time. It is among the variables only if something drifts with it. */
+  time: z.string().optional(),
+  /** The wild runs' places in the source, from 0. No equation is fitted to them. */
+  wildRows: z.array(z.int()),
+  /** Constraints that the data themselves impose: time has no causes, definitions are no findings. */
   implied: z.array(constraintSchema),
   notices: z.array(noticeSchema),
 })
 export type DataSummary = z.infer<typeof dataSummarySchema>
 
+/** The rows in use, in order of time where the data have one. */
 export interface Rows {
-  /** One per term; NaN where missing. */
+  /** One for each variable, in its own units, or as indices into its levels; NaN where missing. */
   columns: Float64Array[]
   /** Each row's place in the source. */
   sourceRows: Int32Array
-  /** Each row's unit, from 0, where rows are not independent. */
+  /** For each of the summary's `units`, each row's unit, from 0. */
+  units: Int32Array[]
+  /** What resampling and clustered errors take whole: each row's unit, or its block of time, from 0. */
   clusters?: Int32Array
+}
+
+/** The shapes that one variable's equation is tried with in a search, by the names of its causes. */
+export interface Menu {
+  curves: string[]
+  /** Two causes, or three settings. */
+  products: string[][]
+}
+
+/** What the equations may hold beyond straight lines. */
+export interface Shaping {
+  curves: boolean
+  wishes: ShapeWish[]
+  /** Settings, among which three may interact. */
+  set: string[]
+  /** In the order of the variables. */
+  menus: Menu[]
 }
 
 /** A source under its settings and knowledge. A published matrix has no rows. */
 export interface Prepared {
   summary: DataSummary
   rows?: Rows
+  /** The wild runs, for plots to mark. */
+  wild?: Pick<Rows, 'columns' | 'sourceRows'>
+  /** Without it, every equation is a straight line. */
+  shaping?: Shaping
 }
+
+export type WithRows = Prepared & { rows: Rows }
 
 /** Names prepared data: the same reference always gives the same result. */
 export const dataRefSchema = z.object({
@@ -111,3 +112,24 @@ export const dataRefSchema = z.object({
   knowledge: z.array(constraintSchema),
 })
 export type DataRef = z.infer<typeof dataRefSchema>
+
+export function traitsOf({ variables, traits }: DataSummary, variable: string): Traits {
+  const index = variables.indexOf(variable)
+  if (index < 0) throw new InputError(`"${variable}" is not a variable of the data.`)
+  return traits[index]
+}
+
+/** The summary alone gives every classic fit and score exactly: no gaps, units, categories or chosen equations. */
+export function isPlain({ linear, incomplete, clusters, traits }: DataSummary): boolean {
+  return linear && !incomplete && clusters === undefined && traits.every(({ kind }) => kind !== 'category')
+}
+
+/** The data with their rows, or an error that says why `feature` is off. */
+export function withRows(prepared: Prepared, feature: string): WithRows {
+  if (!prepared.rows) throw new InputError(needsRows(feature))
+  return prepared as WithRows
+}
+
+export function needsRows(feature: string): string {
+  return `${feature} needs the rows, and these data are a matrix of correlations or covariances.`
+}

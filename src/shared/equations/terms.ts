@@ -1,130 +1,144 @@
-import { deviationsOf } from '../data/columns/moments.ts'
-import type { Moments, Term } from '../data/prepared.ts'
-import { type Arc, pairKey } from '../graph/model.ts'
+import { z } from 'zod'
+import { formulaLevel, formulaName } from '../data/columns/formula.ts'
+import { scaleFormula, scaleName, toScale } from '../data/scales.ts'
+import { AS_IT_IS, scaleSchema, type Traits } from '../data/traits.ts'
+
+/** One number computed from one variable's value, in the order of these fields. */
+export const factorSchema = z.object({
+  variable: z.string(),
+  /** 1 at this index into the variable's levels, and 0 elsewhere. */
+  level: z.int().optional(),
+  scale: scaleSchema.optional(),
+  /** The logarithm, which a model file asked for. */
+  log: z.boolean().optional(),
+  /** One column of a natural cubic spline: the lower boundary, its own knot and the upper boundary. */
+  knots: z.tuple([z.number(), z.number(), z.number()]).optional(),
+  centre: z.number(),
+})
+export type Factor = z.infer<typeof factorSchema>
+
+/** One numeric way in which causes enter an equation. Terms are private to it: no graph has them as nodes. */
+export const termSchema = z.object({
+  name: z.string(),
+  /** A `between` term is the mean of its factor over the row's unit, which leaves the line its effect within units. */
+  kind: z.enum(['line', 'indicator', 'curve', 'product', 'between']),
+  /** The variables that it comes from. */
+  of: z.array(z.string()),
+  /** How it is computed, unless it is simply a column of the file. */
+  formula: z.string().optional(),
+  /** It is the product of these. */
+  factors: z.array(factorSchema),
+})
+export type Term = z.infer<typeof termSchema>
 
 /** What makes an effect more than a signed coefficient. */
-export type Shape = 'curve' | 'interaction' | 'category'
-
-/** An arc between variables, which stands for one or more arcs between their terms. */
-export interface VariableArc<Part extends Arc = Arc> extends Arc {
-  parts: Part[]
-  /** Empty for a straight line, whose one part has the coefficient. */
-  shapes: Shape[]
-  /** The other variables on which the effect depends. */
-  interactsWith: string[]
-}
-
-const SHAPES: Record<Term['kind'], Shape | undefined> = {
-  plain: undefined,
-  indicator: 'category',
-  log: 'curve',
-  square: 'curve',
-  product: 'interaction',
-}
+export const shapeSchema = z.enum(['curve', 'interaction', 'category'])
+export type Shape = z.infer<typeof shapeSchema>
 
 /**
- * One arc for each linked pair of variables, in the order of their first parts. A product's arc counts for both
- * of its variables. Correlations that hold by construction (among a variable's own terms) are left out, and so
- * are those of products, which say nothing of one pair.
+ * The restricted cubic of Harrell (2015, section 2.4.5): zero below the lower boundary, and straight above the upper.
+ * Columns that share their boundaries span the natural splines with their knots, so adding one never moves the others.
  */
-export function collapseArcs<Part extends Arc>(
-  arcs: readonly Part[],
-  terms: readonly Term[],
-): VariableArc<Part>[] {
-  const byName = new Map(terms.map((term) => [term.name, term]))
-  const collapsed = new Map<string, VariableArc<Part>>()
-  for (const part of arcs) {
-    const ends = [byName.get(part.from), byName.get(part.to)]
-    if (part.kind === 'correlation' && ends.some((term) => term?.kind === 'product')) continue
-    const sources = ends[0]?.of ?? [part.from]
-    const [to] = ends[1]?.of ?? [part.to]
-    for (const from of sources) {
-      if (from === to) continue
-      const key = part.kind + pairKey(from, to)
-      const arc = collapsed.get(key) ?? {
-        from,
-        to,
-        kind: part.kind,
-        parts: [],
-        shapes: [],
-        interactsWith: [],
-      }
-      collapsed.set(key, arc)
-      arc.parts.push(part)
-      for (const shape of ends.map((term) => term && SHAPES[term.kind]))
-        if (shape && !arc.shapes.includes(shape)) arc.shapes.push(shape)
-      for (const other of sources)
-        if (other !== from && !arc.interactsWith.includes(other)) arc.interactsWith.push(other)
-    }
+export function spline(value: number, lower: number, knot: number, upper: number): number {
+  if (value <= lower) return 0
+  const width = upper - lower
+  const first = value - lower
+  const own = value > knot ? value - knot : 0
+  const last = value > upper ? value - upper : 0
+  const ends = (first * first * first * (upper - knot) + last * last * last * (knot - lower)) / width
+  return (ends - own * own * own) / (width * width)
+}
+
+export function factorValue({ level, scale, log, knots, centre }: Factor, value: number): number {
+  if (Number.isNaN(value)) return NaN
+  if (level !== undefined) return Number(value === level) - centre
+  const scaled = scale ? toScale(scale, value) : value
+  const straight = log ? Math.log(scaled) : scaled
+  return (knots ? spline(straight, knots[0], knots[1], knots[2]) : straight) - centre
+}
+
+/** A term in each row, from its variables in their own units. For a `between` term, the caller averages this by unit. */
+export function termValues({ factors }: Term, columnOf: (variable: string) => Float64Array): Float64Array {
+  const [{ variable, level, scale, log, knots, centre }] = factors
+  const first = columnOf(variable)
+  if (factors.length === 1 && level === undefined && !scale && !log && !knots && centre === 0) return first
+  const values = new Float64Array(first.length).fill(1)
+  for (const factor of factors) {
+    const source = columnOf(factor.variable)
+    for (let row = 0; row < values.length; row++) values[row] *= factorValue(factor, source[row])
   }
-  return [...collapsed.values()]
+  return values
 }
 
-/**
- * The standard deviation of the parts' summed contribution, in standard deviations of the effect: Heise's sheaf
- * coefficient, which has no sign. For a correlation, it is the largest of the parts in size.
- */
-export function jointStrength(
-  { kind, parts }: VariableArc<Arc & { standardized: number }>,
-  moments: Moments,
-): number {
-  if (kind === 'correlation') return Math.max(...parts.map(({ standardized }) => Math.abs(standardized)))
-  const deviations = deviationsOf(moments)
-  const indices = parts.map(({ from }) => moments.names.indexOf(from))
-  const weights = parts.map(({ standardized }, part) => standardized / deviations[indices[part]])
-  let variance = 0
-  indices.forEach((row, one) =>
-    indices.forEach((column, other) => {
-      variance += weights[one] * weights[other] * moments.covariance[row * moments.names.length + column]
-    }),
-  )
-  return Math.sqrt(Math.max(0, variance))
-}
-
-/** The terms of one variable alone: its products with others are left out. */
-export function termsOf(variable: string, terms: readonly Term[]): Term[] {
-  return terms.filter(({ of }) => of.length === 1 && of[0] === variable)
-}
-
-/**
- * Arcs between terms for arcs between variables. A variable enters with all of its own terms, and a product
- * enters an equation that holds both of its variables. Terms that share a variable then correlate freely.
- */
-export function expandArcs(arcs: readonly Arc[], terms: readonly Term[]): Arc[] {
-  const namesOf = (variable: string): string[] => {
-    const own = termsOf(variable, terms)
-    return own.length > 0 ? own.map(({ name }) => name) : [variable]
+/** The term of a number on its scale. One that the user transformed keeps its name. */
+export function lineTerm(traits: Traits): Term {
+  const { variable, scale, stated, formula } = traits
+  const scaled = scale.kind !== 'identity'
+  const computed = scaled ? scaleFormula(scale, formula ? `(${formula})` : formulaName(variable)) : formula
+  return {
+    name: stated.includes('scale') ? variable : scaleName(scale, variable),
+    kind: 'line',
+    of: [variable],
+    ...(computed && { formula: computed }),
+    factors: [{ variable, ...(scaled && { scale }), centre: 0 }],
   }
-  const expanded = arcs.flatMap((arc) =>
-    namesOf(arc.from).flatMap((from) => namesOf(arc.to).map((to) => ({ from, to, kind: arc.kind }))),
-  )
-  const causes = arcs.filter(({ kind }) => kind === 'cause')
-  for (const { name, of } of terms.filter(({ kind }) => kind === 'product'))
-    for (const { to } of causes.filter(({ from }) => from === of[0]))
-      if (causes.some((arc) => arc.from === of[1] && arc.to === to))
-        expanded.push({ from: name, to, kind: 'cause' })
-  const present = new Set(expanded.flatMap(({ from, to }) => [from, to]))
-  return withOwnCorrelations(
-    expanded,
-    terms.filter(({ name }) => present.has(name)),
-  )
 }
 
-/** Adds a correlation arc between each two of `terms` that share a variable and are not yet linked. */
-export function withOwnCorrelations(arcs: readonly Arc[], terms: readonly Term[]): Arc[] {
-  const linked = new Set(arcs.map(({ from, to }) => pairKey(from, to)))
-  const completed = [...arcs]
-  for (const term of terms.filter(({ kind }) => kind !== 'plain'))
-    for (const other of terms) {
-      if (other === term || !other.of.some((variable) => term.of.includes(variable))) continue
-      if (linked.has(pairKey(term.name, other.name))) continue
-      linked.add(pairKey(term.name, other.name))
-      completed.push({ from: other.name, to: term.name, kind: 'correlation' })
-    }
-  return completed
+/** The terms with which a cause always enters: its line, or for a category an indicator of every level but the first. */
+export function baseTerms(traits: Traits): Term[] {
+  const { variable, kind, levels = [], values = [...levels.keys()] } = traits
+  if (kind !== 'category') return [lineTerm(traits)]
+  return values.slice(1).map((level) => ({
+    name: `${variable}=${levels[level]}`,
+    kind: 'indicator',
+    of: [variable],
+    formula: `${formulaName(variable)} == ${formulaLevel(levels[level])}`,
+    factors: [{ variable, level, centre: 0 }],
+  }))
 }
 
-/** The arcs between terms that a reader needs: all but the correlations that `collapseArcs` leaves out. */
-export function arcsOfNote<Part extends Arc>(arcs: readonly Part[], terms: readonly Term[]): Part[] {
-  return [...new Set(collapseArcs(arcs, terms).flatMap(({ parts }) => parts))]
+/** One column of a cause's curve, which counts from 1. */
+export function curveTerm(traits: Traits, knots: [number, number, number], place: number): Term {
+  const line = lineTerm(traits)
+  const [lower, knot, upper] = knots
+  const cube = (at: number): string => `max(0, ${shifted(bareFormula(line), at)})^3`
+  const ends = `(${cube(lower)} * ${shifted(String(upper), knot)} + ${cube(upper)} * ${shifted(String(knot), lower)})`
+  const width = shifted(String(upper), lower)
+  return {
+    name: `${line.name}~${place}`,
+    kind: 'curve',
+    of: line.of,
+    formula: `(${ends} / ${width} - ${cube(knot)}) / ${width}^2`,
+    factors: [{ ...line.factors[0], knots }],
+  }
+}
+
+/** The product of lines or indicators, each less its centre. Centring changes no fit, since the lower terms come too. */
+export function productTerm(parts: readonly Term[], centres: readonly number[]): Term {
+  return {
+    name: parts.map(({ name }) => name).join('*'),
+    kind: 'product',
+    of: parts.map(({ of }) => of[0]),
+    formula: parts.map((part, at) => shifted(bareFormula(part), centres[at])).join(' * '),
+    factors: parts.map(({ factors }, at) => ({ ...factors[0], centre: centres[at] })),
+  }
+}
+
+/** A line's mean in each unit (Mundlak 1978). */
+export function betweenTerm(line: Term, unit: string): Term {
+  return {
+    ...line,
+    name: `mean(${line.name})`,
+    kind: 'between',
+    formula: `the mean of ${bareFormula(line)} in each ${unit}`,
+  }
+}
+
+/** Over the variable's own values, and safe to subtract from. */
+function bareFormula({ kind, formula, factors: [{ variable, scale = AS_IT_IS }] }: Term): string {
+  return kind === 'indicator' ? `(${formula})` : scaleFormula(scale, formulaName(variable))
+}
+
+function shifted(formula: string, centre: number): string {
+  return centre === 0 ? formula : `(${formula} ${centre < 0 ? '+' : '-'} ${Math.abs(centre)})`
 }

@@ -6,7 +6,7 @@ export type ArcKind = z.infer<typeof arcKindSchema>
 export const arcSchema = z.object({ from: z.string(), to: z.string(), kind: arcKindSchema })
 export type Arc = z.infer<typeof arcSchema>
 
-/** A path model over terms. Causes form no cycle, and a pair has at most one arc. */
+/** A path model over variables. Causes form no cycle, and a pair has at most one arc. */
 export const modelSchema = z.object({ variables: z.array(z.string()), arcs: z.array(arcSchema) })
 export type Model = z.infer<typeof modelSchema>
 
@@ -16,6 +16,8 @@ export const markedArcSchema = arcSchema.extend({
   decided: z.boolean(),
   /** An equivalent model has a correlation arc in its place. */
   mayBeHidden: z.boolean(),
+  /** Undecided, but the shapes of the equations fit clearly better this way round. */
+  leans: z.boolean().optional(),
   /** A class within 6 points of the best lacks or reverses it. */
   closeCall: z.boolean(),
   /** Its share of the listed classes' weight. */

@@ -1,6 +1,8 @@
 import { z } from 'zod'
+import { familySchema } from '../traits.ts'
 
-export const transformSchema = z.enum(['log', 'sqrt', 'rank'])
+/** Overrules the choice of a scale. `identity` keeps the values as they are. */
+export const transformSchema = z.enum(['log', 'sqrt', 'rank', 'logit', 'identity'])
 export type Transform = z.infer<typeof transformSchema>
 
 export const reductionSchema = z.enum(['last', 'mean', 'least', 'greatest'])
@@ -20,6 +22,9 @@ export const columnSettingsSchema = z.object({
   /** Reads a category as 1 at this level and 0 elsewhere. */
   level: z.string().optional(),
   transform: transformSchema.optional(),
+  family: familySchema.optional(),
+  /** Whether its equation has a random intercept for the unit. */
+  intercepts: z.boolean().optional(),
   missingCodes: z.array(z.string()).optional(),
   reduction: reductionSchema.optional(),
 })
@@ -38,6 +43,14 @@ export const rowFilterSchema = z.discriminatedUnion('kind', [
 ])
 export type RowFilter = z.infer<typeof rowFilterSchema>
 
+/** Overrules one shape in one equation: the curve of one cause, or the interaction of several. Names are columns'. */
+export const shapeWishSchema = z.object({
+  effect: z.string(),
+  causes: z.array(z.string()).min(1).max(3),
+  wanted: z.boolean(),
+})
+export type ShapeWish = z.infer<typeof shapeWishSchema>
+
 export const dataSettingsSchema = z.object({
   columns: z.array(columnSettingsSchema).default([]),
   computed: z.array(z.object({ name: z.string(), formula: z.string() })).default([]),
@@ -47,8 +60,15 @@ export const dataSettingsSchema = z.object({
   /** The unit of evidence: repeated configurations where the data show it, every row, or a column's levels. */
   unit: z.union([z.enum(['auto', 'row']), z.object({ column: z.string() })]).default('auto'),
   missing: z.enum(['fiml', 'listwise']).default('fiml'),
-  /** Screens set variables for curves and interactions. */
+  /** Classic path analysis: values as they are, straight lines and normal errors, with lavaan's numbers. */
+  linear: z.boolean().default(false),
+  /** Equations may hold curves and interactions. */
   curves: z.boolean().default(true),
+  shapes: z.array(shapeWishSchema).default([]),
+  /** Fits the equations to wild runs too. */
+  keepWild: z.boolean().default(false),
+  /** The column that says when each run was made: one that looks like it, none, or this one. */
+  time: z.union([z.enum(['auto', 'none']), z.object({ column: z.string() })]).default('auto'),
 })
 export type DataSettings = z.infer<typeof dataSettingsSchema>
 
@@ -66,7 +86,7 @@ export function withColumn(settings: DataSettings, change: ColumnSettings): Data
 
 /** Takes away a computed column, and every setting that refers to it. */
 export function withoutComputed(settings: DataSettings, name: string): DataSettings {
-  const { columns, computed, filters, runId, unit } = settings
+  const { columns, computed, filters, runId, unit, shapes, time } = settings
   return {
     ...settings,
     columns: columns.filter(({ column }) => column !== name),
@@ -74,5 +94,7 @@ export function withoutComputed(settings: DataSettings, name: string): DataSetti
     filters: filters.filter((filter) => filter.kind === 'rows' || filter.column !== name),
     runId: runId === name ? undefined : runId,
     unit: typeof unit === 'object' && unit.column === name ? 'auto' : unit,
+    shapes: shapes.filter(({ effect, causes }) => effect !== name && !causes.includes(name)),
+    time: typeof time === 'object' && time.column === name ? 'auto' : time,
   }
 }
