@@ -3,7 +3,6 @@ import { breach, brokenBy } from '../../knowledge/check.ts'
 import type { Constraint, Knowledge } from '../../knowledge/knowledge.ts'
 import { constraintsText } from '../../knowledge/sentence.ts'
 import { type Model, pairKey } from '../../graph/model.ts'
-import { collapseArcs } from '../../equations/terms.ts'
 import { graphIn, settingOf } from '../../search/setting.ts'
 import { counted } from '../../text.ts'
 import type { Figure } from './figure.ts'
@@ -27,21 +26,20 @@ const BANS: Constraint['kind'][] = [
 
 /** An arc is to blame if it breaks a constraint by itself, or if the model would break it less without it. */
 export function breachesOf(model: Model, data: DataSummary, knowledge: Knowledge): Breaches {
-  const setting = settingOf(data, knowledge)
+  const setting = settingOf({ summary: data }, knowledge)
   const graph = graphIn(setting, model.arcs)
   const broken = brokenBy(setting, graph)
   const bans = broken
     .filter(({ kind }) => BANS.includes(kind))
     .map((ban) => ({ ban, extent: breach(setting, graph, ban) }))
-  const arcs = bans.length > 0 ? collapseArcs(model.arcs, data.terms) : []
   const blamed =
-    arcs.length > DETAIL_LIMIT
+    bans.length === 0 || model.arcs.length > DETAIL_LIMIT
       ? []
-      : arcs.filter(({ parts }) => {
-          const alone = graphIn(setting, parts)
+      : model.arcs.filter((arc) => {
+          const alone = graphIn(setting, [arc])
           const without = graphIn(
             setting,
-            model.arcs.filter((arc) => !parts.includes(arc)),
+            model.arcs.filter((other) => other !== arc),
           )
           return bans.some(
             ({ ban, extent }) => breach(setting, alone, ban) > 0 || breach(setting, without, ban) < extent,

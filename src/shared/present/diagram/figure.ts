@@ -1,4 +1,6 @@
 import type { Arc } from '../../graph/model.ts'
+import { counted } from '../../text.ts'
+import type { Tag } from './tags.ts'
 
 /** What a diagram says, before any geometry. Models, overlays and the consensus are all drawn from one of these. */
 export interface Figure {
@@ -6,6 +8,8 @@ export interface Figure {
   arcs: FigureArc[]
   /** Variables that a focus leaves out. */
   omitted?: number
+  /** Correlation arcs among settings that are left out. */
+  folded?: number
 }
 
 export interface FigureVariable {
@@ -15,6 +19,7 @@ export interface FigureVariable {
   detail?: string
   /** Of two levels, the one that counts as 1: the signs of its arcs mean nothing without it. */
   level?: string
+  tags?: Tag[]
   /** It has no path to an outcome. */
   apart?: boolean
 }
@@ -38,6 +43,8 @@ export interface FigureArc extends Arc {
   undecided?: boolean
   faint?: boolean
   mayBeHidden?: boolean
+  /** A correlation of two settings, which is a fact of the design and no finding. */
+  amongSettings?: boolean
   /** The arc and its marks in words, for a tooltip or a screen reader. */
   description: string
 }
@@ -49,4 +56,23 @@ export function isDirected({ kind, head }: FigureArc): boolean {
 
 export function withoutWeakArcs(figure: Figure, below: number): Figure {
   return below > 0 ? { ...figure, arcs: figure.arcs.filter(({ strength }) => strength >= below) } : figure
+}
+
+/** Up to this many correlations among settings are drawn like any other arc. */
+export const FEW_CORRELATIONS = 3
+
+/** Leaves out the correlations among settings, once there are more than a few. */
+export function uncrowded(figure: Figure): Figure {
+  const arcs = figure.arcs.filter(({ amongSettings }) => !amongSettings)
+  const folded = figure.arcs.length - arcs.length
+  return folded > FEW_CORRELATIONS ? { ...figure, arcs, folded } : figure
+}
+
+/** What the picture leaves out, as a sentence. Empty if it is whole. */
+export function omissionsText({ omitted = 0, folded = 0 }: Pick<Figure, 'omitted' | 'folded'>): string {
+  const parts = [
+    omitted > 0 && counted(omitted, 'more variable'),
+    folded > 0 && `${counted(folded, 'correlation')} among settings`,
+  ].filter(Boolean)
+  return parts.length > 0 ? `Not shown: ${parts.join(' and ')}.` : ''
 }

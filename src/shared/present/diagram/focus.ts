@@ -54,6 +54,7 @@ export function restricted(figure: Figure, names: readonly string[]): Figure {
   const kept = new Set(names)
   const variables = figure.variables.filter(({ name }) => kept.has(name))
   return {
+    ...figure,
     variables,
     arcs: figure.arcs.filter(({ from, to }) => kept.has(from) && kept.has(to)),
     omitted: (figure.omitted ?? 0) + figure.variables.length - variables.length,

@@ -1,6 +1,7 @@
 import { straight } from './curve.ts'
 import type { Figure, FigureArc, FigureVariable, Icon, Tone } from './figure.ts'
-import { arcShape, boxShape, iconShape, type Palette, type Shape } from './shapes.ts'
+import { arcShape, boxShape, iconShape, type Palette, type Shape, tagShape, tagWidth } from './shapes.ts'
+import { type Tag, TAGS } from './tags.ts'
 
 export interface LegendEntry {
   text: string
@@ -15,6 +16,7 @@ type Mark = Pick<LegendEntry, 'text' | 'meaning'> &
   (
     | { line: Partial<FigureArc>; on(arc: FigureArc): unknown }
     | { icon: Icon }
+    | { tag: Tag }
     | { box: Pick<FigureVariable, 'role' | 'apart'> }
   )
 
@@ -44,7 +46,7 @@ const MARKS: Mark[] = [
   ),
   toned('unchanged', 'Unchanged', 'Both models have this arc, at much the same size.'),
   { icon: 'curve', text: 'Curved', meaning: `The effect is not a straight line. ${JOINT}` },
-  { icon: 'interaction', text: 'Interacts', meaning: `The effect depends on another setting. ${JOINT}` },
+  { icon: 'interaction', text: 'Interacts', meaning: `The effect depends on another cause. ${JOINT}` },
   { icon: 'category', text: 'Category', meaning: `The levels differ in their effect. ${JOINT}` },
   {
     text: 'Tentative direction',
@@ -94,6 +96,7 @@ const MARKS: Mark[] = [
     text: 'No effect found',
     meaning: 'No path leads from it to an outcome. An effect may exist that these data are too few to show.',
   },
+  ...Object.entries(TAGS).map(([tag, { text, meaning }]) => ({ tag: tag as Tag, text, meaning })),
 ]
 
 /** Explains the marks that the figure uses, and no others. */
@@ -107,6 +110,12 @@ export function legendOf({ variables, arcs }: Figure, palette: Palette): LegendE
         arcs.some(({ icons }) => icons.includes(mark.icon)),
         12,
         iconShape(mark.icon, { x: 0, y: 0 }, palette.unsigned),
+      )
+    if ('tag' in mark)
+      return entry(
+        variables.some(({ tags }) => tags?.includes(mark.tag)),
+        tagWidth(mark.tag) + 2,
+        tagShape(mark.tag, { x: 0, y: 0 }, palette),
       )
     if ('line' in mark) return entry(arcs.some(mark.on), 28, lineSwatch({ head, ...mark.line }, palette))
     const used = variables.some(({ role, apart }) => (mark.box.apart ? apart : role === mark.box.role))

@@ -1,4 +1,5 @@
-import { counted, listed } from '../../text.ts'
+import { listed } from '../../text.ts'
+import { omissionsText } from './figure.ts'
 import type { Size } from './geometry.ts'
 import { legendOf } from './legend.ts'
 import { escaped, markupOf } from './markup.ts'
@@ -78,7 +79,7 @@ export function pictureOf(scene: Scene, options: PictureOptions = {}): Picture {
 
 /** The legend's entries flow in rows, and the notes follow. */
 function footerOf(
-  { nodes, arcs, omitted }: Scene,
+  scene: Scene,
   note: string | undefined,
   width: number,
   top: number,
@@ -87,16 +88,14 @@ function footerOf(
     shape('text', { x, y: y + 4, fill: PAPER.muted, 'font-size': SMALL_SIZE }, content)
   const shapes: Shape[] = []
   let [x, y] = [MARGIN, top]
-  for (const entry of legendOf({ variables: nodes, arcs }, PAPER)) {
+  for (const entry of legendOf({ variables: scene.nodes, arcs: scene.arcs }, PAPER)) {
     const span = Math.ceil(entry.width + 6 + textWidth(entry.text, SMALL_SIZE))
     if (x + span > width - MARGIN) [x, y] = [MARGIN, y + ROW_HEIGHT]
     shapes.push(shape('g', { transform: translation({ x: x + entry.width / 2, y }) }, [entry.swatch]))
     shapes.push(text(entry.text, x + entry.width + 6, y))
     x += span + 12
   }
-  const notes = [note, omitted > 0 && `Not shown: ${counted(omitted, 'more variable')}.`]
-    .filter(Boolean)
-    .join(' ')
+  const notes = [note, omissionsText(scene)].filter(Boolean).join(' ')
   if (x === MARGIN) y -= ROW_HEIGHT
   if (notes)
     for (const line of wrapped(notes, width - 2 * MARGIN, SMALL_SIZE))

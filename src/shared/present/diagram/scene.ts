@@ -14,6 +14,7 @@ export interface Scene {
   /** Holds everything, with a margin. */
   bounds: Box
   omitted: number
+  folded: number
 }
 
 export interface SceneNode extends FigureVariable, Box {
@@ -61,6 +62,7 @@ export function sceneOf(figure: Figure, { box, positions }: Layout): Scene {
     band,
     bounds: grown(boundsOf(parts), MARGIN),
     omitted: figure.omitted ?? 0,
+    folded: figure.folded ?? 0,
   }
 }
 

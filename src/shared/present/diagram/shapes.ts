@@ -3,6 +3,7 @@ import type { FigureArc, Icon, Tone } from './figure.ts'
 import { distance, type Point, towards } from './geometry.ts'
 import { ICON_WIDTH, type Label, LABEL_PADDING } from './labels.ts'
 import { type Band, BAND_CAPTION, type SceneNode } from './scene.ts'
+import { type Tag, TAGS } from './tags.ts'
 import { NAME_LEADING, NAME_SIZE, SMALL_SIZE, textWidth, wrapped } from './type.ts'
 
 /** An SVG element. The window turns these into React elements and exports turn them into text. */
@@ -45,6 +46,8 @@ const ICONS: Record<Icon, string> = {
 const FAINT = 0.42
 const RING = 3
 const RING_ROOM = 7
+const TAG_SIZE = 9.5
+const TAG_HEIGHT = 13
 
 export function shape(
   tag: Shape['tag'],
@@ -186,6 +189,36 @@ export function boxShape(
   })
 }
 
+export function tagWidth(tag: Tag): number {
+  return 2 * Math.ceil(textWidth(TAGS[tag].word, TAG_SIZE) / 2) + 8
+}
+
+export function tagShape(tag: Tag, at: Point, palette: Palette): Shape {
+  const width = tagWidth(tag)
+  const frame = { x: -width / 2, y: -TAG_HEIGHT / 2, width, height: TAG_HEIGHT, rx: TAG_HEIGHT / 2 }
+  const word = {
+    y: 3.2,
+    fill: palette.ink,
+    'font-size': TAG_SIZE,
+    'font-weight': 550,
+    'text-anchor': 'middle',
+  }
+  return shape('g', { transform: translation(at) }, [
+    shape('rect', { ...frame, fill: palette.paper, stroke: palette.border, 'stroke-width': 0.8 }),
+    shape('text', word, TAGS[tag].word),
+  ])
+}
+
+/** On the upper edge, from the right: arrowheads arrive from the left. */
+function tagShapes({ tags = [], width, height }: SceneNode, palette: Palette): Shape[] {
+  let right = width / 2 - 3
+  return tags.toReversed().map((tag) => {
+    const x = right - tagWidth(tag) / 2
+    right -= tagWidth(tag) + 2
+    return tagShape(tag, { x, y: -height / 2 - 0.5 }, palette)
+  })
+}
+
 /** The level gets the room that R² leaves. */
 function detailOf({ level, detail, width }: SceneNode): string | undefined {
   if (level === undefined) return detail
@@ -210,6 +243,7 @@ export function nodeShapes(node: SceneNode, palette: Palette): Shape[] {
     boxShape(node, palette),
     ...lines.map((line, at) => shape('text', { y: top + NAME_LEADING * at + 13.5, ...name }, line)),
     ...(detail ? [shape('text', { y: top + NAME_LEADING * lines.length + 12.5, ...small }, detail)] : []),
+    ...tagShapes(node, palette),
   ]
 }
 

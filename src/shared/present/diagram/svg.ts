@@ -1,4 +1,4 @@
-import { withoutWeakArcs } from './figure.ts'
+import { uncrowded, withoutWeakArcs } from './figure.ts'
 import { focused, openingFocus } from './focus.ts'
 import { layOut, type Position, withPositions } from './layout.ts'
 import { COEFFICIENT_NOTES, type Coefficients, type DiagramModel, figureOf } from './model-figure.ts'
@@ -6,12 +6,14 @@ import { type PictureOptions, pictureOf } from './picture.ts'
 import { recalled, type SavedLayout } from './saved.ts'
 import { sceneOf } from './scene.ts'
 
-/** The fields from `positions` to `hideBelow` are those of a session's view, so `...view` draws it as on screen. */
+/** The fields from `positions` to `allCorrelations` are those of a session's view, so `...view` draws it as on screen. */
 export interface DiagramInput extends DiagramModel, PictureOptions {
   positions?: readonly Position[]
   layouts?: readonly SavedLayout[]
   coefficients?: Coefficients
   hideBelow?: number
+  /** Draws the correlations among settings, however many there are. */
+  allCorrelations?: boolean
   /** Draws every variable of a large model, not only those nearest its outcomes. */
   whole?: boolean
 }
@@ -19,7 +21,8 @@ export interface DiagramInput extends DiagramModel, PictureOptions {
 /** A model as a standalone SVG document. */
 export function diagramSvg(input: DiagramInput): string {
   const { positions = [], layouts = [], coefficients = 'standardized', hideBelow = 0 } = input
-  const all = figureOf(input, coefficients)
+  const full = figureOf(input, coefficients)
+  const all = input.allCorrelations ? full : uncrowded(full)
   const centres = input.whole ? undefined : openingFocus(all)
   const figure = centres ? focused(all, centres) : all
   const layout = withPositions(recalled(layouts, figure) ?? layOut(figure), positions)
