@@ -91,3 +91,65 @@ export function holmAdjusted(pValues: readonly number[]): number[] {
     })
   return adjusted
 }
+
+export const LOG_ROOT_TWO_PI = Math.log(2 * Math.PI) / 2
+
+export function normalDensity(z: number): number {
+  return Math.exp((-z * z) / 2 - LOG_ROOT_TWO_PI)
+}
+
+const HART_NUMERATOR = [
+  0.0352624965998911, 0.700383064443688, 6.37396220353165, 33.912866078383, 112.079291497871,
+  221.213596169931, 220.206867912376,
+]
+const HART_DENOMINATOR = [
+  0.0883883476483184, 1.75566716318264, 16.064177579207, 86.7807322029461, 296.564248779674, 637.333633378831,
+  793.826512519948, 440.413735824752,
+]
+
+/**
+ * The standard normal's upper tail over its density, for z ≥ 0: by Hart's (1968) rational function, and far out by
+ * Laplace's continued fraction. It stays finite where both underflow.
+ */
+export function millsRatio(z: number): number {
+  if (z > 5) {
+    let fraction = z
+    for (let step = 24; step > 0; step--) fraction = z + step / fraction
+    return 1 / fraction
+  }
+  let numerator = 0
+  let denominator = 0
+  for (let at = 0; at < HART_NUMERATOR.length; at++) numerator = numerator * z + HART_NUMERATOR[at]
+  for (let at = 0; at < HART_DENOMINATOR.length; at++) denominator = denominator * z + HART_DENOMINATOR[at]
+  return (Math.sqrt(2 * Math.PI) * numerator) / denominator
+}
+
+/** The chance that a standard normal variable is at most `z`. */
+export function normalCdf(z: number): number {
+  const tail = normalDensity(z) * millsRatio(Math.abs(z))
+  return z < 0 ? tail : 1 - tail
+}
+
+/** The logarithm of `normalCdf`, however far into the lower tail. */
+export function logNormalCdf(z: number): number {
+  return z < 0 ? Math.log(millsRatio(-z)) - (z * z) / 2 - LOG_ROOT_TWO_PI : Math.log1p(-normalCdf(-z))
+}
+
+/** The chance that a standard logistic variable is at most `z`: the inverse of the logit. */
+export function logisticCdf(z: number): number {
+  return 1 / (1 + Math.exp(-z))
+}
+
+/** The value that a t statistic exceeds, either way, with the chance 0.05: how many errors a 95% interval reaches. */
+export function t95(df: number): number {
+  if (df > 1e7) return Z_95
+  let low = Z_95
+  let high = 2 * low
+  while (fTail(high * high, 1, df) > 0.05) high *= 2
+  for (let step = 0; step < 40; step++) {
+    const middle = (low + high) / 2
+    if (fTail(middle * middle, 1, df) > 0.05) low = middle
+    else high = middle
+  }
+  return (low + high) / 2
+}
