@@ -46,3 +46,6 @@ export interface Regression extends Parameters {
   /** Each unit's predicted intercept. */
   unitEffects?: Float64Array
 }
+
+/** Errors that do not rest on the family's variance: always, never, or where a test clearly calls for them. */
+export type Robust = boolean | 'auto'

@@ -1,0 +1,103 @@
+import { solveUpper } from '../../numeric/flat.ts'
+import { addScaled, dot, meanOf } from '../../numeric/vectors.ts'
+
+/** As in R's `lm`, a term is aliased once those before it leave less than this share of its length. */
+const ALIASED = 1e-7
+/** What is left of a term may also be no more than the rounding of its values. */
+const ROUNDING = 1e-14
+
+/**
+ * Orthonormal columns that span an equation's intercept and terms. Every fit works in them, so neither the terms' units
+ * nor their near collinearity can harm it.
+ */
+export interface Basis {
+  /** The first is the intercept's, and there is one for each term that is not aliased. */
+  vectors: Float64Array[]
+  /** Lower triangular, row by row: the coordinates of the intercept and of each of those terms. */
+  factor: Float64Array
+  aliased: Uint8Array
+}
+
+/** Takes orthonormal vectors out of `values`, in place and one at a time, and returns how much there was of each. */
+export function project(vectors: readonly Float64Array[], values: Float64Array): Float64Array {
+  const coordinates = new Float64Array(vectors.length)
+  vectors.forEach((vector, at) => addScaled(values, -(coordinates[at] = dot(vector, values)), vector))
+  return coordinates
+}
+
+/** Scales a vector to the length 1, unless it has none, and returns the length that it had. */
+function normalize(vector: Float64Array): number {
+  const length = Math.sqrt(dot(vector, vector))
+  const shrink = length > 0 ? 1 / length : 0
+  for (let row = 0; row < vector.length; row++) vector[row] *= shrink
+  return length
+}
+
+function packed(rows: readonly ArrayLike<number>[]): Float64Array {
+  const matrix = new Float64Array(rows.length ** 2)
+  rows.forEach((row, at) => matrix.set(row, at * rows.length))
+  return matrix
+}
+
+/**
+ * Makes the columns orthonormal in place, by modified Gram–Schmidt, and returns each one's coordinates. These have the
+ * same products as the columns had, so they can stand in for them in any least squares.
+ */
+export function orthonormalize(columns: readonly Float64Array[]): Float64Array[] {
+  return columns.map((column, at) => {
+    const coordinates = new Float64Array(columns.length)
+    coordinates.set(project(columns.slice(0, at), column))
+    coordinates[at] = normalize(column)
+    return coordinates
+  })
+}
+
+/** Terms are centred before they are judged, so one that varies only in its ninth digit is kept. */
+export function basisOf(columns: readonly Float64Array[], n: number): Basis {
+  const root = Math.sqrt(n)
+  const vectors: Float64Array[] = [new Float64Array(n).fill(1 / root)]
+  const rows: number[][] = [[root]]
+  const aliased = new Uint8Array(columns.length)
+  columns.forEach((column, term) => {
+    const mean = meanOf(column)
+    const vector = column.slice()
+    addScaled(vector, -mean * root, vectors[0])
+    const coordinates = project(vectors, vector)
+    const left = normalize(vector)
+    const length = Math.sqrt(dot(coordinates, coordinates) + left * left)
+    coordinates[0] += mean * root
+    if (left > ALIASED * length && left > ROUNDING * Math.abs(coordinates[0])) {
+      vectors.push(vector)
+      rows.push([...coordinates, left])
+    } else aliased[term] = 1
+  })
+  return { vectors, factor: packed(rows), aliased }
+}
+
+/** The basis of the same terms after an invertible linear map of the rows, which returns a new column. */
+export function mappedBasis(basis: Basis, map: (column: Float64Array) => Float64Array): Basis {
+  const size = basis.vectors.length
+  const vectors = basis.vectors.map(map)
+  const coordinates = orthonormalize(vectors)
+  const rows = vectors.map((_, at) => combine(coordinates, basis.factor.subarray(at * size)))
+  return { vectors, factor: packed(rows), aliased: basis.aliased }
+}
+
+/** The sum of the vectors, each times its coordinate. */
+export function combine(
+  vectors: readonly Float64Array[],
+  coordinates: ArrayLike<number>,
+  into: Float64Array = new Float64Array(vectors[0].length),
+): Float64Array {
+  into.fill(0)
+  vectors.forEach((vector, at) => addScaled(into, coordinates[at], vector))
+  return into
+}
+
+/** From one predictor's coordinates to its intercept and its terms' weights. */
+export function weightsOf({ vectors, factor, aliased }: Basis, coordinates: Float64Array): Float64Array {
+  const kept = coordinates.slice(0, vectors.length)
+  solveUpper(factor, kept.length, kept)
+  let next = 1
+  return Float64Array.of(kept[0], ...Array.from(aliased, (dropped) => (dropped ? 0 : kept[next++])))
+}

@@ -1,0 +1,71 @@
+import { familyOf } from '../families/index.ts'
+import { basisOf } from './basis.ts'
+import type { Design, Regression, Robust } from './design.ts'
+import { fitLaplace } from './laplace.ts'
+import { fitLeastSquares, leastSquares, normalLogl, residualDf, unexplained } from './least-squares.ts'
+import { reported, solveIndependent } from './likelihood.ts'
+import { fitMixed } from './mixed.ts'
+import { maximize } from './newton.ts'
+import { byLabel, type Groups, groupsOf, timeBlocks } from './sampling.ts'
+import { fitSerial } from './serial.ts'
+import { Surface } from './surface.ts'
+
+/** A search needs no more than this of a log-likelihood, and what is left is predicted closely. */
+const SEARCH_TOLERANCE = 1e-3
+
+/** The greatest log-likelihood with independent rows, on the response's scale: all that a search needs of a fit. */
+export function maximumLogl(design: Design): number {
+  const n = design.observed.length
+  if (n === 0) return 0
+  const likelihood = familyOf(design.response).likelihood?.(design.observed)
+  if (!likelihood) return normalLogl(unexplained(leastSquares(design)), n)
+  const surface = new Surface(likelihood, basisOf(design.columns, n).vectors)
+  const { logl, gain, converged } = maximize(surface.at, surface.start, SEARCH_TOLERANCE)
+  return converged ? logl + gain : logl
+}
+
+/** Estimates one equation from its complete rows. */
+export function fitRegression(design: Design, { robust = false }: { robust?: Robust } = {}): Regression {
+  if (design.observed.length === 0) return withoutRows(design)
+  if (!design.units) return fitWith(design, undefined, robust)
+  // The units' variance can be told from the intercept only with two of them, and from the errors' only if one repeats.
+  const units = groupsOf(design.units)
+  const count = units.sizes.length
+  const fit = fitWith(design, count > 1 && count < design.units.length ? units : undefined, robust)
+  return fit.unitEffects ? { ...fit, unitEffects: byLabel(fit.unitEffects, units, design.units) } : fit
+}
+
+function fitWith(design: Design, units: Groups | undefined, robust: Robust): Regression {
+  const { response, observed, columns, serial } = design
+  const likelihood = familyOf(response).likelihood?.(observed)
+  if (!likelihood) {
+    const plain = leastSquares(design)
+    const hasErrors = residualDf(plain) > 1 && plain.squares > plain.floor
+    if (hasErrors && units) return fitMixed(plain, columns, units, robust)
+    return (hasErrors && serial ? fitSerial : fitLeastSquares)(plain, columns, robust)
+  }
+  const basis = basisOf(columns, observed.length)
+  const surface = new Surface(likelihood, basis.vectors)
+  if (units && response.family !== 'multinomial') return fitLaplace(surface, basis, units, robust)
+  const clusters = serial && observed.length > 1 ? timeBlocks(observed.length) : units
+  return reported(surface, basis, solveIndependent(surface, robust, clusters))
+}
+
+/** Every term is aliased, and the intercepts and extras are placeholders of the right shape. */
+function withoutRows({ response, columns }: Design): Regression {
+  const family = familyOf(response)
+  const likelihood = family.likelihood?.(Float64Array.of(response.values?.[0] ?? 1))
+  const guess = likelihood?.start((values) => values).extras ?? []
+  const width = columns.length + 1
+  return {
+    weights: Array.from({ length: family.predictors }, () => new Float64Array(width)),
+    extras: likelihood?.report(Float64Array.from(guess)).extras ?? [1],
+    n: 0,
+    logl: 0,
+    converged: false,
+    aliased: new Uint8Array(columns.length).fill(1),
+    covariance: new Float64Array((family.predictors * width) ** 2),
+    errors: 'standard',
+    df: new Float64Array(columns.length).fill(Infinity),
+  }
+}

@@ -1,0 +1,97 @@
+import { SINGULAR, solveLower, solveUpper } from '../../numeric/flat.ts'
+import { addScaled, dot } from '../../numeric/vectors.ts'
+
+const MAX_STEPS = 200
+const MAX_HALVINGS = 50
+/** Where rounding hides every further gain, the maximum counts as found if no more than this was expected. */
+const NEGLIGIBLE = 1e-3
+
+/** A log-likelihood at some parameters. Its derivatives can be had only until the next is asked for. */
+export interface Point {
+  logl: number
+  derivatives(): { gradient: Float64Array; information: Float64Array }
+}
+
+export interface Maximum {
+  parameters: Float64Array
+  logl: number
+  converged: boolean
+  /** The step that would have come next, and what it is expected to add. */
+  step: Float64Array
+  gain: number
+}
+
+/**
+ * Cholesky's factor, with each pivot made positive (Gill, Murray and Wright 1981, section 4.4.2). A step then leads
+ * uphill where the surface is not concave, and stays finite where it is flat.
+ */
+function positiveFactor(information: Float64Array, size: number): { factor: Float64Array; concave: boolean } {
+  const factor = new Float64Array(size * size)
+  let concave = true
+  for (let i = 0; i < size; i++)
+    for (let j = 0; j <= i; j++) {
+      let sum = information[i * size + j]
+      for (let k = 0; k < j; k++) sum -= factor[i * size + k] * factor[j * size + k]
+      if (j < i) factor[i * size + j] = sum / factor[j * size + j]
+      else {
+        const least = SINGULAR * Math.max(Math.abs(information[i * size + i]), SINGULAR)
+        concave &&= sum > -least
+        factor[i * size + i] = Math.sqrt(Math.max(Math.abs(sum), least))
+      }
+    }
+  return { factor, concave }
+}
+
+/** Multiplies vectors by the inverse of the information. */
+export function solverOf(information: Float64Array): {
+  solve(vector: Float64Array): Float64Array
+  concave: boolean
+} {
+  const size = Math.sqrt(information.length)
+  const { factor, concave } = positiveFactor(information, size)
+  return {
+    concave,
+    solve(vector) {
+      const solution = vector.slice()
+      solveLower(factor, size, solution)
+      solveUpper(factor, size, solution)
+      return solution
+    },
+  }
+}
+
+export function moved(parameters: Float64Array, length: number, step: Float64Array): Float64Array {
+  const next = parameters.slice()
+  addScaled(next, length, step)
+  return next
+}
+
+/**
+ * Newton's method with step halving, until a step is expected to add less than `tolerance`. Judging by the likelihood
+ * and not by the parameters lets it end at finite ones under separation, where the maximum itself is at infinity.
+ */
+export function maximize(
+  at: (parameters: Float64Array) => Point,
+  start: Float64Array,
+  tolerance: number,
+): Maximum {
+  let parameters = start
+  let point = at(parameters)
+  for (let steps = 0; ; steps++) {
+    const { logl } = point
+    const { gradient, information } = point.derivatives()
+    const { solve, concave } = solverOf(information)
+    const step = solve(gradient)
+    const gain = dot(gradient, step) / 2
+    const reached = { parameters, logl, step, gain, converged: gain < Math.max(tolerance, NEGLIGIBLE) }
+    if ((concave && gain < tolerance) || steps === MAX_STEPS) return reached
+    for (let halvings = 0; ; halvings++) {
+      const length = 2 ** -halvings
+      if (halvings === MAX_HALVINGS || !(length * gain > Number.EPSILON * Math.abs(logl))) return reached
+      parameters = moved(reached.parameters, length, step)
+      point = at(parameters)
+      // Armijo's condition, with a quarter of the gain that the slope promises, refuses steps that overshoot far.
+      if (point.logl - logl >= (length * gain) / 2) break
+    }
+  }
+}
