@@ -6,7 +6,7 @@ import { RELATION_LABELS } from '#shared/analysis/compare/relation.ts'
 import { comparisonTable, exportedTable, outcomesIn, type TableRow } from '#shared/present/compare/table.ts'
 import type { DataSummary } from '#shared/data/prepared.ts'
 import { AFTER_SEARCH } from '#shared/present/glossary.ts'
-import { needsRows } from '#shared/fit/classic/sample.ts'
+import { needsRows } from '#shared/data/prepared.ts'
 import { TABLE_FORMATS } from '#shared/present/formats/table.ts'
 import { counted } from '#shared/text.ts'
 import { keyOf, setHovered, useHovered } from '../diagram/items.ts'
@@ -20,8 +20,8 @@ import { Explain } from '../ui/Explain.tsx'
 import { Menu } from '../ui/overlays.tsx'
 
 /** Cross-validation starts by itself unless it would take more than a few seconds. */
-function isSlow({ moments: { n, names }, incomplete }: DataSummary): boolean {
-  return (n + 100 * names.length) * names.length ** 2 * (incomplete ? 20 : 1) > 2e8
+function isSlow({ moments: { n, names }, incomplete, linear }: DataSummary): boolean {
+  return (n + 100 * names.length) * names.length ** 2 * (incomplete || !linear ? 20 : 1) > 2e8
 }
 
 /** How the models stand to each other, and one table of all their figures. */
@@ -33,13 +33,16 @@ export function Findings({
   models: ShownModel[]
 }): ReactElement {
   const coefficients = useStore((state) => state.view.coefficients)
-  const [{ data, dataRef }] = models
+  const [{ data }] = models
   const request = useMemo(() => {
-    const together = comparison.models.filter((_, at) => comparison.comparable[at])
+    const together = models.filter((_, at) => comparison.comparable[at])
     return data.hasRows
-      ? { data: dataRef, models: together.map(({ model }) => model), outcomes: outcomesIn(together) }
+      ? {
+          models: together.map(({ dataRef, stated }) => ({ data: dataRef, model: stated })),
+          outcomes: outcomesIn(together),
+        }
       : undefined
-  }, [comparison, data, dataRef])
+  }, [comparison, data, models])
   const [asked, setAsked] = useState(false)
   const waits = !asked && request !== undefined && isSlow(data)
   const held = useTask('crossValidate', waits ? undefined : request)

@@ -1,6 +1,6 @@
 import { type ReactElement, type ReactNode, useMemo } from 'react'
 import { arcsByPair, isDisputed, unionOf } from '#shared/present/compare/figures.ts'
-import { type Figure, type Tone, withoutWeakArcs } from '#shared/present/diagram/figure.ts'
+import { type Figure, type Tone, uncrowded, withoutWeakArcs } from '#shared/present/diagram/figure.ts'
 import { restricted } from '#shared/present/diagram/focus.ts'
 import { boundsOf, type Size } from '#shared/present/diagram/geometry.ts'
 import { sceneOf } from '#shared/present/diagram/scene.ts'
@@ -10,8 +10,7 @@ import { useLatest } from '../ui/latest.ts'
 import { useSize } from '../ui/size.ts'
 import { useArrangement } from '../diagram/arrangement.ts'
 import { useCamera } from '../diagram/camera.ts'
-import { FocusBar, LabelUnits, WeakArcs, ZoomButtons } from '../diagram/controls.tsx'
-import { useLitArcs } from '../diagram/Diagram.tsx'
+import { FocusBar, LabelUnits, SettingCorrelations, WeakArcs, ZoomButtons } from '../diagram/controls.tsx'
 import { useFocus } from '../diagram/focus.ts'
 import { isArc, keyOf } from '../diagram/items.ts'
 import { Legend } from '../diagram/Legend.tsx'
@@ -39,13 +38,16 @@ const TITLE_HEIGHT = 34
 
 /** Diagrams with the same positions, which zoom, pan, drag and light up together. */
 export function Panels({ figures, note, units }: PanelsProps): ReactElement {
+  const allCorrelations = useStore((state) => state.view.allCorrelations)
   const hideBelow = useStore((state) => state.view.hideBelow)
   const focus = useFocus(useMemo(() => unionOf(figures.map(({ figure }) => figure)), [figures]))
   const { layout, automatic, move } = useArrangement(focus.arranged, { tight: figures.length > 1 })
   const ready = useMemo(() => {
     if (!layout || !automatic) return undefined
     const names = focus.figure.variables.map(({ name }) => name)
-    const inView = figures.map(({ figure }) => restricted(figure, names))
+    const inView = figures.map(({ figure }) =>
+      restricted(allCorrelations ? figure : uncrowded(figure), names),
+    )
     const scenes = inView.map((figure) => sceneOf(withoutWeakArcs(figure, hideBelow), layout))
     return {
       panels: scenes.map((scene, at) => ({ scene, title: figures[at].title, detail: figures[at].detail })),
@@ -54,7 +56,7 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
       bounds: boundsOf(scenes.map((scene) => scene.bounds)),
       hidden: inView.reduce((sum, { arcs }, at) => sum + arcs.length - scenes[at].arcs.length, 0),
     }
-  }, [figures, focus.figure, layout, automatic, hideBelow])
+  }, [figures, focus.figure, layout, automatic, hideBelow, allCorrelations])
   const arranged = useLatest(ready)
   const { panels = [], bounds, extent, hidden = 0 } = arranged ?? {}
   useExported(arranged?.panels, note)
@@ -65,7 +67,7 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
   const differences = figures[0].figure.arcs.filter(({ tone }) => CHANGE_TONES.includes(tone))
   const shaded = useMemo(() => new Set(disputed.map(keyOf)), [disputed])
   const camera = useCamera()
-  const lit = useLitArcs(undefined)
+  const lit = useStore((state) => state.highlight)
   const [frame, size] = useSize<HTMLDivElement>()
   const marks = {
     variables: panels.flatMap(({ scene }) => scene.nodes),
@@ -118,6 +120,11 @@ export function Panels({ figures, note, units }: PanelsProps): ReactElement {
           )}
         </Legend>
         <div className="row">
+          {focus.crowding > 0 && (
+            <span className="row small muted">
+              <SettingCorrelations count={focus.crowding} />
+            </span>
+          )}
           {units && <LabelUnits />}
           <WeakArcs />
           <ZoomButtons camera={camera} />

@@ -5,6 +5,7 @@ import type { ModelRef } from '#shared/present/workspace.ts'
 import { sameModel } from '../state/model-list.ts'
 import { type ShownModel, useModel } from '../state/shown-model.ts'
 import { useStore } from '../state/store.ts'
+import { useTask } from '../state/tasks.ts'
 
 export interface Chosen {
   refs: ModelRef[]
@@ -28,22 +29,29 @@ export function useChosen(run: Run | undefined): Chosen {
   const refs = [...standIns.slice(0, Math.max(0, 2 - picked.length)), ...picked]
 
   const states = [useModel(refs[0]), useModel(refs[1]), useModel(refs[2]), useModel(refs[3])]
-  const pending = states.some((state) => state.pending)
+  const loading = states.some((state) => state.pending)
   const [first, second, third, fourth] = states.map(({ value }) => value)
-  const ready = useMemo(() => {
-    const models = [first, second, third, fourth].filter((model) => model !== undefined)
-    if (pending || models.length < 2) return {}
-    const runOf = ({ ref }: ShownModel): number | undefined => (ref.kind === 'drawn' ? undefined : ref.runId)
-    const ofOneRun = models.every((model) => runOf(model) !== undefined && runOf(model) === runOf(models[0]))
-    const comparison = compareModels(
-      models.map((model) => ({
-        ...model,
-        knowledge: model.dataRef.knowledge,
-        drawn: model.ref.kind === 'drawn',
-      })),
-      { penalty, scores: ofOneRun ? models.map(({ score }) => score) : undefined },
-    )
-    return { models, comparison }
-  }, [first, second, third, fourth, pending, penalty])
-  return { refs, ...ready, errors: states.flatMap(({ error }) => error ?? []), pending }
+  const models = useMemo(() => {
+    const loaded = [first, second, third, fourth].filter((model) => model !== undefined)
+    return loading || loaded.length < 2 ? undefined : loaded
+  }, [first, second, third, fourth, loading])
+  const level = models !== undefined && isOfOneRun(models)
+  const scores = useTask(
+    'levelScores',
+    models && !level
+      ? { models: models.map(({ dataRef, stated }) => ({ data: dataRef, model: stated })), penalty }
+      : undefined,
+  )
+  const comparison = useMemo(
+    () => (models && (level || scores.value) ? compareModels(models, scores.value) : undefined),
+    [models, level, scores.value],
+  )
+  const errors = [...states, scores].flatMap(({ error }) => error ?? [])
+  return { refs, models, comparison, errors, pending: loading || scores.pending }
+}
+
+/** Only then do their own scores compare. */
+function isOfOneRun(models: readonly ShownModel[]): boolean {
+  const runs = new Set(models.map(({ ref }) => (ref.kind === 'drawn' ? undefined : ref.runId)))
+  return runs.size === 1 && !runs.has(undefined)
 }

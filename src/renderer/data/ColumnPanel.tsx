@@ -1,8 +1,9 @@
 import { type ReactElement, useState } from 'react'
 import type { DataRef } from '#shared/data/prepared.ts'
-import { type ColumnSettings, type Transform, transformSchema } from '#shared/data/columns/settings.ts'
+import { type ColumnSettings } from '#shared/data/columns/settings.ts'
 import type { ColumnDetail, ColumnOverview, DataOverview } from '#shared/tasks/data.ts'
 import { counted, significant, whole } from '#shared/text.ts'
+import { ColumnEquation } from '../equations/ColumnEquation.tsx'
 import { listIn } from '../import/ReadControls.tsx'
 import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
@@ -14,8 +15,6 @@ import { editColumn, renameColumn, setRole } from './edits.ts'
 import { ColumnFilter } from './Filters.tsx'
 import { Histogram } from './Histogram.tsx'
 import { LevelOrder } from './LevelOrder.tsx'
-
-export const TRANSFORMS: Record<Transform, string> = { log: 'Logarithm', sqrt: 'Square root', rank: 'Rank' }
 
 interface ColumnPanelProps {
   data: DataRef
@@ -81,13 +80,14 @@ export function ColumnPanel({ data, overview, column, onShowRow }: ColumnPanelPr
       {hasRows ? (
         <>
           <Encoding column={column} settings={settings} detail={detail} />
+          <ColumnEquation data={data} column={column} columns={overview.columns} />
           {detail && <ColumnFilter column={column} detail={detail} settings={data.settings} />}
           {detail && column.unreadable > 0 && (
             <Unreadable count={column.unreadable} cells={detail.unreadable} onShowRow={onShowRow} />
           )}
         </>
       ) : (
-        <p className="muted">Types, transforms and filters work on rows, and a published matrix has none.</p>
+        <p className="muted">Types, scales and filters work on rows, and a published matrix has none.</p>
       )}
     </div>
   )
@@ -110,11 +110,12 @@ function Encoding({
       kind: next === 'level' || next === natural ? undefined : next,
       level: next === 'level' ? levels?.[0] : undefined,
       transform: undefined,
+      family: undefined,
       levels: undefined,
     })
   return (
     <>
-      <div className="data-pair">
+      <div className={kind === 'level' ? 'data-pair' : undefined}>
         <Select
           label="Type"
           value={kind}
@@ -128,19 +129,6 @@ function Encoding({
           ]}
           onChange={retype}
         />
-        {kind === 'number' && (
-          <Select
-            label="Transform"
-            value={settings.transform ?? 'none'}
-            choices={[
-              { value: 'none', label: 'None' },
-              ...transformSchema.options.map((value) => ({ value, label: TRANSFORMS[value] })),
-            ]}
-            onChange={(value) =>
-              editColumn(column, 'transform', { transform: value === 'none' ? undefined : value })
-            }
-          />
-        )}
         {kind === 'level' && (
           <Select
             label="Level that counts as 1"

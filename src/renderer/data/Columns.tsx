@@ -6,10 +6,10 @@ import type { Bar } from '#shared/data/columns/histogram.ts'
 import { type Role, ROLE_LABELS } from '#shared/data/roles/roles.ts'
 import type { ColumnOverview } from '#shared/tasks/data.ts'
 import { counted, listed, significant, whole } from '#shared/text.ts'
+import { TRANSFORM_LABELS } from '../equations/ResponseChoices.tsx'
 import { startSearch, useSearching } from '../state/searching.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select, TextField } from '../ui/fields.tsx'
-import { TRANSFORMS } from './ColumnPanel.tsx'
 import { confirmRoles, setRole } from './edits.ts'
 
 const ROLES = Object.entries(ROLE_LABELS).map(([value, label]) => ({ value: value as Role, label }))
@@ -152,7 +152,7 @@ function Confirmation({ columns, ready }: Pick<ColumnsProps, 'columns' | 'ready'
 function kindText({ kind, levelCount, unit, levels, formula, transform }: ColumnOverview): string {
   if (formula) return `= ${formula}`
   if (kind === 'binary') return `${KINDS[kind]}, 1 is ${levels![1]}`
-  if (transform) return `${KINDS[kind]}, ${TRANSFORMS[transform].toLowerCase()}`
+  if (transform) return `${KINDS[kind]}, ${TRANSFORM_LABELS[transform]}`
   if (kind === 'category' || kind === 'ordered') return `${KINDS[kind]}, ${counted(levelCount ?? 0, 'level')}`
   return unit ? `${KINDS[kind]}, in ${unit}` : KINDS[kind]
 }

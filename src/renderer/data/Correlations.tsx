@@ -9,6 +9,7 @@ import { Callout, Progress } from '../ui/content.tsx'
 import { Explain } from '../ui/Explain.tsx'
 import { Dialog } from '../ui/overlays.tsx'
 import { useSize } from '../ui/size.ts'
+import { ordinary, WildKey, wildMarks } from '../ui/wild.tsx'
 import { type GridCell, type Place, ScrollGrid } from './ScrollGrid.tsx'
 
 /** In pixels. Cells shrink to fit, down to the smallest; below `numbered` only a minus sign fits in one. */
@@ -131,10 +132,10 @@ function Scatter({ data, x, y, correlation, onSwap, onClose }: ScatterProps): Re
       marginBottom: 40,
       inset: 8,
       grid: true,
-      x: { label: x, labelArrow: false },
-      y: { label: y, labelArrow: false },
+      x: { label: value?.labels[0] ?? x, labelArrow: false },
+      y: { label: value?.labels[1] ?? y, labelArrow: false },
       marks: [
-        dot(points, {
+        dot(ordinary(points), {
           x: 'x',
           y: 'y',
           r: 2.5,
@@ -142,6 +143,7 @@ function Scatter({ data, x, y, correlation, onSwap, onClose }: ScatterProps): Re
           fillOpacity: points.length > 500 ? 0.3 : 0.6,
           title: ({ row }) => `Row ${row}`,
         }),
+        wildMarks(points),
         line(ends, {
           x: ends,
           y: (end: number) => value!.intercept + value!.slope * end,
@@ -172,6 +174,7 @@ function Scatter({ data, x, y, correlation, onSwap, onClose }: ScatterProps): Re
       ) : (
         <Chart label={`Scatter plot of ${y} against ${x}`} options={options} />
       )}
+      {value && <WildKey points={value.points} />}
     </Dialog>
   )
 }

@@ -65,7 +65,9 @@ export function DataPage(): ReactElement {
   const columnTab = column ? (
     <ColumnPanel key={column.column} data={data} overview={overview!} column={column} onShowRow={showRow} />
   ) : (
-    <Empty title="No column chosen">Choose a column’s name to rename, retype, transform or filter it.</Empty>
+    <Empty title="No column chosen">
+      Choose a column’s name to rename, retype or filter it, or to choose its equation.
+    </Empty>
   )
   return (
     <div className="split">

@@ -1,13 +1,8 @@
 import { type ReactElement, useMemo } from 'react'
-import type { Term } from '#shared/data/prepared.ts'
-import type { Figure } from '#shared/present/diagram/figure.ts'
+import { type Figure, omissionsText, uncrowded } from '#shared/present/diagram/figure.ts'
 import { focused, openingFocus } from '#shared/present/diagram/focus.ts'
 import { type DiagramModel, figureOf } from '#shared/present/diagram/model-figure.ts'
 import { sceneOf } from '#shared/present/diagram/scene.ts'
-import type { Arc } from '#shared/graph/model.ts'
-import { collapseArcs } from '#shared/equations/terms.ts'
-import { counted } from '#shared/text.ts'
-import type { ShownModel } from '../state/shown-model.ts'
 import { useStore } from '../state/store.ts'
 import { useLatest } from '../ui/latest.ts'
 import { useArrangement } from './arrangement.ts'
@@ -17,30 +12,20 @@ import { SceneView } from './SceneView.tsx'
 
 interface DiagramProps {
   /** A model in full, or as little as `{ variables, arcs }`. Memoise it: a new value redraws. */
-  model: ShownModel | DiagramModel
+  model: DiagramModel
   /** Its accessible name. */
   label?: string
   legend?: boolean
   /** Another model of the same variables, whose layout this one takes. */
-  layoutOf?: ShownModel | DiagramModel
+  layoutOf?: DiagramModel
   /** The session remembers each layout, so that variables stay put from one model to the next. */
   steady?: boolean
   /** Lays it out by itself, as suits a small part of a model, or a model from outside the session. */
   fresh?: boolean
 }
 
-export function diagramModelOf(model: ShownModel | DiagramModel): DiagramModel {
-  if (!('ref' in model)) return model
-  return { ...model, knowledge: model.dataRef.knowledge, drawn: model.ref.kind === 'drawn' }
-}
-
-/** The store's highlight, as arcs between variables. */
-export function useLitArcs(terms: readonly Term[] | undefined): Arc[] | undefined {
-  const highlight = useStore((state) => state.highlight)
-  return useMemo(() => highlight && collapseArcs(highlight, terms ?? []), [highlight, terms])
-}
-
-function opening(figure: Figure): Figure {
+function opening(whole: Figure): Figure {
+  const figure = uncrowded(whole)
   const centres = openingFocus(figure)
   return centres ? focused(figure, centres) : figure
 }
@@ -55,9 +40,9 @@ export function Diagram({
   fresh,
 }: DiagramProps): ReactElement {
   const coefficients = useStore((state) => state.view.coefficients)
-  const figure = useMemo(() => opening(figureOf(diagramModelOf(model), coefficients)), [model, coefficients])
+  const figure = useMemo(() => opening(figureOf(model, coefficients)), [model, coefficients])
   const guide = useMemo(() => {
-    const other = layoutOf && opening(figureOf(diagramModelOf(layoutOf)))
+    const other = layoutOf && opening(figureOf(layoutOf))
     const names = new Set(other?.variables.map(({ name }) => name))
     return other && figure.variables.every(({ name }) => names.has(name)) ? other : figure
   }, [layoutOf, figure])
@@ -69,8 +54,8 @@ export function Diagram({
   const ready = useMemo(() => layout && sceneOf(figure, layout), [figure, layout])
   const scene = useLatest(ready)
   const camera = useCamera()
-  const lit = useLitArcs(model.data?.terms)
-  const omitted = scene && scene.omitted > 0 && `Not shown: ${counted(scene.omitted, 'more variable')}`
+  const lit = useStore((state) => state.highlight)
+  const omitted = scene && omissionsText(scene)
   return (
     <div className="diagram" aria-busy={!ready}>
       {scene ? <SceneView {...{ scene, label, camera, lit }} /> : <div className="scene" />}

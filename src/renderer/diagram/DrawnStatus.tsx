@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react'
 import { type Breaches, brokenText } from '#shared/present/diagram/breaches.ts'
 import { GLOSSARY } from '#shared/present/glossary.ts'
-import { fitVerdict } from '#shared/present/summary.ts'
-import { fixed } from '#shared/text.ts'
+import { fitVerdict } from '#shared/present/verdict.ts'
+import { fixed, pValue } from '#shared/text.ts'
 import type { ShownModel } from '../state/shown-model.ts'
 import { Badge, Callout } from '../ui/content.tsx'
 import { Explain } from '../ui/Explain.tsx'
@@ -13,20 +13,28 @@ const TONES = { good: 'accent', fair: 'plain', untested: 'plain', poor: 'warning
 export function DrawnStatus({
   model: { fit, score },
   breaches,
+  fitting,
 }: {
   model: ShownModel
   breaches?: Breaches
+  fitting: boolean
 }): ReactElement {
   const { grade, label, text } = fitVerdict(fit)
+  const { shipley, chisq, df, pvalue, rmsea } = fit.indices
   const figures = [
     ['Score', GLOSSARY.score, fixed(score, 1)],
-    ['χ²', GLOSSARY.chisq, fixed(fit.indices.chisq, 1)],
-    ['df', GLOSSARY.df, fixed(fit.indices.df, 0)],
-    ['RMSEA', GLOSSARY.rmsea, fixed(fit.indices.rmsea, 3)],
+    shipley ? ['Fisher’s C', GLOSSARY.fisherC, fixed(chisq, 1)] : ['χ²', GLOSSARY.chisq, fixed(chisq, 1)],
+    ['df', shipley ? GLOSSARY.fisherDf : GLOSSARY.df, fixed(df, 0)],
+    shipley ? ['p', GLOSSARY.pvalue, pValue(pvalue)] : ['RMSEA', GLOSSARY.rmsea, fixed(rmsea, 3)],
   ]
   return (
     <div className="drawn-status stack tight">
-      <div className="row wrap small" role="status" aria-label="Fit of this model">
+      <div
+        className="row wrap small awaited"
+        aria-busy={fitting}
+        role="status"
+        aria-label="Fit of this model"
+      >
         <Explain text={text}>
           <Badge tone={TONES[grade]}>{label}</Badge>
         </Explain>

@@ -20,13 +20,17 @@ interface EditButtonsProps {
 
 export function EditButtons({ model, onAdd, onTidy }: EditButtonsProps): ReactElement {
   const { data, dataRef } = model
-  const copy = (): unknown => addDrawnModel(model.model, dataRef)
+  const copy = (): unknown => addDrawnModel(model.stated, dataRef)
   const drawn = model.ref.kind === 'drawn'
   const actions = [
     { label: 'Tidy the layout', icon: Sparkles, run: onTidy },
-    { label: 'Search from this model', icon: Play, run: () => searchFrom(model.model.arcs) },
+    { label: 'Search from this model', icon: Play, run: () => searchFrom(model.stated.arcs) },
     ...(drawn ? [{ label: 'Edit a copy', icon: Pencil, run: copy }] : []),
-    { label: 'Draw a new model', icon: FilePlus, run: () => addDrawnModel(blankModel(data.terms), dataRef) },
+    {
+      label: 'Draw a new model',
+      icon: FilePlus,
+      run: () => addDrawnModel(blankModel(data.variables), dataRef),
+    },
   ]
   return (
     <>

@@ -2,6 +2,7 @@ import { memo, type ReactElement } from 'react'
 import type { Point } from '#shared/present/diagram/geometry.ts'
 import type { SceneArc, SceneNode } from '#shared/present/diagram/scene.ts'
 import { arcShape, arcWidth, labelShapes, nodeShapes, pathOf } from '#shared/present/diagram/shapes.ts'
+import { TAGS } from '#shared/present/diagram/tags.ts'
 import { Drawing, SCREEN } from './Drawing.tsx'
 import { keyOf } from './items.ts'
 
@@ -37,6 +38,7 @@ const sameNode = sameBy<MarkProps & { node: SceneNode; handle: boolean }>(({ nod
   node.height,
   node.detail,
   node.level,
+  String(node.tags),
   node.role,
   node.apart,
 ])
@@ -64,6 +66,7 @@ export const NodeMark = memo(function NodeMark(
     name,
     ROLE_WORDS[node.role],
     node.level && `1 is ${node.level}`,
+    ...(node.tags ?? []).map((tag) => TAGS[tag].text.toLowerCase()),
     node.detail,
     node.apart && 'no effect found',
   ]

@@ -15,8 +15,7 @@ import { useLatest } from '../ui/latest.ts'
 import { useArrangement } from './arrangement.ts'
 import { useCamera } from './camera.ts'
 import { ContextMenu, type OpenMenu } from './ContextMenu.tsx'
-import { FocusBar, KeyGuide, LabelUnits, WeakArcs, ZoomButtons } from './controls.tsx'
-import { diagramModelOf, useLitArcs } from './Diagram.tsx'
+import { FocusBar, KeyGuide, LabelUnits, SettingCorrelations, WeakArcs, ZoomButtons } from './controls.tsx'
 import { DrawnStatus } from './DrawnStatus.tsx'
 import { EditButtons } from './EditButtons.tsx'
 import { useEditing } from './editing.ts'
@@ -28,19 +27,25 @@ import { menuFor, partnerOf } from './menus.ts'
 import { useExported } from './on-screen.ts'
 import { SceneView } from './SceneView.tsx'
 
+interface ModelCanvasProps {
+  model: ShownModel
+  /** The fit on screen is that of the model before. */
+  fitting: boolean
+}
+
 /** The diagram of the Models page, with its tools. It stays mounted from model to model, and animates the change. */
-export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
+export function ModelCanvas({ model, fitting }: ModelCanvasProps): ReactElement {
   const coefficients = useStore((state) => state.view.coefficients)
   const hideBelow = useStore((state) => state.view.hideBelow)
   const drawn = model.ref.kind === 'drawn'
   const knowledge = useDataRef()?.knowledge
   // A search's models honour the knowledge that they ran under, and the page says when that is out of date.
   const breaches = useMemo(
-    () => (drawn && knowledge ? breachesOf(model.model, model.data, knowledge) : undefined),
+    () => (drawn && knowledge ? breachesOf(model.stated, model.data, knowledge) : undefined),
     [drawn, model, knowledge],
   )
   const whole = useMemo(
-    () => withBreaches(figureOf(diagramModelOf(model), coefficients), breaches),
+    () => withBreaches(figureOf(model, coefficients), breaches),
     [model, coefficients, breaches],
   )
   const focus = useFocus(whole)
@@ -53,7 +58,7 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
     noteFor(coefficients, hideBelow),
   )
   const camera = useCamera()
-  const lit = useLitArcs(model.data.terms)
+  const lit = useStore((state) => state.highlight)
   const editing = useEditing(model)
   const [menu, setMenu] = useState<OpenMenu>()
   const [wanted, setSought] = useState<{ key: string }>()
@@ -93,7 +98,7 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
   }
 
   return (
-    <div className="diagram" aria-busy={!ready}>
+    <div className="diagram" aria-busy={!ready || fitting}>
       <div className="diagram-tools" role="group" aria-label="Diagram tools">
         <FindVariable names={whole.variables.map(({ name }) => name)} onFind={find} />
         <LabelUnits />
@@ -104,7 +109,7 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
         <EditButtons model={model} onAdd={editing.add} onTidy={() => [tidy(), camera.fit()]} />
       </div>
       <FocusBar focus={focus} hidden={focus.figure.arcs.length - figure.arcs.length} />
-      {drawn && <DrawnStatus model={model} breaches={breaches} />}
+      {drawn && <DrawnStatus {...{ model, breaches, fitting }} />}
       <div className="diagram-stage">
         {scene && (
           <SceneView
@@ -131,7 +136,7 @@ export function ModelCanvas({ model }: { model: ShownModel }): ReactElement {
           </div>
         )}
       </div>
-      <Legend figure={figure} />
+      <Legend figure={figure}>{focus.crowding > 0 && <SettingCorrelations count={focus.crowding} />}</Legend>
       {menu && <ContextMenu {...menu} onClose={() => setMenu(undefined)} />}
     </div>
   )

@@ -3,6 +3,7 @@ import { Fragment, type ReactElement, type ReactNode } from 'react'
 import { counted, fixed, listed, whole } from '#shared/text.ts'
 import { setView, useStore } from '../state/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { Explain } from '../ui/Explain.tsx'
 import { Slider } from '../ui/fields.tsx'
 import { Flyout } from '../ui/overlays.tsx'
 import { Segmented } from '../ui/toggles.tsx'
@@ -53,6 +54,26 @@ export function WeakArcs(): ReactElement {
         <p className="muted small">By standardised size. Hidden arcs stay in the model.</p>
       </div>
     </Flyout>
+  )
+}
+
+/** Counts the correlations among settings where they would crowd the picture, and shows or hides them. */
+export function SettingCorrelations({ count }: { count: number }): ReactElement {
+  const shown = useStore((state) => state.view.allCorrelations)
+  return (
+    <>
+      <Explain text="They describe how the runs were laid out, and are no findings. They stay in the model either way.">
+        {counted(count, 'correlation')} among settings{!shown && ' not drawn'}
+      </Explain>
+      <Button
+        small
+        variant="quiet"
+        aria-label={`${shown ? 'Hide' : 'Show'} the correlations among settings`}
+        onPress={() => setView({ allCorrelations: !shown })}
+      >
+        {shown ? 'Hide' : 'Show'}
+      </Button>
+    </>
   )
 }
 

@@ -1,4 +1,5 @@
 import { useState } from 'react'
+import { traitsOf } from '#shared/data/prepared.ts'
 import { InputError } from '#shared/errors.ts'
 import { withArc, withoutArc, withoutVariable } from '#shared/graph/edit.ts'
 import { type Arc, arcText, type Model } from '#shared/graph/model.ts'
@@ -18,8 +19,12 @@ export interface Editing {
   removeVariable(variable: string): void
 }
 
+function categoryRefusal(variable: string): string {
+  return `${variable} is a category, which in classic path analysis can only be a cause. To explain it, switch that off on the Data page, or pick one of its levels there.`
+}
+
 export function useEditing(shown: ShownModel): Editing {
-  const { model, data } = shown
+  const { stated: model } = shown
   const [refused, setRefused] = useState<{ model: Model; reason: string }>()
 
   function apply(label: string, change: (model: Model) => Model, arc?: Arc): void {
@@ -31,14 +36,18 @@ export function useEditing(shown: ShownModel): Editing {
       setRefused({ model, reason: error.message })
     }
   }
-  const put = (label: string, arc: Arc): void =>
-    apply(label, (current) => withArc(current, arc, data.terms), arc)
+  function put(label: string, arc: Arc): void {
+    const { data } = shown
+    if (data.linear && arc.kind === 'cause' && traitsOf(data, arc.to).kind === 'category')
+      setRefused({ model, reason: categoryRefusal(arc.to) })
+    else apply(label, (current) => withArc(current, arc), arc)
+  }
 
   return {
     refusal: refused?.model === model ? refused.reason : undefined,
     dismiss: () => setRefused(undefined),
     add: (arc) => put(`add ${arcText(arc)}`, arc),
-    remove: (arc) => apply(`delete ${arcText(arc)}`, (current) => withoutArc(current, arc, data.terms)),
+    remove: (arc) => apply(`delete ${arcText(arc)}`, (current) => withoutArc(current, arc)),
     reverse: (arc) => put(`reverse ${arcText(arc)}`, { from: arc.to, to: arc.from, kind: arc.kind }),
     retype: (arc) =>
       put(`retype ${arcText(arc)}`, {
@@ -47,6 +56,6 @@ export function useEditing(shown: ShownModel): Editing {
         kind: arc.kind === 'cause' ? 'correlation' : 'cause',
       }),
     removeVariable: (variable) =>
-      apply(`remove ${variable}`, (current) => withoutVariable(current, variable, data.terms)),
+      apply(`remove ${variable}`, (current) => withoutVariable(current, variable)),
   }
 }

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'react'
-import type { Figure } from '#shared/present/diagram/figure.ts'
+import { type Figure, uncrowded } from '#shared/present/diagram/figure.ts'
 import {
   centresOf,
   FOCUS_SIZE,
@@ -8,6 +8,7 @@ import {
   openingFocus,
   WHOLE_LIMIT,
 } from '#shared/present/diagram/focus.ts'
+import { useStore } from '../state/store.ts'
 
 /** The window draws no more variables than this at once, so that it never stalls. */
 const DRAWN_LIMIT = 250
@@ -24,13 +25,18 @@ export interface Focus {
   /** What is laid out: the whole of a small model, so that a focus moves nothing. */
   arranged: Figure
   centres?: string[]
+  /** How many correlations among settings are left out unless the user asks for them. */
+  crowding: number
   focusOn(variable: string): void
   showAll(): void
   /** Undefined once every cause and effect is in view. */
   showMore?(): void
 }
 
-export function useFocus(whole: Figure): Focus {
+export function useFocus(complete: Figure): Focus {
+  const allCorrelations = useStore((state) => state.view.allCorrelations)
+  const calm = useMemo(() => uncrowded(complete), [complete])
+  const whole = allCorrelations ? complete : calm
   const [chosen, setChosen] = useState<Chosen>()
   const { figure, centres, size } = useMemo(() => {
     const names = new Set(whole.variables.map(({ name }) => name))
@@ -45,6 +51,7 @@ export function useFocus(whole: Figure): Focus {
     figure,
     arranged: large ? figure : whole,
     centres,
+    crowding: calm.folded ?? 0,
     focusOn: (variable) => setChosen({ centres: [variable], size: large ? FOCUS_SIZE : WHOLE_LIMIT }),
     showAll: () => setChosen({ size: FOCUS_SIZE }),
     showMore: more ? () => setChosen({ centres, size: Math.min(DRAWN_LIMIT, 2 * size) }) : undefined,

@@ -2,6 +2,9 @@ import './experiments.css'
 import type { ReactElement } from 'react'
 import type { ColumnDescription } from '#shared/data/roles/describe.ts'
 import { type DataSettings, type Reduction, withColumn } from '#shared/data/columns/settings.ts'
+import { listed } from '#shared/text.ts'
+import { ClassicSwitch } from '../equations/ClassicSwitch.tsx'
+import { autoChoice } from '../equations/overrule.ts'
 import { withoutFlags } from '../import/offer.ts'
 import { editSettings, useDataRef } from '../state/data-sets.ts'
 import { useTask } from '../state/tasks.ts'
@@ -34,6 +37,7 @@ export function DesignPanel({ columns }: Props): ReactElement {
   const data = useDataRef()!
   const { settings } = data
   const { latest, value } = useTask('dataNotices', data)
+  const { value: chosen } = useTask('dataTraits', data)
   const refused = value?.refused
   const choices = columns.map(({ column, name }) => ({ value: COLUMN + column, label: name }))
   const columnIn = (choice: string): string | undefined =>
@@ -52,16 +56,15 @@ export function DesignPanel({ columns }: Props): ReactElement {
             .filter(({ topic }) => topic !== 'set-aside')
             .map((notice) => (value ? notice : { ...notice, offers: [] }))}
         />
-        <Switch
-          label="Look for curves and interactions"
-          value={settings.curves}
-          onChange={(curves) => change(`switch curves ${curves ? 'on' : 'off'}`, { curves })}
-        />
         <Select
           label="Unit of evidence"
           value={typeof settings.unit === 'object' ? COLUMN + settings.unit.column : settings.unit}
           choices={[
-            { value: 'auto', label: 'Configurations, where replicates agree' },
+            autoChoice(
+              settings.unit === 'auto' && chosen && !chosen.linear
+                ? listed(chosen.units.map(({ name }) => name)) || 'every row'
+                : undefined,
+            ),
             { value: 'row', label: 'Every row' },
             ...choices,
           ]}
@@ -91,6 +94,38 @@ export function DesignPanel({ columns }: Props): ReactElement {
           onChange={(choice) => change('change the rows per run', { runId: columnIn(choice) })}
         />
         {settings.runId !== undefined && <Reductions columns={columns} settings={settings} />}
+      </Section>
+      <Section title="Equations">
+        <ClassicSwitch overruling={{ settings, change: editSettings }} />
+        {!settings.linear && (
+          <>
+            <Switch
+              label="Look for curves and interactions"
+              value={settings.curves}
+              onChange={(curves) => change(`switch curves ${curves ? 'on' : 'off'}`, { curves })}
+            />
+            <Switch
+              label="Fit wild runs too"
+              value={settings.keepWild}
+              onChange={(keepWild) => change(`${keepWild ? 'keep' : 'set aside'} wild runs`, { keepWild })}
+            />
+            <Select
+              label="Time of each run"
+              value={typeof settings.time === 'object' ? COLUMN + settings.time.column : settings.time}
+              choices={[
+                autoChoice(settings.time === 'auto' && chosen ? (chosen.time ?? 'none') : undefined),
+                { value: 'none', label: 'None' },
+                ...choices,
+              ]}
+              onChange={(choice) => {
+                const column = columnIn(choice)
+                change('change the time column', {
+                  time: column === undefined ? (choice as 'auto' | 'none') : { column },
+                })
+              }}
+            />
+          </>
+        )}
       </Section>
       <ComputedColumns data={data} columns={columns} />
     </div>

@@ -1,18 +1,19 @@
 import { Share } from 'lucide-react'
 import { type ReactElement, useCallback, useState } from 'react'
 import { MenuTrigger, Popover } from 'react-aria-components'
+import { suitsLavaan } from '#shared/present/formats/lavaan.ts'
 import { useMenuCommands } from '../state/commands.ts'
 import { useDataRef } from '../state/data-sets.ts'
 import { notifyFailure } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { type MenuAction, MenuList } from '../ui/overlays.tsx'
 import type { exporters } from './actions.ts'
-import { useSubject, type WindowSubject } from './subject.ts'
+import { useExportedModel, type Exported } from './subject.ts'
 import { TableDialog } from './TableDialog.tsx'
 
 export function ExportMenu(): ReactElement {
   const [open, setOpen] = useState(false)
-  const [tabled, setTabled] = useState<WindowSubject>()
+  const [tabled, setTabled] = useState<Exported>()
   useMenuCommands(useCallback((command) => void (command === 'export' && setOpen(true)), []))
   return (
     <>
@@ -28,8 +29,8 @@ export function ExportMenu(): ReactElement {
 }
 
 /** Mounted only while the menu is open, so that no model is fitted for it otherwise. */
-function ExportList({ onTables }: { onTables(subject: WindowSubject): void }): ReactElement {
-  const subject = useSubject()
+function ExportList({ onTables }: { onTables(subject: Exported): void }): ReactElement {
+  const subject = useExportedModel()
   const data = useDataRef()!
   const disabled = !subject
   const item = (label: string, exporter: keyof typeof exporters): MenuAction => ({
@@ -65,7 +66,7 @@ function ExportList({ onTables }: { onTables(subject: WindowSubject): void }): R
         {
           title: 'Model',
           actions: [
-            item('lavaan script…', 'lavaan'),
+            item(subject && !suitsLavaan(subject) ? 'R script…' : 'lavaan script…', 'script'),
             item('DAGitty…', 'dagitty'),
             item('Tetrad…', 'tetrad'),
             item('Graphviz DOT…', 'dot'),

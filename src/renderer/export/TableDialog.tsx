@@ -8,7 +8,7 @@ import {
   TABLE_FORMATS,
   type TableFormat,
 } from '#shared/present/formats/table.ts'
-import { type TableName, TABLES } from '#shared/present/report/tables.ts'
+import { type TableName, TABLES } from '#shared/present/tables/index.ts'
 import { counted } from '#shared/text.ts'
 import { call } from '../state/bridge.ts'
 import { notify } from '../state/store.ts'
@@ -19,7 +19,7 @@ import { Select } from '../ui/fields.tsx'
 import { Dialog } from '../ui/overlays.tsx'
 import { Segmented } from '../ui/toggles.tsx'
 import { fileName, saveFile } from './saving.ts'
-import { detailsInput, type WindowSubject } from './subject.ts'
+import { exportInput, type Exported } from './subject.ts'
 
 const PREVIEWED = 50
 
@@ -28,18 +28,23 @@ const FORMATS = Object.entries(TABLE_FORMATS).map(([value, { label }]) => ({
   label,
 }))
 
-export function TableDialog({ subject, onClose }: { subject: WindowSubject; onClose(): void }): ReactElement {
+export function TableDialog({ subject, onClose }: { subject: Exported; onClose(): void }): ReactElement {
   const [name, setName] = useState<TableName>('coefficients')
   const [format, setFormat] = useState<TableFormat>('csv')
   const [failure, setFailure] = useState<string>()
   const { value: details, error } = useTask(
     'exportDetails',
-    useMemo(() => detailsInput(subject), [subject]),
+    useMemo(() => exportInput(subject), [subject]),
   )
   const tables = useMemo(
     () =>
       details &&
-      new Map(Object.entries(TABLES).map(([key, build]) => [key as TableName, build(subject, details)])),
+      new Map(
+        Object.entries(TABLES).map(([key, build]) => [
+          key as TableName,
+          build(subject, details, subject.search?.result.models),
+        ]),
+      ),
     [subject, details],
   )
   const table = tables?.get(name)

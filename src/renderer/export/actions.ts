@@ -13,22 +13,18 @@ import { notify } from '../state/store.ts'
 import { runTask } from '../state/tasks.ts'
 import { pageOf, pictureOf, pngOf } from './picture.ts'
 import { fileName, saveFile, savePdf } from './saving.ts'
-import { loadDetails, type WindowSubject } from './subject.ts'
+import { exportInput, loadDetails, type Exported } from './subject.ts'
 
-function named({ dataName, name }: WindowSubject, extension: string): string {
+function named({ dataName, name }: Exported, extension: string): string {
   return fileName([dataName, name], extension)
 }
 
-async function report(subject: WindowSubject): Promise<string> {
-  return reportHtml(subject, await loadDetails(subject), {
+async function report(subject: Exported): Promise<string> {
+  return reportHtml(subject, await loadDetails(subject), subject, {
     version,
     date: new Date(),
     font: await typeface(),
   })
-}
-
-function written(subject: WindowSubject): WindowSubject & { terms: WindowSubject['data']['terms'] } {
-  return { ...subject, terms: subject.data.terms }
 }
 
 export const exporters = {
@@ -42,16 +38,15 @@ export const exporters = {
     await call('copy', { png: await pngOf(await pictureOf(subject)) })
     notify('The diagram is on the clipboard.')
   },
-  async lavaan(subject) {
-    const { dataRef, model, fit, arcs } = subject
-    const { text, notes } = await runTask('lavaanScript', { data: dataRef, model, fit, arcs }).result
+  async script(subject) {
+    const { text, notes } = await runTask('rScript', exportInput(subject)).result
     return saveFile(named(subject, 'R'), text, notes)
   },
-  dagitty: (subject) => saveFile(named(subject, 'dagitty'), writeDagitty(written(subject))),
-  tetrad: (subject) => saveFile(named(subject, 'txt'), writeTetrad(written(subject))),
+  dagitty: (subject) => saveFile(named(subject, 'dagitty'), writeDagitty(subject)),
+  tetrad: (subject) => saveFile(named(subject, 'txt'), writeTetrad(subject)),
   dot: (subject) => saveFile(named(subject, 'dot'), writeDot(subject)),
-  json: (subject) => saveFile(named(subject, 'json'), writeModelJson(written(subject))),
-} satisfies Record<string, (subject: WindowSubject) => Promise<unknown>>
+  json: (subject) => saveFile(named(subject, 'json'), writeModelJson(subject)),
+} satisfies Record<string, (subject: Exported) => Promise<unknown>>
 
 /** Asks for a model file, and shows it as a model of the user's own. */
 export async function importModel(data: DataRef): Promise<void> {

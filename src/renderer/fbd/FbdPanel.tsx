@@ -2,10 +2,8 @@ import './fbd.css'
 import { type ReactElement, useDeferredValue, useMemo, useState } from 'react'
 import type { DiagramModel } from '#shared/present/diagram/model-figure.ts'
 import { fitModel } from '#shared/fit/fit.ts'
-import type { Fit } from '#shared/fit/result.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { toArcs } from '#shared/graph/graph.ts'
-import type { Arc } from '#shared/graph/model.ts'
 import { traceFbd } from '#shared/search/papers/fbd/index.ts'
 import { buildProblem } from '#shared/search/problem.ts'
 import { markArcs } from '#shared/search/ranking.ts'
@@ -20,8 +18,6 @@ import { Select, Slider } from '../ui/fields.tsx'
 import { Switch } from '../ui/toggles.tsx'
 import { CandidateTable, MOST_OMEGA } from './CandidateTable.tsx'
 
-type FittedDiagram = DiagramModel & { fit: Fit }
-
 /** Past this many variables, the diagram and the table show one at a time. */
 const MOST_AT_ONCE = 10
 
@@ -31,18 +27,21 @@ export function FbdPanel({ run: { data, request, tentative } }: { run: Run }): R
   const { knowledge } = request.data
   const [threshold, setThreshold] = useState(options.fbd.threshold)
   const applied = useDeferredValue(threshold)
-  const problem = useMemo(() => buildProblem(data, knowledge, options), [data, knowledge, options])
+  const problem = useMemo(
+    () => buildProblem({ summary: data }, knowledge, options),
+    [data, knowledge, options],
+  )
   const { graph, variables } = useMemo(
     () => traceFbd(problem, { ...options.fbd, threshold: applied }),
     [problem, options, applied],
   )
   // Most moves of the slider change no arc, and then nothing is refitted or redrawn.
   const arcsKey = graph && JSON.stringify(toArcs(graph, problem.names))
-  const model = useMemo((): FittedDiagram | undefined => {
+  const model = useMemo((): DiagramModel | undefined => {
     if (arcsKey === undefined) return undefined
-    const built = { variables: data.moments.names, arcs: JSON.parse(arcsKey) }
+    const built = { variables: data.variables, arcs: JSON.parse(arcsKey) }
     const fit = fitModel(built, { summary: data }, { outcomes: outcomesOf(knowledge) })
-    return { arcs: markArcs(built, data, knowledge), fit, data, knowledge, tentative }
+    return { arcs: markArcs(built, { summary: data }, knowledge), fit, data, knowledge, tentative }
   }, [arcsKey, data, knowledge, tentative])
 
   const [picked, setPicked] = useState<string>()
@@ -105,17 +104,13 @@ export function FbdPanel({ run: { data, request, tentative } }: { run: Run }): R
   )
 }
 
-function FbdDiagram({ model, focus }: { model: FittedDiagram; focus?: string }): ReactElement {
+function FbdDiagram({ model, focus }: { model: DiagramModel; focus?: string }): ReactElement {
   const drawn = useMemo(() => (focus === undefined ? model : equationOf(model, focus)), [model, focus])
   return <Diagram model={drawn} label="FBD’s model at this threshold" fresh={focus !== undefined} />
 }
 
-/** The part of a model that explains one term. */
-function equationOf(model: FittedDiagram, term: string): FittedDiagram {
-  const into = ({ to, kind }: Arc): boolean => kind === 'cause' && to === term
-  const arcs = model.arcs.filter(into)
-  const variances = model.fit.variances.filter(
-    ({ variable }) => variable === term || arcs.some(({ from }) => from === variable),
-  )
-  return { ...model, arcs, fit: { ...model.fit, arcs: model.fit.arcs.filter(into), variances }, drawn: true }
+/** The part of a model that explains one variable. */
+function equationOf(model: DiagramModel, variable: string): DiagramModel {
+  const arcs = model.arcs.filter(({ to, kind }) => kind === 'cause' && to === variable)
+  return { ...model, variables: [variable], arcs, drawn: true }
 }

@@ -1,15 +1,16 @@
 import type { ReactElement } from 'react'
 import type { AbsentArc } from '#shared/analysis/checks/absent.ts'
 import { type Arc, arcText } from '#shared/graph/model.ts'
-import { interval, signed, significant } from '#shared/text.ts'
+import { shapesText } from '#shared/present/equation-text.ts'
+import { fixed, interval, pValue, signed, significant } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { ApplyButton } from './ApplyButton.tsx'
 import { Awaited, Finding, ShortList } from './parts.tsx'
-import { type Inspected, useSubject } from './subject.ts'
+import { type Inspected, useFitInput } from './subject.ts'
 
 /** An absent arc is not a zero: the estimate that each allowed cause would have. */
 export function AbsentArcs({ model, into }: Inspected & { into: string[] }): ReactElement {
-  const subject = useSubject(model)
+  const subject = useFitInput(model)
   return (
     <Awaited task={useTask('absentCauses', { ...subject, into })} label="Trying each absent cause">
       {(absent) =>
@@ -31,19 +32,17 @@ export function AbsentArcs({ model, into }: Inspected & { into: string[] }): Rea
   )
 }
 
-function AbsentRow({ model, absent: { from, to, parts } }: Inspected & { absent: AbsentArc }): ReactElement {
+function AbsentRow({
+  model,
+  absent: { from, to, arc: fit, coefficients },
+}: Inspected & { absent: AbsentArc }): ReactElement {
   const arc: Arc = { from, to, kind: 'cause' }
+  const line = fit.shapes.length === 0 ? coefficients.at(0) : undefined
   return (
     <Finding title={arcText(arc)} action={<ApplyButton model={model} arc={arc} change="add" />}>
-      <span className="grow">
-        {parts.map((part) => (
-          <span key={part.from} className="line">
-            {part.from !== from && `${part.from}: `}
-            {significant(part.estimate, 3)} ({interval(part.lower, part.upper)}), {signed(part.standardized)}{' '}
-            SD
-          </span>
-        ))}
-      </span>
+      {line
+        ? `${significant(line.estimate, 3)} (${interval(line.lower, line.upper)}), ${signed(line.standardized)} SD`
+        : `${shapesText(fit)}: joint strength ${fixed(fit.strength)}, p ${pValue(fit.p)}`}
     </Finding>
   )
 }

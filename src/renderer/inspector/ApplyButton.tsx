@@ -16,9 +16,7 @@ export function ApplyButton({
     <Button
       small
       aria-label={`${verb} ${arcText(arc)}`}
-      onPress={() =>
-        editModel(`${change} ${arcText(arc)}`, model, (current) => apply(current, arc, model.data.terms))
-      }
+      onPress={() => editModel(`${change} ${arcText(arc)}`, model, (current) => apply(current, arc))}
     >
       {verb}
     </Button>

@@ -2,7 +2,7 @@ import { Columns2, Grid3x3 } from 'lucide-react'
 import { type ReactElement, type ReactNode, useMemo, useState } from 'react'
 import type { Independences } from '#shared/analysis/checks/independence.ts'
 import type { Modification, Modifications } from '#shared/analysis/checks/modifications.ts'
-import { fitVerdict } from '#shared/present/summary.ts'
+import { fitVerdict } from '#shared/present/verdict.ts'
 import { arcText } from '#shared/graph/model.ts'
 import { abridged, counted, pValue, signed, whole } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
@@ -19,7 +19,7 @@ import type { Inspected } from './subject.ts'
 
 /** Where the model is wrong, and how sure its structure is. */
 export function Checks({ model }: Inspected): ReactElement {
-  const input = useMemo(() => ({ data: model.dataRef, model: model.model }), [model.dataRef, model.model])
+  const input = useMemo(() => ({ data: model.dataRef, model: model.stated }), [model.dataRef, model.stated])
   const task = useTask('structureChecks', input)
   const [dialog, setDialog] = useState<'correlations' | 'groups'>()
   const rejected = task.value?.independences.rejected

@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot'
 import { type ReactElement, useMemo, useState } from 'react'
 import type { CorrelationTable } from '#shared/fit/correlations.ts'
+import { STRAIGHTENED } from '#shared/present/arc-text.ts'
 import { counted, fixed, signed } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
@@ -8,7 +9,7 @@ import { Chart } from '../ui/Chart.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Dialog } from '../ui/overlays.tsx'
 import { Awaited, Head } from './parts.tsx'
-import { type Inspected, useSubject } from './subject.ts'
+import { type Inspected, useFitInput } from './subject.ts'
 
 /** An error of this size is drawn at full strength. */
 const LARGE_ERROR = 0.25
@@ -17,7 +18,7 @@ const NAME_LENGTH = 16
 
 /** Table 1 of Cohen et al. (1993) for any variable, beside a heat map of every pair's error. */
 export function CorrelationDialog({ model, onClose }: Inspected & { onClose(): void }): ReactElement {
-  const task = useTask('predictedCorrelations', useSubject(model))
+  const task = useTask('predictedCorrelations', useFitInput(model))
   return (
     <Dialog
       wide
@@ -82,6 +83,7 @@ function Comparison({ table, first }: { table: CorrelationTable; first?: string 
           The error for each pair: blue where the actual correlation is higher than predicted, and orange
           where it is lower. A strong cell points to a missing arc.
           {omitted > 0 && ` Not shown: ${counted(omitted, 'variable')} with smaller errors.`}
+          {table.straightened && ` ${STRAIGHTENED}`}
         </p>
       </div>
     </div>

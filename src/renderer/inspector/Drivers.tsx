@@ -1,17 +1,17 @@
 import { type ReactNode, useMemo } from 'react'
 import { Z_95 } from '#shared/numeric/distributions.ts'
-import { type Driver, driversOf } from '#shared/present/summary.ts'
+import { type Driver, driversOf } from '#shared/present/drivers.ts'
 import { childrenOf, reachable, toGraph } from '#shared/graph/graph.ts'
 import type { Arc, Model } from '#shared/graph/model.ts'
 import { fixed, listed, signed } from '#shared/text.ts'
 import { select } from '../state/store.ts'
 import { Section } from '../ui/content.tsx'
 import { Bar, Finding, reachOf, ShortList, Term } from './parts.tsx'
-import { described, type Inspected } from './subject.ts'
+import { type Inspected } from './subject.ts'
 
 /** Each variable's total effect on one, in standard deviations. Pressing one explains the pair. */
 export function Drivers({ model, target }: Inspected & { target: string }): ReactNode {
-  const drivers = useMemo(() => driversOf(described(model), target), [model, target])
+  const drivers = useMemo(() => driversOf(model, target), [model, target])
   if (drivers.length === 0) return null
   const reach = reachOf(drivers.flatMap((driver) => [driver.strength, ...(spanOf(driver) ?? [])]))
   return (
@@ -24,7 +24,7 @@ export function Drivers({ model, target }: Inspected & { target: string }): Reac
       }
     >
       <ShortList label={`What drives ${target}`} items={drivers} first={6}>
-        {(driver) => <DriverRow key={driver.variable} {...{ model, target, driver, reach }} />}
+        {(driver) => <DriverRow key={driver.from} {...{ model, target, driver, reach }} />}
       </ShortList>
     </Section>
   )
@@ -36,22 +36,11 @@ function DriverRow({
   driver,
   reach,
 }: Inspected & { target: string; driver: Driver; reach: number }): ReactNode {
-  const { variable, strength, shapes, effects, firm } = driver
-  const arcs = useMemo(
-    () =>
-      arcsBetween(
-        model.model,
-        effects.map(({ from }) => from),
-        target,
-      ),
-    [model.model, effects, target],
-  )
+  const { from: variable, strength, shapes, direct, indirect, range, firm } = driver
+  const arcs = useMemo(() => arcsBetween(model.stated, variable, target), [model.stated, variable, target])
   const span = spanOf(driver)
-  const ranged = shapes.length === 0 && effects[0].range && model.ref.kind !== 'drawn'
-  const routes = [
-    effects.some(({ direct }) => direct !== 0) && 'direct',
-    effects.some(({ indirect }) => indirect !== 0) && 'indirect',
-  ]
+  const ranged = shapes.length === 0 && range && !model.drawn
+  const routes = [direct !== 0 && 'direct', indirect !== 0 && 'indirect']
   const note = !firm
     ? 'not settled'
     : shapes.length > 0
@@ -82,23 +71,17 @@ function DriverRow({
 }
 
 /** The range over the class, or else the interval. A joint strength has neither. */
-function spanOf({
-  shapes,
-  effects: [{ total, totalSe, range, standardizer }],
-}: Driver): [number, number] | undefined {
+function spanOf({ shapes, total, totalSe, range, standardizer }: Driver): [number, number] | undefined {
   if (shapes.length > 0 || (!range && totalSe === null)) return undefined
   const [lower, upper] = range ?? [total - Z_95 * totalSe!, total + Z_95 * totalSe!]
   return [lower * standardizer, upper * standardizer]
 }
 
-/** The arcs on any directed path from the sources to the target. */
-function arcsBetween(model: Model, sources: string[], target: string): Arc[] {
+/** The arcs on any directed path from the source to the target. */
+function arcsBetween(model: Model, source: string, target: string): Arc[] {
   const graph = toGraph(model)
   const indices = new Map(model.variables.map((name, index) => [name, index]))
-  const below = reachable(
-    childrenOf(graph),
-    sources.map((source) => indices.get(source)!),
-  )
+  const below = reachable(childrenOf(graph), [indices.get(source)!])
   const above = reachable(graph.parents, [indices.get(target)!])
   return model.arcs.filter(
     ({ from, to, kind }) => kind === 'cause' && below[indices.get(from)!] && above[indices.get(to)!],

@@ -1,9 +1,8 @@
 import { type ReactElement, useMemo, useState } from 'react'
 import { type GroupedFit, groupVerdict, MOST_GROUPS } from '#shared/analysis/groups.ts'
-import { needsRows } from '#shared/fit/classic/sample.ts'
-import { fitVerdict } from '#shared/present/summary.ts'
+import { needsRows } from '#shared/data/prepared.ts'
+import { fitVerdict } from '#shared/present/verdict.ts'
 import { arcText } from '#shared/graph/model.ts'
-import { arcsOfNote } from '#shared/equations/terms.ts'
 import { counted, pValue, significant } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
 import { useTask } from '../state/tasks.ts'
@@ -12,11 +11,11 @@ import { Badge, Callout } from '../ui/content.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Dialog } from '../ui/overlays.tsx'
 import { Awaited, Head } from './parts.tsx'
-import { type Inspected, useSubject } from './subject.ts'
+import { type Inspected, useFitInput } from './subject.ts'
 
 /** The model in each level of a column, side by side, with tests of whether its coefficients differ. */
 export function GroupDialog({ model, onClose }: Inspected & { onClose(): void }): ReactElement {
-  const subject = useSubject(model)
+  const subject = useFitInput(model)
   const [column, setColumn] = useState<string>()
   const columns = useTask('groupColumns', model.dataRef)
   const task = useTask('groupFits', column === undefined ? undefined : { ...subject, column })
@@ -51,6 +50,7 @@ function Groups({ model, grouped }: Inspected & { grouped: GroupedFit }): ReactE
   const diagrams = useMemo(() => {
     const marks = new Map(model.arcs.map((arc) => [arcText(arc), arc]))
     return groups.map(({ model: own, fit, data }) => ({
+      variables: own.variables,
       arcs: own.arcs.map((arc) => marks.get(arcText(arc)) ?? arc),
       fit,
       data,
@@ -81,7 +81,7 @@ function Groups({ model, grouped }: Inspected & { grouped: GroupedFit }): ReactE
         ))}
       </div>
       <table className="table">
-        <caption className="muted small">Estimates in the data’s units, ± one standard error</caption>
+        <caption className="muted small">Coefficients on each variable’s scale, ± one standard error</caption>
         <thead>
           <tr>
             <th scope="col">Arc</th>
@@ -95,10 +95,11 @@ function Groups({ model, grouped }: Inspected & { grouped: GroupedFit }): ReactE
           </tr>
         </thead>
         <tbody>
-          {arcsOfNote(arcs, model.data.terms).map((arc) => (
-            <tr key={arcText(arc)}>
+          {arcs.map((arc, row) => (
+            <tr key={row}>
               <th scope="row">
-                {arcText(arc)}{' '}
+                {arcText(arc)}
+                {arc.level !== undefined && `=${arc.level}`}{' '}
                 {arc.test && arc.test.adjustedP < 0.05 && <Badge tone="warning">Differs</Badge>}
               </th>
               {arc.estimates.map((each, at) => (

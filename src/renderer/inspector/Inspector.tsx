@@ -1,14 +1,13 @@
 import './inspector.css'
 import { ArrowLeft } from 'lucide-react'
 import { type ReactElement, type ReactNode, useState } from 'react'
-import { driversOf } from '#shared/present/summary.ts'
+import { driversOf } from '#shared/present/drivers.ts'
 import { markedArcText } from '#shared/graph/changes.ts'
-import { pairKey } from '#shared/graph/model.ts'
-import { collapseArcs } from '#shared/equations/terms.ts'
+import { arcText, pairKey } from '#shared/graph/model.ts'
 import type { ShownModel } from '../state/shown-model.ts'
 import { type Selection, select, useStore } from '../state/store.ts'
 import { IconButton } from '../ui/Button.tsx'
-import { Section } from '../ui/content.tsx'
+import { Progress, Section } from '../ui/content.tsx'
 import { Guard } from '../ui/Guard.tsx'
 import { Tabs } from '../ui/Tabs.tsx'
 import { ArcPanel } from './ArcPanel.tsx'
@@ -16,18 +15,17 @@ import { Checks } from './Checks.tsx'
 import { Details } from './Details.tsx'
 import { PairEffect } from './PairEffect.tsx'
 import { PairPaths } from './PairPaths.tsx'
-import { Beliefs, PairPicker, useTerms } from './pairs.tsx'
-import { Fold } from './parts.tsx'
-import { described, type Inspected, type Pair, termsIn, variablesIn } from './subject.ts'
+import { Beliefs, PairPicker } from './pairs.tsx'
+import { effectOf, type Inspected, type Pair } from './subject.ts'
 import { Summary } from './Summary.tsx'
 import { VariablePanel } from './VariablePanel.tsx'
 import { WhatIf } from './WhatIf.tsx'
 
-/** Explains the selected arc, variable or pair, and otherwise the whole model. */
-export function Inspector({ model }: Inspected): ReactElement {
+/** Explains the selected arc, variable or pair, and otherwise the whole model. It is `behind` while a later model is being fitted. */
+export function Inspector({ model, behind }: Inspected & { behind: boolean }): ReactElement {
   const selection = useStore((state) => state.selection)
   const [picked, setPicked] = useState<Pair>()
-  const selected = selection && selectedPanel(model, selection)
+  const selected = selection && selectedPanel(model, selection, behind)
   if (selected)
     return (
       <div className="inspector" key={JSON.stringify(selection)}>
@@ -35,13 +33,13 @@ export function Inspector({ model }: Inspected): ReactElement {
           <IconButton small icon={ArrowLeft} label="Back to the model" onPress={() => select(undefined)} />
           <h3 className="grow">{selected.title}</h3>
         </div>
-        <div className="scroll inspector-body">
+        <div className="scroll inspector-body awaited" aria-busy={behind}>
           <Guard>{selected.content}</Guard>
         </div>
       </div>
     )
 
-  const variables = variablesIn(model)
+  const { variables } = model
   const pair =
     picked && variables.includes(picked.from) && variables.includes(picked.to)
       ? picked
@@ -79,7 +77,14 @@ export function Inspector({ model }: Inspected): ReactElement {
       <Tabs
         name="inspector"
         label="About the model"
-        tabs={tabs.map((tab) => ({ ...tab, content: <div className="inspector-body">{tab.content}</div> }))}
+        tabs={tabs.map((tab) => ({
+          ...tab,
+          content: (
+            <div className="inspector-body awaited" aria-busy={behind}>
+              {tab.content}
+            </div>
+          ),
+        }))}
       />
     </div>
   )
@@ -89,8 +94,9 @@ export function Inspector({ model }: Inspected): ReactElement {
 function selectedPanel(
   model: ShownModel,
   selection: Selection,
+  behind: boolean,
 ): { title: string; content: ReactNode } | undefined {
-  const variables = variablesIn(model)
+  const { variables, arcs, fit } = model
   if (selection.kind === 'variable') {
     const { variable } = selection
     return variables.includes(variable)
@@ -98,15 +104,15 @@ function selectedPanel(
       : undefined
   }
   const { from, to } = selection.kind === 'arc' ? selection.arc : selection
+  const drawnJustNow =
+    behind && selection.kind === 'arc' && !arcs.some((arc) => arcText(arc) === arcText(selection.arc))
+  if (drawnJustNow) return { title: arcText(selection.arc), content: <Progress label="Fitting the model" /> }
   if (!variables.includes(from) || !variables.includes(to)) return undefined
-  const arcs = collapseArcs(
-    model.arcs.map((arc, index) => ({ ...arc, ...model.fit.arcs[index] })),
-    model.data.terms,
-  )
-  const arc = arcs.find((other) => pairKey(other.from, other.to) === pairKey(from, to))
+  const index = arcs.findIndex((other) => pairKey(other.from, other.to) === pairKey(from, to))
+  const arc = index < 0 ? undefined : { ...arcs[index], ...fit.arcs[index] }
   if (selection.kind === 'arc' && arc)
     return {
-      title: markedArcText({ ...arc, decided: model.ref.kind === 'drawn' || arc.parts[0].decided }),
+      title: markedArcText({ ...arc, decided: model.drawn || arc.decided }),
       content: <ArcPanel model={model} arc={arc} />,
     }
   return {
@@ -120,21 +126,13 @@ function selectedPanel(
   }
 }
 
-/** One term's coefficient misleads where a variable has several, so there the whole response comes first. */
+/** One slope misleads where the effect has a shape, so there the whole response comes first. */
 function Effects({ model, pair }: Inspected & { pair: Pair }): ReactElement {
-  const effect = <OfPair model={model} pair={pair} show="effect" />
-  const whatIf = <WhatIf key={pair.from} model={model} variable={pair.from} focus={pair.to} />
-  return termsIn(model, pair.from).length > 1 ? (
-    <>
-      {whatIf}
-      <Fold title="Term by term">{effect}</Fold>
-    </>
-  ) : (
-    <>
-      {effect}
-      {whatIf}
-    </>
-  )
+  const parts = [
+    <OfPair key="effect" model={model} pair={pair} show="effect" />,
+    <WhatIf key={`what if ${pair.from}`} model={model} variable={pair.from} focus={pair.to} />,
+  ]
+  return <>{effectOf(model, pair)?.shapes.length ? parts.reverse() : parts}</>
 }
 
 function OfPair({
@@ -142,23 +140,14 @@ function OfPair({
   pair,
   show,
 }: Inspected & { pair: Pair; show: 'effect' | 'paths' | 'both' }): ReactElement {
-  const { terms, picker } = useTerms(model, pair)
   if (pair.from === pair.to) return <p className="muted">Pick two different variables.</p>
-  const effect = <PairEffect key={pairKey(terms.from, terms.to)} model={model} pair={terms} />
-  const paths = <PairPaths model={model} pair={terms} />
+  const effect = <PairEffect key={pairKey(pair.from, pair.to)} model={model} pair={pair} />
+  const paths = <PairPaths model={model} pair={pair} />
+  if (show !== 'both') return show === 'effect' ? effect : paths
   return (
     <>
-      {picker}
-      {show === 'both' ? (
-        <>
-          <Section title="Effect">{effect}</Section>
-          <Section title="Why they correlate">{paths}</Section>
-        </>
-      ) : show === 'effect' ? (
-        effect
-      ) : (
-        paths
-      )}
+      <Section title="Effect">{effect}</Section>
+      <Section title="Why they correlate">{paths}</Section>
     </>
   )
 }
@@ -169,8 +158,7 @@ function firstPair(model: ShownModel, variables: string[]): Pair {
     model.outcomes.find((outcome) => variables.includes(outcome)) ??
     model.fit.effects.at(-1)?.to ??
     variables.at(-1)!
-  const drivers = driversOf(described(model), to)
-  const driver =
-    drivers.find(({ effects }) => effects.some(({ indirect }) => indirect !== 0)) ?? drivers.at(0)
-  return { from: driver?.variable ?? variables.find((variable) => variable !== to) ?? to, to }
+  const drivers = driversOf(model, to)
+  const driver = drivers.find(({ indirect }) => indirect !== 0) ?? drivers.at(0)
+  return { from: driver?.from ?? variables.find((variable) => variable !== to) ?? to, to }
 }

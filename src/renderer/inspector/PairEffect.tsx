@@ -3,8 +3,8 @@ import { type ReactElement, type ReactNode, useMemo, useState } from 'react'
 import type { Bootstrap, Spread } from '#shared/fit/bootstrap.ts'
 import type { Statistic } from '#shared/present/glossary.ts'
 import type { EffectRoutes, TestedEffect } from '#shared/fit/routes.ts'
-import { needsRows } from '#shared/fit/classic/sample.ts'
-import { scaleText, stepText } from '#shared/fit/units.ts'
+import { needsRows, traitsOf } from '#shared/data/prepared.ts'
+import { effectEnds, moveText } from '#shared/present/arc-text.ts'
 import type { Arc } from '#shared/graph/model.ts'
 import { counted, interval, signed, significant, whole } from '#shared/text.ts'
 import { setView, useStore } from '../state/store.ts'
@@ -15,20 +15,19 @@ import { Segmented } from '../ui/toggles.tsx'
 import { Awaited, Bar, Finding, reachOf, ShortList, Stoppable, Term } from './parts.tsx'
 import {
   COULD_REVERSE,
+  effectOf,
   hasUndecided,
   type Inspected,
   type Pair,
-  slopeText,
-  termsIn,
-  useSubject,
+  useFitInput,
   useUnsettled,
 } from './subject.ts'
 
 const RESAMPLES = 1000
 
-/** The total, direct and indirect effect between two terms, route by route. */
+/** The total, direct and indirect effect between two variables, route by route. */
 export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pair }): ReactElement {
-  const subject = useSubject(model)
+  const subject = useFitInput(model)
   const input = useMemo(() => ({ ...subject, from, to }), [subject, from, to])
   const seed = useStore((state) => state.view.options.seed)
   const [resampled, setResampled] = useState<typeof input>()
@@ -62,27 +61,29 @@ export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pa
 
 function Reading({
   model,
-  effect: { from, to, total },
+  effect,
   asked,
 }: Inspected & { effect: EffectRoutes; asked: string }): ReactElement {
-  const range = model.fit.effects.find((effect) => effect.from === from && effect.to === to)?.range
+  const { from, between, total } = effect
+  const range = effectOf(model, effect)?.range
   const { estimate, p } = total.raw
-  const term = model.data.terms.find(({ name }) => name === from)!
-  const alone = term.kind !== 'indicator' && termsIn(model, term.of[0]).length > 1
-  const unsettled = useUnsettled(model, { from: term.of[0], to })
+  const { step, target } = effectEnds(model.data, effect)
+  const unsettled = useUnsettled(model, effect)
   if (range)
     return (
       <Callout tone="warning">
-        This effect depends on an undecided arc. Among the models that fit equally well,{' '}
-        {stepText(from, model.data, model.dataRef.settings)} changes {scaleText(to, model.dataRef.settings)}{' '}
-        by anything from {interval(...range)}. Below is this diagram’s version.
+        This effect depends on an undecided arc. Among the models that fit equally well, {step} changes{' '}
+        {target} by anything from {interval(...range)}. Below is this diagram’s version.
       </Callout>
     )
   return (
     <p>
       {from !== asked && 'The effect runs the other way. '}
-      {alone ? 'By this term alone' : 'In this model'}, {slopeText(model, { from, to }, estimate)}
+      In this model, {step} {moveText(target, estimate)}
       {p !== null && p >= 0.05 ? ', though the data do not rule out zero.' : '.'}
+      {between &&
+        !traitsOf(model.data, from).levels &&
+        ` That is the average as ${from} goes from ${interval(...between)}.`}
       {unsettled && ' That is not settled: every route has a close call or an undecided arc.'}
     </p>
   )

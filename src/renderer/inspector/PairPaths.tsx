@@ -1,15 +1,16 @@
 import { type ReactElement, useMemo } from 'react'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
+import { STRAIGHTENED } from '#shared/present/arc-text.ts'
 import { arcText } from '#shared/graph/model.ts'
 import { counted, fixed, signed } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Callout } from '../ui/content.tsx'
 import { Awaited, Figure, Finding, ShortList } from './parts.tsx'
-import { type Inspected, type Pair, useSubject } from './subject.ts'
+import { type Inspected, type Pair, useFitInput } from './subject.ts'
 
-/** The correlation of two terms, taken apart by Wright's rules. */
+/** The correlation of two variables, taken apart by Wright's rules. */
 export function PairPaths({ model, pair: { from, to } }: Inspected & { pair: Pair }): ReactElement {
-  const subject = useSubject(model)
+  const subject = useFitInput(model)
   const input = useMemo(() => ({ ...subject, from, to }), [subject, from, to])
   const undecided = new Set(
     model.arcs.filter(({ kind, decided }) => kind === 'cause' && !decided).map(arcText),
@@ -19,6 +20,7 @@ export function PairPaths({ model, pair: { from, to } }: Inspected & { pair: Pai
       {(paths) => (
         <>
           <PathList {...paths} />
+          {paths.straightened && <p className="muted small">{STRAIGHTENED}</p>}
           {paths.paths.some(({ arcs }) => arcs.some((arc) => undecided.has(arcText(arc)))) && (
             <Callout>
               Some of these paths use an arc whose direction is undecided. Their sum would stay the same if it

@@ -1,63 +1,61 @@
 import type { ReactElement } from 'react'
-import { NOT_NORMAL, ROW_CHECKS } from '#shared/analysis/checks/notices.ts'
-import { needsRows } from '#shared/fit/classic/sample.ts'
+import { NOT_LINEAR, ROW_CHECKS } from '#shared/analysis/checks/notices.ts'
+import { needsRows, type Notice } from '#shared/data/prepared.ts'
+import { chooseEquations } from '../equations/ModelEquation.tsx'
+import { useOverruling } from '../equations/overrule.ts'
 import { useDataRef } from '../state/data-sets.ts'
-import { addDrawnModel } from '../state/model-list.ts'
+import { fingerprint } from '../state/searching.ts'
 import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout } from '../ui/content.tsx'
 import { Notices } from '../ui/Notices.tsx'
-import { setFitOptions } from './Details.tsx'
 import { Awaited } from './parts.tsx'
-import { type Inspected, useSubject } from './subject.ts'
+import { type Inspected, useFitInput } from './subject.ts'
 
-/** Curves, skew, influential rows and residuals far from normal, each with what would help. */
+/** Wild and influential runs, and what straight lines miss, each with what would help. */
 export function RowNotices({ model }: Inspected): ReactElement {
-  const subject = useSubject(model)
+  const input = useFitInput(model)
   const current = useDataRef()
-  const task = useTask('rowChecks', model.data.hasRows ? subject : undefined)
+  const task = useTask('rowChecks', model.data.hasRows ? input : undefined)
   if (!model.data.hasRows) return <p className="muted small">{needsRows(ROW_CHECKS)}</p>
   // An offer holds the whole of this model's settings, so it would undo any that were changed since.
-  const stale =
-    current !== undefined && JSON.stringify(current.settings) !== JSON.stringify(model.dataRef.settings)
-  const refit = model.ref.kind === 'drawn' && current && (
-    <Button small onPress={() => addDrawnModel(model.model, current)}>
-      Fit a copy to the current data
-    </Button>
-  )
+  const stale = current !== undefined && fingerprint(current.settings) !== fingerprint(model.dataRef.settings)
+  const wild = model.data.notices.filter(({ topic }) => topic === 'wild')
   return (
     <Awaited task={task} label="Looking at the rows">
       {(notices) => (
         <>
-          {notices.length === 0 && (
-            <p className="muted small">The rows show no clear curve, heavy skew or influential run.</p>
+          {notices.length + wild.length === 0 && (
+            <p className="muted small">No run is wild, and none sways the estimates by itself.</p>
           )}
           <Notices
-            notices={notices
-              .filter(({ topic }) => topic !== NOT_NORMAL)
+            notices={[...wild, ...notices]
+              .filter(({ topic }) => topic !== NOT_LINEAR)
               .map((notice) => (stale ? { ...notice, offers: [] } : notice))}
           />
-          {notices
-            .filter(({ topic }) => topic === NOT_NORMAL)
-            .map(({ text, offers: [{ label }] }) => (
-              <Callout
-                key={text}
-                actions={
-                  <Button small onPress={() => setFitOptions({ robust: true })}>
-                    {label}
-                  </Button>
-                }
-              >
-                {text}
-              </Callout>
-            ))}
+          {notices.map(
+            (notice) =>
+              notice.topic === NOT_LINEAR && <NotLinear key={notice.text} model={model} notice={notice} />,
+          )}
           {stale && (
-            <Callout tone="warning" actions={refit}>
-              This is about the data as they were for this model. Their settings have changed since.
+            <Callout tone="warning">
+              This is about the data as they were for this model, whose settings differ from the current ones.
             </Callout>
           )}
         </>
       )}
     </Awaited>
   )
+}
+
+function NotLinear({ model, notice: { text, offers } }: Inspected & { notice: Notice }): ReactElement {
+  const { change } = useOverruling(model)
+  const accept = (label: string): void =>
+    model.written ? chooseEquations(model) : change(label, (settings) => ({ ...settings, linear: false }))
+  const actions = offers.map(({ label }) => (
+    <Button key={label} small onPress={() => accept(label)}>
+      {label}
+    </Button>
+  ))
+  return <Callout actions={actions.length > 0 && actions}>{text}</Callout>
 }

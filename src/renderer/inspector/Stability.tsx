@@ -9,10 +9,9 @@ import {
   stabilityOf,
 } from '#shared/analysis/checks/stability.ts'
 import { messageOf } from '#shared/errors.ts'
-import { needsRows } from '#shared/fit/classic/sample.ts'
+import { needsRows } from '#shared/data/prepared.ts'
 import { markedArcText } from '#shared/graph/changes.ts'
 import { type Arc, pairKey } from '#shared/graph/model.ts'
-import { collapseArcs } from '#shared/equations/terms.ts'
 import type { RunRequest } from '#shared/analysis/run.ts'
 import { counted, percent, whole } from '#shared/text.ts'
 import { useStore } from '../state/store.ts'
@@ -86,14 +85,14 @@ export function Stability({ model }: Inspected): ReactElement {
 }
 
 function Shares({ model, result }: Inspected & { result: Result }): ReactElement {
-  const own = collapseArcs(model.arcs, model.data.terms)
+  const own = model.arcs
   const present = new Set(own.map(({ from, to }) => pairKey(from, to)))
   const rivals = result.links.filter(
     ({ from, to, linked }) => linked >= RIVAL && !present.has(pairKey(from, to)),
   )
   const rows = own
     .map((arc) => ({
-      title: markedArcText({ ...arc, decided: arc.parts[0].decided }),
+      title: markedArcText(arc),
       kind: arc.kind,
       link: stabilityOf(result, arc.from, arc.to),
     }))

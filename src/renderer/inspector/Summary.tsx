@@ -1,7 +1,8 @@
 import { type ReactElement, type ReactNode, useMemo } from 'react'
 import { CELLS_CHECKED } from '#shared/analysis/checks/notices.ts'
 import { AFTER_SEARCH } from '#shared/present/glossary.ts'
-import { doubts, findings, fitVerdict, rowsText, type Verdict } from '#shared/present/summary.ts'
+import { doubts, findings, modelWarnings, rowsText, wildText } from '#shared/present/summary.ts'
+import { fitVerdict, type Verdict } from '#shared/present/verdict.ts'
 import { counted } from '#shared/text.ts'
 import { openTab } from '../state/store.ts'
 import { useTask } from '../state/tasks.ts'
@@ -9,7 +10,7 @@ import { Button } from '../ui/Button.tsx'
 import { Badge, Callout, Section } from '../ui/content.tsx'
 import { Explain } from '../ui/Explain.tsx'
 import { Drivers } from './Drivers.tsx'
-import { described, type Inspected, useSubject } from './subject.ts'
+import { type Inspected, useFitInput } from './subject.ts'
 
 const TONES = { good: 'accent', fair: 'warning', poor: 'error', untested: 'plain' } as const satisfies Record<
   Verdict['grade'],
@@ -19,7 +20,8 @@ const TONES = { good: 'accent', fair: 'warning', poor: 'error', untested: 'plain
 export function Summary({ model }: Inspected): ReactElement {
   const { fit, outcomes } = model
   const verdict = fitVerdict(fit)
-  const [said, open] = useMemo(() => [findings(described(model)), doubts(described(model))], [model])
+  const wild = wildText(model.data)
+  const [said, open] = useMemo(() => [findings(model), doubts(model)], [model])
   return (
     <>
       <div className="stack tight">
@@ -31,11 +33,22 @@ export function Summary({ model }: Inspected): ReactElement {
         </div>
         {fit.converged && <p>{said.join(' ')}</p>}
       </div>
-      {fit.warnings.map((warning) => (
+      {modelWarnings(model).map((warning) => (
         <Callout key={warning} tone={fit.converged ? 'info' : 'error'}>
           {warning}
         </Callout>
       ))}
+      {wild && (
+        <Callout
+          actions={
+            <Button small onPress={() => openTab('inspector', 'checks')}>
+              See the wild runs
+            </Button>
+          }
+        >
+          {wild}
+        </Callout>
+      )}
       {fit.converged && outcomes.map((outcome) => <Drivers key={outcome} model={model} target={outcome} />)}
       {open.length > 0 && (
         <Section title="What is still open">
@@ -47,15 +60,15 @@ export function Summary({ model }: Inspected): ReactElement {
         </Section>
       )}
       <Pointer model={model} poor={verdict.grade === 'poor'} />
-      {model.ref.kind !== 'drawn' && <p className="muted small">{AFTER_SEARCH}</p>}
+      {!model.drawn && <p className="muted small">{AFTER_SEARCH}</p>}
     </>
   )
 }
 
 /** Sends the user to the checks when the fit or the rows give a reason. */
 function Pointer({ model, poor }: Inspected & { poor: boolean }): ReactNode {
-  const subject = useSubject(model)
-  const quick = model.data.hasRows && model.fit.n * model.model.variables.length <= CELLS_CHECKED
+  const subject = useFitInput(model)
+  const quick = model.data.hasRows && model.fit.n * model.variables.length <= CELLS_CHECKED
   const { value: notices = [] } = useTask('rowChecks', quick ? subject : undefined)
   if (notices.length === 0 && !poor) return null
   const more = notices.length > 1 ? ` The checks found ${counted(notices.length - 1, 'more thing')}.` : ''

@@ -1,14 +1,25 @@
-import * as Plot from '@observablehq/plot'
-import { type ReactElement, useMemo, useState } from 'react'
-import { extrapolates, type Lever, type PredictedChange, refusalOf, whatIf } from '#shared/fit/what-if.ts'
-import { labelOf } from '#shared/fit/units.ts'
-import { interval, significant } from '#shared/text.ts'
+import { type ReactElement, useState } from 'react'
+import {
+  extrapolates,
+  type Lever,
+  type PredictedChange,
+  refusalOf,
+  type WhatIf as Result,
+} from '#shared/fit/what-if.ts'
+import { interval, listed, significant } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
-import { Chart } from '../ui/Chart.tsx'
-import { Callout, Section } from '../ui/content.tsx'
+import { Callout, Progress, Section } from '../ui/content.tsx'
 import { NumberField, Select, Slider } from '../ui/fields.tsx'
 import { Awaited, Bar, Finding, reachOf, ShortList, Term } from './parts.tsx'
-import { COULD_REVERSE, hasUndecided, type Inspected, useSubject, useUnsettled } from './subject.ts'
+import { TotalResponse } from './ResponsePlot.tsx'
+import {
+  COULD_REVERSE,
+  effectOf,
+  hasUndecided,
+  type Inspected,
+  useFitInput,
+  useUnsettled,
+} from './subject.ts'
 
 interface WhatIfProps extends Inspected {
   variable: string
@@ -20,60 +31,53 @@ const STEPS = 100
 
 /** Moves one variable, and shows the changes to expect in the others, in their own units. */
 export function WhatIf({ model, variable, focus }: WhatIfProps): ReactElement {
-  const subject = useSubject(model)
-  const task = useTask(
-    'lever',
-    useMemo(() => ({ ...subject, variable }), [subject, variable]),
-  )
+  const input = useFitInput(model)
+  const acts = model.arcs.some(({ from, kind }) => kind === 'cause' && from === variable)
+  const task = useTask('lever', acts ? { ...input, variable } : undefined)
   return (
     <Section title={`What if ${variable} changed?`}>
-      <Awaited task={task} label="Working out the response">
-        {(lever) =>
-          lever.responses.length > 0 ? (
-            <Move key={lever.variable} model={model} lever={lever} focus={focus} />
-          ) : (
-            <p className="muted">
-              In this model it has no effect on any other variable.
-              {hasUndecided(model, variable) && ` ${COULD_REVERSE}`}
-            </p>
-          )
-        }
-      </Awaited>
+      {acts ? (
+        <Awaited task={task} label="Working out the response">
+          {(lever) => <Move key={lever.variable} model={model} lever={lever} focus={focus} />}
+        </Awaited>
+      ) : (
+        <p className="muted">
+          In this model it has no effect on any other variable.
+          {hasUndecided(model, variable) && ` ${COULD_REVERSE}`}
+        </p>
+      )}
     </Section>
   )
 }
 
 function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: string }): ReactElement {
-  const { variable, baseline, sd, domain, terms } = lever
-  const levels = domain?.levels
-  const [min, max] = domain ? [domain.min, domain.max] : [baseline - 3 * sd, baseline + 3 * sd]
+  const { variable, label, baseline, sd, range, levels } = lever
+  const values = lever.values ?? (levels && [...levels.keys()])
+  const [min, max] = range ?? [baseline - 3 * sd, baseline + 3 * sd]
   const [chosen, setChosen] = useState<number>()
-  const value = chosen ?? (levels ? baseline + 1 : rounded(Math.min(max, baseline + sd), sd))
+  const value =
+    chosen ?? values?.find((other) => other !== baseline) ?? Math.min(max, rounded(baseline + sd, sd))
   const refusal = refusalOf(lever, value)
-  const rank = ({ variable: name }: PredictedChange): number =>
-    name === focus ? 0 : model.outcomes.includes(name) ? 1 : 2
-  const changesAt = (at: number): PredictedChange[] =>
-    whatIf(lever, at, model.fit.effects).sort((one, other) => rank(one) - rank(other))
-  const changes = changesAt(refusal ? baseline : value)
-  // Bars are in standard deviations, on one scale over the whole range, so that they move with the slider.
-  const reach = reachOf([min, max, (min + max) / 2].flatMap(changesAt).map((each) => each.change / each.sd))
+  const wanted = refusal ? baseline : value
+  const effects = model.fit.effects.filter(({ from }) => from === variable)
+  const [asked, setAsked] = useState(wanted)
+  const task = useTask('whatIf', { ...useFitInput(model), variable, value: asked, effects })
+  // A slider moves faster than the engine answers, so each question waits for the answer before.
+  if (asked !== wanted && !task.pending) setAsked(wanted)
+  const nameOf = (at: number): string => levels?.[at] ?? significant(at)
   return (
     <>
-      {levels ? (
+      {values ? (
         <Select
-          label={`From ${levels[baseline]} to`}
+          label={`From ${nameOf(baseline)} to`}
           value={String(value)}
-          choices={levels.map((label, at) => ({ value: String(at), label }))}
+          choices={values.map((at) => ({ value: String(at), label: nameOf(at) }))}
           onChange={(level) => setChosen(Number(level))}
         />
       ) : (
         <div className="lever">
           <Slider
-            label={
-              domain
-                ? `From ${lever.transform ? `a typical ${labelOf(lever)}` : 'its mean'}, ${significant(baseline, 3)}, to`
-                : 'From its mean, by'
-            }
+            label={range ? `From a typical ${label}, ${significant(baseline, 3)}, to` : 'From its mean, by'}
             {...{ value, min, max }}
             step={(max - min) / STEPS}
             onChange={(at) => setChosen(Math.min(max, Math.max(min, rounded(at, sd))))}
@@ -81,8 +85,8 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
           <NumberField label={`New value of ${variable}`} hideLabel value={value} onChange={setChosen} />
         </div>
       )}
-      {refusal ? (
-        <Callout tone="error">{refusal}</Callout>
+      {(refusal ?? task.error) ? (
+        <Callout tone="error">{refusal ?? task.error}</Callout>
       ) : (
         extrapolates(lever, value) && (
           <Callout tone="warning">
@@ -90,17 +94,54 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
           </Callout>
         )
       )}
-      {!levels &&
-        (lever.transform === 'log' || terms.some(({ kind }) => kind === 'log' || kind === 'square')) && (
-          <ResponseCurve lever={lever} target={changes[0].variable} value={refusal ? baseline : value} />
-        )}
+      {task.latest ? (
+        <Changes model={model} result={task.latest} focus={focus} at={values ? undefined : wanted} />
+      ) : (
+        task.pending && <Progress label="Working out the changes" />
+      )}
+    </>
+  )
+}
+
+interface ChangesProps extends Inspected {
+  result: Result
+  focus?: string
+  /** Where the slider stands, if there is one. */
+  at?: number
+}
+
+function Changes({ model, result, focus, at }: ChangesProps): ReactElement {
+  const { lever, averagedOver, interactsWith, note } = result
+  const { variable } = lever
+  const rank = ({ variable: name }: PredictedChange): number =>
+    name === focus ? 0 : model.outcomes.includes(name) ? 1 : 2
+  const changes = result.changes.toSorted((one, other) => rank(one) - rank(other))
+  // Bars are in standard deviations, on a scale that never shrinks, so that they move with the slider.
+  const needed = reachOf(changes.map(({ change, sd }) => change && change / sd))
+  const [reach, setReach] = useState(1)
+  if (needed > reach) setReach(needed)
+  const pair = { from: variable, to: changes[0].variable }
+  const curved = model.data.hasRows && effectOf(model, pair)?.between !== undefined
+  return (
+    <>
+      {curved && at !== undefined && <TotalResponse {...{ model, pair, at }} />}
       <div className="row spread muted small">
         <span>Expected change</span>
         <Term name="interval">95% interval</Term>
       </div>
       <ShortList label="Expected changes" items={changes}>
-        {(predicted) => <ChangeRow key={predicted.label} {...{ model, variable, predicted, reach }} />}
+        {(predicted) => (
+          <ChangeRow
+            key={JSON.stringify([predicted.variable, predicted.level])}
+            {...{ model, variable, predicted, reach }}
+          />
+        )}
       </ShortList>
+      <p className="muted small">
+        By every route, averaged over {averagedOver}.
+        {interactsWith.length > 0 && ` In any one run, the change depends on ${listed(interactsWith)}.`}
+        {note && ` ${note}`}
+      </p>
     </>
   )
 }
@@ -113,6 +154,7 @@ function ChangeRow({
 }: Inspected & { variable: string; predicted: PredictedChange; reach: number }): ReactElement {
   const { label, change, lower, upper, range, sd } = predicted
   const unsettled = useUnsettled(model, { from: variable, to: predicted.variable })
+  if (change === null) return <Finding title={label} value="no estimate" />
   return (
     <Finding
       title={label}
@@ -129,42 +171,6 @@ function ChangeRow({
       </span>
     </Finding>
   )
-}
-
-/** The total effect over the tested range, by every route. */
-function ResponseCurve({
-  lever,
-  target,
-  value,
-}: {
-  lever: Lever
-  target: string
-  value: number
-}): ReactElement {
-  const options = useMemo((): Plot.PlotOptions => {
-    const { min, max } = lever.domain!
-    const only = { ...lever, responses: lever.responses.filter(({ variable }) => variable === target) }
-    const at = (x: number): PredictedChange & { x: number } => ({ x, ...whatIf(only, x)[0] })
-    // A setting swept over orders of magnitude would have its sweet spot squeezed against the axis.
-    const log = min > 0 && max > 30 * min
-    const along = (share: number): number => (log ? min * (max / min) ** share : min + (max - min) * share)
-    const curve = Array.from({ length: STEPS + 1 }, (_, step) => at(along(step / STEPS)))
-    return {
-      height: 150,
-      marginLeft: 46,
-      x: log
-        ? { label: `${lever.variable} (log scale)`, type: 'log', ticks: 3, tickFormat: '~g' }
-        : { label: lever.variable, ticks: 5 },
-      y: { label: `Change in ${target}`, ticks: 4 },
-      marks: [
-        Plot.ruleY([0], { stroke: 'var(--line-strong)' }),
-        Plot.areaY(curve, { x: 'x', y1: 'lower', y2: 'upper', fill: 'var(--accent)', fillOpacity: 0.15 }),
-        Plot.line(curve, { x: 'x', y: 'change', stroke: 'var(--accent)' }),
-        Plot.dot([at(value)], { x: 'x', y: 'change', fill: 'var(--accent)', r: 4 }),
-      ],
-    }
-  }, [lever, target, value])
-  return <Chart label={`The change in ${target} over the range of ${lever.variable}`} options={options} />
 }
 
 /** To about a hundredth of the spread. */

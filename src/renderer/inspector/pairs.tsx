@@ -1,12 +1,11 @@
-import { type ReactElement, type ReactNode, useState } from 'react'
+import type { ReactElement } from 'react'
 import type { Arc } from '#shared/graph/model.ts'
 import { pairActions } from '../knowledge/actions.ts'
 import { useDataRef } from '../state/data-sets.ts'
-import type { ShownModel } from '../state/shown-model.ts'
 import { Button } from '../ui/Button.tsx'
 import { Section } from '../ui/content.tsx'
 import { Select } from '../ui/fields.tsx'
-import { type Pair, termsIn } from './subject.ts'
+import type { Pair } from './subject.ts'
 
 interface PairPickerProps {
   variables: string[]
@@ -32,30 +31,6 @@ export function PairPicker({ variables, pair, labels, onChange }: PairPickerProp
       />
     </div>
   )
-}
-
-/** Paths run between terms. Where a variable has several, `picker` lets the user say which. */
-export function useTerms(model: ShownModel, pair: Pair): { terms: Pair; picker: ReactNode } {
-  const [chosen, setChosen] = useState<Partial<Pair>>({})
-  const choices = { from: termsIn(model, pair.from), to: termsIn(model, pair.to) }
-  const termOf = (end: keyof Pair): string =>
-    choices[end].find((term) => term === chosen[end]) ?? choices[end][0]
-  const picker = (['from', 'to'] as const)
-    .filter((end) => choices[end].length > 1)
-    .map((end) => (
-      <div key={end} className="stack tight">
-        <Select
-          label={`Term of ${pair[end]}`}
-          value={termOf(end)}
-          choices={choices[end]}
-          onChange={(term) => setChosen({ ...chosen, [end]: term })}
-        />
-        <p className="muted small">
-          {pair[end]} enters as {choices[end].length} terms, and the figures below are for this one alone.
-        </p>
-      </div>
-    ))
-  return { terms: { from: termOf('from'), to: termOf('to') }, picker }
 }
 
 /** What the user can state of a pair. The next search honours it. */

@@ -1,21 +1,21 @@
 import * as Plot from '@observablehq/plot'
 import { type ReactElement, useMemo } from 'react'
 import type { Scatter } from '#shared/analysis/checks/plots.ts'
-import { needsRows } from '#shared/fit/classic/sample.ts'
+import { needsRows, traitsOf } from '#shared/data/prepared.ts'
+import { scaleText } from '#shared/fit/units.ts'
 import type { Arc } from '#shared/graph/model.ts'
 import { abridged, significant, whole } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Chart } from '../ui/Chart.tsx'
+import { ordinary, WildKey, wildMarks } from '../ui/wild.tsx'
 import { Awaited } from './parts.tsx'
-import type { Inspected } from './subject.ts'
+import { type Inspected, useFitInput } from './subject.ts'
 
-/** The evidence for one arc between terms. */
+/** The evidence for one straight arc. */
 export function PartialPlot({ model, arc: { from, to, kind } }: Inspected & { arc: Arc }): ReactElement {
-  const { dataRef: data, data: summary } = model
-  const task = useTask(
-    'arcPlot',
-    summary.hasRows ? { data, model: model.model, arc: { from, to, kind } } : undefined,
-  )
+  const { data: summary } = model
+  const input = useFitInput(model)
+  const task = useTask('arcPlot', summary.hasRows ? { ...input, arc: { from, to, kind } } : undefined)
   if (!summary.hasRows) return <p className="muted small">{needsRows('A partial-regression plot')}</p>
   return (
     <Awaited task={task} label="Plotting">
@@ -24,7 +24,7 @@ export function PartialPlot({ model, arc: { from, to, kind } }: Inspected & { ar
           <ScatterPlot
             label={`Partial regression of ${to} on ${from}`}
             scatter={plot}
-            axes={[from, to]}
+            axes={[scaleText(traitsOf(summary, from)), scaleText(traitsOf(summary, to))]}
             slope={plot.slope}
             trend
           />
@@ -41,37 +41,42 @@ export function PartialPlot({ model, arc: { from, to, kind } }: Inspected & { ar
 }
 
 export function ResidualPlots({ model, variable }: Inspected & { variable: string }): ReactElement {
-  const { dataRef: data, data: summary } = model
-  const task = useTask('variablePlots', summary.hasRows ? { data, model: model.model, variable } : undefined)
+  const { data: summary } = model
+  const input = useFitInput(model)
+  const task = useTask('variablePlots', summary.hasRows ? { ...input, variable } : undefined)
   if (!summary.hasRows) return <p className="muted small">{needsRows('A residual plot')}</p>
   return (
     <Awaited task={task} label="Plotting">
-      {({ againstFitted, againstNormal }) => (
+      {({ againstFitted, againstNormal, scale, residual }) => (
         <>
           {againstFitted && (
             <>
               <ScatterPlot
                 label={`Residuals of ${variable} against its predicted values`}
                 scatter={againstFitted}
-                axes={['Predicted', 'Residual']}
+                axes={[`Predicted ${scale}`, residual]}
                 slope={0}
                 trend
               />
               <p className="muted small">
-                A level band is right. A bend is a curve that the model lacks, and a funnel calls for robust
-                errors or a logarithm.
+                A level band is right. A bend is a curve that the equation lacks, and a funnel is scatter that
+                grows with the value.
               </p>
             </>
           )}
-          <ScatterPlot
-            label={`Residuals of ${variable} against a normal distribution`}
-            scatter={againstNormal}
-            axes={['If normal', 'Residual, in SD']}
-            slope={1}
-          />
-          <p className="muted small">
-            Normal residuals lie along the line. Ends that bend away are long tails.
-          </p>
+          {againstNormal && (
+            <>
+              <ScatterPlot
+                label={`Residuals of ${variable} against a normal distribution`}
+                scatter={againstNormal}
+                axes={['If normal', 'Residual, in SD']}
+                slope={1}
+              />
+              <p className="muted small">
+                Normal residuals lie along the line. Ends that bend away are long tails.
+              </p>
+            </>
+          )}
         </>
       )}
     </Awaited>
@@ -95,7 +100,7 @@ function ScatterPlot({
   trend,
 }: ScatterPlotProps): ReactElement {
   const options = useMemo((): Plot.PlotOptions => {
-    const { points } = scatter
+    const points = ordinary(scatter.points)
     const ends = [Math.min, Math.max]
       .map((end) => end(...points.map(({ x }) => x)))
       .map((x) => ({ x, y: slope * x }))
@@ -114,6 +119,7 @@ function ScatterPlot({
           fill: 'var(--muted)',
           fillOpacity: points.length > 400 ? 0.3 : 0.55,
         }),
+        wildMarks(scatter.points),
         Plot.line(ends, { x: 'x', y: 'y', stroke: 'var(--accent)', strokeWidth: 1.75 }),
         trend
           ? Plot.line(scatter.trend, {
@@ -128,5 +134,10 @@ function ScatterPlot({
       ],
     }
   }, [scatter, xLabel, yLabel, slope, trend])
-  return <Chart label={label} options={options} />
+  return (
+    <>
+      <Chart label={label} options={options} />
+      <WildKey points={scatter.points} />
+    </>
+  )
 }

@@ -32,7 +32,7 @@ export function RunsNeededTab(): ReactElement {
   const [sizes, setSizes] = useState(last.sizes.join(', '))
   const [trials, setTrials] = useState(last.trials)
   const plan = planSchema.safeParse({ sizes: sizes.match(/[^\s,]+/g)?.map(Number) ?? [], trials }).data
-  const subject = shown && { data: shown.dataRef, model: shown.model }
+  const subject = shown && { data: shown.dataRef, model: shown.stated }
   const isCurrent =
     JSON.stringify(subject) === JSON.stringify({ data: run.input?.data, model: run.input?.model })
 

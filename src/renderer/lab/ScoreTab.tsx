@@ -3,12 +3,7 @@ import { type ReactElement, useMemo, useState } from 'react'
 import { messageOf } from '#shared/errors.ts'
 import { parseModel } from '#shared/present/formats/model-file.ts'
 import { type Arc, arcText, type Model } from '#shared/graph/model.ts'
-import {
-  alignedTruth,
-  arcDifferences,
-  overVariables,
-  scoreAgainstTruth,
-} from '#shared/analysis/simulate/overlap.ts'
+import { alignedTruth, arcDifferences, scoreAgainstTruth } from '#shared/analysis/simulate/overlap.ts'
 import {
   DIFFERENCE_LABELS,
   scoreCells,
@@ -66,7 +61,7 @@ export function ScoreTab(): ReactElement {
         </Button>
         <Button
           isDisabled={!shown}
-          onPress={() => shown && setTruth(overVariables(shown.model, shown.data.terms))}
+          onPress={() => shown && setTruth({ variables: shown.variables, arcs: shown.stated.arcs })}
         >
           Take this model as the truth
         </Button>
@@ -101,16 +96,13 @@ const MOST_SIDE_BY_SIDE = 8
 function Scores({ shown, truth }: { shown: ShownModel; truth: Model }): ReactElement {
   const { outcomes } = shown
   const run = useRun(useStore(currentRun)?.id).value
-  const found = useMemo(() => overVariables(shown.model, shown.data.terms), [shown])
+  const found = shown.stated
   const cells = useMemo(() => scoreCells(scoreAgainstTruth(found, truth, outcomes)), [found, truth, outcomes])
   const differences = useMemo(() => arcDifferences(found, truth), [found, truth])
   const trueDiagram = useMemo(() => ({ ...truth, outcomes, drawn: true }), [truth, outcomes])
   const ranking = useMemo(() => {
     const models = run?.models.slice(0, MOST_SCORED) ?? []
-    const scored = models.map(({ arcs }) =>
-      overVariables({ variables: run!.data.moments.names, arcs }, run!.data.terms),
-    )
-    return scoreTable(scored.map((model) => scoreAgainstTruth(model, truth, outcomes)))
+    return scoreTable(models.map((model) => scoreAgainstTruth(model, truth, outcomes)))
   }, [run, truth, outcomes])
   const unused = truth.variables.filter((name) => !shown.data.variables.includes(name))
   return (

@@ -3,7 +3,6 @@ import { type ReactElement, useMemo, useState } from 'react'
 import { create } from 'zustand'
 import { messageOf } from '#shared/errors.ts'
 import { type Noise, noiseSchema } from '#shared/analysis/simulate/draw.ts'
-import { overVariables } from '#shared/analysis/simulate/overlap.ts'
 import {
   type RandomModel,
   randomModelSchema,
@@ -65,13 +64,13 @@ function originOf(form: Form, shown: ShownModel | undefined, names: string[]): O
       weights: weights === 'fitted' ? 'appendix' : weights,
     }
   const hidden = form.hidden.filter((name) => names.includes(name))
-  return shown && { kind: from, data: shown.dataRef, model: shown.model, weights, hidden }
+  return shown && { kind: from, data: shown.dataRef, model: shown.stated, weights, hidden }
 }
 
 export function SimulateTab(): ReactElement {
   const form = useForm()
   const shown = useCurrentModel().value
-  const names = useMemo(() => (shown ? overVariables(shown.model, shown.data.terms).variables : []), [shown])
+  const names = shown?.variables ?? []
   const origin = originOf(form, shown, names)
   const preview = useTask(
     'previewSimulation',
@@ -224,9 +223,7 @@ function Preview({
   // Taken as true, a found model has no close calls and no undecided arcs.
   const drawn = useMemo(
     () => ({
-      ...(fitted
-        ? { ...fitted.model, arcs: fitted.fit.arcs, fit: fitted.fit, data: fitted.data }
-        : { ...model, fit }),
+      ...(fitted ? { ...fitted.stated, fit: fitted.fit, data: fitted.data } : { ...model, fit }),
       outcomes,
       drawn: true,
     }),

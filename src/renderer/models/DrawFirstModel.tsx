@@ -1,5 +1,6 @@
 import { PenLine } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { blankModel } from '#shared/graph/edit.ts'
 import { useDataRef } from '../state/data-sets.ts'
 import { addDrawnModel } from '../state/model-list.ts'
 import { useTask } from '../state/tasks.ts'
@@ -12,7 +13,7 @@ export function DrawFirstModel(): ReactElement {
     <Button
       icon={PenLine}
       isDisabled={!summary}
-      onPress={() => data && summary && addDrawnModel({ variables: summary.moments.names, arcs: [] }, data)}
+      onPress={() => data && summary && addDrawnModel(blankModel(summary.variables), data)}
     >
       Draw a model
     </Button>

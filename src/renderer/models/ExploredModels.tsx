@@ -32,7 +32,7 @@ function ExploredBrowser({
   explored: Explored
   model?: ShownModel
 }): ReactElement {
-  const figures = useMemo(() => figuresOf(explored, run.data.terms), [explored, run])
+  const figures = useMemo(() => figuresOf(explored), [explored])
   const points = useMemo(() => fitPoints(run, explored, figures), [run, explored, figures])
   const ref = model?.ref.kind !== 'drawn' && model?.ref.runId === run.id ? model.ref : undefined
   const current = ref?.kind === 'ranked' ? run.models[ref.index].exploredRow : ref?.index
@@ -68,9 +68,7 @@ function ExploredBrowser({
                 <li key={row}>
                   <button type="button" onClick={() => show(row)}>
                     <span className="grow clip">
-                      {step === 0
-                        ? 'Start'
-                        : arcChanges(arcsOf(steps[step - 1]), arcsOf(row), run.data.terms).join(', ')}
+                      {step === 0 ? 'Start' : arcChanges(arcsOf(steps[step - 1]), arcsOf(row)).join(', ')}
                     </span>
                     <span className="muted">{fixed(explored.evaluations[row], 3)}</span>
                   </button>
@@ -87,9 +85,7 @@ function ExploredBrowser({
         figures={figures}
         current={current}
         onShow={show}
-        describe={(row) =>
-          arcChanges(run.models[0]?.arcs ?? [], arcsOf(row), run.data.terms).join(', ') || 'The first model'
-        }
+        describe={(row) => arcChanges(run.models[0]?.arcs ?? [], arcsOf(row)).join(', ') || 'The first model'}
       />
     </>
   )

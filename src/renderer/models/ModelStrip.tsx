@@ -2,7 +2,6 @@ import { Columns2, Star } from 'lucide-react'
 import { type ReactElement, useDeferredValue, useEffect, useMemo, useRef } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { arcChanges } from '#shared/graph/changes.ts'
-import { collapseArcs } from '#shared/equations/terms.ts'
 import type { Run } from '#shared/analysis/run.ts'
 import { type DrawnModel, modelKey, type ModelRef } from '#shared/present/workspace.ts'
 import { counted, fixed, signed } from '#shared/text.ts'
@@ -16,7 +15,6 @@ import {
   toggleCompared,
 } from '../state/model-list.ts'
 import { setView, useStore } from '../state/store.ts'
-import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
 import { Checkbox } from '../ui/toggles.tsx'
 
@@ -69,13 +67,13 @@ export function ModelStrip({ run }: { run?: Run }): ReactElement {
   )
 }
 
-function DrawnCard({ id, data, model }: DrawnModel): ReactElement {
-  const { value: summary } = useTask('summarize', data)
-  const detail = summary ? counted(collapseArcs(model.arcs, summary.terms).length, 'arc') : '…'
-  return <ModelCard model={{ kind: 'drawn', id }} figure="Your own" detail={detail} />
+function DrawnCard({ id, model }: DrawnModel): ReactElement {
+  return (
+    <ModelCard model={{ kind: 'drawn', id }} figure="Your own" detail={counted(model.arcs.length, 'arc')} />
+  )
 }
 
-function rankedLines({ models, data }: Run, index: number): { figure: string; detail: string } {
+function rankedLines({ models }: Run, index: number): { figure: string; detail: string } {
   const [best, model] = [models[0], models[index]]
   const figure =
     model.evaluation !== undefined
@@ -84,8 +82,8 @@ function rankedLines({ models, data }: Run, index: number): { figure: string; de
         ? 'Best score'
         : `Score ${signed(model.score - best.score, 1)}`
   if (!model.fit.converged) return { figure, detail: 'Did not converge' }
-  if (index === 0) return { figure, detail: counted(collapseArcs(model.arcs, data.terms).length, 'arc') }
-  const changes = arcChanges(best.arcs, model.arcs, data.terms)
+  if (index === 0) return { figure, detail: counted(model.arcs.length, 'arc') }
+  const changes = arcChanges(best.arcs, model.arcs)
   return { figure, detail: changes.length === 1 ? changes[0] : `${counted(changes.length, 'arc')} differ` }
 }
 

@@ -1,15 +1,14 @@
 import './models.css'
-import { Play, RefreshCw } from 'lucide-react'
+import { Play } from 'lucide-react'
 import { type ReactElement, type ReactNode, useDeferredValue, useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Run } from '#shared/analysis/run.ts'
 import { ModelCanvas } from '../diagram/ModelCanvas.tsx'
 import { FbdPanel } from '../fbd/FbdPanel.tsx'
 import { Inspector } from '../inspector/Inspector.tsx'
-import { useDataRef } from '../state/data-sets.ts'
 import { currentModelRef } from '../state/model-list.ts'
 import { currentRun, useRun } from '../state/runs.ts'
-import { isStale, startSearch, useSearching } from '../state/searching.ts'
+import { startSearch, useSearching } from '../state/searching.ts'
 import { type ShownModel, useModel } from '../state/shown-model.ts'
 import { setView, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -21,14 +20,15 @@ import { ExploredModels } from './ExploredModels.tsx'
 import { ModelStrip } from './ModelStrip.tsx'
 import { ModelTitle } from './ModelTitle.tsx'
 import { RunList } from './RunList.tsx'
-import { PressingNote, RunStatus } from './RunStatus.tsx'
+import { DrawnBanner, RunBanner } from './OutOfDate.tsx'
+import { RunStatus } from './RunStatus.tsx'
 import { SearchInProgress, useSlowSearch } from './SearchInProgress.tsx'
 
 export function ModelsPage(): ReactElement {
   const header = useStore(currentRun)
   const { value: run } = useRun(header?.id)
   const ref = useStore(useShallow(currentModelRef))
-  const { value: model, latest, error, pending } = useModel(ref)
+  const { value: model, latest, sketch, error, pending } = useModel(ref)
   const searching = useSearching((state) => state.running !== undefined)
   const slow = useSlowSearch()
   if (slow) return <SearchInProgress />
@@ -37,7 +37,11 @@ export function ModelsPage(): ReactElement {
   // The model before stays up while the next one loads, so that the diagram moves from one to the other.
   const shown = model ?? (pending ? latest : undefined)
   const tabs: TabEntry[] = [
-    { id: 'diagram', label: 'Diagram', content: <DiagramTab run={run} model={shown} error={error} /> },
+    {
+      id: 'diagram',
+      label: 'Diagram',
+      content: <DiagramTab {...{ run, error }} model={sketch ?? shown} fitting={pending} />,
+    },
   ]
   if (run?.search.method === 'fbd')
     tabs.push({ id: 'fbd', label: 'FBD’s choices', content: <FbdPanel key={run.id} run={run} /> })
@@ -61,9 +65,9 @@ export function ModelsPage(): ReactElement {
       {!shown && pending && <div className="side" />}
       {shown && (
         <aside className="side" aria-label="Inspector">
-          <ModelTitle model={shown} />
+          <ModelTitle model={sketch ?? shown} />
           <Guard>
-            <LaterInspector model={shown} />
+            <LaterInspector model={shown} fitting={pending} />
           </Guard>
         </aside>
       )}
@@ -72,40 +76,32 @@ export function ModelsPage(): ReactElement {
 }
 
 /** It renders in slices after the diagram, and catches up with it. */
-function LaterInspector({ model }: { model: ShownModel }): ReactNode {
+function LaterInspector({ model, fitting }: { model: ShownModel; fitting: boolean }): ReactNode {
   const later = useDeferredValue<ShownModel | null>(model, null)
-  return useMemo(() => later && <Inspector model={later} />, [later])
+  const behind = fitting || later !== model
+  return useMemo(() => later && <Inspector model={later} behind={behind} />, [later, behind])
 }
 
-function DiagramTab({ run, model, error }: { run?: Run; model?: ShownModel; error?: string }): ReactElement {
+interface DiagramTabProps {
+  run?: Run
+  model?: ShownModel
+  fitting: boolean
+  error?: string
+}
+
+function DiagramTab({ run, model, fitting, error }: DiagramTabProps): ReactElement {
   return (
     <>
       <div className="models-banners">
         <SearchFailure />
-        {run && model?.ref.kind !== 'drawn' && <RunBanner run={run} />}
+        {model?.drawn ? <DrawnBanner model={model} /> : run && <RunBanner run={run} />}
       </div>
       <div className="page">
-        {model && <ModelCanvas model={model} />}
+        {model && <ModelCanvas model={model} fitting={fitting} />}
         {!model && error && <Empty title="No model to show">{error}</Empty>}
       </div>
       <ModelStrip run={run} />
     </>
-  )
-}
-
-function RunBanner({ run }: { run: Run }): ReactNode {
-  const data = useDataRef()
-  const running = useSearching((state) => state.running !== undefined || state.failure !== undefined)
-  if (running || !isStale(run, data)) return <PressingNote run={run} />
-  return (
-    <Callout tone="warning">
-      <div className="row">
-        <span className="grow">The data or the knowledge has changed since this run.</span>
-        <Button small icon={RefreshCw} onPress={() => startSearch(run.request.options)}>
-          Search again
-        </Button>
-      </div>
-    </Callout>
   )
 }
 

@@ -3,7 +3,9 @@ import { type ReactElement, type ReactNode, useMemo } from 'react'
 import { create } from 'zustand'
 import type { Notice } from '#shared/data/prepared.ts'
 import { refutationText, testIndependences } from '#shared/analysis/refutation.ts'
-import type { Run, SearchReport } from '#shared/analysis/run.ts'
+import type { Run } from '#shared/analysis/run.ts'
+import { proofText } from '#shared/present/summary.ts'
+import type { SearchReport } from '#shared/search/report.ts'
 import { counted } from '#shared/text.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Badge, Callout } from '../ui/content.tsx'
@@ -14,7 +16,7 @@ import { Flyout } from '../ui/overlays.tsx'
 export function Proof({ search }: { search: SearchReport }): ReactElement {
   if (search.optimal)
     return (
-      <Explain text="No model with cause arcs scores better under this knowledge.">
+      <Explain text={proofText(search)}>
         <Badge tone="accent">
           <BadgeCheck aria-hidden />
           Proven best

@@ -1,4 +1,3 @@
-import type { Term } from '#shared/data/prepared.ts'
 import { arcCounts, type Explored, exploredGraph } from '#shared/search/explored.ts'
 import type { Run } from '#shared/analysis/run.ts'
 import { groupCharge } from '#shared/search/score.ts'
@@ -16,14 +15,14 @@ export interface ExploredFigures {
 
 export type SortKey = keyof ExploredFigures
 
-export function figuresOf(explored: Explored, terms: readonly Term[]): ExploredFigures {
+export function figuresOf(explored: Explored): ExploredFigures {
   const { scores, evaluations } = explored
   const best = scores.reduce((least, score) => (score < least ? score : least), Infinity)
   return {
     found: scores.map((_, row) => row + 1),
     score: scores.map((score) => score - best),
     evaluation: evaluations,
-    arcs: arcCounts(explored, terms),
+    arcs: arcCounts(explored),
   }
 }
 

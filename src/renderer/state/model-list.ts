@@ -1,4 +1,5 @@
 import type { DataRef } from '#shared/data/prepared.ts'
+import type { StatedModel } from '#shared/equations/equation.ts'
 import type { Model } from '#shared/graph/model.ts'
 import { type ModelLabel, modelKey, type ModelRef } from '#shared/present/workspace.ts'
 import { whole } from '#shared/text.ts'
@@ -60,7 +61,7 @@ export function toggleCompared(ref: ModelRef): void {
 }
 
 /** Adds a model of the user's own, and shows it. */
-export function addDrawnModel(model: Model, data: DataRef, name?: string): ModelRef {
+export function addDrawnModel(model: StatedModel, data: DataRef, name?: string): ModelRef {
   const ref: ModelRef = { kind: 'drawn', id: crypto.randomUUID() }
   edit('add a model', (contents) => ({
     ...contents,
@@ -74,11 +75,11 @@ export function addDrawnModel(model: Model, data: DataRef, name?: string): Model
 /** Changes a drawn model in place. A found model never changes: the change goes to a copy, which is shown. */
 export function editModel(
   label: string,
-  shown: Pick<ShownModel, 'ref' | 'model' | 'dataRef'>,
+  shown: Pick<ShownModel, 'ref' | 'stated' | 'dataRef'>,
   change: (model: Model) => Model,
 ): void {
-  const { ref, model, dataRef } = shown
-  if (ref.kind !== 'drawn') addDrawnModel(change(model), dataRef)
+  const { ref, stated, dataRef } = shown
+  if (ref.kind !== 'drawn') addDrawnModel(change(stated), dataRef)
   else
     edit(label, (contents) => ({
       ...contents,

@@ -2,7 +2,8 @@ import { create } from 'zustand'
 import type { DataRef } from '#shared/data/prepared.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
-import type { RunHeader, RunRequest, SearchProgress } from '#shared/analysis/run.ts'
+import type { SearchProgress } from '#shared/search/report.ts'
+import type { RunHeader, RunRequest } from '#shared/analysis/run.ts'
 import { call, startJob } from './bridge.ts'
 import { currentDataRef, currentDataSet, currentRuns } from './data-sets.ts'
 import { addRun, currentRun, loadedRuns } from './runs.ts'
@@ -25,7 +26,7 @@ export interface Searching {
 export const useSearching = create<Searching>(() => ({}))
 
 /** An edit reruns the search by itself when the run before it was this small. */
-const LIVE_LIMITS = { seconds: 1, terms: 12, rows: 100_000 }
+const LIVE_LIMITS = { seconds: 1, variables: 12, rows: 100_000 }
 
 /** Searches the current data set with the view's options, and shows the result. */
 export function startSearch(change: Partial<SearchOptions> = {}): void {
@@ -94,7 +95,7 @@ function follow(runId: number, live: boolean): void {
 }
 
 /** Equal for data that give the same result, whatever the notes and the order of the keys. */
-function fingerprint(value: unknown): string {
+export function fingerprint(value: unknown): string {
   return JSON.stringify(value, (key, part: unknown) => {
     if (key === 'note' || (key === 'off' && !part)) return undefined
     const isRecord = typeof part === 'object' && part !== null && !Array.isArray(part)
@@ -125,7 +126,7 @@ function rerunIfEdited(): void {
   )
   const { n: rows = 0, names } = loadedRuns.peek(run.id)?.data.moments ?? {}
   // One slow run on a busy machine does not end the reruns of a problem that `auto` is always quick on.
-  const small = run.search.method === 'auto' && (names?.length ?? Infinity) <= LIVE_LIMITS.terms
+  const small = run.search.method === 'auto' && (names?.length ?? Infinity) <= LIVE_LIMITS.variables
   if (same) follow(same.id, true)
   else if (
     !run.search.stopped &&

@@ -1,78 +1,76 @@
 import { useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import type { DataRef, DataSummary } from '#shared/data/prepared.ts'
+import { assess } from '#shared/analysis/assessment.ts'
+import type { FittedModel, Subject } from '#shared/analysis/fitted-model.ts'
+import type { Run } from '#shared/analysis/run.ts'
+import { statedModel, subjectOf } from '#shared/analysis/subject.ts'
+import { type DataRef, isPlain } from '#shared/data/prepared.ts'
+import type { StatedModel } from '#shared/equations/equation.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { FitOptions } from '#shared/fit/result.ts'
-import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { toArcs } from '#shared/graph/graph.ts'
-import type { Model } from '#shared/graph/model.ts'
-import { type Assessment, assess } from '#shared/analysis/assessment.ts'
+import { arcText } from '#shared/graph/model.ts'
+import type { DrawnModel, ModelRef } from '#shared/present/workspace.ts'
 import { exploredGraph } from '#shared/search/explored.ts'
-import { isTentative } from '#shared/search/find.ts'
-import type { RankedModel, Run } from '#shared/analysis/run.ts'
-import type { ModelRef } from '#shared/present/workspace.ts'
+import { settingsFor } from '#shared/search/options.ts'
+import { dataOf, searchedData } from '#shared/tasks/estimated.ts'
 import { useLatest } from '../ui/latest.ts'
 import { currentModelRef, modelName } from './model-list.ts'
 import { type Loaded, useExplored, useRun } from './runs.ts'
 import { useStore } from './store.ts'
 import { useTask } from './tasks.ts'
 
-/** A found, explored or drawn model, with all that a view needs of it. */
-export interface ShownModel extends Assessment {
+/** A found, explored or drawn model, with its place in the session. */
+export interface ShownModel extends Subject {
   ref: ModelRef
-  name: string
-  model: Model
-  fitOptions: FitOptions
-  data: DataSummary
+  /** Without marks or fit: what tasks take and edits change. */
+  stated: StatedModel
   /** The data and the knowledge that it was found or drawn under. */
   dataRef: DataRef
-  outcomes: string[]
-  /** Nothing is set and there are no tiers. */
-  tentative: boolean
 }
 
 export interface ModelState extends Loaded<ShownModel> {
   /** The last model that this hook gave, to keep on screen while the next is pending. */
   latest?: ShownModel
+  /** A drawn model's present arcs over the fit of `latest`, while its own is pending. Only a diagram can show it. */
+  sketch?: ShownModel
   pending: boolean
 }
 
-interface Structure extends Pick<ShownModel, 'ref' | 'model' | 'data' | 'dataRef'> {
-  ranked?: RankedModel
+interface Structure extends Pick<ShownModel, 'ref' | 'stated' | 'data' | 'dataRef'> {
+  ranked?: FittedModel
 }
 
-/** A refit of up to this many terms takes about a frame. */
+/** A classic refit of up to this many variables takes about a frame. */
 const REFIT_HERE = 60
 
 export function useCurrentModel(): ModelState {
   return useModel(useStore(useShallow(currentModelRef)))
 }
 
-/** A ranked model keeps its run's fit. Any other is fitted here on the moments, or by the engine if it is large or rows matter. */
+/** A ranked model keeps its run's fit. Any other is fitted here if its data's moments suffice, and otherwise by the engine. */
 export function useModel(wanted: ModelRef | undefined): ModelState {
   const ref = useStore(useShallow(() => wanted))
   const run = useRun(ref && ref.kind !== 'drawn' ? ref.runId : undefined)
-  const { value: structure, error } = useStructure(ref, run)
   const name = useStore((state) => (ref ? modelName(state, ref) : ''))
   const fitOptions = useStore((state) => state.view.options.fit)
+  const { value: structure, error } = useStructure(ref, run, fitOptions)
   const penalty = useStore((state) => (run.value?.request.options ?? state.view.options).penalty)
 
   const asRun = JSON.stringify(run.value?.request.options.fit) === JSON.stringify(fitOptions)
   const stored = asRun ? structure?.ranked : undefined
-  const large = structure !== undefined && structure.data.terms.length > REFIT_HERE
-  const needsRows = structure?.data.incomplete || structure?.data.clusters || fitOptions.robust
+  const here = structure !== undefined && fitsHere(structure, fitOptions)
   const engine = useTask(
     'assessment',
-    structure && !stored && (large || needsRows)
-      ? { data: structure.dataRef, model: structure.model, options: fitOptions, penalty }
+    structure && !stored && !here
+      ? { data: structure.dataRef, model: structure.stated, options: fitOptions, penalty }
       : undefined,
   )
-  const assessed = useMemo((): Loaded<Assessment> => {
-    const known = stored ?? engine.value
-    if (known || large || !structure) return { value: known }
-    const { model, data, dataRef } = structure
-    return attempt(() => assess(model, { summary: data }, dataRef.knowledge, { ...fitOptions, penalty }))
-  }, [structure, stored, engine.value, large, fitOptions, penalty])
+  const assessed = useMemo((): Loaded<FittedModel> => {
+    if (stored || !here) return { value: stored ?? engine.value }
+    const { stated, data, dataRef } = structure
+    return attempt(() => assess(stated, { summary: data }, dataRef.knowledge, { ...fitOptions, penalty }))
+  }, [structure, stored, engine.value, here, fitOptions, penalty])
   const value = useMemo(
     () => structure && assessed.value && shownModel(structure, assessed.value, name, fitOptions),
     [structure, assessed, name, fitOptions],
@@ -80,60 +78,89 @@ export function useModel(wanted: ModelRef | undefined): ModelState {
 
   const latest = useLatest(value)
   const failure = error ?? assessed.error ?? engine.error
-  return { value, latest, error: failure, pending: ref !== undefined && !value && failure === undefined }
+  const pending = ref !== undefined && !value && failure === undefined
+  const drawn = useDrawn(ref)
+  const sketch = useMemo(
+    () => (pending && drawn && latest ? sketchOf(drawn, latest, name) : undefined),
+    [pending, drawn, latest, name],
+  )
+  return { value, latest, sketch, error: failure, pending }
+}
+
+function fitsHere({ data, stated }: Structure, { robust }: FitOptions): boolean {
+  return isPlain(data) && !robust && !stated.written && data.variables.length <= REFIT_HERE
 }
 
 function shownModel(
-  { ranked, ...structure }: Structure,
-  assessed: Assessment,
+  { ranked, ref, stated, data, dataRef }: Structure,
+  assessed: FittedModel,
   name: string,
   fitOptions: FitOptions,
 ): ShownModel {
-  const { variables } = structure.data
-  const { knowledge } = structure.dataRef
+  const { settings, knowledge } = dataRef
   // Only a ranking knows the close calls.
-  const { arcs, score } = ranked ?? assessed
-  const outcomes = outcomesOf(knowledge).filter((outcome) => variables.includes(outcome))
+  const fitted = ranked ? { ...ranked, fit: assessed.fit } : assessed
+  const about = { name, data, settings, knowledge, fitOptions, drawn: ref.kind === 'drawn' }
+  return { ...subjectOf(fitted, about), ref, stated, dataRef }
+}
+
+const UNMARKED = { decided: true, mayBeHidden: false, closeCall: false, support: 1, required: false }
+
+function sketchOf({ id, data, model }: DrawnModel, before: ShownModel, name: string): ShownModel | undefined {
+  if (data.sourceId !== before.dataRef.sourceId) return undefined
+  const marked = new Map(before.arcs.map((arc) => [arcText(arc), { ...arc, closeCall: false }]))
   return {
-    ...structure,
+    ...before,
     name,
-    arcs,
-    score,
-    fit: assessed.fit,
-    fitOptions,
-    outcomes,
-    tentative: isTentative(knowledge, variables),
+    ref: { kind: 'drawn', id },
+    drawn: true,
+    stated: model,
+    dataRef: data,
+    variables: model.variables,
+    arcs: model.arcs.map((arc) => marked.get(arcText(arc)) ?? { ...arc, ...UNMARKED }),
   }
 }
 
-function useStructure(ref: ModelRef | undefined, run: Loaded<Run>): Loaded<Structure> {
-  const explored = useExplored(ref?.kind === 'explored' ? ref.runId : undefined)
-  const drawn = useStore(({ contents }) =>
+function useDrawn(ref: ModelRef | undefined): DrawnModel | undefined {
+  return useStore(({ contents }) =>
     contents.drawnModels.find(({ id }) => ref?.kind === 'drawn' && id === ref.id),
   )
-  const { value: summary, error } = useTask('summarize', drawn?.data)
+}
+
+function useStructure(ref: ModelRef | undefined, run: Loaded<Run>, options: FitOptions): Loaded<Structure> {
+  const explored = useExplored(ref?.kind === 'explored' ? ref.runId : undefined)
+  const drawn = useDrawn(ref)
+  const searched = useMemo(() => run.value && searchedData(run.value.request), [run])
+  // The 1993 estimator reads the data as linear, whatever the run did.
+  const reread = run.value?.data.linear === false && settingsFor(searched!.settings, { fit: options })
+  const { value: summary, error } = useTask(
+    'summarize',
+    drawn
+      ? dataOf({ ...drawn, options })
+      : reread && reread.linear
+        ? { ...searched!, settings: reread }
+        : undefined,
+  )
   return useMemo((): Loaded<Structure> => {
     if (!ref) return {}
     if (ref.kind === 'drawn') {
       if (!drawn) return { error: 'This model has been deleted.' }
-      return summary ? { value: { ref, model: drawn.model, data: summary, dataRef: drawn.data } } : { error }
+      return summary ? { value: { ref, stated: drawn.model, data: summary, dataRef: drawn.data } } : { error }
     }
     if (!run.value) return { error: run.error }
-    const { data, models, request } = run.value
-    const found = (arcs: Model['arcs'], ranked?: RankedModel): Loaded<Structure> => ({
-      value: { ref, model: { variables: data.moments.names, arcs }, data, dataRef: request.data, ranked },
+    const { models } = run.value
+    const data = summary ?? run.value.data
+    const found = (stated: StatedModel, ranked?: FittedModel): Loaded<Structure> => ({
+      value: { ref, stated, data, dataRef: searched!, ranked },
     })
     if (ref.kind === 'ranked') {
       const ranked = models.at(ref.index)
-      if (!ranked) return { error: 'The run has no such model.' }
-      return found(
-        ranked.arcs.map(({ from, to, kind }) => ({ from, to, kind })),
-        ranked,
-      )
+      return ranked ? found(statedModel(ranked), ranked) : { error: 'The run has no such model.' }
     }
     const log = explored.value
-    return log ? found(toArcs(exploredGraph(log, ref.index), log.names)) : { error: explored.error }
-  }, [ref, run, explored, drawn, summary, error])
+    if (!log) return { error: explored.error }
+    return found({ variables: data.variables, arcs: toArcs(exploredGraph(log, ref.index), log.names) })
+  }, [ref, run, searched, explored, drawn, summary, error])
 }
 
 function attempt<Value>(compute: () => Value): Loaded<Value> {

@@ -1,0 +1,110 @@
+import { type ReactElement, useMemo, useState } from 'react'
+import { traitsOf } from '#shared/data/prepared.ts'
+import type { Response, ResponseRequest } from '#shared/fit/response.ts'
+import type { ArcFit } from '#shared/fit/result.ts'
+import { LINE_DASHES, responseSentences } from '#shared/present/best-setting.ts'
+import { type TaskState, useTask } from '../state/tasks.ts'
+import { Chart } from '../ui/Chart.tsx'
+import { Section } from '../ui/content.tsx'
+import { Select } from '../ui/fields.tsx'
+import { WildKey } from '../ui/wild.tsx'
+import { Awaited } from './parts.tsx'
+import { lineColour, responseOptions } from './response-options.ts'
+import { type Inspected, type Pair, useFitInput } from './subject.ts'
+
+function useResponse({ model }: Inspected, request: ResponseRequest): TaskState<'response'> {
+  return useTask('response', { ...useFitInput(model), ...request })
+}
+
+/** A cause arc's line, curve or levels over the data, with its band. */
+export function ArcResponse({ model, arc }: Inspected & { arc: ArcFit }): ReactElement {
+  const { from, to, shapes, interactsWith } = arc
+  const [chosen, setChosen] = useState<{ by?: string; level?: string }>({})
+  const { family, levels: labels, values = [] } = traitsOf(model.data, to)
+  const by = interactsWith.find((partner) => partner === chosen.by) ?? interactsWith.at(0)
+  // A category has a line for each level, unless the lines are needed for an interaction.
+  const levels =
+    family === 'multinomial' && by !== undefined
+      ? values.map((value) => labels?.[value] ?? String(value))
+      : []
+  const level = levels.find((each) => each === chosen.level) ?? levels.at(-1)
+  const task = useResponse({ model }, { from, to, by, level })
+  const byLevel = traitsOf(model.data, from).levels !== undefined
+  return (
+    <Section title={by !== undefined ? 'Interaction' : byLevel ? 'By level' : 'Response curve'}>
+      {levels.length > 0 && (
+        <Select
+          label={`Level of ${to}`}
+          value={level}
+          choices={levels}
+          onChange={(next) => setChosen({ ...chosen, level: next })}
+        />
+      )}
+      {interactsWith.length > 1 && (
+        <Select
+          label="A line for each value of"
+          value={by}
+          choices={interactsWith}
+          onChange={(next) => setChosen({ ...chosen, by: next })}
+        />
+      )}
+      <Awaited task={task} label="Drawing the response">
+        {(response) => (
+          <div className="stack tight">
+            <ResponseChart response={response} />
+            {shapes.length > 0 &&
+              responseSentences(response).map((sentence) => <p key={sentence}>{sentence}</p>)}
+            <p className="muted small">
+              This arc alone, averaged over {response.averagedOver}, with its 95%{' '}
+              {response.levels ? 'intervals' : 'band'}. Points are rows, less what the other causes of {to}{' '}
+              explain.
+            </p>
+            <WildKey points={response.lines.flatMap(({ points }) => points)} />
+          </div>
+        )}
+      </Awaited>
+    </Section>
+  )
+}
+
+/** The response by every route, with a rule at one value of the cause. */
+export function TotalResponse({ model, pair, at }: Inspected & { pair: Pair; at: number }): ReactElement {
+  const task = useResponse({ model }, { ...pair, total: true })
+  return (
+    <Awaited task={task} label="Drawing the response">
+      {(response) => <ResponseChart response={response} at={at} />}
+    </Awaited>
+  )
+}
+
+function ResponseChart({ response, at }: { response: Response; at?: number }): ReactElement {
+  const options = useMemo(() => responseOptions(response, at), [response, at])
+  const label = `${response.to} against ${response.from}. ${responseSentences(response).join(' ')}`
+  return (
+    <>
+      <Chart label={label} options={options} />
+      {response.lines.length > 1 && <Key response={response} />}
+    </>
+  )
+}
+
+function Key({ response: { to, by = to, lines } }: { response: Response }): ReactElement {
+  return (
+    <ul className="response-key small" aria-label={`The lines’ values of ${by}`}>
+      <li className="muted">{by}</li>
+      {lines.map(({ label }, index) => (
+        <li key={label}>
+          <svg width="22" height="8" aria-hidden>
+            <path
+              d="M0 4H22"
+              stroke={lineColour(index, lines.length)}
+              strokeWidth="2"
+              strokeDasharray={LINE_DASHES[index]}
+            />
+          </svg>
+          {label}
+        </li>
+      ))}
+    </ul>
+  )
+}
