@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron'
 import { z } from 'zod'
 import { InputError } from '#shared/errors.ts'
+import { settingsFor } from '#shared/search/options.ts'
 import {
   type CallInput,
   type CallName,
@@ -58,8 +59,11 @@ const answers: { [Name in Answered]: Answer<Name> } = {
       { paths: tokens.map((token) => window.pathOf(token)), options, appendTo },
       jobId,
     ),
-  search: async ({ jobId, request }, { session, engine }) =>
-    session.addRun(request, await engine.run('search', request, jobId)),
+  // The run keeps the settings that its method used, so that later analyses prepare the same data.
+  async search({ jobId, request: { data, options } }, { session, engine }) {
+    const request = { data: { ...data, settings: settingsFor(data.settings, options) }, options }
+    return session.addRun(request, await engine.run('search', request, jobId))
+  },
   task: ({ jobId, name, input }, { engine }) => engine.run('task', { name, input }, jobId),
   stop: ({ jobId }, { engine }) => engine.stop(jobId),
   async openText({ title }, { browser, engine }, { library }) {

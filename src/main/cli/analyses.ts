@@ -3,34 +3,33 @@ import { impliedIndependences, type Independences } from '#shared/analysis/check
 import { type Modifications, modificationsOf } from '#shared/analysis/checks/modifications.ts'
 import { CELLS_CHECKED, modelNotices, ROW_CHECKS } from '#shared/analysis/checks/notices.ts'
 import { searchStability, type Stability } from '#shared/analysis/checks/stability.ts'
-import { valueText } from '#shared/data/columns/frame.ts'
-import type { Prepared } from '#shared/data/prepared.ts'
-import { InputError } from '#shared/errors.ts'
+import type { Subject } from '#shared/analysis/fitted-model.ts'
+import { statedModel } from '#shared/analysis/subject.ts'
+import type { DataSettings } from '#shared/data/columns/settings.ts'
+import { needsRows, type Prepared } from '#shared/data/prepared.ts'
+import type { Source } from '#shared/data/source/source.ts'
 import { type Bootstrap, bootstrapModel, MIN_RESAMPLES } from '#shared/fit/bootstrap.ts'
 import { type CorrelationTable, correlationTable } from '#shared/fit/correlations.ts'
-import { type Estimation, estimateModel } from '#shared/fit/classic/estimation.ts'
+import type { Estimation } from '#shared/fit/estimated.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitGroups, type GroupedFit } from '#shared/analysis/groups.ts'
-import type { Fit } from '#shared/fit/result.ts'
 import { type EffectRoutes, effectRoutes } from '#shared/fit/routes.ts'
-import { needsRows } from '#shared/fit/classic/sample.ts'
-import { labelOf } from '#shared/fit/units.ts'
-import { extrapolates, leverOf, type PredictedChange, whatIf } from '#shared/fit/what-if.ts'
 import { type WrightPaths, wrightPaths } from '#shared/fit/wright.ts'
-import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
-import { type BestSetting, bestSettingsOf } from '#shared/present/best-setting.ts'
+import { type BestSetting, bestSettingOf } from '#shared/present/best-setting.ts'
+import { responsesOf } from '#shared/present/shaped-effects.ts'
 import type { Model } from '#shared/graph/model.ts'
-import { termsOf } from '#shared/equations/terms.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
-import { abridged, percent, significant } from '#shared/text.ts'
-import { type AnalysisFlags, fitOptionsOf } from './analysis-flags.ts'
-import { type Loaded, noticeText, terminalWork } from './load.ts'
+import { percent } from '#shared/text.ts'
+import type { AnalysisFlags } from './analysis-flags.ts'
+import { noticeText, terminalWork } from './load.ts'
+import { predict, type Prediction } from './what-if.ts'
 
 /** What the flags asked of a model. In the JSON, these keys join the model's own. */
 export interface Analyses {
   bootstrap?: Bootstrap
   paths?: (WrightPaths & { effect: EffectRoutes })[]
-  whatIf?: { variable: string; from: string | number; to: string | number; changes: PredictedChange[] }[]
+  whatIf?: Prediction[]
   bestSettings?: BestSetting[]
   correlations?: CorrelationTable
   absent?: AbsentArc[]
@@ -41,41 +40,37 @@ export interface Analyses {
 }
 
 export interface Analysed {
-  model: Model
-  fit: Fit
+  subject: Subject
+  source: Source
   prepared: Prepared
-  loaded: Loaded
+  /** As the user gave them, before a method or a written model made them linear. */
+  asked: DataSettings
   /** How the model was found, if by a search. */
   search?: SearchOptions
 }
 
 export async function analyse(
-  subject: Analysed,
+  { subject, source, prepared, asked, search }: Analysed,
   flags: AnalysisFlags,
 ): Promise<{ analyses: Analyses; warnings: string[] }> {
-  const { model, fit, prepared, loaded, search } = subject
-  const { settings, knowledge } = loaded
-  const options = fitOptionsOf(flags)
-  const outcomes = outcomesOf(knowledge)
+  const { fit, settings, knowledge, outcomes, fitOptions: options } = subject
+  const model = statedModel(subject)
   const warnings: string[] = []
   let estimation: Estimation | undefined
   const estimated = (): Estimation => (estimation ??= estimateModel(model, prepared, options))
+  const best = responsesOf(subject, estimated).map(bestSettingOf)
   const analyses: Analyses = {
     paths: flags.paths?.map((pair) => {
-      const [one, other] = pair.map((name) => termNamed(name, subject))
-      for (const name of [one, other].filter((variable) =>
-        prepared.summary.terms.some((term) => term.name !== variable && term.of.includes(variable)),
-      ))
-        warnings.push(
-          `${name} also enters through a curve or an interaction. These paths are its straight-line term’s; --what-if follows them all.`,
-        )
+      const [one, other] = pair.map((name) => pathEnd(name, subject))
       return { ...wrightPaths(estimated(), one, other), effect: effectRoutes(estimated(), one, other) }
     }),
-    whatIf: flags.whatIf?.map((text) => predict(text, estimated(), subject, warnings)),
-    bestSettings: bestSettingsOf(fit, prepared, outcomes, settings),
+    whatIf: flags.whatIf?.map((text) => predict(text, estimated(), fit, warnings)),
+    bestSettings: best.length > 0 ? best : undefined,
     correlations: flags.correlations ? correlationTable(estimated(), outcomes) : undefined,
     grouped:
-      flags.group === undefined ? undefined : fitGroups(model, { ...loaded, prepared }, flags.group, options),
+      flags.group === undefined
+        ? undefined
+        : fitGroups(model, { source, settings, knowledge, prepared }, flags.group, options),
   }
   warnings.push(...(analyses.grouped?.notes ?? []))
   if (flags.absent || flags.diagnose)
@@ -84,11 +79,11 @@ export async function analyse(
       into: outcomes.length > 0 ? outcomes : endsOf(model),
     })
   if (flags.diagnose) {
-    analyses.independences = impliedIndependences(model, prepared.summary)
-    analyses.modifications = modificationsOf(model, prepared.summary, knowledge)
+    analyses.independences = impliedIndependences(model, prepared)
+    analyses.modifications = modificationsOf(model, prepared, knowledge)
   }
   if (prepared.rows && (flags.diagnose || fit.n * model.variables.length <= CELLS_CHECKED))
-    warnings.push(...modelNotices(model, prepared, settings, knowledge, options).map(noticeText))
+    warnings.push(...modelNotices(model, prepared, asked, options).map(noticeText))
   else if (flags.diagnose) warnings.push(needsRows(ROW_CHECKS))
   if (flags.bootstrap !== undefined) {
     const routes =
@@ -118,53 +113,6 @@ export function endsOf({ arcs }: Model): string[] {
   return [...new Set(causes.map(({ to }) => to))].filter((name) => !sources.has(name))
 }
 
-function termNamed(name: string, { model, prepared }: Analysed): string {
-  const own = termsOf(name, prepared.summary.terms).map((term) => term.name)
-  if (own.length > 0 && !own.includes(name))
-    throw new InputError(
-      `${name} is a category, so its paths start from a level. Name one of ${abridged(own)}.`,
-    )
-  return resolveName(name, model.variables, '--paths names')
-}
-
-function predict(
-  text: string,
-  estimation: Estimation,
-  { fit, prepared, loaded }: Analysed,
-  warnings: string[],
-): NonNullable<Analyses['whatIf']>[number] {
-  const { variables } = prepared.summary
-  // A name may itself hold "=", or end in a sign.
-  const exact = variables.filter((name) => text.startsWith(`${name}=`)).sort((a, b) => b.length - a.length)[0]
-  const [, name, sign, written = ''] = exact
-    ? ['', exact, '', text.slice(exact.length + 1)]
-    : (/^(.+?)([+-]?)=([^=]*)$/s.exec(text) ?? [])
-  if (name === undefined)
-    throw new InputError(`--what-if takes NAME=VALUE, NAME+=CHANGE or NAME-=CHANGE, not "${text}".`)
-  const lever = leverOf(
-    estimation,
-    prepared.summary,
-    loaded.settings,
-    resolveName(name, variables, '--what-if names'),
-  )
-  const { baseline, domain } = lever
-  const variable = labelOf(lever)
-  const levels = domain?.levels
-  const number = levels ? levels.indexOf(written) : written.trim() === '' ? NaN : Number(written)
-  if (levels && (number < 0 || sign))
-    throw new InputError(`--what-if must set ${variable} to one of its levels: ${abridged(levels, 12)}.`)
-  if (!Number.isFinite(number))
-    throw new InputError(`--what-if needs a number for ${variable}, not "${written}".`)
-  const value = sign === '' ? number : baseline + (sign === '+' ? number : -number)
-  if (extrapolates(lever, value))
-    warnings.push(
-      `${variable} was only observed from ${significant(domain!.min)} to ${significant(domain!.max)}, so the data say nothing of ${significant(value)}.`,
-    )
-  const shown = (at: number): string | number => (levels ? valueText({ levels }, at) : at)
-  return {
-    variable,
-    from: shown(baseline),
-    to: shown(value),
-    changes: whatIf(lever, value, fit.effects),
-  }
+function pathEnd(name: string, { variables }: Subject): string {
+  return resolveName(name, variables, '--paths names')
 }

@@ -1,15 +1,14 @@
 import { basename } from 'node:path'
-import { type Compared, rankedModel } from '#shared/analysis/compare/compared.ts'
-import { prepare } from '#shared/data/prepare.ts'
-import { prepareFor } from '#shared/data/prepare-model.ts'
+import type { Subject } from '#shared/analysis/fitted-model.ts'
+import { dataFor, prepareFor } from '#shared/analysis/given-model.ts'
+import { rankedSubject, statedModel, subjectOf } from '#shared/analysis/subject.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
 import { InputError } from '#shared/errors.ts'
-import type { FitOptions } from '#shared/fit/result.ts'
+import type { StatedModel } from '#shared/equations/equation.ts'
+import { fitOptionsSchema } from '#shared/fit/result.ts'
 import { parseModel } from '#shared/present/formats/model-file.ts'
-import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import type { Model } from '#shared/graph/model.ts'
 import { assess } from '#shared/analysis/assessment.ts'
-import { isTentative } from '#shared/search/find.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import type { Run } from '#shared/analysis/run.ts'
 import { modelKey, type ModelRef } from '#shared/present/workspace.ts'
 import { counted, listed } from '#shared/text.ts'
@@ -20,12 +19,17 @@ export type CompareFlags = LoadFlags & {
   run?: number
   robust?: boolean
   allVariables?: boolean
+  equations?: boolean
+}
+
+/** A model with the data that it was fitted to. */
+export interface Contender {
+  model: Subject
+  prepared: Prepared
 }
 
 export interface Contenders {
-  models: Compared[]
-  /** The first model's data, with their rows. */
-  prepared: Prepared
+  entries: Contender[]
   /** For a session. */
   run?: Run
   warnings: string[]
@@ -39,23 +43,22 @@ export async function modelFiles(paths: string[], flags: CompareFlags): Promise<
   for (const file of files) parsed.push(await readParsed(file, parseModel))
   const { source, settings, knowledge, notes } = await loadData(paths, flags)
   const everyVariable = [...new Set(parsed.flatMap(({ model }) => model.variables))]
-  const placed = parsed.map(({ model }) =>
-    prepareFor(
-      flags.allVariables ? { ...model, variables: everyVariable } : model,
-      source,
-      settings,
-      knowledge,
-    ),
-  )
   const short = files.map((file) => basename(file))
   const names = new Set(short).size === files.length ? short : files
-  return {
-    models: placed.map(({ model, prepared }, at) =>
-      fitted(names[at], model, prepared, knowledge, { robust: flags.robust }),
-    ),
-    prepared: placed[0].prepared,
-    warnings: [...notes, ...parsed.flatMap((each) => each.notes)],
-  }
+  const fitOptions = fitOptionsSchema.parse({ robust: flags.robust })
+  // One file with chosen equations would not compare with another as written.
+  const equations = flags.equations ?? parsed.some((file) => file.equations)
+  const entries = parsed.map(({ model }, at) => {
+    const given = flags.allVariables ? { ...model, variables: everyVariable } : model
+    const placed = prepareFor(given, source, settings, knowledge, { equations })
+    return fitted(placed.model, placed.prepared, {
+      name: names[at],
+      settings: placed.settings,
+      knowledge,
+      fitOptions,
+    })
+  })
+  return { entries, warnings: [...notes, ...parsed.flatMap((each) => each.notes)] }
 }
 
 /** `--model` takes a rank in the run, or a name as the window shows it. Without any, the best two. */
@@ -65,35 +68,36 @@ export async function sessionModels(path: string, flags: CompareFlags): Promise<
   const { data, options } = run.request
   const rows = await source()
   const prepared = prepare(rows, data.settings, data.knowledge)
-  const fit = { ...options.fit, ...(flags.robust && { robust: true }) }
+  const fitOptions = { ...options.fit, ...(flags.robust && { robust: true }) }
   const { labels, drawnModels } = workspace.contents
   const nameOf = (ref: ModelRef): string | undefined =>
     labels.find(({ model }) => modelKey(model) === modelKey(ref))?.name || undefined
-  const entries = [
+  const choices = [
     ...run.models.map((_, index) => ({
       names: [nameOf({ kind: 'ranked', runId: run.id, index }), `Model ${index + 1}`, String(index + 1)],
-      load(name: string): Compared {
-        const stored = rankedModel(run, index, name)
-        return fit.robust === options.fit.robust
-          ? stored
-          : { ...stored, fit: fitted(name, stored.model, prepared, data.knowledge, fit).fit }
+      load(name: string): Contender {
+        const model = rankedSubject(run, run.request, index, name)
+        if (fitOptions.robust === options.fit.robust) return { model, prepared }
+        const { fit } = assess(statedModel(model), prepared, data.knowledge, fitOptions)
+        return { model: { ...model, fit, fitOptions }, prepared }
       },
     })),
     ...drawnModels.map(({ id, model, data: own }, at) => ({
       names: [nameOf({ kind: 'drawn', id }), `My model ${at + 1}`],
-      load(name: string): Compared {
+      load(name: string): Contender {
         if (own.sourceId !== data.sourceId)
           throw new InputError(
             `${name} was drawn on other data than run ${run.id}. Pick a run of its data with --run.`,
           )
-        return fitted(name, model, prepare(rows, own.settings, own.knowledge), own.knowledge, fit)
+        const { settings, knowledge } = dataFor(model, own)
+        return fitted(model, prepare(rows, settings, knowledge), { name, settings, knowledge, fitOptions })
       },
     })),
   ]
-  const models = (flags.model ?? ['1', '2'].slice(0, run.models.length)).map((wanted) => {
-    const entry = entries.find(({ names }) => names.includes(wanted))
+  const entries = (flags.model ?? ['1', '2'].slice(0, run.models.length)).map((wanted) => {
+    const entry = choices.find(({ names }) => names.includes(wanted))
     if (entry) return entry.load(entry.names[0] ?? entry.names[1]!)
-    const named = entries.flatMap(({ names }, at) => names[0] ?? (at < run.models.length ? [] : names[1]!))
+    const named = choices.flatMap(({ names }, at) => names[0] ?? (at < run.models.length ? [] : names[1]!))
     const others =
       named.length > 0
         ? `, or ${listed(
@@ -105,26 +109,14 @@ export async function sessionModels(path: string, flags: CompareFlags): Promise<
       `There is no model "${wanted}". Give a rank among the run's ${counted(run.models.length, 'model')}${others}.`,
     )
   })
-  return { models, prepared, run, warnings: [] }
+  return { entries, run, warnings: [] }
 }
 
 function fitted(
-  name: string,
-  model: Model,
+  model: StatedModel,
   prepared: Prepared,
-  knowledge: Knowledge,
-  options: Partial<FitOptions>,
-): Compared {
-  const data = prepared.summary
-  const { arcs, fit } = assess(model, prepared, knowledge, options)
-  return {
-    name,
-    model,
-    arcs,
-    fit,
-    data,
-    knowledge,
-    tentative: isTentative(knowledge, data.variables),
-    drawn: true,
-  }
+  about: Pick<Subject, 'name' | 'settings' | 'knowledge' | 'fitOptions'>,
+): Contender {
+  const assessed = assess(model, prepared, about.knowledge, about.fitOptions)
+  return { model: subjectOf(assessed, { ...about, data: prepared.summary, drawn: true }), prepared }
 }

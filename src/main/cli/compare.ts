@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { goodModels, type Weighted } from '#shared/analysis/compare/compared.ts'
+import { goodModels, type Weighted } from '#shared/analysis/compare/weights.ts'
 import { type Comparison, compareModels, sharedText, weighted } from '#shared/analysis/compare/comparison.ts'
 import { type Consensus, consensusOf, supportText } from '#shared/present/compare/consensus.ts'
 import {
@@ -15,16 +15,17 @@ import {
 } from '#shared/present/compare/next-test.ts'
 import { RELATION_LABELS } from '#shared/analysis/compare/relation.ts'
 import { comparisonTable, exportedTable, outcomesIn } from '#shared/present/compare/table.ts'
-import type { Prepared } from '#shared/data/prepared.ts'
+import { levelScores } from '#shared/analysis/compare/level-scores.ts'
 import { InputError } from '#shared/errors.ts'
 import { AFTER_SEARCH } from '#shared/present/glossary.ts'
 import { TABLE_FORMATS, type TableFormat } from '#shared/present/formats/table.ts'
+import { wildText } from '#shared/present/summary.ts'
 import { markedArcText } from '#shared/graph/changes.ts'
 import { counted, fixed, listed } from '#shared/text.ts'
-import { type CompareFlags, modelFiles, sessionModels } from './compare-load.ts'
+import { type CompareFlags, type Contender, modelFiles, sessionModels } from './compare-load.ts'
 import { integerFrom, numberFrom, repeated } from './flags.ts'
 import { addLoadFlags, printWarnings } from './load.ts'
-import { modelJson } from './print-model.ts'
+import { modelJson } from './model-json.ts'
 import { print, printJson, textTable } from './terminal.ts'
 
 type Flags = CompareFlags & {
@@ -49,6 +50,10 @@ export function define(command: Command): void {
     )
     .option('--run <number>', 'for a session, this run in place of the latest', integerFrom(1))
     .option('--all-variables', 'fit each model file to the variables of all, so that their scores compare')
+    .option(
+      '--equations',
+      'choose equations for the arcs of model files, which are otherwise taken as written',
+    )
     .option('--robust', 'robust standard errors, and a scaled likelihood-ratio test')
     .option('--penalty <x>', 'charge x ln n for each coefficient in the scores', numberFrom(0))
     .option('--no-cross-validation', 'leave it out, which is quicker on large data')
@@ -62,11 +67,17 @@ export function define(command: Command): void {
 
 async function compare(paths: string[], flags: Flags): Promise<void> {
   const isSession = paths.length === 1 && /\.sewall$/i.test(paths[0])
-  const { models, prepared, run, warnings } = await (isSession
+  const { entries, run, warnings } = await (isSession
     ? sessionModels(paths[0], flags)
     : modelFiles(paths, flags))
-  const comparison = compareModels(models, { penalty: flags.penalty ?? run?.request.options.penalty })
-  const held = flags.crossValidation ? heldOut(comparison, prepared, warnings) : undefined
+  const models = entries.map(({ model }) => model)
+  const stored = run && flags.penalty === undefined && models.every(({ drawn }) => !drawn)
+  const penalty = flags.penalty ?? run?.request.options.penalty
+  const comparison = compareModels(
+    models,
+    stored ? undefined : levelScores(entries, models[0].knowledge, { penalty }),
+  )
+  const held = flags.crossValidation ? heldOut(comparison, entries, warnings) : undefined
   const pool = run && !flags.model ? goodModels(run) : weighted(comparison)
   const consensus = consensusOf(pool)
   const next = whatToTestNext(pool)
@@ -75,6 +86,7 @@ async function compare(paths: string[], flags: Flags): Promise<void> {
   if (models.some(({ tentative }) => tentative))
     warnings.push('Nothing is set and there are no tiers, so every direction is tentative.')
   warnings.push(...models.flatMap(({ name, fit }) => fit.warnings.map((warning) => `${name}: ${warning}`)))
+  warnings.push(...new Set(models.flatMap(({ data }) => wildText(data) ?? [])))
   printWarnings(warnings)
   if (flags.table) {
     const sections = comparisonTable(comparison, flags.raw ? 'raw' : 'standardized', held, Infinity)
@@ -95,7 +107,7 @@ async function compare(paths: string[], flags: Flags): Promise<void> {
     warnings,
     models: models.map((model, at) => ({
       name: model.name,
-      ...modelJson(model, model.data),
+      ...modelJson(model),
       n: model.fit.n,
       score: comparison.scores[at],
       weight: comparison.weights[at],
@@ -109,17 +121,13 @@ async function compare(paths: string[], flags: Flags): Promise<void> {
 }
 
 function heldOut(
-  { models, comparable }: Comparison,
-  prepared: Prepared,
+  { comparable }: Comparison,
+  entries: readonly Contender[],
   warnings: string[],
 ): CrossValidation | undefined {
-  const together = models.filter((_, at) => comparable[at])
+  const together = entries.filter((_, at) => comparable[at])
   try {
-    return crossValidate(
-      together.map(({ model }) => model),
-      prepared,
-      outcomesIn(together),
-    )
+    return crossValidate(together, outcomesIn(together.map(({ model }) => model)))
   } catch (error) {
     if (!(error instanceof InputError)) throw error
     warnings.push(error.message)

@@ -1,34 +1,29 @@
 import { type Command, Option } from 'commander'
-import { variableNames } from '#shared/data/columns/frame.ts'
-import { withFailed } from '#shared/data/design/gaps.ts'
 import { acceptProposal, proposalText, proposeRoles } from '#shared/data/roles/proposal.ts'
 import { type Role, type Roles, withRole } from '#shared/data/roles/roles.ts'
 import {
   type ColumnSettings,
   type DataSettings,
-  defaultSettings,
   reductionSchema,
   type RowFilter,
-  transformSchema,
   withColumn,
 } from '#shared/data/columns/settings.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { type Knowledge, outcomesOf } from '#shared/knowledge/knowledge.ts'
-import { resolveKnowledge, resolveName } from '#shared/knowledge/names.ts'
+import { resolveKnowledge } from '#shared/knowledge/names.ts'
 import { listed } from '#shared/text.ts'
+import { addEquationFlags, applyEquationFlags, type EquationFlags } from './equation-flags.ts'
 import { commaList, repeated } from './flags.ts'
+import { SettingsDraft } from './settings-draft.ts'
 
 /** Flags that take a list of columns. */
 const LISTS = {
   columns: 'use only these columns, with the outcomes',
-  set: 'columns that you set: they have no causes, and may act by curves and interactions',
+  set: 'columns that you set: they have no causes',
   derived: 'columns computed from or after the outcome, which are left out',
   ignore: 'columns to leave out',
   use: 'columns to bring back that were set aside',
-  log: 'take the logarithm of these columns',
-  sqrt: 'take the square root of these columns',
-  rank: 'replace these columns by their ranks',
   category: 'treat these columns of numbers as categories',
 }
 
@@ -44,13 +39,14 @@ const PAIRS = {
   failed: ['column', 'add the outcome "failed", which is 1 where this column has no value'],
 }
 
-export type DataFlags = { [Flag in keyof typeof LISTS | keyof typeof PAIRS | 'dropRows']?: string[] } & {
-  acceptRoles?: boolean
-  perRun?: string
-  cluster?: string | false
-  curves?: boolean
-  missing?: DataSettings['missing']
-}
+export type DataFlags = {
+  [Flag in keyof typeof LISTS | keyof typeof PAIRS | 'dropRows']?: string[]
+} & EquationFlags & {
+    acceptRoles?: boolean
+    perRun?: string
+    cluster?: string | false
+    missing?: DataSettings['missing']
+  }
 
 export function addDataFlags(command: Command): Command {
   const options = [
@@ -66,11 +62,10 @@ export function addDataFlags(command: Command): Command {
     new Option('--per-run <column>', 'reduce the rows that share this run id to one'),
     new Option('--cluster <column>', 'the unit of evidence, such as machine, subject or school'),
     new Option('--no-cluster', 'count every row, even where replicates agree'),
-    new Option('--no-curves', 'straight lines only: screen no curves or interactions'),
     new Option('--missing <method>', 'use every value, or complete rows only').choices(['fiml', 'listwise']),
   ]
   for (const option of options) command.addOption(option.helpGroup('Data:'))
-  return command
+  return addEquationFlags(command)
 }
 
 /** The settings that the flags give, with the knowledge matched to the columns, and the proposed roles as a warning. */
@@ -79,7 +74,7 @@ export function applyDataFlags(
   source: Source,
   stated: Knowledge,
 ): Roles & { proposal: string[] } {
-  const draft = new Draft(source)
+  const draft = new SettingsDraft(source)
   for (const text of flags.compute ?? []) draft.compute(text)
   for (const text of flags.rename ?? []) {
     const [column, rename] = draft.pair(text, '--rename')
@@ -87,7 +82,8 @@ export function applyDataFlags(
   }
   const failed = (flags.failed ?? []).map((name) => draft.fail(name))
   applyColumnFlags(flags, draft)
-  const { cluster, perRun, curves = true, missing = 'fiml' } = flags
+  const equations = applyEquationFlags(flags, draft)
+  const { cluster, perRun, missing = 'fiml' } = flags
   let roles: Roles = {
     settings: {
       ...draft.settings,
@@ -99,7 +95,7 @@ export function applyDataFlags(
           : cluster === false
             ? 'row'
             : { column: draft.column(cluster, '--cluster') },
-      curves,
+      ...equations,
       missing,
     },
     knowledge: resolveKnowledge(
@@ -114,67 +110,7 @@ export function applyDataFlags(
   return { ...(flags.acceptRoles ? acceptProposal(roles, proposal) : roles), proposal: text ? [text] : [] }
 }
 
-/** Settings in the making, and the columns that they know of. */
-class Draft {
-  settings = defaultSettings()
-  readonly columns: string[]
-
-  constructor(source: Source) {
-    this.columns = source.kind === 'matrix' ? [...source.names] : source.columns.map(({ name }) => name)
-  }
-
-  names(): string[] {
-    return variableNames(this.columns, this.settings)
-  }
-
-  /** A flag may call a renamed column by either name. */
-  column(name: string, flag: string): string {
-    const names = this.names()
-    if (this.columns.includes(name) && !names.includes(name)) return name
-    return this.columns[names.indexOf(resolveName(name, names, `${flag} names`))]
-  }
-
-  /** Splits "column=value" after the longest name that it starts with, since a name may hold the sign too. */
-  split(text: string, flag: string, sign: RegExp): [column: string, sign: string, value: string] {
-    const known = new Set([...this.columns, ...this.names()])
-    const signs = [...text.matchAll(sign)]
-    const found = signs.findLast(({ index }) => known.has(text.slice(0, index).trim())) ?? signs.at(0)
-    if (!found) throw new InputError(`${flag} takes a column, "=" and a value, not "${text}".`)
-    const value = text.slice(found.index + found[0].length).trim()
-    return [this.column(text.slice(0, found.index).trim(), flag), found[0], value]
-  }
-
-  pair(text: string, flag: string): [column: string, value: string] {
-    const [column, , value] = this.split(text, flag, /=/g)
-    return [column, value]
-  }
-
-  change(change: ColumnSettings): void {
-    this.settings = withColumn(this.settings, change)
-  }
-
-  compute(text: string): void {
-    const [, name, formula] = /^\s*([^=]*[^=\s])\s*=(?!=)(.+)$/s.exec(text) ?? []
-    if (!name) throw new InputError(`--compute takes a name, "=" and a formula, not "${text}".`)
-    this.settings = {
-      ...this.settings,
-      computed: [...this.settings.computed, { name, formula: formula.trim() }],
-    }
-    this.columns.push(name)
-  }
-
-  fail(column: string): string {
-    const { settings, name } = withFailed(this.settings, this.column(column, '--failed'), this.names())
-    this.settings = settings
-    this.columns.push(name)
-    return name
-  }
-}
-
-function applyColumnFlags(flags: DataFlags, draft: Draft): void {
-  for (const transform of transformSchema.options)
-    for (const name of flags[transform] ?? [])
-      draft.change({ column: draft.column(name, `--${transform}`), transform })
+function applyColumnFlags(flags: DataFlags, draft: SettingsDraft): void {
   for (const name of flags.category ?? [])
     draft.change({ column: draft.column(name, '--category'), kind: 'category' })
   for (const [column, order] of (flags.ordered ?? []).map((text) => draft.pair(text, '--ordered')))
@@ -193,7 +129,7 @@ function applyColumnFlags(flags: DataFlags, draft: Draft): void {
   }
 }
 
-function filtersOf(flags: DataFlags, draft: Draft, rows: number): RowFilter[] {
+function filtersOf(flags: DataFlags, draft: SettingsDraft, rows: number): RowFilter[] {
   const filters = (flags.where ?? []).map((text): RowFilter => {
     const [column, sign, value] = draft.split(text, '--where', /[<>=]=?/g)
     if (sign.startsWith('=')) return { kind: 'levels', column, keep: commaList(value) }
@@ -215,7 +151,7 @@ function filtersOf(flags: DataFlags, draft: Draft, rows: number): RowFilter[] {
   return drop.length > 0 ? [...filters, { kind: 'rows', drop }] : filters
 }
 
-function applyRoleFlags(flags: DataFlags, draft: Draft, given: Roles): Roles {
+function applyRoleFlags(flags: DataFlags, draft: SettingsDraft, given: Roles): Roles {
   const names = draft.names()
   const outcomes = outcomesOf(given.knowledge)
   let roles = given

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { type ColumnDescription, describeColumns } from '#shared/data/roles/describe.ts'
-import { prepare } from '#shared/data/prepare.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { counted, significant, whole } from '#shared/text.ts'

@@ -1,7 +1,14 @@
 /** How each export begins, which tells it from a log and from another program's file of the same format. */
 import { TABLE_FORMATS } from '#shared/present/formats/table.ts'
-import { TABLE_HEADERS } from '#shared/present/report/tables.ts'
+import { TABLE_HEADERS } from '#shared/present/tables/index.ts'
 import type { OutputKind } from './outputs.ts'
+
+const EFFECTS = ['Of', 'On', 'Direct', 'Indirect', 'Indirect SE', 'Total', 'Total SE', 'Standardised']
+
+/** Those of tables that earlier releases wrote. */
+const EARLIER_HEADERS = [EFFECTS, [...EFFECTS, 'Least', 'Greatest']]
+
+const SCRIPT_START = /^# A path model exported by Sewall\./
 
 function matching(name: string, pattern: RegExp): OutputKind {
   return { name, recognises: (start) => pattern.test(start) }
@@ -13,7 +20,7 @@ function tableKind(format: 'csv' | 'markdown'): OutputKind {
   return {
     name: `a ${label} table`,
     recognises: (start) =>
-      Object.values(TABLE_HEADERS).some(
+      [...TABLE_HEADERS, ...EARLIER_HEADERS].some(
         (header) => firstLine(write({ title: '', header, rows: [] })) === firstLine(start),
       ),
   }
@@ -21,10 +28,11 @@ function tableKind(format: 'csv' | 'markdown'): OutputKind {
 
 export const EXPORT_KINDS = {
   json: matching('a JSON result', /^\{"n":[\d.]+,"variables":\[.*\],"terms":/),
-  lavaan: matching('a lavaan script', /^# A path model exported by Sewall\./),
+  lavaan: matching('a lavaan script', SCRIPT_START),
+  r: matching('an R script', SCRIPT_START),
   dagitty: matching(
     'a DAGitty model',
-    /^dag \{\n("[^"\n]+"( \[.*\])?\n)+(\}\n$|"[^"\n]+" <?-> "[^"\n]+" \[beta="-?\d+\.\d{6}")/,
+    /^dag \{\n("[^"\n]+"( \[.*\])?\n)+(\}\n$|"[^"\n]+" <?-> "[^"\n]+" \[(beta|strength)="-?\d+\.\d{6}")/,
   ),
   tetrad: matching('a Tetrad graph', /^Graph Nodes:\n[^]*\nSewall Notes:\n/),
   dot: matching(

@@ -1,21 +1,23 @@
 import { type Command, Option } from 'commander'
-import { prepare } from '#shared/data/prepare.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import { typeface } from '#shared/present/diagram/typeface.ts'
 import { writeDagitty } from '#shared/present/formats/dagitty.ts'
 import { writeDot } from '#shared/present/formats/dot.ts'
-import { writeLavaan } from '#shared/present/formats/lavaan.ts'
+import { writeR } from '#shared/present/formats/r-script.ts'
+import { writeScript } from '#shared/present/formats/script.ts'
 import { TABLE_FORMATS } from '#shared/present/formats/table.ts'
 import { writeTetrad } from '#shared/present/formats/tetrad.ts'
 import { subjectSvg } from '#shared/present/report/report.ts'
-import { detailsOf, rankedSubject } from '#shared/present/report/subject.ts'
-import { type TableName, TABLES } from '#shared/present/report/tables.ts'
+import { rankedSubject } from '#shared/analysis/subject.ts'
+import { detailsOf } from '#shared/present/details.ts'
+import { type TableName, TABLES } from '#shared/present/tables/index.ts'
 import { modelKey } from '#shared/present/workspace.ts'
 import { readRun } from '../session/record.ts'
 import { EXPORT_KINDS, type ExportFormat } from './export-kinds.ts'
 import { integerFrom } from './flags.ts'
 import { noticeText, printWarnings } from './load.ts'
 import { checkOutput, writeOutput } from './outputs.ts'
-import { runJson } from './print-model.ts'
+import { runJson } from './model-json.ts'
 import { reportOf } from './report.ts'
 import { print } from './terminal.ts'
 
@@ -33,7 +35,10 @@ export function define(command: Command): void {
     .description('write a session’s model, diagram, tables or report')
     .argument('<session>', 'a .sewall file')
     .addOption(
-      new Option('--format <name>', 'html is the report; csv, markdown and latex give a table')
+      new Option(
+        '--format <name>',
+        'html is the report; lavaan and r give an R script; csv, markdown and latex give a table',
+      )
         .choices(Object.keys(EXPORT_KINDS))
         .default('json'),
     )
@@ -61,16 +66,12 @@ async function exported(path: string, flags: ExportFlags): Promise<string> {
   const { dataSets, labels } = workspace.contents
   const dataSet = dataSets.find((one) => [one.sourceId, ...one.earlierSourceIds].includes(sourceId))
   const rank = flags.model - 1
-  const ranked = rankedSubject(
-    dataSet?.name ?? 'the data',
-    run,
-    { settings, knowledge, options: run.request.options },
-    rank,
-  )
   const label = labels.find(
     ({ model }) => modelKey(model) === modelKey({ kind: 'ranked', runId: run.id, index: rank }),
   )
-  const subject = { ...ranked, name: label?.name || ranked.name, terms: run.data.terms, view: workspace.view }
+  const subject = rankedSubject(run, run.request, rank, label?.name || undefined)
+  const search = { result: run, options: run.request.options, rank }
+  const origin = { dataName: dataSet?.name ?? 'the data', search, view: workspace.view }
 
   if (format === 'json') {
     const warnings = [...run.data.notices.map(noticeText), ...run.warnings]
@@ -79,14 +80,16 @@ async function exported(path: string, flags: ExportFlags): Promise<string> {
   if (format === 'dagitty') return writeDagitty(subject)
   if (format === 'tetrad') return writeTetrad(subject)
   if (format === 'dot') return writeDot(subject)
-  if (format === 'svg') return `${subjectSvg(subject, await typeface())}\n`
+  if (format === 'svg') return `${subjectSvg(subject, workspace.view, await typeface())}\n`
 
   const data = await source()
   const prepared = prepare(data, settings, knowledge)
-  if (format === 'html') return reportOf(subject, data, prepared)
-  if (format !== 'lavaan')
-    return TABLE_FORMATS[format].write(TABLES[flags.table](subject, detailsOf(subject, data, prepared)))
-  const { text, notes } = writeLavaan(subject, prepared)
+  if (format === 'html') return reportOf(subject, data, prepared, origin)
+  if (format !== 'lavaan' && format !== 'r')
+    return TABLE_FORMATS[format].write(
+      TABLES[flags.table](subject, detailsOf(subject, data, prepared), run.models),
+    )
+  const { text, notes } = (format === 'r' ? writeR : writeScript)(subject, prepared)
   printWarnings(notes)
   return text
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { prepare } from '#shared/data/prepare.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import { InputError } from '#shared/errors.ts'
 import { refuseConflicts, withUnnamed } from '#shared/knowledge/conflicts.ts'
 import { namedIn } from '#shared/knowledge/edit.ts'
@@ -36,7 +36,8 @@ async function examine(file: string, paths: string[], flags: KnowledgeFlags): Pr
     throw new InputError('--prices needs data. Name them after the knowledge file.')
   const loaded = paths.length > 0 ? await loadData(paths, { ...flags, knowledge: file }) : undefined
   const knowledge = loaded?.knowledge ?? (await readParsed(file, parseKnowledge))
-  const data = loaded && prepare(loaded.source, loaded.settings, knowledge).summary
+  const prepared = loaded && prepare(loaded.source, loaded.settings, knowledge)
+  const data = prepared?.summary
   const variables = data?.variables ?? namedIn(knowledge)
   refuseConflicts([...knowledge, ...(data?.implied ?? [])], data ? variables : withUnnamed(variables))
   if (flags.format === 'json') return print(knowledgeJson(knowledge).trimEnd())
@@ -47,7 +48,7 @@ async function examine(file: string, paths: string[], flags: KnowledgeFlags): Pr
   }
   const beliefs = await examineBeliefs(
     knowledge,
-    data,
+    prepared,
     flags.prices ? searchOptionsSchema.parse({}) : undefined,
   )
   if (flags.json) printJson({ beliefs })

@@ -2,15 +2,17 @@ import type { AbsentArc } from '#shared/analysis/checks/absent.ts'
 import type { Independences } from '#shared/analysis/checks/independence.ts'
 import type { Modification, Modifications } from '#shared/analysis/checks/modifications.ts'
 import type { Stability } from '#shared/analysis/checks/stability.ts'
-import type { DataSummary } from '#shared/data/prepared.ts'
+import type { Subject } from '#shared/analysis/fitted-model.ts'
 import type { Bootstrap, Spread } from '#shared/fit/bootstrap.ts'
 import type { CorrelationTable } from '#shared/fit/correlations.ts'
 import { type GroupedFit, groupVerdict } from '#shared/analysis/groups.ts'
 import type { Fit } from '#shared/fit/result.ts'
 import type { EffectRoutes, TestedEffect } from '#shared/fit/routes.ts'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
-import { arcText } from '#shared/graph/model.ts'
-import { arcsOfNote } from '#shared/equations/terms.ts'
+import { type Arc, arcText } from '#shared/graph/model.ts'
+import { STRAIGHTENED } from '#shared/present/glossary.ts'
+import { averageText } from '#shared/present/summary.ts'
+import { coefficientText, effectName, placeCoefficients } from '#shared/present/tables/coefficients.ts'
 import {
   abridged,
   counted,
@@ -23,56 +25,66 @@ import {
   whole,
 } from '#shared/text.ts'
 import type { Analyses } from './analyses.ts'
-import { modelJson } from './print-model.ts'
-import { textTable } from './terminal.ts'
+import { modelJson } from './model-json.ts'
+import { titledTable } from './terminal.ts'
+import { predictionText } from './what-if.ts'
 
 /** The JSON has every row of a list that the text cuts short. */
 const ROWS = 15
 
 export function analysesJson({ grouped, ...analyses }: Analyses): object {
-  const groups = grouped?.groups.map(({ level, fit, data }) => ({
+  const groups = grouped?.groups.map(({ level, fit, model }) => ({
     level,
     n: fit.n,
-    ...modelJson({ fit }, data),
+    ...modelJson({ fit, written: model.written }),
   }))
   return { ...analyses, grouped: grouped && { ...grouped, groups } }
 }
 
 /** One titled block for each analysis. */
-export function analysesText(
-  analyses: Analyses,
-  fit: Fit,
-  data: DataSummary,
-  outcomes: readonly string[],
-): string[] {
+export function analysesText(analyses: Analyses, subject: Subject): string[] {
+  const { fit, outcomes } = subject
   const { bootstrap, paths, whatIf, correlations, absent, independences, modifications, grouped, stability } =
     analyses
-  const best = analyses.bestSettings?.flatMap(({ sentences }) => sentences)
+  const best = analyses.bestSettings && [
+    ...analyses.bestSettings.flatMap(({ sentences }) => sentences),
+    ...new Set(analyses.bestSettings.map(averageText)),
+  ]
   return [
     best && ['Curves, interactions and categories\n', ...best].join('\n  '),
     ...(paths ?? []).flatMap((pair) => [pathsText(pair), routesText(pair.effect, fit)]),
-    bootstrap && bootstrapText(bootstrap, data),
-    ...(whatIf ?? []).map(whatIfText),
+    bootstrap && bootstrapText(bootstrap, subject),
+    ...(whatIf ?? []).map(predictionText),
     correlations && correlationsText(correlations, outcomes),
     absent && absentText(absent),
     independences && independencesText(independences),
     modifications && modificationsText(modifications),
-    grouped && groupsText(grouped, data),
+    grouped && groupsText(grouped, subject),
     stability && stabilityText(stability),
   ].filter((block) => block !== undefined)
 }
 
-function block(
-  title: string,
-  header: string[],
-  rows: string[][],
-  align: string = 'lr',
-  none: string = 'None.',
-): string {
-  return `${title}\n\n${rows.length > 0 ? textTable([header, ...rows], align) : `  ${none}`}`
+/** All but the covariances that hold by construction. */
+function ofNote<Row extends Arc>(rows: readonly Row[], subject: Subject): Row[] {
+  return placeCoefficients(subject, rows).flatMap(({ coefficient, arcs }) =>
+    arcs.length > 0 ? coefficient : [],
+  )
 }
 
-function pathsText({ from, to, paths, sums, remainder, predicted, actual }: WrightPaths): string {
+function straightenedNote(straightened: boolean): string {
+  return straightened ? `\n  ${STRAIGHTENED}` : ''
+}
+
+function pathsText({
+  from,
+  to,
+  paths,
+  sums,
+  remainder,
+  predicted,
+  actual,
+  straightened,
+}: WrightPaths): string {
   const rows = paths.map((path) => [
     pathText(path),
     PATH_KINDS[path.kind],
@@ -86,7 +98,7 @@ function pathsText({ from, to, paths, sums, remainder, predicted, actual }: Wrig
       '',
       fixed(remainder.direct + remainder.indirect + remainder.nonCausal, 3),
     ])
-  const table = block(
+  const table = titledTable(
     `Paths between ${from} and ${to}`,
     ['Path', 'Kind', 'Weights', 'Product'],
     rows,
@@ -94,11 +106,11 @@ function pathsText({ from, to, paths, sums, remainder, predicted, actual }: Wrig
     'No legal path joins them.',
   )
   const parts = `${fixed(sums.direct, 3)} direct, ${fixed(sums.indirect, 3)} indirect and ${fixed(sums.nonCausal, 3)} non-causal`
-  return `${table}\n\n  Predicted correlation ${fixed(predicted, 3)} (${parts}); actual ${fixed(actual, 3)}.`
+  return `${table}\n\n  Predicted correlation ${fixed(predicted, 3)} (${parts}); actual ${fixed(actual, 3)}.${straightenedNote(straightened)}`
 }
 
 function routesText(
-  { from, to, direct, indirect, total, routes, remainder }: EffectRoutes,
+  { from, to, direct, indirect, total, routes, remainder, between, term, level }: EffectRoutes,
   fit: Fit,
 ): string | undefined {
   if (routes.length === 0) return undefined
@@ -117,8 +129,8 @@ function routesText(
     ...(remainder ? [row(`  ${counted(remainder.count, 'weaker route')}`, remainder)] : []),
   ]
   const range = fit.effects.find((effect) => effect.from === from && effect.to === to)?.range
-  const table = block(
-    `Effect of ${from} on ${to}`,
+  const table = titledTable(
+    `Effect of ${term ?? from} on ${effectName({ to, level })}${between ? `, as its mean slope from ${interval(...between)}` : ''}`,
     ['', 'Estimate', '95% interval', 'Standardised', '95% interval'],
     rows,
   )
@@ -129,7 +141,7 @@ function routesText(
 
 function bootstrapText(
   { samples, failed, unit, arcs, effects, routes }: Bootstrap,
-  { terms }: DataSummary,
+  subject: Subject,
 ): string {
   const row = (label: string, { raw, standardized }: Spread): string[] => [
     label,
@@ -138,7 +150,7 @@ function bootstrapText(
     interval(standardized.lower, standardized.upper),
   ]
   const rows = [
-    ...arcsOfNote(arcs, terms).map((arc) => row(arcText(arc), arc)),
+    ...ofNote(arcs, subject).map((arc) => row(coefficientText(arc), arc)),
     ...effects
       .filter(({ indirect }) => indirect.raw.se !== 0)
       .flatMap(({ from, to, indirect, total }) => [
@@ -150,35 +162,12 @@ function bootstrapText(
       .map((route) => row(route.variables.join(' → '), route)),
   ]
   const title = `Bootstrap: ${counted(samples, 'resample')} of the ${unit}s${failed > 0 ? `, of which ${whole(failed)} could not be fitted` : ''}`
-  return block(title, ['', 'SE', '95% interval', 'Standardised'], rows)
-}
-
-function whatIfText({ variable, from, to, changes }: NonNullable<Analyses['whatIf']>[number]): string {
-  const [start, end] = [from, to].map((value) => (typeof value === 'string' ? value : significant(value)))
-  const rows = changes.map(({ label: name, typical, change, lower, upper, range }) =>
-    range
-      ? [
-          name,
-          significant(typical),
-          interval(...range),
-          '',
-          `depends on an undecided arc; ${significant(change)} as this model has it`,
-        ]
-      : [name, significant(typical), significant(change), interval(lower, upper)],
-  )
-  const title = `What if ${variable} went from ${start} to ${end}`
-  return block(
-    title,
-    ['Variable', 'From', 'Change', '95% interval'],
-    rows,
-    'lrrrl',
-    'In this model it affects nothing.',
-  )
+  return titledTable(title, ['', 'SE', '95% interval', 'Standardised'], rows)
 }
 
 /** The paper's Table 1 for each outcome, then the largest errors among the other pairs. */
 function correlationsText(
-  { variables, predicted, actual }: CorrelationTable,
+  { variables, predicted, actual, straightened }: CorrelationTable,
   outcomes: readonly string[],
 ): string {
   const error = ([i, j]: number[]): number => actual[i][j] - predicted[i][j]
@@ -194,21 +183,24 @@ function correlationsText(
     fixed(error([i, j]), 3),
   ])
   const cut = others.length > ROWS ? ` (the outcomes’, and the ${ROWS} largest errors among the rest)` : ''
-  return block(`Predicted and actual correlations${cut}`, ['Pair', 'Predicted', 'Actual', 'Error'], rows)
+  return (
+    titledTable(`Predicted and actual correlations${cut}`, ['Pair', 'Predicted', 'Actual', 'Error'], rows) +
+    straightenedNote(straightened)
+  )
 }
 
 function absentText(absent: AbsentArc[]): string {
   const rows = absent
-    .flatMap(({ parts }) => parts)
+    .flatMap(({ coefficients }) => coefficients.filter(({ aliased }) => !aliased))
     .map((arc) => [
-      arcText(arc),
+      coefficientText(arc),
       significant(arc.estimate),
       interval(arc.lower, arc.upper),
       fixed(arc.standardized, 3),
       pValue(arc.p),
     ])
   const header = ['Arc', 'Estimate', '95% interval', 'Standardised', 'p']
-  return block(
+  return titledTable(
     'Absent causes, each as it would be if added',
     header,
     rows,
@@ -228,7 +220,7 @@ function independencesText({ tested, rejected, listed }: Independences): string 
       pValue(adjustedP),
     ])
   const title = `Implied independences: ${whole(tested)} tested, ${whole(rejected)} rejected after Holm’s correction${tested > ROWS ? `; the ${ROWS} most doubtful` : ''}`
-  return block(
+  return titledTable(
     title,
     ['Pair', 'Given', 'Partial r', 'p', 'Adjusted p'],
     rows,
@@ -252,7 +244,7 @@ function modificationsText({ additions, weakest, strongest }: Modifications): st
     ...additions.map(row('Add', -1)),
     ...[...weakest, ...strongest.toReversed()].map(row('Remove', 1)),
   ]
-  return block(
+  return titledTable(
     'Arcs to add or remove',
     ['Change', 'χ²', 'df', 'p', 'Score', ''],
     rows,
@@ -261,10 +253,10 @@ function modificationsText({ additions, weakest, strongest }: Modifications): st
   )
 }
 
-function groupsText(grouped: GroupedFit, { terms }: DataSummary): string {
+function groupsText(grouped: GroupedFit, subject: Subject): string {
   const { column, groups, arcs } = grouped
-  const rows = arcsOfNote(arcs, terms).map((arc) => [
-    arcText(arc),
+  const rows = ofNote(arcs, subject).map((arc) => [
+    coefficientText(arc),
     ...arc.estimates.map((estimate) =>
       estimate ? `${significant(estimate.estimate, 3)} (${significant(estimate.se, 2)})` : '–',
     ),
@@ -273,9 +265,11 @@ function groupsText(grouped: GroupedFit, { terms }: DataSummary): string {
   ])
   rows.push(
     ['Rows', ...groups.map(({ fit }) => whole(fit.n))],
-    ['RMSEA', ...groups.map(({ fit }) => fixed(fit.indices.rmsea, 3))],
+    groups.some(({ fit }) => fit.indices.shipley)
+      ? ['Test of fit, p', ...groups.map(({ fit }) => pValue(fit.indices.pvalue))]
+      : ['RMSEA', ...groups.map(({ fit }) => fixed(fit.indices.rmsea, 3))],
   )
-  const table = block(
+  const table = titledTable(
     `By ${column}: estimates (standard errors)`,
     ['Arc', ...groups.map(({ level }) => level), 'p', 'Adjusted p'],
     rows,
@@ -294,5 +288,5 @@ function stabilityText({ samples, failed, unit, links }: Stability): string {
       ...[linked, forward, backward, undecided, correlation].map(percent),
     ])
   const title = `Stability: the best model in ${counted(samples, 'resample')} of the ${unit}s${failed > 0 ? `, of which ${whole(failed)} had none` : ''}`
-  return block(title, ['Pair', 'Linked', '→', '←', 'Undecided', '↔'], rows)
+  return titledTable(title, ['Pair', 'Linked', '→', '←', 'Undecided', '↔'], rows)
 }

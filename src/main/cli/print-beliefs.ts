@@ -1,4 +1,4 @@
-import type { DataSummary } from '#shared/data/prepared.ts'
+import type { Prepared } from '#shared/data/prepared.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { changesText, type Price, priceBeliefs } from '#shared/analysis/prices.ts'
 import { type TestedIndependence, testIndependences, testText } from '#shared/analysis/refutation.ts'
@@ -20,13 +20,13 @@ export interface Belief extends Partial<Price> {
 /** With data, independences are tested; with options too, each belief is priced. */
 export async function examineBeliefs(
   knowledge: Knowledge,
-  data?: DataSummary,
+  data?: Prepared,
   options?: SearchOptions,
 ): Promise<Belief[]> {
   const work = terminalWork<{ done: number }>(({ done }) => `Pricing the beliefs: ${percent(done)}`)
   const prices = data && options ? await priceBeliefs(data, knowledge, options, work) : []
   const tests = data ? testIndependences(data, knowledge) : []
-  const variables = data && new Set(data.variables)
+  const variables = data && new Set(data.summary.variables)
   return knowledge.map((constraint) => {
     const test = tests.find((other) => other.constraint === constraint)
     return {

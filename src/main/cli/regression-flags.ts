@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander'
+import type { Prepared } from '#shared/data/prepared.ts'
 import { InputError } from '#shared/errors.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { traceFbd } from '#shared/search/papers/fbd/index.ts'
@@ -42,14 +43,15 @@ export function regressionOptionsOf({ method, omega, minBeta, fToEnter }: Regres
   return { fbd: { threshold: omega, leastBeta: minBeta }, stepwise: { fToEnter } }
 }
 
-/** Undefined for any other method. Terms that were not in a variable's regression are left out past 30 variables. */
+/** Undefined for any other method. Candidates that were not in a variable's regression are left out past 30 variables. */
 export function fbdTraceOf(
   { data, search }: RunResult,
+  prepared: Prepared,
   knowledge: Knowledge,
   options: SearchOptions,
 ): VariableTrace[] | undefined {
   if (options.method !== 'fbd' || search.stopped) return undefined
-  const { variables } = traceFbd(buildProblem(data, knowledge, options), options.fbd)
+  const { variables } = traceFbd(buildProblem(prepared, knowledge, options), options.fbd)
   if (data.variables.length <= 30) return variables
   return variables.map((trace) => ({
     ...trace,

@@ -12,6 +12,7 @@ import { print, printJson } from './terminal.ts'
 type RunsFlags = LoadFlags &
   Pick<SearchOptions, 'method' | 'penalty' | 'seed' | 'threads'> & {
     model?: string
+    equations?: boolean
     sizes?: string[]
     trials: number
     json?: boolean
@@ -22,6 +23,10 @@ export function define(command: Command): void {
   command
     .description('how often a search recovers each arc of a fitted model, as the number of runs grows')
     .option('--model <file>', 'the model to take as true; the best one that a search finds otherwise')
+    .option(
+      '--equations',
+      'choose equations for the arcs of a model file, which is otherwise taken as written',
+    )
     .option('--sizes <a,b>', `the numbers of runs to try (default: ${plan.sizes})`, commaList)
     .option('--trials <n>', 'simulated logs of each size', integerFrom(1, 10_000), plan.trials)
     .addOption(

@@ -1,17 +1,12 @@
 import { type Command, Option } from 'commander'
 import { z } from 'zod'
-import { plainTerm } from '#shared/data/columns/moments.ts'
+import { statedModel } from '#shared/analysis/subject.ts'
 import { InputError } from '#shared/errors.ts'
-import { parseModel } from '#shared/present/formats/model-file.ts'
+import { parseModel, printedModels, runFileSchema } from '#shared/present/formats/model-file.ts'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
-import { arcSchema, arcText, type Model } from '#shared/graph/model.ts'
-import {
-  alignedTruth,
-  arcDifferences,
-  overVariables,
-  scoreAgainstTruth,
-} from '#shared/analysis/simulate/overlap.ts'
+import { arcText, type Model } from '#shared/graph/model.ts'
+import { alignedTruth, arcDifferences, scoreAgainstTruth } from '#shared/analysis/simulate/overlap.ts'
 import { DIFFERENCE_LABELS, scoreTable } from '#shared/analysis/simulate/score-table.ts'
 import { listed } from '#shared/text.ts'
 import { integerFrom, repeated } from './flags.ts'
@@ -44,7 +39,7 @@ async function score(path: string, flags: ScoreFlags): Promise<void> {
   }))
   const { models, outcomes: ofRun = [] } = path.endsWith('.sewall')
     ? await sessionModels(path, flags.run)
-    : await readParsed(path, printedModels)
+    : await readParsed(path, modelsIn)
   const truth = alignedTruth(stated.model, models[0].variables)
   const known = [...new Set([...truth.variables, ...models[0].variables])]
   const named =
@@ -86,21 +81,12 @@ async function sessionModels(path: string, id: number | undefined): Promise<Resu
   const { run } = await (await import('../session/record.ts')).readRun(path, id)
   if (run.models.length === 0) throw new InputError(`Run ${run.id} has no model. Pick another with --run.`)
   return {
-    models: run.models.map(({ arcs }) =>
-      overVariables({ variables: run.data.moments.names, arcs }, run.data.terms),
-    ),
+    models: run.models.map(statedModel),
     outcomes: outcomesOf(run.request.data.knowledge),
   }
 }
 
 const outcomesSchema = z.object({ outcomes: z.array(z.string()) })
-
-const printedSchema = z.object({
-  variables: z.array(z.string()),
-  models: z
-    .array(z.object({ arcs: z.array(arcSchema.extend({ of: z.array(z.string()).optional() })) }))
-    .min(1),
-})
 
 function jsonAs<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
   try {
@@ -110,20 +96,9 @@ function jsonAs<Value>(schema: z.ZodType<Value>, text: string): Value | undefine
   }
 }
 
-function printedModels(text: string): Result {
-  const printed = jsonAs(printedSchema, text)
-  if (!printed) return { models: [parseModel(text).model] }
+function modelsIn(text: string): Result {
+  const printed = jsonAs(runFileSchema, text)
   return {
-    models: printed.models.map(({ arcs }) => {
-      // An arc gives the sources of its first end that is not a variable itself.
-      const sources = (name: string, of: string[] = [name]): string[] =>
-        printed.variables.includes(name) ? [name] : of
-      const terms = arcs.map(({ from, of }) => ({ ...plainTerm(from), of: sources(from, of) }))
-      const plain = arcs.filter(
-        ({ from, to, kind }) =>
-          kind === 'cause' || [from, to].every((name) => printed.variables.includes(name)),
-      )
-      return { ...overVariables({ variables: [], arcs: plain }, terms), variables: printed.variables }
-    }),
+    models: printed && printed.variables.length > 0 ? printedModels(printed) : [parseModel(text).model],
   }
 }

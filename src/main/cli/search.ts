@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander'
 import { STABILITY_SAMPLES } from '#shared/analysis/checks/stability.ts'
-import { prepare } from '#shared/data/prepare.ts'
+import { rankedSubject } from '#shared/analysis/subject.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import { messageOf } from '#shared/errors.ts'
-import { outcomesOf } from '#shared/knowledge/knowledge.ts'
-import { methodSchema, type SearchOptions, searchOptionsSchema } from '#shared/search/options.ts'
-import type { SearchProgress } from '#shared/analysis/run.ts'
+import { modelWarnings } from '#shared/present/summary.ts'
+import { methodSchema, type SearchOptions, searchOptionsSchema, settingsFor } from '#shared/search/options.ts'
+import type { SearchProgress } from '#shared/search/report.ts'
 import { runSearch } from '#shared/analysis/run-search.ts'
 import { counted, fixed } from '#shared/text.ts'
 import { analyse } from './analyses.ts'
@@ -14,7 +15,7 @@ import { integerFrom, numberFrom } from './flags.ts'
 import { addLoadFlags, type LoadFlags, loadData, noticeText, printWarnings, terminalWork } from './load.ts'
 import { analysesJson, analysesText } from './print-analyses.ts'
 import { beliefsText, examineBeliefs } from './print-beliefs.ts'
-import { runJson } from './print-model.ts'
+import { runJson } from './model-json.ts'
 import { runText } from './print-run.ts'
 import {
   addRegressionFlags,
@@ -96,43 +97,44 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
       : await (await import('./report.ts')).reportFile(flags.report, { others, force: flags.force })
 
   const loaded = await loadData(paths, flags)
-  const { source, settings, knowledge } = loaded
+  const { source, knowledge } = loaded
+  const settings = settingsFor(loaded.settings, options)
   const prepared = prepare(source, settings, knowledge)
   const output = await runSearch(prepared, knowledge, options, terminalWork(progressText))
   const { result } = output
-  const [{ arcs, fit }] = result.models
-  const model = { variables: result.data.moments.names, arcs }
-  const examined = await analyse({ model, fit, prepared, loaded, search: options }, flags)
-  const fbd = fbdTraceOf(result, knowledge, options)
-  const beliefs = flags.prices ? await examineBeliefs(knowledge, result.data, options) : undefined
+  const request = { data: { settings, knowledge }, options }
+  const best = rankedSubject(result, request)
+  const examined = await analyse(
+    { subject: best, source, prepared, asked: loaded.settings, search: options },
+    flags,
+  )
+  const fbd = fbdTraceOf(result, prepared, knowledge, options)
+  const beliefs = flags.prices ? await examineBeliefs(knowledge, prepared, options) : undefined
   // The files come before the printing, which may fail or wait for ever, and neither depends on the other.
   const written = await Promise.allSettled([
     session?.recordRun(session.path, { ...loaded, options, output }),
-    report?.write(loaded, prepared, options, result),
+    report?.write(best, source, prepared, { dataName: loaded.name, search: { result, options, rank: 0 } }),
   ])
 
   const warnings = [
     ...loaded.notes,
     ...loaded.proposal,
     ...result.data.notices.map(noticeText),
-    ...result.warnings,
+    ...modelWarnings(best, result.warnings),
     ...(result.tentative ? [TENTATIVE] : []),
-    ...fit.warnings,
     ...examined.warnings,
   ]
   if (flags.json)
     printJson({ ...runJson({ ...result, warnings }, analysesJson(examined.analyses)), fbd, beliefs })
-  else {
-    const outcomes = outcomesOf(knowledge)
+  else
     print(
       [
-        runText(result, outcomes, flags.show),
+        runText(result, request, flags.show),
         ...fbdTraceText(fbd),
-        ...analysesText(examined.analyses, fit, result.data, outcomes),
+        ...analysesText(examined.analyses, best),
         ...(beliefs ? [beliefsText(beliefs)] : []),
       ].join('\n\n'),
     )
-  }
   printWarnings(warnings)
   const failures = written.flatMap((file) => (file.status === 'rejected' ? [file.reason as unknown] : []))
   for (const failure of failures.slice(1)) warn(`error: ${messageOf(failure)}`)

@@ -27,6 +27,7 @@ type SimulateFlags = LoadFlags &
   Sampling &
   Partial<RandomModel> & {
     model?: string
+    equations?: boolean
     weights?: Weights | 'fitted'
     hide?: string[]
     out?: string
@@ -41,6 +42,10 @@ export function define(command: Command): void {
   command
     .description('draw a log from a random model, a model file, or a model fitted to data')
     .option('--model <file>', 'the model; with data and no model, the best one that a search finds')
+    .option(
+      '--equations',
+      'choose equations for the arcs of a model file, which is otherwise taken as written',
+    )
     .option(
       '--variables <n>',
       `of a random model, the outcome Y among them (default: ${random.variables})`,

@@ -90,3 +90,14 @@ export function textTable(
     (align[column] ?? align.at(-1)) === 'r' ? cell.padStart(widths[column]) : cell.padEnd(widths[column])
   return rows.map((row) => (indent + row.map(pad).join('  ')).trimEnd()).join('\n')
 }
+
+/** A title over a table, or over `none` where it has no rows. */
+export function titledTable(
+  title: string,
+  header: string[],
+  rows: string[][],
+  align: string = 'lr',
+  none: string = 'None.',
+): string {
+  return `${title}\n\n${rows.length > 0 ? textTable([header, ...rows], align) : `  ${none}`}`
+}

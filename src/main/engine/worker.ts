@@ -1,7 +1,7 @@
 /** The entry of a worker thread, which carries out the engine's orders. */
 import { parentPort } from 'node:worker_threads'
 import { z } from 'zod'
-import { prepare } from '#shared/data/prepare.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import type { DataRef, Prepared } from '#shared/data/prepared.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'

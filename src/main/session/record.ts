@@ -6,7 +6,7 @@ import type { DataSettings } from '#shared/data/columns/settings.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import type { SearchOptions } from '#shared/search/options.ts'
+import { type SearchOptions, settingsFor } from '#shared/search/options.ts'
 import type { Run, SearchOutput } from '#shared/analysis/run.ts'
 import { dataSetSchema, type Workspace } from '#shared/present/workspace.ts'
 import { checkCreatable } from './connection.ts'
@@ -18,6 +18,7 @@ export interface Analysis {
   name: string
   source: Source
   notes?: string[]
+  /** As the user gave them. The run keeps those that its method used. */
   settings: DataSettings
   knowledge: Knowledge
   options: SearchOptions
@@ -41,7 +42,8 @@ export async function recordRun(path: string, analysis: Analysis): Promise<Run> 
     const workspace = session.workspace()
     const dataSetId = placeDataSet(workspace, sourceId, analysis)
     session.saveWorkspace(workspace)
-    const run = await session.addRun({ data: { sourceId, settings, knowledge }, options }, output)
+    const data = { sourceId, settings: settingsFor(settings, options), knowledge }
+    const run = await session.addRun({ data, options }, output)
     const model = { kind: 'ranked', runId: run.id, index: 0 } as const
     workspace.view = { ...workspace.view, page: 'models', dataSetId, runId: run.id, model, options }
     session.saveWorkspace(workspace)

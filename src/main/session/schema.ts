@@ -43,7 +43,21 @@ ALTER TABLE chunks ADD COLUMN checksum INTEGER;
 ALTER TABLE sources ADD COLUMN checksum INTEGER;
 ALTER TABLE runs ADD COLUMN checksum INTEGER;
 `,
+  // The tables stay. What is written from now on is over variables, which an older Sewall could not read.
+  '',
 ]
+
+/**
+ * The JSON of a workspace and of a run's header says in which format it was written. What does not say is of format 1
+ * or 2, which upgrade/ reads.
+ */
+export function stamped(value: object): string {
+  return JSON.stringify({ format: migrations.length, ...value })
+}
+
+export function isStamped(json: string): boolean {
+  return json.startsWith('{"format":')
+}
 
 export function formatOf(database: Database): number {
   return database.pragma('user_version', { simple: true }) as number

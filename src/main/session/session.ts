@@ -19,7 +19,9 @@ import { damaged, explained, ReadOnlyError } from './faults.ts'
 import { CHUNK_BYTES, gather, pack, unpack } from './packing.ts'
 import { Draft } from './replace-file.ts'
 import { checksumOf, isIntact, putRow, type Rows, type Table, TABLES } from './rows.ts'
-import { migrate } from './schema.ts'
+import { isStamped, migrate, stamped } from './schema.ts'
+import { upgradeExplored, upgradeHeader, upgradeResult } from './upgrade/run.ts'
+import { upgradeWorkspace } from './upgrade/workspace.ts'
 import { checked, invalid, validExplored, validResult, validSource, validWorkspace } from './validate.ts'
 
 type RunRow = Rows['runs']
@@ -32,6 +34,8 @@ export class Session {
   private connection: Connection
   private commits = 0
   private closed = false
+  /** A workspace of an older format takes its data to read, so it is read once. */
+  private upgraded?: { json: string; workspace: Workspace }
 
   /** Only one writer at a time can have a file open. It is checked, and only a writer then upgrades its format. */
   constructor(path: string, access: Access = 'write') {
@@ -76,12 +80,17 @@ export class Session {
   }
 
   workspace(): Workspace {
-    return this.parseWorkspace(this.rows('workspace')[0]?.json)
+    const json = this.rows('workspace')[0]?.json
+    const workspace = this.parseWorkspace(json)
+    if (isStamped(json)) return workspace
+    if (this.upgraded?.json !== json)
+      this.upgraded = { json, workspace: upgradeWorkspace(workspace, (id) => this.sourceNow(id)) }
+    return this.parseWorkspace(JSON.stringify(this.upgraded.workspace))
   }
 
   /** Refuses what could not be opened again. */
   saveWorkspace(workspace: Workspace): void {
-    const json = JSON.stringify(workspace)
+    const json = stamped(workspace)
     this.parseWorkspace(json)
     this.write((database) => putRow(database, 'workspace', { id: 1, json }))
   }
@@ -158,7 +167,7 @@ export class Session {
         }
       }
     }
-    const header = JSON.stringify({ finishedAt: new Date().toISOString(), request, search: stored.search })
+    const header = stamped({ finishedAt: new Date().toISOString(), request, search: stored.search })
     const readBack = this.headerOf({ id: 0, header, source_id: request.data.sourceId })
     // The number of a deleted run is not used again.
     const [{ id }] = this.all<{ id: number }>(`SELECT 1 + coalesce(max(id), 0) AS id
@@ -181,15 +190,28 @@ export class Session {
   async run(id: number): Promise<Run> {
     const row = this.runRow(id)
     const bytes = await this.bytesOf(row.result_chunks)
-    const result = await checked(`run ${id}`, () => validResult(unpack(bytes), row.explored_count))
+    const header = this.headerOf(row)
+    const result = await checked(`run ${id}`, async () => {
+      const stored = unpack(bytes)
+      const { settings } = header.request.data
+      return validResult(
+        isStamped(row.header) ? stored : await upgradeResult(stored, settings),
+        row.explored_count,
+      )
+    })
     if (result.models.length !== row.ranked_count) throw damaged(`run ${id} has lost models`, this.path)
-    return { ...this.headerOf(row), ...result }
+    return { ...header, ...result }
   }
 
   async explored(id: number): Promise<Explored> {
     const row = this.runRow(id)
     const bytes = await this.bytesOf(row.explored_chunks)
-    return checked(`what run ${id} explored`, () => validExplored(unpack(bytes), row.explored_count))
+    const what = `what run ${id} explored`
+    const explored = await checked(what, () => validExplored(unpack(bytes), row.explored_count))
+    if (isStamped(row.header)) return explored
+    const { settings } = this.headerOf(row).request.data
+    const result = await this.bytesOf(row.result_chunks)
+    return checked(what, () => upgradeExplored(explored, unpack(result), settings))
   }
 
   async deleteRun(id: number): Promise<void> {
@@ -314,7 +336,7 @@ export class Session {
       if (Number.isNaN(Date.parse(header.finishedAt))) throw new Error('its date is not one')
       if (header.request.data.sourceId !== row.source_id || !this.hasSource(row.source_id))
         throw new Error('its data are missing')
-      return header
+      return isStamped(row.header) ? header : upgradeHeader(header, (id) => this.sourceNow(id))
     } catch (error) {
       throw invalid(`run ${row.id}`, error)
     }
@@ -332,6 +354,19 @@ export class Session {
     )
     if (!whole || chunks.length === 0) throw damaged('part of its contents is missing', this.path)
     return chunks.reduce((sum, { size }) => sum + size, 0)
+  }
+
+  /** In one turn, which only an upgrade may take. */
+  private sourceNow(id: string): Source {
+    const { owner, size } = this.findSource(id)
+    const bytes = new Uint8Array(size)
+    for (let position = 0; position * CHUNK_BYTES < size; position++)
+      bytes.set(this.chunk(owner, position), position * CHUNK_BYTES)
+    try {
+      return validSource(unpack(bytes))
+    } catch (error) {
+      throw invalid('a data set', error)
+    }
   }
 
   private bytesOf(owner: string): Promise<Uint8Array> {

@@ -7,7 +7,10 @@ import { messageOf } from '#shared/errors.ts'
 import { causalOrder, toGraph } from '#shared/graph/graph.ts'
 import { type Model, pairKey } from '#shared/graph/model.ts'
 import { type Explored, exploredGraph, exploredSchema } from '#shared/search/explored.ts'
-import { type RankedModel, rankedModelSchema, type RunResult, runResultSchema } from '#shared/analysis/run.ts'
+import { type FittedModel, fittedModelSchema } from '#shared/analysis/fitted-model.ts'
+import type { StatedModel } from '#shared/equations/equation.ts'
+import type { Term } from '#shared/equations/terms.ts'
+import { type RunResult, runResultSchema } from '#shared/analysis/run.ts'
 import { type ModelRef, type Workspace, workspaceSchema } from '#shared/present/workspace.ts'
 import { damaged } from './faults.ts'
 
@@ -82,22 +85,21 @@ const unreadModelsSchema = runResultSchema.extend({ models: z.array(z.unknown())
 export async function validResult(value: unknown, exploredCount: number): Promise<RunResult> {
   const pace = new Pace()
   const result = unreadModelsSchema.parse(value)
-  const models: RankedModel[] = []
+  const models: FittedModel[] = []
   checkSummary(result.data)
-  const variables = result.data.moments.names
-  const known = new Set(variables)
-  for (const model of result.models) {
+  const known = new Set(result.data.variables)
+  for (const unread of result.models) {
     if (pace.due) await pace.pause()
-    models.push(rankedModelSchema.parse(model))
-    const { arcs, fit, exploredRow = -1 } = models.at(-1)!
-    checkModel({ variables, arcs })
-    demand(exploredRow >= -1 && exploredRow < exploredCount, 'a model is not among those explored')
-    demand(fit.arcs.length === arcs.length, 'a fit does not match its model')
+    const model = fittedModelSchema.parse(unread)
+    const { variables, exploredRow = -1 } = model
     demand(
-      [...fit.arcs, ...fit.effects].every(({ from, to }) => known.has(from) && known.has(to)) &&
-        fit.variances.every(({ variable }) => known.has(variable)),
-      'a fit names an unknown variable',
+      variables.every((variable) => known.has(variable)),
+      'a model names an unknown variable',
     )
+    checkStated(model)
+    demand(exploredRow >= -1 && exploredRow < exploredCount, 'a model is not among those explored')
+    checkFit(model)
+    models.push(model)
   }
   return { ...result, models }
 }
@@ -138,7 +140,7 @@ export function validWorkspace(value: unknown, sourceIds: Set<string>, runs: Run
   }
   for (const { data, model } of contents.drawnModels) {
     demand(sourceIds.has(data.sourceId), 'the data of a drawn model are missing')
-    checkModel(model)
+    checkStated(model)
   }
 
   const exists = (ref: ModelRef): boolean =>
@@ -157,7 +159,7 @@ export function validWorkspace(value: unknown, sourceIds: Set<string>, runs: Run
 }
 
 /** Many models take longer to check than the window may wait, so it gets a turn every 10 ms. */
-class Pace {
+export class Pace {
   private since = performance.now()
 
   get due(): boolean {
@@ -170,27 +172,67 @@ class Pace {
   }
 }
 
-function checkSummary({ variables, terms, moments, scoreMoments = moments }: DataSummary): void {
-  const names = terms.map((term) => term.name)
-  demandDistinct(names)
+function checkSummary({ variables, traits, moments, units }: DataSummary): void {
   demandDistinct(variables)
-  const [knownTerms, knownVariables] = [new Set(names), new Set(variables)]
-  for (const { of, needs } of terms)
+  demand(
+    isSameList(
+      traits.map(({ variable }) => variable),
+      variables,
+    ),
+    'its traits do not match its variables',
+  )
+  demand(
+    traits.every(({ unit }) => unit === undefined || units.some((own) => own.name === unit)),
+    'a variable has an unknown unit',
+  )
+  demand(
+    moments.n > 0 &&
+      isSameList(moments.names, variables) &&
+      moments.means.length === variables.length &&
+      moments.covariance.length === variables.length ** 2,
+    'its moments do not match its variables',
+  )
+}
+
+function checkFit({ variables, arcs, fit }: FittedModel): void {
+  const known = new Set(variables)
+  demand(
+    fit.arcs.length === arcs.length &&
+      isSameList(
+        fit.equations.map(({ variable }) => variable),
+        variables,
+      ),
+    'a fit does not match its model',
+  )
+  demand(
+    [...fit.arcs, ...fit.effects].every(({ from, to }) => known.has(from) && known.has(to)),
+    'a fit names an unknown variable',
+  )
+  checkTerms(
+    fit.equations.flatMap(({ terms }) => terms),
+    known,
+  )
+}
+
+function checkStated({ written, ...model }: StatedModel): void {
+  checkModel(model)
+  if (!written) return
+  checkModel({ variables: written.terms.map((term) => term.name), arcs: written.arcs })
+  checkTerms(written.terms, new Set(model.variables))
+}
+
+function checkTerms(terms: readonly Term[], known: ReadonlySet<string>): void {
+  for (const { of, factors } of terms)
     demand(
       of.length > 0 &&
-        of.every((variable) => knownVariables.has(variable)) &&
-        needs.every((term) => knownTerms.has(term)),
+        factors.length > 0 &&
+        [...of, ...factors.map(({ variable }) => variable)].every((variable) => known.has(variable)),
       'a term names an unknown variable',
     )
-  for (const each of [moments, scoreMoments])
-    demand(
-      each.n > 0 &&
-        each.names.length === names.length &&
-        each.names.every((term, index) => term === names[index]) &&
-        each.means.length === names.length &&
-        each.covariance.length === names.length ** 2,
-      'its moments do not match its variables',
-    )
+}
+
+function isSameList(ones: readonly string[], others: readonly string[]): boolean {
+  return ones.length === others.length && ones.every((one, index) => one === others[index])
 }
 
 function checkModel(model: Model): void {

@@ -1,9 +1,5 @@
-import type { Prepared } from '../data/prepared.ts'
-import type { DataSettings } from '../data/columns/settings.ts'
-import type { Fit } from '../fit/result.ts'
 import { listed, significant } from '../text.ts'
 import { type Response, type ResponseLine, type ResponseRequest, settingText } from '../fit/response.ts'
-import { responsesOf } from './shaped-effects.ts'
 
 /** Each line of a plot has its own dashes, so that colour carries nothing alone. */
 export const LINE_DASHES = [undefined, '6 4', '2 4', '9 4 2 4', '13 5', '1 6']
@@ -15,9 +11,15 @@ export function notableEnds({ aim }: Response, line: ResponseLine): ('lowest' | 
   return aim ? [aim] : inner.length === 1 ? inner : [...both]
 }
 
+/** "latency", or "the chance of state = failed". */
+export function responseName({ to, level, chance }: Response): string {
+  return chance ? `the chance of ${to}${level === undefined ? '' : ` = ${level}`}` : to
+}
+
 /** Where the response is best within the tested range: one sentence for each line, or one if they agree. */
 export function responseSentences(response: Response): string[] {
-  const { from, to, by, levels, lines } = response
+  const { from, by, levels, lines } = response
+  const to = responseName(response)
   const clause = (line: ResponseLine, withValue: boolean): string =>
     listed(
       notableEnds(response, line).map((end) => {
@@ -46,22 +48,13 @@ export function responseSentences(response: Response): string[] {
 }
 
 /** A response without its curve and points. */
-export interface BestSetting extends ResponseRequest, Pick<Response, 'levels'> {
+export interface BestSetting extends ResponseRequest, Pick<Response, 'levels' | 'averagedOver'> {
   lines: Pick<ResponseLine, 'label' | 'lowest' | 'highest'>[]
   sentences: string[]
 }
 
-/** Undefined where every effect is a straight line. */
-export function bestSettingsOf(
-  fit: Fit,
-  prepared: Prepared,
-  outcomes: readonly string[],
-  settings: DataSettings,
-): BestSetting[] | undefined {
-  const best = responsesOf(fit, prepared, outcomes, settings).map((response) => {
-    const { from, to, by, levels } = response
-    const lines = response.lines.map(({ label, lowest, highest }) => ({ label, lowest, highest }))
-    return { from, to, by, levels, lines, sentences: responseSentences(response) }
-  })
-  return best.length > 0 ? best : undefined
+export function bestSettingOf(response: Response): BestSetting {
+  const { from, to, by, level, levels, averagedOver } = response
+  const lines = response.lines.map(({ label, lowest, highest }) => ({ label, lowest, highest }))
+  return { from, to, by, level, levels, averagedOver, lines, sentences: responseSentences(response) }
 }

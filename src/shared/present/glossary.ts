@@ -16,7 +16,21 @@ export const GLOSSARY = {
   interval: 'The values that the data leave plausible. Such intervals hold the truth 95 times in 100.',
   bootstrap:
     'The middle 95% of the estimates from refitting to resampled rows. It does not assume normal data.',
-  rSquared: 'The share of the variable’s variance that its causes in the model explain.',
+  explained: 'The share of the variable’s variance, on its scale, that its causes in the model explain.',
+  strength:
+    'The size of a curve, an interaction or a category as a whole, in standard deviations. It has no sign.',
+  family:
+    'What kind of value the variable is, which sets how it scatters: a number, yes or no, a count, a rating, a category, or a number cut off at a limit.',
+  scale: 'The scale on which the variable enters equations. On a logarithm, causes multiply it.',
+  shapes: 'The causes that act along a curve, and those whose effects depend on each other (×).',
+  unit: 'How rows hang together: each unit has an intercept of its own, or each row’s error carries over into the next.',
+  errors: 'Robust errors allow for uneven scatter, and clustered errors for rows that agree within a unit.',
+  surface:
+    'Whether the equation follows the data as well as replicates, or a more flexible fit, show it could.',
+  wild: 'A run that diverged, crashed or was mis-recorded. It is marked in plots, and no equation is fitted to it.',
+  fisherC:
+    'Shipley’s test: the evidence against all the independences that the arcs imply. Near the degrees of freedom, chance explains it.',
+  fisherDf: 'Degrees of freedom: two for each independence that the arcs imply.',
   residualVariance: 'The variance that the variable’s causes leave unexplained, in its own units squared.',
   chisq:
     'How far the correlations are from the model’s. Near the degrees of freedom, chance explains the gap.',
@@ -60,6 +74,9 @@ export const GLOSSARY = {
 } as const
 
 export type Statistic = keyof typeof GLOSSARY
+
+export const STRAIGHTENED =
+  'These are of the same arcs, refitted as straight lines on the variables’ scales: curves and interactions are not in them.'
 
 export const AFTER_SEARCH =
   'The search chose these arcs from the same data, so their p-values and intervals are optimistic. New runs are the real test.'

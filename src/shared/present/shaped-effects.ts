@@ -1,23 +1,35 @@
-import type { DataSummary, Prepared } from '../data/prepared.ts'
-import type { DataSettings } from '../data/columns/settings.ts'
-import type { Fit } from '../fit/result.ts'
-import type { Arc } from '../graph/model.ts'
+import type { Subject } from '../analysis/fitted-model.ts'
+import { traitsOf } from '../data/prepared.ts'
+import type { Estimation } from '../fit/estimated.ts'
 import { type Response, responseOf, type ResponseRequest } from '../fit/response.ts'
-import { collapseArcs } from '../equations/terms.ts'
+import type { ArcFit } from '../fit/result.ts'
+import { settingsOf } from './drivers.ts'
+
+type Shaped = Pick<Subject, 'fit' | 'data' | 'knowledge' | 'outcomes'>
+
+const MOST_RESPONSES = 12
+
+/** The responses for the shaped effects, as the command line and the report give them. The fit is made only for those. */
+export function responsesOf(subject: Shaped, estimated: () => Estimation): Response[] {
+  if (!subject.data.hasRows || !subject.fit.converged) return []
+  return shapedEffects(subject)
+    .slice(0, MOST_RESPONSES)
+    .map((request) => responseOf(estimated(), request))
+}
 
 /** The curved, interacting and categorical effects on the outcomes; without outcomes, such arcs. Each pair comes once. */
-function shapedEffects(fit: Fit, data: DataSummary, outcomes: readonly string[]): ResponseRequest[] {
+function shapedEffects(subject: Shaped): ResponseRequest[] {
+  const { fit, data, outcomes } = subject
   const total = outcomes.length > 0
-  const links: Arc[] = total
-    ? fit.effects
-        .filter(({ to }) => outcomes.includes(to))
-        .map(({ from, to }) => ({ from, to, kind: 'cause' }))
-    : fit.arcs.filter(({ kind }) => kind === 'cause')
-  const shaped = collapseArcs(links, data.terms).filter(({ shapes }) => shapes.length > 0)
-  const hasLevels = (variable: string): boolean =>
-    data.domains?.some((domain) => domain.variable === variable && domain.levels) === true
-  // A line for each level, along the variable that has a range, is easier to read than the reverse.
-  const ordered = shaped.toSorted((one, other) => Number(hasLevels(one.from)) - Number(hasLevels(other.from)))
+  const causes = fit.arcs.filter(({ kind }) => kind === 'cause')
+  const links = total ? outcomes.flatMap((outcome) => linksTo(outcome, subject)) : causes
+  const settings = settingsOf(subject)
+  // Settings come first, since they can be chosen. A line for each level, along a range, is easier to read than the reverse.
+  const place = ({ from }: Link): number =>
+    (settings.has(from) ? 0 : 2) + (traitsOf(data, from).levels ? 1 : 0)
+  const ordered = links
+    .filter(({ shapes }) => shapes.length > 0)
+    .sort((one, other) => place(one) - place(other))
   const requests: ResponseRequest[] = []
   for (const { from, to, shapes, interactsWith } of ordered) {
     const unseen = interactsWith.filter(
@@ -30,17 +42,22 @@ function shapedEffects(fit: Fit, data: DataSummary, outcomes: readonly string[])
   return requests
 }
 
-const MOST_RESPONSES = 12
+type Link = Pick<ArcFit, 'from' | 'to' | 'shapes' | 'interactsWith'>
 
-/** The responses for `shapedEffects`, as the command line and the report give them. */
-export function responsesOf(
-  fit: Fit,
-  { summary, rows }: Prepared,
-  outcomes: readonly string[],
-  settings: DataSettings,
-): Response[] {
-  if (!rows || !fit.converged || summary.terms.every(({ kind }) => kind === 'plain')) return []
-  return shapedEffects(fit, summary, outcomes)
-    .slice(0, MOST_RESPONSES)
-    .map((request) => responseOf(fit, { summary, rows }, request, settings))
+/** Each effect on an outcome, with the variables that it meets in the first arc of a route, and does not itself move. */
+function linksTo(outcome: string, { fit }: Shaped): Link[] {
+  const effects = fit.effects.filter(({ to }) => to === outcome)
+  const onRoute = new Set([outcome, ...effects.map(({ from }) => from)])
+  const causes = fit.arcs.filter(({ kind, to }) => kind === 'cause' && onRoute.has(to))
+  return effects.map(({ from, shapes }) => {
+    const moved = new Set([from])
+    for (const variable of moved) for (const arc of causes) if (arc.from === variable) moved.add(arc.to)
+    const partners = causes.flatMap((arc) => (arc.from === from ? arc.interactsWith : []))
+    return {
+      from,
+      to: outcome,
+      shapes,
+      interactsWith: [...new Set(partners)].filter((other) => !moved.has(other)),
+    }
+  })
 }

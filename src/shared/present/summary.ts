@@ -1,175 +1,107 @@
-import type { DataSummary } from '../data/prepared.ts'
-import type { MarkedArc } from '../graph/model.ts'
-import { collapseArcs, jointStrength, type Shape } from '../equations/terms.ts'
-import { abridged, counted, fixed, listed, percent, pValue, signed, whole } from '../text.ts'
-import type { Effect, Fit } from '../fit/result.ts'
+/** What a model says, in plain sentences. Nothing undecided or close is stated as a finding. */
+import type { Subject } from '../analysis/fitted-model.ts'
+import { type DataSummary, traitsOf } from '../data/prepared.ts'
+import { scaleName } from '../data/scales.ts'
+import { isDiscrete } from '../data/traits.ts'
+import type { Shape } from '../equations/terms.ts'
+import type { Fit } from '../fit/result.ts'
+import { arcText, type MarkedArc } from '../graph/model.ts'
+import type { SearchReport } from '../search/report.ts'
+import { abridged, counted, fixed, listed, percent, signed, whole } from '../text.ts'
+import { amongSettings, type Driver, driversOf, strongestFirst } from './drivers.ts'
+import { fitVerdict } from './verdict.ts'
 
-export interface DescribedModel {
-  fit: Fit
-  /** The marks of `fit.arcs`. Without them, every arc is taken as drawn. */
-  arcs?: readonly MarkedArc[]
-  data: DataSummary
-  outcomes?: readonly string[]
-  /** Nothing is set and there are no tiers. */
-  tentative?: boolean
-  /** The user drew it, and so vouches for its directions. */
-  drawn?: boolean
+type Summarised = Pick<Subject, 'fit' | 'arcs' | 'data' | 'knowledge' | 'outcomes' | 'tentative' | 'drawn'>
+
+const NAMED = 3
+
+/** The findings, the doubts, the runs left out and the verdict. */
+export function modelSummary(subject: Summarised): string[] {
+  const { fit, data } = subject
+  const claims = fit.converged ? [...findings(subject), ...doubts(subject)] : []
+  return [...claims, wildText(data), fitVerdict(fit).text].filter((sentence) => sentence !== undefined)
 }
 
-/** A variable's total effect on another, over all of its terms. */
-export interface Driver {
-  variable: string
-  /** In standard deviations: signed for a straight line, and the joint strength where there are shapes. */
-  strength: number
-  shapes: Shape[]
-  effects: Effect[]
-  /** Some route is made only of arcs that are decided and no close call, and the effect is no range. */
-  firm: boolean
-}
-
-/** Every variable with a directed path to `target`, strongest first. */
-export function driversOf({ fit, arcs, data, drawn }: DescribedModel, target: string): Driver[] {
-  const firm = new Set([target])
-  const causes = new Map<string, string[]>()
-  for (const { from, to, kind, decided, closeCall } of arcs ?? [])
-    if (kind === 'cause' && decided && !closeCall) causes.set(to, [...(causes.get(to) ?? []), from])
-  for (const variable of firm) for (const cause of causes.get(variable) ?? []) firm.add(cause)
-  const totals = fit.effects
-    .filter(({ to }) => to === target)
-    .map((effect) => ({
-      ...effect,
-      kind: 'cause' as const,
-      standardized: effect.total * effect.standardizer,
-    }))
-  return collapseArcs(totals, data.terms)
-    .map((arc) => ({
-      variable: arc.from,
-      strength: arc.shapes.length > 0 ? jointStrength(arc, data.moments) : arc.parts[0].standardized,
-      shapes: arc.shapes,
-      effects: arc.parts,
-      firm: drawn || arc.parts.some(({ from, range }) => !range && (!arcs || firm.has(from))),
-    }))
-    .sort((one, other) => Math.abs(other.strength) - Math.abs(one.strength))
-}
-
-export interface Verdict {
-  grade: 'good' | 'fair' | 'poor' | 'untested'
-  label: string
-  text: string
-}
-
-const VERDICTS = {
-  failed: ['poor', 'Did not converge', 'The fit did not converge, so its numbers are not to be relied on'],
-  saturated: [
-    'untested',
-    'Cannot be tested',
-    'Every pair has an arc, so the data cannot contradict this model',
-  ],
-  untested: ['untested', 'Not tested', 'There is no overall test of this fit'],
-  weak: ['fair', 'Not contradicted', 'The data do not contradict the model, but are too few to test it hard'],
-  good: ['good', 'Fits well', 'The model fits the data well'],
-  fair: ['fair', 'Fits roughly', 'The model fits roughly: it misses a little of what is in the data'],
-  poor: ['poor', 'Fits poorly', 'The model fits poorly: it misses something in the data'],
-} as const
-
-export function robustRmsea(scaled: number | null, scaling: number): number | null {
-  return scaled === null ? null : scaled * Math.sqrt(scaling)
-}
-
-/** By the customary cut-offs of the RMSEA. Misfit that the χ² test cannot tell from chance is not held against a model. */
-export function fitVerdict({ converged, method, indices }: Fit): Verdict {
-  const { df, pvalue, rmsea, rmseaUpper, srmr } = indices
-  const verdict = (key: keyof typeof VERDICTS, figures?: string): Verdict => {
-    const [grade, label, text] = VERDICTS[key]
-    return { grade, label, text: figures ? `${text} (${figures}).` : `${text}.` }
-  }
-  if (!converged) return verdict('failed')
-  if (df === 0) return verdict('saturated')
-  if (rmsea === null || pvalue === null)
-    return verdict('untested', srmr === null ? '' : `SRMR ${fixed(srmr, 3)}`)
-  // Scaling the χ² shrinks the RMSEA though the misfit is no smaller, so a rejected model is judged with that undone.
-  const scaling = pvalue < 0.05 ? method?.scaling : undefined
-  const misfit = robustRmsea(rmsea, scaling ?? 1)!
-  const figures = `${scaling ? 'robust ' : ''}RMSEA ${fixed(misfit, 3)}, χ² test p ${pvalue < 0.001 ? '' : '= '}${pValue(pvalue)}`
-  if (pvalue >= 0.05) return verdict((rmseaUpper ?? 0) > 0.15 ? 'weak' : 'good', figures)
-  return verdict(misfit < 0.05 ? 'good' : misfit <= 0.1 ? 'fair' : 'poor', figures)
+/** What must be said wherever the model is shown: its run's warnings, then its fit's. */
+export function modelWarnings({ fit }: Pick<Subject, 'fit'>, ofRun: readonly string[] = []): string[] {
+  return [...new Set([...ofRun, ...fit.warnings])]
 }
 
 /** The rows used, and how. */
 export function rowsText({ n, method }: Fit): string {
   const notes = [
-    method?.incomplete && 'including those with missing values',
-    method?.clusters && `counted as ${whole(method.clusters)} independent units`,
-    method?.errors === 'robust' && 'with robust errors',
-    method?.errors === 'approximate' && 'with approximate errors',
-    method?.estimator === 'cohen1993' && 'by the 1993 estimator',
+    method.incomplete && 'including those with missing values',
+    method.clusters && `counted as ${whole(method.clusters)} independent units`,
+    method.errors === 'robust' && 'with robust errors',
+    method.errors === 'approximate' && 'with approximate errors',
+    method.estimator === 'cohen1993' && 'by the 1993 estimator',
   ]
   return [counted(n, 'row'), ...notes.filter(Boolean)].join(', ')
 }
 
-const NAMED = 3
+/** Undefined where no run is wild. */
+export function wildText({ wildRows }: Pick<DataSummary, 'wildRows'>): string | undefined {
+  if (wildRows.length === 0) return undefined
+  const rows = abridged(wildRows.map((row) => String(row + 1)))
+  return wildRows.length === 1
+    ? `1 wild run (row ${rows}) is left out of the equations.`
+    : `${whole(wildRows.length)} wild runs (rows ${rows}) are left out of the equations.`
+}
 
-/** What a model says, in a few plain sentences. Nothing undecided or close is stated as a finding. */
-export function modelSummary(described: DescribedModel): string[] {
-  const { fit } = described
-  if (!fit.converged) return [fitVerdict(fit).text]
-  return [...findings(described), ...doubts(described), fitVerdict(fit).text]
+/** What a prediction or a curve is a mean of. */
+export function averageText({ averagedOver }: { averagedOver: string }): string {
+  return `Averaged over ${averagedOver}.`
+}
+
+/** Whether a search's first model is proven best, and among what. */
+export function proofText({ optimal, among = 'models of causes', stopped }: SearchReport): string {
+  if (optimal) return `The first model is proven best among ${among}.`
+  return `These are the best found${stopped ? ' before the search was stopped' : ''}; none is proven best.`
 }
 
 /** What drives each outcome; without outcomes, the strongest links. */
-export function findings(described: DescribedModel): string[] {
-  const { fit, data, outcomes = [], tentative } = described
-  const present = new Set(fit.variances.map(({ variable }) => variable))
-  const targets = outcomes.filter((outcome) => present.has(outcome))
-  if (targets.length > 0)
-    return targets.slice(0, NAMED).flatMap((outcome) => outcomeFindings(described, outcome))
-  const links = collapseArcs(
-    fit.arcs
-      .map((arc, index) => ({ ...described.arcs?.[index], ...arc }))
-      .filter(({ definition }) => !definition),
-    data.terms,
-  )
-    .map((arc) => ({
-      ...arc,
-      size: arc.shapes.length > 0 ? jointStrength(arc, data.moments) : arc.parts[0].standardized,
-    }))
-    .sort((one, other) => Math.abs(other.size) - Math.abs(one.size))
+export function findings(subject: Summarised): string[] {
+  const { fit, arcs, outcomes, tentative } = subject
+  if (outcomes.length > 0)
+    return outcomes.slice(0, NAMED).flatMap((outcome) => outcomeFindings(subject, outcome))
+  const byDesign = amongSettings(subject)
+  const links = fit.arcs
+    .map((arc, index) => ({ ...arcs[index], ...arc }))
+    .filter((arc) => !arc.definition && !byDesign(arc))
+    .sort(strongestFirst)
     .slice(0, NAMED)
     .map(
-      ({ from, to, size, shapes, parts }) =>
-        `${from} with ${to} (${shapes.length > 0 ? fixed(size) : signed(size)}${parts.every(({ closeCall }) => closeCall) ? ', a close call' : ''})`,
+      ({ from, to, strength, shapes, closeCall }) =>
+        `${from} with ${to} (${shapes.length > 0 ? fixed(strength) : signed(strength)}${closeCall ? ', a close call' : ''})`,
     )
-  if (links.length === 0) return ['The model has no arcs: no link was found among these variables.']
+  if (arcs.length === 0) return ['The model has no arcs: no link was found among these variables.']
+  if (links.length === 0) return ['No link was found but those among settings, or by definition.']
   const lead = links.length > 1 ? 'The strongest links are' : 'The one link is'
   return [`${lead} ${listed(links)}${tentative ? '' : ', in standard deviations'}.`]
 }
 
-function outcomeFindings(described: DescribedModel, outcome: string): string[] {
-  const defining = collapseArcs(described.arcs ?? [], described.data.terms)
-    .filter(
-      ({ to, kind, parts }) =>
-        to === outcome && kind === 'cause' && parts.some(({ definition }) => definition),
-    )
+function outcomeFindings(subject: Summarised, outcome: string): string[] {
+  const defining = subject.arcs
+    .filter(({ to, kind, definition }) => to === outcome && kind === 'cause' && definition)
     .map(({ from }) => from)
-  const drivers = driversOf(described, outcome).filter(({ variable }) => !defining.includes(variable))
+  const drivers = driversOf(subject, outcome).filter(({ from }) => !defining.includes(from))
   if (drivers.length + defining.length === 0) return [`No effect on ${outcome} was found.`]
-  const rSquared = described.fit.variances.find(({ variable }) => variable === outcome)?.rSquared
-  const firm = drivers.filter((driver) => driver.firm && isClear(driver))
-  const unsure = drivers.filter((driver) => !firm.includes(driver)).map(({ variable }) => variable)
+  const firm = drivers.filter((driver) => driver.firm && isClear(driver, subject.fit))
+  const unsure = drivers.filter((driver) => !firm.includes(driver)).map(({ from }) => from)
   const sentences = [
     defining.length > 0
       ? `${outcome} follows from ${abridged(defining)} by definition.`
-      : `The model explains ${percent(rSquared)} of the variance in ${outcome}.`,
+      : explainedText(subject.fit, outcome),
   ]
   if (firm.length > 0) {
-    const verb = described.tentative && !described.drawn ? 'appears to depend' : 'depends'
+    const verb = subject.tentative && !subject.drawn ? 'appears to depend' : 'depends'
     const named = firm.slice(0, NAMED)
     // "Most" would be untrue where an unsettled effect is stronger than those named.
     const strongest = named.every((driver, place) => driver === drivers[place])
     const [most, others] =
       firm.length <= NAMED ? ['', ''] : strongest ? [' most', ''] : ['', ', among others']
     sentences.push(
-      `${described.drawn ? 'As drawn, it' : 'It'} ${verb}${most} on ${driversText(named, described.data)}${others}.`,
+      `${subject.drawn ? 'As drawn, it' : 'It'} ${verb}${most} on ${driversText(named, subject.data)}${others}.`,
     )
   }
   if (unsure.length > 0)
@@ -179,9 +111,25 @@ function outcomeFindings(described: DescribedModel, outcome: string): string[] {
   return sentences
 }
 
-/** Some term's total effect is more than two standard errors from zero, or there are no errors to judge by. */
-function isClear({ effects }: Driver): boolean {
-  return effects.some(({ total, totalSe }) => Math.abs(total) > 2 * (totalSe ?? 0))
+function explainedText({ equations }: Fit, outcome: string): string {
+  const equation = equations.find(({ variable }) => variable === outcome)!
+  if (equation.explained === null) return `The model has an equation for ${outcome}.`
+  const name = isDiscrete(equation) ? outcome : scaleName(equation.scale, outcome)
+  return `The model explains ${percent(equation.explained)} of the variance in ${name}.`
+}
+
+/**
+ * The total effect, or that of one of its parts, is more than two standard errors from zero, or there are no errors
+ * to judge by. A curve or an interaction may have no mean slope, so there a route of clear arcs will do.
+ */
+function isClear(driver: Driver, { arcs }: Fit): boolean {
+  if ((driver.parts ?? [driver]).some(({ total, totalSe }) => Math.abs(total) > 2 * (totalSe ?? 0)))
+    return true
+  if (driver.shapes.every((shape) => shape === 'category')) return false
+  const clear = arcs.filter(({ kind, p }) => kind === 'cause' && p !== null && p < 0.05)
+  const reached = new Set([driver.from])
+  for (const variable of reached) for (const { from, to } of clear) if (from === variable) reached.add(to)
+  return reached.has(driver.to)
 }
 
 const SHAPE_TEXT: Record<Shape, string> = {
@@ -191,10 +139,10 @@ const SHAPE_TEXT: Record<Shape, string> = {
 }
 
 /** How the drivers act is said once if it is the same for all. */
-function driversText(drivers: Driver[], { domains }: DataSummary): string {
-  const names = drivers.map(({ variable, shapes }) => {
-    const levels = domains?.find((domain) => domain.variable === variable)?.levels
-    return levels?.length === 2 && shapes.length === 0 ? `${variable}=${levels[1]}` : variable
+function driversText(drivers: Driver[], data: DataSummary): string {
+  const names = drivers.map(({ from, shapes }) => {
+    const { levels } = traitsOf(data, from)
+    return levels?.length === 2 && shapes.length === 0 ? `${from}=${levels[1]}` : from
   })
   const ways = drivers.map(wayText)
   return drivers.length > 1 && new Set(ways).size === 1
@@ -202,30 +150,37 @@ function driversText(drivers: Driver[], { domains }: DataSummary): string {
     : listed(names.map((name, index) => `${name} (${ways[index]})`))
 }
 
-function wayText({ strength, shapes, effects }: Driver): string {
+function wayText(driver: Driver): string {
+  const { strength, shapes, parts = [driver] } = driver
   const slope = strength > 0 ? 'raises it' : 'lowers it'
   const how = shapes.length > 0 ? listed(shapes.toSorted().map((shape) => SHAPE_TEXT[shape])) : slope
-  return effects.every(({ direct }) => direct === 0) ? `${how} indirectly` : how
+  return parts.every(({ direct }) => direct === 0) ? `${how} indirectly` : how
 }
 
 /** What the data leave open. */
-export function doubts({ arcs = [], data, tentative, drawn }: DescribedModel): string[] {
-  const links = collapseArcs(arcs, data.terms)
-  const exogenous = (variable: string): boolean =>
-    !links.some(({ kind, to }) => kind === 'cause' && to === variable)
-  const pairs = (test: (arc: MarkedArc) => boolean, among = links): string[] =>
-    among.filter(({ parts }) => parts.some(test)).map(({ from, to }) => `${from} – ${to}`)
-  const undecided = pairs(({ kind, decided }) => kind === 'cause' && !decided)
-  const close = pairs(({ closeCall, decided, kind }) => closeCall && (decided || kind !== 'cause'))
-  const hidden = links.filter(
-    ({ kind, from, to, parts }) =>
-      kind === 'correlation' && !parts[0].definition && !(exogenous(from) && exogenous(to)),
+export function doubts(
+  subject: Pick<Summarised, 'arcs' | 'data' | 'knowledge' | 'tentative' | 'drawn'>,
+): string[] {
+  const { tentative, drawn } = subject
+  const byDesign = amongSettings(subject)
+  const arcs = subject.arcs.filter((arc) => !byDesign(arc))
+  const caused = new Set(arcs.flatMap(({ kind, to }) => (kind === 'cause' ? to : [])))
+  const pairs = (among: MarkedArc[]): string => abridged(among.map(({ from, to }) => `${from} – ${to}`))
+  const undecided = arcs.filter(({ kind, decided }) => kind === 'cause' && !decided)
+  const leaning = undecided.filter(({ leans }) => leans)
+  const open = undecided.filter(({ leans }) => !leans)
+  const close = arcs.filter(({ closeCall, decided, kind }) => closeCall && (decided || kind !== 'cause'))
+  const hidden = arcs.filter(
+    ({ kind, from, to, definition }) =>
+      kind === 'correlation' && !definition && (caused.has(from) || caused.has(to)),
   )
   return [
     ...hidden.slice(0, NAMED).map(({ from, to }) => `Something unmeasured may drive both ${from} and ${to}.`),
     hidden.length > NAMED && `The same holds for ${counted(hidden.length - NAMED, 'more pair')}.`,
-    undecided.length > 0 && `The data cannot tell the direction of ${abridged(undecided)}.`,
-    close.length > 0 && `${close.length > 1 ? 'Close calls' : 'A close call'}: ${abridged(close)}.`,
+    open.length > 0 && `The data cannot tell the direction of ${pairs(open)}.`,
+    leaning.length > 0 &&
+      `The shapes of the equations lean towards ${abridged(leaning.map(arcText))}, but do not decide the direction.`,
+    close.length > 0 && `${close.length > 1 ? 'Close calls' : 'A close call'}: ${pairs(close)}.`,
     tentative &&
       !drawn &&
       'No variable is marked as set and there are no tiers, so every direction is tentative.',

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { dataRefSchema } from '../data/prepared.ts'
 import { dataSettingsSchema } from '../data/columns/settings.ts'
+import { statedModelSchema } from '../equations/equation.ts'
 import { positionSchema, savedLayoutSchema } from './diagram/saved.ts'
 import { constraintSchema } from '../knowledge/knowledge.ts'
 import { modelSchema } from '../graph/model.ts'
@@ -30,7 +31,7 @@ export const knowledgeSetSchema = z.object({
 })
 export type KnowledgeSet = z.infer<typeof knowledgeSetSchema>
 
-export const drawnModelSchema = z.object({ id: z.string(), data: dataRefSchema, model: modelSchema })
+export const drawnModelSchema = z.object({ id: z.string(), data: dataRefSchema, model: statedModelSchema })
 export type DrawnModel = z.infer<typeof drawnModelSchema>
 
 export const modelRefSchema = z.discriminatedUnion('kind', [
@@ -85,6 +86,8 @@ export const viewSchema = z.object({
   coefficients: z.enum(['standardized', 'raw']).default('standardized'),
   /** Arcs with a smaller standardised size are hidden. */
   hideBelow: z.number().default(0),
+  /** Draws every correlation among settings, however many there are. */
+  allCorrelations: z.boolean().default(false),
 })
 export type View = z.infer<typeof viewSchema>
 

@@ -4,7 +4,7 @@ import { figureOf } from '../diagram/model-figure.ts'
 import { markedArcText } from '../../graph/changes.ts'
 import type { Arc } from '../../graph/model.ts'
 import { fixed, signed } from '../../text.ts'
-import { type Weighted, weightText } from '../../analysis/compare/compared.ts'
+import { type Weighted, weightText } from '../../analysis/compare/weights.ts'
 import { arcsByPair, claimOf, variablesOf } from './figures.ts'
 
 /** A pair that some of the models link. */

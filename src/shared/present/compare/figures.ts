@@ -73,7 +73,7 @@ export function overlayOf(first: Figure, second: Figure): Figure {
       description: `${arc.description}; ${change}${was ? ` from ${was.description}` : ''}`,
     }
   })
-  return { variables: variablesOf([second, first]), arcs, omitted: second.omitted }
+  return { variables: variablesOf([second, first]), arcs, omitted: second.omitted, folded: second.folded }
 }
 
 /** Some figure lacks the pair's arc, or makes another claim of it. */

@@ -1,12 +1,11 @@
 import { type FigureArc, isDirected } from '../diagram/figure.ts'
 import { figureOf } from '../diagram/model-figure.ts'
-
-import { compileRules, variableRules } from '../../knowledge/rules.ts'
+import { compileRules } from '../../knowledge/rules.ts'
 import { toGraph } from '../../graph/graph.ts'
 import { pairKey } from '../../graph/model.ts'
 import { Orientation } from '../../graph/orientation.ts'
 import { byName, counted, listed, whole } from '../../text.ts'
-import type { Weighted } from '../../analysis/compare/compared.ts'
+import type { Weighted } from '../../analysis/compare/weights.ts'
 import { arcsByPair, claimOf } from './figures.ts'
 
 /** A pair on which the models are undecided or disagree. */
@@ -52,7 +51,7 @@ export function whatToTestNext(models: readonly Weighted[]): NextTest {
   // A variable that can have no causes is as good as set already.
   const set = new Set(
     models.slice(0, 1).flatMap(({ knowledge, data: { variables } }) => {
-      const { exogenous } = variableRules(knowledge, variables)
+      const { exogenous } = compileRules(variables, knowledge)
       return variables.filter((_, index) => exogenous[index])
     }),
   )
@@ -127,10 +126,10 @@ function bearsOn(variable: string, arcs: readonly (FigureArc | undefined)[]): bo
 }
 
 /** For a variable, the chance that setting it settles each of the model's open arcs. */
-function consequencesIn({ model, data, knowledge }: Weighted): (variable: string) => Map<string, number> {
-  const names = data.terms.map(({ name }) => name)
-  const { mayCause } = compileRules(data.terms, [...knowledge, ...data.implied])
-  const graph = toGraph({ variables: names, arcs: model.arcs })
+function consequencesIn({ arcs, data, knowledge }: Weighted): (variable: string) => Map<string, number> {
+  const names = data.variables
+  const { mayCause } = compileRules(names, [...knowledge, ...data.implied])
+  const graph = toGraph({ variables: names, arcs })
   const orientation = new Orientation(graph, (from, to) => mayCause[from * names.length + to] === 1)
   return (variable) => {
     const index = names.indexOf(variable)

@@ -2,13 +2,14 @@ import { type FigureArc, isDirected } from '../diagram/figure.ts'
 import { type Coefficients, figureOf } from '../diagram/model-figure.ts'
 import { GLOSSARY } from '../glossary.ts'
 import type { FitIndices } from '../../fit/result.ts'
-import { type Driver, driversOf } from '../summary.ts'
+import { type Driver, driversOf } from '../drivers.ts'
 import type { Cell, ResultTable } from '../formats/table.ts'
 import { outcomesOf } from '../../knowledge/knowledge.ts'
 import { markedArcText } from '../../graph/changes.ts'
 import type { Arc } from '../../graph/model.ts'
 import { fixed, pValue, signed, significant, whole } from '../../text.ts'
-import { type Compared, weightText } from '../../analysis/compare/compared.ts'
+import { weightText } from '../../analysis/compare/weights.ts'
+import type { Subject } from '../../analysis/fitted-model.ts'
 import type { Comparison } from '../../analysis/compare/comparison.ts'
 import type { CrossValidation } from '../../analysis/compare/cross-validation.ts'
 import { arcsByPair, claimOf, isDisputed } from './figures.ts'
@@ -52,7 +53,7 @@ export function comparisonTable(
       arcRows(models, coefficients),
       GLOSSARY[coefficients === 'raw' ? 'estimate' : 'standardized'],
     ],
-    ['Variance explained', rSquaredRows(models), GLOSSARY.rSquared],
+    ['Variance explained', explainedRows(models), GLOSSARY.explained],
     [`Effects, ${units}`, effectRows(models, coefficients)],
   ]
   return sections
@@ -90,6 +91,10 @@ function fitRows({ models, scores, weights }: Comparison): TableRow[] {
     explanation: GLOSSARY[key],
     cells: models.map(({ fit }) => format(fit.indices[key])),
   })
+  const tests = new Set(models.map(({ fit }) => (fit.indices.shipley ? 'Fisher’s C' : 'χ²')))
+  const ofCovariances = (['rmsea', 'cfi', 'tli', 'srmr'] as const).map((key) =>
+    index(key.toUpperCase(), key, (value) => fixed(value, 3)),
+  )
   const best = Math.min(...scores.map((score) => score ?? Infinity))
   return [
     { label: 'Score', explanation: GLOSSARY.score, cells: scores.map((score) => fixed(score, 1)) },
@@ -105,13 +110,13 @@ function fitRows({ models, scores, weights }: Comparison): TableRow[] {
       cells: weights.map(weightText),
     },
     { label: 'Rows', explanation: GLOSSARY.n, cells: models.map(({ fit }) => whole(fit.n)) },
-    index('χ²', 'chisq', fixed),
+    {
+      ...index([...tests].join(' or '), 'chisq', fixed),
+      ...(!tests.has('χ²') && { explanation: GLOSSARY.fisherC }),
+    },
     index('df', 'df', (value) => fixed(value, 0)),
     index('p', 'pvalue', pValue),
-    index('RMSEA', 'rmsea', (value) => fixed(value, 3)),
-    index('CFI', 'cfi', (value) => fixed(value, 3)),
-    index('TLI', 'tli', (value) => fixed(value, 3)),
-    index('SRMR', 'srmr', (value) => fixed(value, 3)),
+    ...(tests.has('χ²') ? ofCovariances : []),
     index('AIC', 'aic', (value) => fixed(value, 1)),
     index('BIC', 'bic', (value) => fixed(value, 1)),
   ]
@@ -144,7 +149,7 @@ function heldOutRows({ comparable }: Comparison, held: CrossValidation): TableRo
 }
 
 /** Pairs on which the models differ come first. A cell says so where its arc is not the row's. */
-function arcRows(models: readonly Compared[], coefficients: Coefficients): TableRow[] {
+function arcRows(models: readonly Subject[], coefficients: Coefficients): TableRow[] {
   const rows = [...arcsByPair(models.map((each) => figureOf(each, coefficients))).values()].map((arcs) => {
     const lead = arcs.find((arc) => arc !== undefined)!
     const form = (arc: FigureArc): string => {
@@ -169,11 +174,13 @@ function arcRows(models: readonly Compared[], coefficients: Coefficients): Table
   return rows.sort((a, b) => Number(b.differs) - Number(a.differs))
 }
 
-function rSquaredRows(models: readonly Compared[]): TableRow[] {
+function explainedRows(models: readonly Subject[]): TableRow[] {
   const shares = models.map(
     ({ fit }) =>
       new Map(
-        fit.variances.flatMap(({ variable, rSquared }) => (rSquared === null ? [] : [[variable, rSquared]])),
+        fit.equations.flatMap(({ variable, explained }) =>
+          explained === null ? [] : [[variable, explained]],
+        ),
       ),
   )
   const caused = new Set(shares.flatMap((each) => [...each.keys()]))
@@ -186,7 +193,7 @@ function rSquaredRows(models: readonly Compared[]): TableRow[] {
 }
 
 /** On the outcomes, or without any on every variable. Each indirect effect has its own row, named for its two ends. */
-function effectRows(models: readonly Compared[], coefficients: Coefficients): TableRow[] {
+function effectRows(models: readonly Subject[], coefficients: Coefficients): TableRow[] {
   const outcomes = outcomesIn(models)
   const targets =
     outcomes.length > 0
@@ -194,7 +201,7 @@ function effectRows(models: readonly Compared[], coefficients: Coefficients): Ta
       : [...new Set(models.flatMap(({ fit }) => fit.effects.map(({ to }) => to)))]
   return targets.flatMap((target) => {
     const drivers = models.map(
-      (each) => new Map(driversOf(each, target).map((driver) => [driver.variable, driver])),
+      (each) => new Map(driversOf(each, target).map((driver) => [driver.from, driver])),
     )
     return [...new Set(drivers.flatMap((each) => [...each.keys()]))].flatMap((variable) => {
       const found = drivers.map((each) => each.get(variable))
@@ -203,24 +210,20 @@ function effectRows(models: readonly Compared[], coefficients: Coefficients): Ta
         explanation: GLOSSARY[part],
         cells: found.map((driver) => (driver ? effectText(driver, part, coefficients) : NONE)),
       })
-      const mediated = found.some((driver) => driver?.shapes.length === 0 && driver.effects[0].indirect !== 0)
+      const mediated = found.some((driver) => driver?.shapes.length === 0 && driver.indirect !== 0)
       return mediated ? [row('total'), row('indirect')] : [row('total')]
     })
   })
 }
 
-function effectText(
-  { shapes, strength, effects: [effect] }: Driver,
-  part: 'total' | 'indirect',
-  coefficients: Coefficients,
-): string {
-  if (shapes.length > 0) return part === 'total' ? `${fixed(strength)} joint` : NONE
+function effectText(effect: Driver, part: 'total' | 'indirect', coefficients: Coefficients): string {
+  if (effect.shapes.length > 0) return part === 'total' ? `${fixed(effect.strength)} joint` : NONE
   const text = (value: number): string =>
     coefficients === 'raw' ? significant(value, 3) : signed(value * effect.standardizer)
   if (!effect.range) return text(effect[part])
   return part === 'total' ? effect.range.map(text).join(' to ') : 'undecided'
 }
 
-export function outcomesIn(models: readonly Pick<Compared, 'knowledge'>[]): string[] {
+export function outcomesIn(models: readonly Pick<Subject, 'knowledge'>[]): string[] {
   return outcomesOf(models.flatMap(({ knowledge }) => knowledge))
 }

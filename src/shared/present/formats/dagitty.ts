@@ -1,6 +1,7 @@
 import { InputError } from '../../errors.ts'
 import { ModelDraft, MOST_ARCS, type ParsedModel, tooManyArcs } from './draft.ts'
-import { doubtOf, excerpt, formulasOf, linesOf, safeNames, type WrittenModel } from './written.ts'
+import { type Exported, fileGraph } from './file-graph.ts'
+import { doubtOf, excerpt, linesOf, safeNames } from './written.ts'
 
 const MOST_NESTING = 20
 
@@ -26,26 +27,28 @@ function attributes(entries: (string | false | undefined)[]): string {
   return present.length > 0 ? ` [${present.join(',')}]` : ''
 }
 
-/** `beta` is the standardised coefficient, as dagitty's simulations expect. */
-export function writeDagitty(written: WrittenModel): string {
-  const { model, arcs, fit, outcomes = [] } = written
-  const names = safeNames(model.variables, mendName)
-  const formulas = formulasOf(written)
-  const nodes = [...names].map(
-    ([name, safe]) =>
-      `"${safe}"` +
+/** `beta` is the standardised coefficient, as dagitty's simulations expect. An arc with shapes has a `strength`. */
+export function writeDagitty(subject: Exported): string {
+  const graph = fileGraph(subject)
+  const names = safeNames(
+    graph.nodes.map(({ name }) => name),
+    mendName,
+  )
+  const nodes = graph.nodes.map(
+    ({ name, formula }) =>
+      `"${names.get(name)}"` +
       attributes([
-        outcomes.includes(name) && 'outcome',
-        name !== safe && `original="${encoded(name)}"`,
-        formulas.has(name) && `formula="${encoded(formulas.get(name)!)}"`,
+        subject.outcomes.includes(name) && 'outcome',
+        name !== names.get(name) && `original="${encoded(name)}"`,
+        formula && `formula="${encoded(formula)}"`,
       ]),
   )
-  const edges = model.arcs.map(({ from, to, kind }, index) => {
-    const beta = fit?.arcs[index].standardized
-    const doubt = doubtOf(arcs?.[index])
+  const edges = graph.arcs.map(({ from, to, kind, marks, coefficient, strength }) => {
+    const doubt = doubtOf(marks)
+    const size = strength !== undefined && `${coefficient ? 'beta' : 'strength'}="${strength.toFixed(6)}"`
     return (
       `"${names.get(from)}" ${kind === 'cause' ? '->' : '<->'} "${names.get(to)}"` +
-      attributes([beta !== undefined && `beta="${beta.toFixed(6)}"`, doubt && `note="${doubt}"`])
+      attributes([size, doubt && `note="${doubt}"`])
     )
   })
   return ['dag {', ...nodes, ...edges, '}', ''].join('\n')

@@ -1,7 +1,8 @@
+import type { Subject } from '../../analysis/fitted-model.ts'
 import type { FigureArc, FigureVariable } from '../diagram/figure.ts'
-import { type DiagramModel, figureOf } from '../diagram/model-figure.ts'
+import { figureOf } from '../diagram/model-figure.ts'
 import { PAPER } from '../diagram/shapes.ts'
-import { quotedLine, safeNames } from './written.ts'
+import { quotedLine, safeNames, termsOf } from './written.ts'
 
 /** Graphviz reads a backslash and an entity in any quoted text, so neither may come from a name. */
 function quoted(text: string): string {
@@ -19,14 +20,14 @@ function attributes(entries: Record<string, string | number | false | undefined>
 }
 
 /** The diagram for Graphviz: one node for each variable, with the terms' formulas as comments. */
-export function writeDot(model: DiagramModel): string {
-  const { variables, arcs } = figureOf(model)
+export function writeDot(subject: Subject): string {
+  const { variables, arcs } = figureOf(subject)
   const ids = safeNames(
     variables.map(({ name }) => name),
     (name) => name.replace(/["\\&\p{Cc}]/gu, '_'),
   )
   const id = (name: string): string => `"${ids.get(name)}"`
-  const formulas = (model.data?.terms ?? []).flatMap(({ name, formula, of }) =>
+  const formulas = termsOf(subject).flatMap(({ name, formula, of }) =>
     formula && ids.has(of[0]) ? `  // formula: ${quotedLine(name)} = ${quotedLine(formula)}` : [],
   )
   const node = ({ name, role, detail }: FigureVariable): string => {

@@ -10,6 +10,8 @@ export interface ParsedModel {
   model: Model
   /** What was added, chosen or passed over in reading it. */
   notes: string[]
+  /** Sewall wrote it with equations of its own choice, so its arcs are not meant as straight lines. */
+  equations?: boolean
 }
 
 export function tooManyArcs(): InputError {

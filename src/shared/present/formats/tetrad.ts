@@ -1,20 +1,24 @@
 import { InputError } from '../../errors.ts'
 import { ModelDraft, type ParsedModel } from './draft.ts'
-import { doubtOf, excerpt, keyLines, linesOf, namesIn, safeNames, type WrittenModel } from './written.ts'
+import { type Exported, fileGraph } from './file-graph.ts'
+import { doubtOf, excerpt, keyLines, linesOf, namesIn, safeNames } from './written.ts'
 
 const HEADING = /^(Graph \w[\w ]*|\w[\w ]* triples[^:]*|Sewall Notes):/i
 const EDGE = /^(?:\d+\.\s+)?(\S+)\s+([<o-])-([>o-])\s+(\S+)/
 
 /** Tetrad's graph text. It has no quoting, so names lose spaces and separators; a last section gives them back. */
-export function writeTetrad(written: WrittenModel): string {
-  const { model, arcs } = written
-  const names = safeNames(model.variables, (name) => name.replace(/[\s;,()\p{C}]+/gu, '_'))
-  const edges = model.arcs.map(
+export function writeTetrad(subject: Exported): string {
+  const { nodes, arcs } = fileGraph(subject)
+  const names = safeNames(
+    nodes.map(({ name }) => name),
+    (name) => name.replace(/[\s;,()\p{C}]+/gu, '_'),
+  )
+  const edges = arcs.map(
     ({ from, to, kind }) => `${names.get(from)} ${kind === 'cause' ? '-->' : '<->'} ${names.get(to)}`,
   )
   const notes = [
-    ...keyLines(written, names),
-    ...edges.flatMap((edge, index) => (doubtOf(arcs?.[index]) ? `${doubtOf(arcs?.[index])}: ${edge}` : [])),
+    ...keyLines(nodes, names),
+    ...arcs.flatMap(({ marks }, index) => (doubtOf(marks) ? `${doubtOf(marks)}: ${edges[index]}` : [])),
   ]
   return [
     'Graph Nodes:',

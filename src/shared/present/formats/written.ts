@@ -1,33 +1,39 @@
-import type { Term } from '../../data/prepared.ts'
-import type { Fit } from '../../fit/result.ts'
-import type { MarkedArc, Model } from '../../graph/model.ts'
+import type { Subject } from '../../analysis/fitted-model.ts'
+import { traitsOf } from '../../data/prepared.ts'
+import { baseTerms, type Term } from '../../equations/terms.ts'
+import type { MarkedArc } from '../../graph/model.ts'
 
-/** A model to export, and whatever else is known of it. */
-export interface WrittenModel {
-  model: Model
-  terms?: readonly Term[]
-  /** In the order of `model.arcs`, as `fit.arcs` are. */
-  arcs?: readonly MarkedArc[]
-  fit?: Fit
-  outcomes?: readonly string[]
+/** Every term of a model, once: those of its variables alone, and then its equations' curves and products. */
+export function termsOf({
+  variables,
+  written,
+  data,
+  fit,
+}: Pick<Subject, 'variables' | 'written' | 'data' | 'fit'>): Term[] {
+  if (written) return written.terms
+  return distinctTerms([
+    ...variables.flatMap((variable) => baseTerms(traitsOf(data, variable))),
+    ...fit.equations.flatMap(({ terms }) => terms),
+  ])
 }
 
-/** The model's terms that have a formula. */
-export function formulasOf({ model, terms = [] }: WrittenModel): Map<string, string> {
-  const present = new Set(model.variables)
-  return new Map(
-    terms.flatMap(({ name, formula }) => (formula && present.has(name) ? [[name, formula]] : [])),
-  )
+/** The first term of each name. */
+export function distinctTerms(terms: readonly Term[]): Term[] {
+  const seen = new Set<string>()
+  return terms.filter(({ name }) => !seen.has(name) && seen.add(name))
 }
 
 /** Terms as JSON files carry them. */
-export function termsJson(terms: readonly Term[]): Pick<Term, 'name' | 'of' | 'formula'>[] {
+export function termsJson(
+  terms: readonly Pick<Term, 'name' | 'of' | 'formula'>[],
+): Pick<Term, 'name' | 'of' | 'formula'>[] {
   return terms.map(({ name, of, formula }) => ({ name, of, formula }))
 }
 
 /** Why an arc is no finding, if it is none. */
 export function doubtOf(arc: MarkedArc | undefined): string | undefined {
-  if (arc?.kind === 'cause' && !arc.decided) return 'direction undecided'
+  if (arc?.kind === 'cause' && !arc.decided)
+    return `direction undecided${arc.leans ? ', but leans this way' : ''}`
   return arc?.closeCall ? 'close call' : undefined
 }
 
@@ -53,11 +59,14 @@ export function quotedLine(text: string): string {
 }
 
 /** Lines that say what was renamed, `name: a_b = "a b"`, and how each term is computed. */
-export function keyLines(written: WrittenModel, names: ReadonlyMap<string, string>): string[] {
+export function keyLines(
+  terms: readonly Pick<Term, 'name' | 'formula'>[],
+  names: ReadonlyMap<string, string>,
+): string[] {
   return [
     ...[...names].flatMap(([name, safe]) => (name === safe ? [] : `name: ${safe} = ${quotedLine(name)}`)),
-    ...[...formulasOf(written)].map(
-      ([name, formula]) => `formula: ${names.get(name)} = ${quotedLine(formula)}`,
+    ...terms.flatMap(({ name, formula }) =>
+      formula && names.has(name) ? `formula: ${names.get(name)} = ${quotedLine(formula)}` : [],
     ),
   ]
 }

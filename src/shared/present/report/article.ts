@@ -1,5 +1,6 @@
 import { escaped } from '../diagram/markup.ts'
-import { cellText, numericColumns, type ResultTable } from '../formats/table.ts'
+import { cellText, numericColumns } from '../formats/table.ts'
+import { type ModelTable, withoutEmptyColumns } from '../tables/table.ts'
 import { whole } from '../../text.ts'
 
 /** A table in the report stops after this many rows. */
@@ -53,16 +54,16 @@ export class Article {
   }
 
   /** Columns that hold nothing are left out, and so is a table without rows. */
-  table(table: ResultTable, ...note: Text[]): void {
-    const { title, header, rows } = table
+  table(given: ModelTable, ...note: Text[]): void {
+    const table = withoutEmptyColumns(given)
+    const { title, header, rows, notes } = table
     if (rows.length === 0) return
     const numeric = numericColumns(table)
-    const columns = [...header.keys()].filter((column) => rows.some((row) => row[column] !== ''))
-    const line = (tag: 'th' | 'td', cells: ResultTable['rows'][number]): string =>
-      `<tr>${columns
+    const line = (tag: 'th' | 'td', cells: ModelTable['rows'][number]): string =>
+      `<tr>${cells
         .map(
-          (column) =>
-            `<${tag}${numeric[column] ? ' class="number"' : ''}>${escaped(cellText(cells[column]))}</${tag}>`,
+          (cell, column) =>
+            `<${tag}${numeric[column] ? ' class="number"' : ''}>${escaped(cellText(cell))}</${tag}>`,
         )
         .join('')}</tr>`
     const cut =
@@ -70,7 +71,7 @@ export class Article {
       `These are the first ${MOST_ROWS} of ${whole(rows.length)} rows; export the table for all.`
     const body = rows.slice(0, MOST_ROWS).map((row) => line('td', row))
     this.parts.push(
-      `<div class="table"><table><caption>${caption('Table', ++this.counts.table, title, [...note, cut])}</caption>`,
+      `<div class="table"><table><caption>${caption('Table', ++this.counts.table, title, [...note, ...notes, cut])}</caption>`,
       `<thead>${line('th', header)}</thead><tbody>${body.join('\n')}</tbody></table></div>`,
     )
   }

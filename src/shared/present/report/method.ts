@@ -1,10 +1,12 @@
-import { settingsFlags, valueFlag } from '../../data/flag.ts'
-import { writeModelJson } from '../formats/model-file.ts'
-import { knowledgeJson } from '../../knowledge/file.ts'
-import type { MethodName, SearchOptions } from '../../search/options.ts'
-import { counted, fixed, whole } from '../../text.ts'
-import type { Article } from './article.ts'
-import type { Details, Subject } from './subject.ts'
+import type { Subject } from '../../analysis/fitted-model.ts'
+import { familySchema } from '../../data/traits.ts'
+import type { FittedEquation } from '../../fit/result.ts'
+import type { MethodName } from '../../search/options.ts'
+import { abridged, counted, fixed, listed, whole } from '../../text.ts'
+import { REGRESSION_NAMES } from '../equation-text.ts'
+import { proofText } from '../summary.ts'
+import type { Article, Text } from './article.ts'
+import type { Origin } from './origin.ts'
 
 const METHODS: Record<MethodName, string> = {
   auto: 'Sewall chose the search for causes by the size of the problem, and then looked for hidden common causes',
@@ -16,102 +18,86 @@ const METHODS: Record<MethodName, string> = {
   stepwise: 'Stepwise regression built the model backwards from the outcomes',
 }
 
-export function methodSection(article: Article, { search, fit, data, settings }: Subject): void {
+export function methodSection(article: Article, subject: Subject, { search }: Origin): void {
+  const { data } = subject
   article.section('Method')
   if (search) {
     const { search: report } = search.result
     const { penalty } = search.options
     article.paragraph(
-      `${METHODS[report.method]}. It explored ${counted(report.explored, 'model')}${report.stopped ? ' before it was stopped' : ''}.`,
-      report.optimal
-        ? 'The first model is proven best among models of causes.'
-        : 'The models are the best that were found; none is proven best.',
+      `${METHODS[report.method]}. It explored ${counted(report.explored, 'model')}.`,
+      proofText(report),
       `A model’s score is −2 log-likelihood plus ${penalty === undefined ? 'ln n + 2 ln p' : `${penalty} ln n`} for each coefficient,`,
-      `with n = ${whole((data.scoreMoments ?? data.moments).n)} and p = ${whole(data.variables.length)} variables; lower is better.`,
-      'Models that would fit any data equally are ranked once, and a direction counts as decided only if all of them that honour the knowledge share it.',
+      `where n is the number of rows, here ${whole(data.moments.n)}, and p = ${whole(data.variables.length)} variables; lower is better.`,
+      (data.incomplete || data.clusters !== undefined) &&
+        'Rows with gaps, and rows that agree within a unit, count for what they add.',
+      'Models whose arcs imply the same independences are ranked once, and a direction counts as decided only if all of them that honour the knowledge share it.',
     )
   } else article.paragraph('This model was drawn by hand, not found by a search.')
-  const { method } = fit
-  const shaped = data.terms.some(({ kind }) => kind !== 'plain' && kind !== 'indicator')
-  article.paragraph(
-    method?.estimator === 'cohen1993'
-      ? 'Coefficients are estimated by the rule of Cohen et al. (1993).'
-      : `Coefficients are ${method?.incomplete ? 'full-information ' : ''}maximum-likelihood estimates.`,
-    method?.errors === 'robust' && 'Standard errors are robust to non-normality, and the χ² is scaled.',
-    method?.errors === 'clustered' &&
-      `Standard errors allow for agreement within ${counted(method.clusters ?? 0, 'unit')}, and the χ² is scaled by ${fixed(method.scaling)}.`,
-    shaped &&
-      'Set variables were screened for logarithms, squares and products, and the terms that earned their penalty were kept.',
-    !shaped &&
-      (settings.curves && data.hasRows
-        ? 'No curve or interaction is in the model.'
-        : 'Curves and interactions were not screened.'),
-  )
+  article.paragraph(...(data.linear ? linearSentences(subject) : equationSentences(subject)))
+  article.paragraph(...estimationSentences(subject))
 }
 
-function searchFlags(options: SearchOptions): string[] {
-  const { method, top, penalty, restarts, timeLimit, seed, fbd, stepwise } = options
-  const { weights, ...bestFirst } = options.bestFirst
-  const own = { 'best-first': bestFirst, fbd: { omega: fbd.threshold, minBeta: fbd.leastBeta }, stepwise }
-  const values = { method, top, penalty, restarts, timeLimit, seed, ...own[method as keyof typeof own] }
-  const weighted = Object.entries((method === 'best-first' && weights) || {})
+function linearSentences({ fit }: Subject): Text[] {
+  const shaped = fit.arcs.some(({ shapes }) => shapes.some((shape) => shape !== 'category'))
   return [
-    ...Object.entries(values).flatMap(([key, value]) =>
-      value === undefined
-        ? []
-        : valueFlag(
-            key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),
-            String(value),
-          ),
-    ),
-    ...weighted.map(([name, weight]) => valueFlag('weight', `${name}=${weight}`)),
+    'This is classic path analysis: each equation is linear in its terms, with normal errors.',
+    shaped
+      ? 'Its logarithms, squares and products are terms of their own, as in the table of formulas.'
+      : 'No curve or interaction was tried.',
   ]
 }
 
-export function reproductionSection(
-  article: Article,
-  subject: Subject,
-  details: Details,
-  version: string,
-): void {
-  const { search, settings, knowledge, fitOptions, data } = subject
-  article.section('Reproducing this analysis')
-  const files = [
-    ...(knowledge.length > 0
-      ? [{ flag: 'knowledge', name: 'knowledge.json', text: knowledgeJson(knowledge) }]
-      : []),
-    ...(search?.rank === undefined
-      ? [
-          {
-            flag: 'model',
-            name: 'model.json',
-            text: writeModelJson({ model: subject.model, terms: data.terms }),
-          },
-        ]
-      : []),
+function equationSentences({ fit, data, settings }: Subject): Text[] {
+  const caused = fit.equations.filter(({ terms }) => terms.length > 0)
+  const having = (test: (equation: FittedEquation) => boolean): string =>
+    abridged(caused.filter(test).map(({ variable }) => variable))
+  const withTerm = (kind: string): string => having(({ terms }) => terms.some((term) => term.kind === kind))
+  const families = familySchema.options.flatMap((family) => {
+    const names = having((equation) => equation.family === family)
+    return names && `${REGRESSION_NAMES[family]} for ${names}`
+  })
+  const [units, serial] = [having(({ unit }) => unit !== undefined), having((own) => own.serial === true)]
+  return [
+    'Each variable with causes has an equation of its own. Unless the table of equations says that it was stated, its family was chosen from its values, and its scale by likelihood, with the Jacobian.',
+    caused.length > 0 && `The regressions are ${families.filter(Boolean).join('; ')}.`,
+    settings.curves
+      ? 'Curves (natural cubic splines) and interactions were tried, and kept where they earned their charge.'
+      : 'No curve or interaction was tried.',
+    settings.curves && !withTerm('curve') && !withTerm('product') && 'None is in this model.',
+    units && `A random intercept allows for the units in ${units}.`,
+    withTerm('between') &&
+      'A cause that varies within units has its effect within them, beside that of its unit means.',
+    serial && `The errors of ${serial} follow a first-order autoregression.`,
+    data.time !== undefined && `The rows are in order of ${data.time}.`,
+    settings.keepWild && 'Wild runs were not looked for.',
   ]
-  const words = [
-    `sewall ${search?.rank === undefined ? 'fit' : 'search'} DATA`,
-    ...files.map(({ flag, name }) => valueFlag(flag, name)),
-    ...settingsFlags(settings),
-    ...(search?.rank === undefined ? [] : searchFlags(search.options)),
-    ...(fitOptions.robust ? ['--robust'] : []),
-    ...(fitOptions.estimator === 'ml' ? [] : [valueFlag('estimator', fitOptions.estimator)]),
-  ]
-  article.paragraph(
-    `Run this with Sewall ${version}, where DATA is the file of the data set “${subject.dataName}”, with ${counted(details.rowsRead, 'row')} and ${counted(details.columns.length, 'column')}.`,
-    search?.result.search.stopped
-      ? 'The search was stopped early, so another run may get further or less far.'
-      : 'The result is the same with any number of threads.',
-  )
-  article.code(words.join(' '))
-  if (search?.rank !== undefined && search.options.start)
-    article.paragraph('The search started from a given model, which only its session keeps: rerun it there.')
-  for (const { name, text } of files) {
-    article.paragraph(`Save this as ${name}:`)
-    const entries = Object.entries(JSON.parse(text) as object).map(
-      ([key, value]) => `  "${key}": ${JSON.stringify(value)}`,
+}
+
+function estimationSentences({ fit: { method, indices, equations, coefficients } }: Subject): Text[] {
+  const withErrors = (kind: FittedEquation['errors']): string =>
+    abridged(
+      equations.flatMap(({ variable, terms, errors }) =>
+        terms.length > 0 && errors === kind ? variable : [],
+      ),
     )
-    article.code(`{\n${entries.join(',\n')}\n}`)
-  }
+  const sandwiches = (['robust', 'clustered'] as const).flatMap((kind) =>
+    withErrors(kind) ? `${kind} for ${withErrors(kind)}` : [],
+  )
+  return [
+    method.estimator === 'cohen1993'
+      ? 'Coefficients are estimated by the rule of Cohen et al. (1993).'
+      : method.classic
+        ? `Coefficients are ${method.incomplete ? 'full-information ' : ''}maximum-likelihood estimates.`
+        : 'Each equation is fitted by maximum likelihood to the rows that are complete for it.',
+    sandwiches.length > 0 && `Standard errors are ${listed(sandwiches)}.`,
+    method.errors === 'clustered' &&
+      method.clusters !== undefined &&
+      `They allow for agreement within ${counted(method.clusters, 'unit')}.`,
+    coefficients.some(({ df }) => df !== undefined) && 'Tests and intervals use the t distribution.',
+    method.scaling !== undefined && `The χ² is scaled by ${fixed(method.scaling)}.`,
+    indices.shipley && 'The test of fit is Shipley’s (2000), of the independences that the arcs imply.',
+    equations.some(({ surface }) => surface) &&
+      'Each equation’s surface is also tested, against replicates or a more flexible fit.',
+  ]
 }

@@ -1,19 +1,28 @@
+import type { Subject } from '../../analysis/fitted-model.ts'
 import { describeSettings } from '../settings-text.ts'
 import { escaped } from '../diagram/markup.ts'
 import { diagramSvg } from '../diagram/svg.ts'
 import { AFTER_SEARCH, GLOSSARY } from '../glossary.ts'
-import { doubts, findings, fitVerdict, rowsText } from '../summary.ts'
+import { averageText, doubts, findings, modelSummary, modelWarnings, rowsText, wildText } from '../summary.ts'
+import { fitVerdict } from '../verdict.ts'
 import { constraintText } from '../../knowledge/sentence.ts'
-import { responseSentences } from '../best-setting.ts'
+import { responseName, responseSentences } from '../best-setting.ts'
 import { arcChanges } from '../../graph/changes.ts'
 import { CLOSE_CALL } from '../../search/close-calls.ts'
 import { abridged, counted, fixed, listed } from '../../text.ts'
 import { Article } from './article.ts'
-import { methodSection, reproductionSection } from './method.ts'
+import { methodSection } from './method.ts'
+import type { Origin } from './origin.ts'
+import { reproductionSection } from './reproduction.ts'
 import { responseSvg } from './response-svg.ts'
 import { REPORT_STYLE } from './style.ts'
-import type { Details, Subject } from './subject.ts'
-import { TABLES } from './tables.ts'
+import type { Details } from '../details.ts'
+import { coefficientsTable } from '../tables/coefficients.ts'
+import { columnsTable } from '../tables/data.ts'
+import { addsToCoefficients, effectsTable, onOutcomes } from '../tables/effects.ts'
+import { equationsTable, explainedTable, termsTable } from '../tables/equations.ts'
+import { fitTable, inOneRow, rankingTable } from '../tables/fit.ts'
+import type { View } from '../workspace.ts'
 
 /** The report draws this many other models, if they score within a close call. */
 const MOST_RIVALS = 2
@@ -26,15 +35,19 @@ export interface Imprint {
 }
 
 /** The subject's diagram, as its session shows it. */
-export function subjectSvg(subject: Subject, font?: string): string {
-  const { view, drawn, name, model, arcs, fit, data, knowledge, outcomes, tentative } = subject
-  const drawing = { arcs, fit, data, knowledge, outcomes, tentative, variables: model.variables }
-  return diagramSvg({ ...view, ...drawing, drawn, title: `Path diagram of ${name}`, font })
+export function subjectSvg(subject: Subject, view?: View, font?: string): string {
+  return diagramSvg({ ...view, ...subject, title: `Path diagram of ${subject.name}`, font })
 }
 
 /** One HTML file that needs no other, runs no script and makes no request. */
-export function reportHtml(subject: Subject, details: Details, { version, date, font }: Imprint): string {
-  const { dataName, name, fit, data, outcomes } = subject
+export function reportHtml(
+  subject: Subject,
+  details: Details,
+  origin: Origin,
+  { version, date, font }: Imprint,
+): string {
+  const { name, fit, variables, outcomes } = subject
+  const { dataName, view } = origin
   const title =
     outcomes.length > 0 && outcomes.length <= 3
       ? `What drives ${listed(outcomes)}?`
@@ -42,21 +55,20 @@ export function reportHtml(subject: Subject, details: Details, { version, date, 
   const day = date.toLocaleDateString('en-GB', { day: 'numeric', month: 'long', year: 'numeric' })
   const article = new Article()
   article.opening(title, `A path analysis of ${dataName} · ${name} · Sewall ${version} · ${day}`, [
-    `The analysis covers ${counted(data.variables.length, 'variable')} in ${rowsText(fit)}.`,
-    ...(fit.converged ? [...findings(subject), ...doubts(subject)] : []),
-    fitVerdict(fit).text,
+    `The analysis covers ${counted(variables.length, 'variable')} in ${rowsText(fit)}.`,
+    ...modelSummary(subject),
   ])
   article.figure(
-    subjectSvg(subject),
+    subjectSvg(subject, view),
     name,
     'Causes run from left to right, and R² is the share of a variable’s variance that its causes explain.',
   )
   dataSection(article, subject, details)
   knowledgeSection(article, subject)
-  methodSection(article, subject)
-  findingsSection(article, subject, details)
-  rivalsSection(article, subject)
-  reproductionSection(article, subject, details, version)
+  methodSection(article, subject, origin)
+  findingsSection(article, subject, details, origin)
+  rivalsSection(article, subject, origin)
+  reproductionSection(article, subject, details, origin, version)
   const face = font
     ? `@font-face { font-family: 'Inter Variable'; font-weight: 100 900; src: url(${font}); }`
     : ''
@@ -83,10 +95,11 @@ function dataSection(article: Article, subject: Subject, details: Details): void
     data.hasRows
       ? `The data have ${counted(rowsRead, 'row')} and ${counted(columns.length, 'column')}; the analysis uses ${used}.`
       : `The data are a published matrix of ${counted(columns.length, 'variable')}, from ${counted(rowsRead, 'case')}.`,
+    wildText(data),
     ...describeSettings(settings).map((sentence) => `${sentence}.`),
   )
   article.list(data.notices.filter(({ topic }) => topic !== 'set-aside').map(({ text }) => text))
-  article.table(TABLES.columns(subject, details), 'Means and standard deviations are after any transform.')
+  article.table(columnsTable(details))
 }
 
 function knowledgeSection(article: Article, { knowledge }: Subject): void {
@@ -100,12 +113,13 @@ function knowledgeSection(article: Article, { knowledge }: Subject): void {
   article.list(stated.map((one) => `${constraintText(one)}${one.note ? ` (${one.note})` : ''}.`))
 }
 
-function findingsSection(article: Article, subject: Subject, details: Details): void {
-  const { fit, search, outcomes } = subject
-  const coefficients = TABLES.coefficients(subject)
+function findingsSection(article: Article, subject: Subject, details: Details, { search }: Origin): void {
+  const { fit, data } = subject
+  const coefficients = coefficientsTable(subject)
   article.section('Findings')
   article.paragraph(...(fit.converged ? findings(subject) : [fitVerdict(fit).text]), search && AFTER_SEARCH)
-  article.list([...new Set([...(search?.result.warnings ?? []), ...fit.warnings])])
+  article.list(modelWarnings(subject, search?.result.warnings))
+  if (!data.linear) article.table(equationsTable(subject))
   article.table(
     {
       ...coefficients,
@@ -113,12 +127,10 @@ function findingsSection(article: Article, subject: Subject, details: Details): 
     },
     'An estimate is the change in the effect for one more unit of the cause, with its other causes held still; for ↔ it is a covariance. Std. is the same in standard deviations.',
   )
-  const onOutcomes = fit.effects.filter(({ to }) => outcomes.length === 0 || outcomes.includes(to))
-  if (onOutcomes.some(({ indirect, range }) => indirect !== 0 || range))
+  if (fit.effects.filter(onOutcomes(subject)).some(addsToCoefficients))
     article.table(
-      TABLES.effects({ ...subject, fit: { ...fit, effects: onOutcomes } }),
-      'In the data’s units, after any transform. An indirect effect passes through other variables.',
-      onOutcomes.some(({ range }) => range) && 'One that depends on an undecided arc is given as a range.',
+      effectsTable(subject, onOutcomes(subject)),
+      'In the data’s units. An indirect effect passes through other variables.',
     )
   if (details.responses.length > 0) {
     article.subsection('Curves, interactions and categories')
@@ -127,31 +139,27 @@ function findingsSection(article: Article, subject: Subject, details: Details): 
       subject.outcomes.length > 0
         ? 'Lines show the effect on the outcome by every route.'
         : 'Lines show one arc alone.',
-      'Points are rows, less what other causes explain; rings mark the extremes that the captions name.',
+      'Points are rows, less what other causes explain; crosses are wild runs, and bands are 95% intervals. Rings mark the extremes that the captions name.',
     )
     article.panels(() => {
       for (const response of details.responses)
         article.figure(
           responseSvg(response),
-          `${response.to} against ${response.from}`,
+          `${responseName(response)} against ${response.from}`,
           ...responseSentences(response),
+          averageText(response),
         )
     })
   }
-  article.table(TABLES.terms(subject))
+  article.table(termsTable(subject))
   article.subsection('Fit')
   article.paragraph(fitVerdict(fit).text)
-  const { title, rows } = TABLES.fit(subject)
-  const header = rows.map(([measure]) => (measure === 'Degrees of freedom' ? 'df' : String(measure)))
-  article.table(
-    { title, header: header.slice(1), rows: [rows.slice(1).map(([, value]) => value)] },
-    `RMSEA: ${GLOSSARY.rmsea}${fit.method?.scaling ? ' The χ² and the RMSEA here are scaled; the robust RMSEA has that undone.' : ''}`,
-  )
-  article.table(TABLES.explained(subject))
+  article.table(inOneRow(fitTable(subject)), !fit.indices.shipley && `RMSEA: ${GLOSSARY.rmsea}`)
+  if (data.linear) article.table(explainedTable(subject))
 }
 
-function rivalsSection(article: Article, subject: Subject): void {
-  const { search, score, data } = subject
+function rivalsSection(article: Article, subject: Subject, { search, view }: Origin): void {
+  const { score } = subject
   const models = search?.result.models ?? []
   if (models.length < 2) return
   article.section('Other models')
@@ -159,15 +167,16 @@ function rivalsSection(article: Article, subject: Subject): void {
     ...doubts(subject),
     `A gap of less than ${CLOSE_CALL} points is a close call: the data hardly prefer either model.`,
   )
-  article.table(TABLES.ranking(subject))
+  article.table(rankingTable(models))
   const rivals = models
-    .map((model, rank) => ({ ...model, rank, changes: arcChanges(subject.arcs, model.arcs, data.terms) }))
-    .filter((model) => model.changes.length > 0 && model.score - score < CLOSE_CALL)
-  for (const { arcs, fit, rank, changes, score: own } of rivals.slice(0, MOST_RIVALS)) {
+    .map((model, rank) => ({ model, rank, changes: arcChanges(subject.arcs, model.arcs) }))
+    .filter(({ model, changes }) => changes.length > 0 && model.score - score < CLOSE_CALL)
+  for (const { model, rank, changes } of rivals.slice(0, MOST_RIVALS)) {
+    const own = model.score
     const name = `Model ${rank + 1}`
     const gap = `${fixed(Math.abs(own - score), 1)} points ${own < score ? 'better' : 'worse'}`
     article.figure(
-      subjectSvg({ ...subject, name, arcs, fit }),
+      subjectSvg({ ...subject, ...model, name }, view),
       name,
       `It scores ${gap} than ${subject.name}: ${abridged(changes)}.`,
     )

@@ -1,7 +1,7 @@
 import { scaleLinear, scaleLog } from 'd3'
 import { markupOf } from '../diagram/markup.ts'
 import { type Shape, shape } from '../diagram/shapes.ts'
-import { LINE_DASHES, notableEnds } from '../best-setting.ts'
+import { LINE_DASHES, notableEnds, responseName } from '../best-setting.ts'
 import { type Point, type Response, settingText } from '../../fit/response.ts'
 
 const [WIDTH, HEIGHT] = [320, 220]
@@ -23,15 +23,22 @@ function spaced(ticks: readonly number[], place: (tick: number) => number): numb
 
 /** A response curve or interaction plot over the data, for the report. */
 export function responseSvg(response: Response): string {
-  const { from, to, by, levels, logScale, lines } = response
+  const { from, by, levels, logScale, lines } = response
+  const to = responseName(response)
   const xs = [...new Set(lines.flatMap(({ curve }) => curve.map(({ x }) => x)))].sort((a, b) => a - b)
-  const ys = lines.flatMap(({ curve, points }) => [...curve, ...points].map(({ y }) => y))
+  const ys = lines.flatMap(({ curve, points }) =>
+    [...curve, ...points.filter(({ wild }) => !wild)].map(({ y }) => y),
+  )
   const inset = levels ? (FRAME.right - FRAME.left) / (2 * xs.length) : 6
   const x = (logScale ? scaleLog : scaleLinear)(
     [xs[0], xs.at(-1)!],
     [FRAME.left + inset, FRAME.right - inset],
   )
-  const y = scaleLinear([Math.min(...ys), Math.max(...ys)], [FRAME.bottom, FRAME.top]).nice(5)
+  const y = scaleLinear([Math.min(...ys), Math.max(...ys)], [FRAME.bottom, FRAME.top])
+    .nice(5)
+    .clamp(true)
+  // A wild run, or a band, that lies beyond the frame is drawn at its edge.
+  x.clamp(true)
   const xTicks = levels
     ? xs.filter((_, at) => at % Math.ceil(xs.length / 6) === 0)
     : spaced(x.ticks(logScale ? 8 : 5), x)
@@ -73,12 +80,24 @@ export function responseSvg(response: Response): string {
     shape(
       'g',
       { fill: COLOURS[index], opacity: 0.22 },
-      points.map((point) => shape('circle', { ...place(point), r: 1.7 })),
+      points.flatMap((point) => (point.wild ? [] : shape('circle', { ...place(point), r: 1.7 }))),
     ),
   )
+  const crosses = lines
+    .flatMap(({ points }) => points.filter(({ wild }) => wild).map(place))
+    .map(({ cx, cy }) => shape('path', { d: `M${cx} ${cy}m-2.5 -2.5l5 5m0 -5l-5 5`, stroke: INK }))
+  const trace = (points: readonly Point[]): string =>
+    `M${points.map((point) => Object.values(place(point)).join(' ')).join('L')}`
+  const bands = lines.flatMap(({ curve }, index) => {
+    const [lower, upper] = (['lower', 'upper'] as const).map((end) =>
+      curve.flatMap((point) => (point[end] === null ? [] : { x: point.x, y: point[end] })),
+    )
+    const d = `${trace([...lower, ...upper.toReversed()])}Z`
+    return lower.length > 0 ? shape('path', { d, fill: COLOURS[index], opacity: 0.12 }) : []
+  })
   const curves = lines.flatMap((line, index) => [
     shape('path', {
-      d: `M${line.curve.map((point) => Object.values(place(point)).join(' ')).join('L')}`,
+      d: trace(line.curve),
       ...stroke(index),
     }),
     ...notableEnds(response, line).map((end) =>
@@ -106,5 +125,5 @@ export function responseSvg(response: Response): string {
     'aria-label': `${to} against ${from}`,
     'font-size': 10,
   }
-  return markupOf(shape('svg', attributes, [...axes, ...dots, ...curves, ...legend]))
+  return markupOf(shape('svg', attributes, [...axes, ...bands, ...dots, ...crosses, ...curves, ...legend]))
 }

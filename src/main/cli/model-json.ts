@@ -1,0 +1,136 @@
+/** The JSON of `search`, `fit`, `compare` and `export`. Outside programs read it, so keys are added and never changed. */
+import type { FittedModel } from '#shared/analysis/fitted-model.ts'
+import type { RunResult } from '#shared/analysis/run.ts'
+import type { DataSummary } from '#shared/data/prepared.ts'
+import type { Coefficient, Effect, FittedEquation } from '#shared/fit/result.ts'
+import { distinctTerms, termsJson, termsOf } from '#shared/present/formats/written.ts'
+import { placeCoefficients } from '#shared/present/tables/coefficients.ts'
+
+type Printed = Pick<FittedModel, 'fit'> & Partial<FittedModel>
+
+/** What the JSON says of the data, before its models. */
+export function dataJson(data: DataSummary, models: readonly FittedModel[]): object {
+  return {
+    n: data.moments.n,
+    variables: data.variables,
+    terms: termsJson(distinctTerms(models.flatMap((model) => termsOf({ ...model, data })))),
+    linear: data.linear,
+    wildRows: data.wildRows.map((row) => row + 1),
+    time: data.time,
+  }
+}
+
+/** The whole JSON of a run. The keys of `analyses` join the first model's. */
+export function runJson(
+  { data, search, models, tentative, warnings }: RunResult,
+  analyses: object = {},
+): object {
+  return {
+    ...dataJson(data, models),
+    warnings: [...new Set([...warnings, ...(models[0]?.fit.warnings ?? [])])],
+    tentative,
+    search,
+    models: models.map((model, index) => ({ ...modelJson(model), ...(index === 0 && analyses) })),
+  }
+}
+
+/** One entry of `models`. Its arcs are one for each term, with the marks of their arc between variables. */
+export function modelJson({ fit, arcs = [], written, score, evaluation }: Printed): object {
+  const caused = fit.equations.filter(({ terms }) => terms.length > 0)
+  const byVariable = (figure: (equation: FittedEquation) => unknown): object =>
+    Object.fromEntries(caused.flatMap((own) => (figure(own) === null ? [] : [[own.variable, figure(own)]])))
+  return {
+    score: Number.isFinite(score) ? score : null,
+    evaluation,
+    converged: fit.converged,
+    arcs: placeCoefficients({ arcs, fit, written }, fit.coefficients).map(({ coefficient, arcs: own }) => ({
+      ...coefficientJson(coefficient),
+      decided: true,
+      support: 1,
+      ...(own.length > 0 && {
+        decided: own.every(({ decided }) => decided),
+        mayBeHidden: own.some(({ mayBeHidden }) => mayBeHidden),
+        leans: own.some(({ leans }) => leans) || undefined,
+        closeCall: own.some(({ closeCall }) => closeCall),
+        support: Math.min(...own.map(({ support }) => support)),
+        required: own.every(({ required }) => required),
+        definition: own.every(({ definition }) => definition) || undefined,
+      }),
+    })),
+    equations: Object.fromEntries(
+      fit.equations.map((equation) => [equation.variable, equationJson(equation)]),
+    ),
+    explained: byVariable(({ explained }) => explained),
+    rSquared: byVariable(({ rSquared }) => rSquared),
+    variances: fit.equations.flatMap(({ variable, variance, rSquared }) =>
+      variance ? { ...variance, variable, rSquared } : [],
+    ),
+    fit: fit.indices,
+    method: fit.method,
+    effects: fit.effects.flatMap(effectJson),
+    warnings: fit.warnings,
+  }
+}
+
+const NO_FIGURES = {
+  estimate: null,
+  se: null,
+  z: null,
+  p: null,
+  lower: null,
+  upper: null,
+  standardized: null,
+}
+
+function coefficientJson(coefficient: Coefficient): object {
+  return coefficient.aliased ? { ...coefficient, ...NO_FIGURES } : coefficient
+}
+
+function equationJson(equation: FittedEquation): object {
+  const { family, scale, n, values, limits, unit, serial, terms, intercepts, others, logl, errors, surface } =
+    equation
+  const { kind, ...constants } = scale
+  return {
+    family,
+    scale: kind,
+    ...constants,
+    n,
+    values,
+    limits,
+    unit,
+    serial,
+    terms: termsJson(terms),
+    intercepts,
+    others,
+    logl,
+    errors,
+    surface,
+  }
+}
+
+/** One entry for each of an effect's parts, named for its term. */
+function effectJson({ parts, ...effect }: Effect): object[] {
+  const { from, to, shapes, strength, between } = effect
+  return (parts ?? [{ ...effect, term: from, level: undefined }]).map((part) => {
+    const { term, level, direct, indirect, total, indirectSe, totalSe, range, standardizer } = part
+    return {
+      from: term,
+      to,
+      of: term === from ? undefined : [from],
+      level,
+      direct,
+      indirect,
+      total,
+      indirectSe,
+      totalSe,
+      range,
+      between,
+      ...(shapes.length > 0 && { shapes, strength }),
+      standardized: {
+        direct: direct * standardizer,
+        indirect: indirect * standardizer,
+        total: total * standardizer,
+      },
+    }
+  })
+}
