@@ -1,47 +1,69 @@
-import { emMoments } from '../fit/classic/missing.ts'
-import type { Knowledge } from '../knowledge/knowledge.ts'
-import { compileRules } from '../knowledge/rules.ts'
-import { momentsOf } from './columns/moments.ts'
-import { smallestOverlap } from './columns/overlap.ts'
-import type { Prepared } from './prepared.ts'
-import { agreementWithin, unitMoments } from './replicates.ts'
+import { selectMoments, sharedMoments } from './columns/moments.ts'
 import { groupRows, hasMissing, pick } from './columns/rows.ts'
+import type { DataSummary, Moments, Prepared, Rows, Shaping, WithRows } from './prepared.ts'
+import { type Sample, sampleOf } from './sample.ts'
+import { onScale } from './scales.ts'
+
+type Described = Pick<DataSummary, 'traits' | 'units' | 'time'>
+
+const samples = new WeakMap<Rows, Sample>()
+
+/** What a search sees of these rows. It is worked out once. */
+export function searchSample({ traits, units }: Described, rows: Rows, shaping?: Shaping): Sample {
+  if (!samples.has(rows))
+    samples.set(
+      rows,
+      sampleOf({
+        traits,
+        columns: rows.columns,
+        units: new Map(units.map(({ name }, at) => [name, rows.units[at]])),
+        set: shaping?.set ?? [],
+        outcomes: shaping?.outcomes ?? [],
+        ordered: traits.some(({ serial }) => serial),
+      }),
+    )
+  return samples.get(rows)!
+}
+
+/** Over all the rows where they are complete numbers, and otherwise those of the search's sample. */
+export function summaryMoments(described: Described, rows: Rows, shaping?: Shaping): Moments {
+  const { traits } = described
+  const names = traits.map(({ variable }) => variable)
+  if (!rows.columns.some(hasMissing) && traits.every(({ kind }) => kind !== 'category'))
+    return sharedMoments(names, rows.columns.map((values, at) => onScale(traits[at].scale, values)))
+  return { ...selectMoments(searchSample(described, rows, shaping).moments, names), n: rows.sourceRows.length }
+}
+
+/** The same variables, traits and shapes over other rows, such as simulated ones. */
+export function withValues({ summary, shaping }: Prepared, rows: Rows): WithRows {
+  const countOf = (groups: Int32Array): number => groupRows([groups]).count
+  return {
+    summary: {
+      ...summary,
+      moments: summaryMoments(summary, rows, shaping),
+      hasRows: true,
+      incomplete: rows.columns.some(hasMissing),
+      units: summary.units.map(({ name }, at) => ({ name, count: countOf(rows.units[at]) })),
+      clusters: rows.clusters && countOf(rows.clusters),
+      wildRows: [],
+    },
+    rows,
+    shaping,
+  }
+}
 
 /**
- * The same terms in some of the rows, which may repeat: a bootstrap sample, a fold or a group. `clusters` gives
- * the picked rows' units, for a unit drawn twice is two; without it, rows keep the units that they had.
+ * Some of the rows, which may repeat: a bootstrap sample, a fold or a group. `copies` numbers the picked rows'
+ * clusters, for one that is drawn twice is two; without it, rows keep the clusters that they had.
  */
-export function prepareRows(
-  { summary, rows }: Required<Prepared>,
-  picked: Int32Array,
-  knowledge: Knowledge,
-  clusters: Int32Array | undefined = rows.clusters && pick(rows.clusters, picked),
-): Required<Prepared> {
-  const { names } = summary.moments
-  const columns = rows.columns.map((values) => pick(values, picked))
-  const incomplete = columns.some(hasMissing)
-  const moments = incomplete ? emMoments(names, columns) : momentsOf(names, columns)
-  const overlap = smallestOverlap(columns).rows
-  let scoreMoments = incomplete ? { ...moments, n: overlap } : undefined
-  const units = clusters && groupRows([clusters])
-  if (units) {
-    const { exogenous } = compileRules(summary.terms, [...knowledge, ...summary.implied])
-    const indices = [...names.keys()]
-    const set = indices.filter((term) => exogenous[term])
-    const data = {
-      terms: summary.terms,
-      columns,
-      moments,
-      set,
-      measured: indices.filter((term) => !exogenous[term]),
-    }
-    const agreement = agreementWithin(units, data)
-    scoreMoments = agreement
-      ? unitMoments(units, data, agreement)
-      : { ...moments, n: Math.min(overlap, units.count) }
-  }
-  return {
-    summary: { ...summary, moments, scoreMoments, incomplete, clusters: units?.count },
-    rows: { columns, sourceRows: pick(rows.sourceRows, picked), clusters: units?.groups },
-  }
+export function prepareRows(prepared: WithRows, picked: Int32Array, copies?: Int32Array): WithRows {
+  const { columns, sourceRows, units, clusters } = prepared.rows
+  const regrouped = (groups: Int32Array): Int32Array =>
+    groupRows([pick(groups, picked), ...(copies && clusters ? [copies] : [])]).groups
+  return withValues(prepared, {
+    columns: columns.map((values) => pick(values, picked)),
+    sourceRows: pick(sourceRows, picked),
+    units: units.map(regrouped),
+    clusters: clusters && regrouped(clusters),
+  })
 }

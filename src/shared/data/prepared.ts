@@ -78,9 +78,11 @@ export interface Rows {
 
 /** The shapes that one variable's equation is tried with in a search, by the names of its causes. */
 export interface Menu {
-  curves: string[]
-  /** Two causes, or three settings. */
-  products: string[][]
+  variable: string
+  /** One cause for a curve; two, or three settings, for an interaction. */
+  shapes: string[][]
+  /** Its causes in the model around which they were found, from which a search starts. */
+  causes: string[]
 }
 
 /** What the equations may hold beyond straight lines. */
@@ -89,7 +91,8 @@ export interface Shaping {
   wishes: ShapeWish[]
   /** Settings, among which three may interact. */
   set: string[]
-  /** In the order of the variables. */
+  outcomes: string[]
+  /** In the order of the variables. If none holds a shape, the data are straight, and so is every equation. */
   menus: Menu[]
 }
 

@@ -17,7 +17,7 @@ export type ScaleKind = z.infer<typeof scaleKindSchema>
 /** The scale on which a number enters equations, as an effect and as a cause. */
 export const scaleSchema = z.object({
   kind: scaleKindSchema,
-  /** Keeps zeros finite: log(x + offset), and log((x + offset) / (top − x + offset)). */
+  /** Keeps zeros finite: log(x + offset), log((x + offset) / (top − x + offset)), and a square root's slope. */
   offset: z.number().optional(),
   /** A logit's ceiling: 1 for a share, and 100 for a percentage. */
   top: z.number().optional(),
@@ -50,6 +50,8 @@ export type ColumnKind = z.infer<typeof columnKindSchema>
 /** All that is settled of one variable before any model is drawn. */
 export const traitsSchema = responseSchema.extend({
   kind: columnKindSchema,
+  /** The families that its values allow. A published matrix has only `normal`. */
+  families: z.array(familySchema).optional(),
   /** The range in which it was observed, wild runs apart. A published matrix has none. */
   range: z.tuple([z.number(), z.number()]).optional(),
   /** Where it has these, its values are indices into them. */
@@ -66,4 +68,8 @@ export type Traits = z.infer<typeof traitsSchema>
 /** Its family counts or labels, so its likelihood is a probability and no density. */
 export function isDiscrete({ family }: Pick<Response, 'family'>): boolean {
   return family !== 'normal' && family !== 'censored'
+}
+
+export function possibleFamilies({ families = ['normal'] }: Traits): FamilyName[] {
+  return families
 }

@@ -19,26 +19,6 @@ export interface GroupFit {
   sweeps?: number
 }
 
-/** The variables that correlation arcs connect to this one, itself included, in ascending order. */
-export function groupOf({ correlated }: Graph, variable: number): number[] {
-  if (correlated[variable].length === 0) return [variable]
-  const members = new Set([variable])
-  for (const member of members) for (const other of correlated[member]) members.add(other)
-  return [...members].sort((a, b) => a - b)
-}
-
-export function correlatedGroups(graph: Graph): number[][] {
-  const seen = new Uint8Array(graph.parents.length)
-  const groups: number[][] = []
-  for (let variable = 0; variable < seen.length; variable++) {
-    if (seen[variable]) continue
-    const members = groupOf(graph, variable)
-    for (const member of members) seen[member] = 1
-    groups.push(members)
-  }
-  return groups
-}
-
 /** A group's deviance for a search: +∞ if its causes are collinear or the fit does not converge. */
 export function groupDeviance(
   correlation: Float64Array,

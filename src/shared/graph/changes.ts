@@ -1,7 +1,5 @@
-import type { Term } from '../data/prepared.ts'
 import { percent } from '../text.ts'
 import { type Arc, arcText, type MarkedArc, pairKey } from './model.ts'
-import { collapseArcs, type VariableArc } from '../equations/terms.ts'
 
 type DirectedArc = Arc & { decided?: boolean }
 
@@ -14,7 +12,7 @@ export function markedArcText(arc: DirectedArc): string {
 export function marksText(arc: MarkedArc | undefined): string {
   if (!arc) return ''
   return [
-    arc.kind === 'cause' && !arc.decided && 'direction undecided',
+    arc.kind === 'cause' && !arc.decided && `direction undecided${arc.leans ? ` (leans to ${arcText(arc)})` : ''}`,
     arc.closeCall && `close call${supportNote(arc)}`,
     arc.mayBeHidden && 'may be a hidden cause',
     arc.required && (arc.definition ? 'by definition' : 'required'),
@@ -24,37 +22,22 @@ export function marksText(arc: MarkedArc | undefined): string {
 }
 
 /** How one model differs from another, one phrase for each pair of variables: "with a → b", "without a ↔ c". */
-export function arcChanges(
-  before: readonly DirectedArc[],
-  after: readonly DirectedArc[],
-  terms: readonly Term[],
-): string[] {
-  const [old, next] = [before, after].map(
-    (arcs) => new Map(collapseArcs(arcs, terms).map((arc) => [pairKey(arc.from, arc.to), arc])),
-  )
+export function arcChanges(before: readonly DirectedArc[], after: readonly DirectedArc[]): string[] {
+  const [old, next] = [before, after].map((arcs) => new Map(arcs.map((arc) => [pairKey(arc.from, arc.to), arc])))
   const changes: string[] = []
-  const reshaped: string[] = []
   for (const [pair, arc] of next) {
     const was = old.get(pair)
     if (!was) changes.push(`with ${claim(arc)}`)
     else if (claim(was) !== claim(arc)) changes.push(`${claim(arc)} instead`)
-    else if (partsKey(was) !== partsKey(arc)) reshaped.push(`${claim(arc)} in another shape`)
   }
   for (const [pair, arc] of old) if (!next.has(pair)) changes.push(`without ${claim(arc)}`)
-  return [...changes, ...reshaped]
+  return changes
 }
 
 /** The same words for either order of an arc that has no direction. */
-function claim({ from, to, kind, parts: [{ decided }] }: VariableArc<DirectedArc>): string {
+function claim({ from, to, kind, decided }: DirectedArc): string {
   const ordered = (kind === 'cause' && decided !== false) || from < to
   return markedArcText(ordered ? { from, to, kind, decided } : { from: to, to: from, kind, decided })
-}
-
-function partsKey({ parts }: VariableArc): string {
-  return parts
-    .map(({ from, to }) => pairKey(from, to))
-    .sort()
-    .join()
 }
 
 /** A close call's support, unless the rival that makes it one is not among the listed models. */

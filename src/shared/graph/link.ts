@@ -54,3 +54,14 @@ export function changedGraph(graph: Graph, removed: readonly Link[], added: read
 export function reversed({ from, to, kind }: Link): Link {
   return { from: to, to: from, kind }
 }
+
+/** 44 well-mixed bits, so that sums of hundreds of codes are exact and all but surely distinct. */
+export function arcCode(arc: number): number {
+  return mix(arc + 0x9e3779b9) * 4096 + (mix(arc + 0x7f4a7c15) >>> 20)
+}
+
+function mix(value: number): number {
+  let bits = Math.imul(value ^ (value >>> 16), 0x21f0aaad)
+  bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97)
+  return (bits ^ (bits >>> 15)) >>> 0
+}

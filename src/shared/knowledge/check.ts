@@ -1,10 +1,8 @@
-import type { DataSummary } from '../data/prepared.ts'
 import { causalOrder, directedPath, type Graph, reachable } from '../graph/graph.ts'
-import { heuristicValue, wrightConnected } from './heuristics.ts'
-import { changedGraph, type Link, linksOf } from '../graph/link.ts'
+import { type HeuristicData, heuristicValue, wrightConnected } from './heuristics.ts'
+import { changedGraph, hasLink, type Link, linksOf } from '../graph/link.ts'
 import type { Model } from '../graph/model.ts'
 import { connectingWalk } from '../graph/separation.ts'
-import { graphIn, type Setting, settingOf } from '../search/setting.ts'
 import type { Constraint, ConstraintOf, Knowledge } from './knowledge.ts'
 import { bindsModels, type Rules } from './rules.ts'
 
@@ -14,25 +12,20 @@ const MOST_PATHS = 12
 /** A bound is met to within rounding, so that equivalent models fall on the same side of it. */
 const ROUNDING = 1e-9
 
-/** The constraints that a model breaks, those that the data impose among them. */
-export function brokenConstraints(model: Model, data: DataSummary, knowledge: Knowledge): Constraint[] {
-  const setting = settingOf(data, knowledge)
-  return brokenBy(setting, graphIn(setting, model.arcs))
+/** What a check needs: the knowledge, and of the data what its ranges measure. */
+export interface Checked extends HeuristicData {
+  rules: Rules
 }
 
-export function brokenBy(setting: Setting, graph: Graph): Constraint[] {
+export function brokenBy(setting: Checked, graph: Graph): Constraint[] {
   return setting.rules.constraints.filter((constraint) => breach(setting, graph, constraint) > 0)
 }
 
-/** The graph is a valid model, whose equations are closed under `needs`, and it breaks no constraint. */
-export function honours(setting: Setting, graph: Graph): boolean {
-  const { needs, constraints } = setting.rules
+/** The graph has no cycle, and breaks no constraint. */
+export function honours(setting: Checked, graph: Graph): boolean {
   return (
-    graph.parents.every((causes) =>
-      causes.every((cause) => needs[cause].every((term) => causes.includes(term))),
-    ) &&
     causalOrder(graph) !== undefined &&
-    constraints.every((constraint) => breach(setting, graph, constraint) === 0)
+    setting.rules.constraints.every((constraint) => breach(setting, graph, constraint) === 0)
   )
 }
 
@@ -40,7 +33,7 @@ export function honours(setting: Setting, graph: Graph): boolean {
  * How far an acyclic graph is from the constraints that bind whole models: 0 if it honours them, and otherwise
  * a measure that falls as it gets nearer. A search that keeps to `mayCause`, `mayCorrelate` and `fixed` honours the rest.
  */
-export function violation(setting: Setting, graph: Graph): number {
+export function violation(setting: Checked, graph: Graph): number {
   let sum = 0
   for (const constraint of setting.rules.constraints)
     if (bindsModels(constraint)) sum += breach(setting, graph, constraint)
@@ -48,34 +41,27 @@ export function violation(setting: Setting, graph: Graph): number {
 }
 
 /** The one check of a model against a constraint: 0 if it holds. */
-export function breach(setting: Setting, graph: Graph, constraint: Constraint): number {
+export function breach(setting: Checked, graph: Graph, constraint: Constraint): number {
   const { rules, outcomes } = setting
-  const terms = (name: string): number[] => rules.variables.get(name)?.all ?? []
+  const index = (name: string): number => rules.variables.get(name)!
   switch (constraint.kind) {
     case 'likely':
       return 0
     case 'outcome':
-      return count(graph.parents, (causes) =>
-        causes.some((cause) => terms(constraint.variable).includes(cause)),
-      )
-    case 'exogenous':
-      return count(
-        terms(constraint.variable),
-        (term) => graph.parents[term].length > 0 || confounded(rules, graph, term),
-      )
+      return count(graph.parents, (causes) => causes.includes(index(constraint.variable)))
+    case 'exogenous': {
+      const variable = index(constraint.variable)
+      return Number(graph.parents[variable].length > 0 || confounded(rules, graph, variable))
+    }
     case 'tiers':
       return tiersBreach(rules, graph, constraint)
     case 'required':
       return hasArc(rules, graph, constraint) ? 0 : 1
     case 'forbidden':
       if (hasArc(rules, graph, constraint)) return 1
-      return constraint.arc === 'cause'
-        ? count(terms(constraint.to), (term) => confounded(rules, graph, term))
-        : 0
-    case 'affects': {
-      const ancestors = reachable(graph.parents, terms(constraint.to))
-      return terms(constraint.from).some((term) => ancestors[term]) ? 0 : 1
-    }
+      return Number(constraint.arc === 'cause' && confounded(rules, graph, index(constraint.to)))
+    case 'affects':
+      return 1 - reachable(graph.parents, [index(constraint.to)])[index(constraint.from)]
     case 'neverAffects':
     case 'independent':
       return countOffending(rules, graph, constraint)
@@ -85,7 +71,7 @@ export function breach(setting: Setting, graph: Graph, constraint: Constraint): 
       return excess > ROUNDING ? excess : 0
     }
     case 'connected':
-      return outcomes.length === 0 ? 0 : unconnectedTerms(setting, graph).length
+      return outcomes.length === 0 ? 0 : unconnected(setting, graph).length
   }
 }
 
@@ -94,11 +80,7 @@ function hasArc(
   graph: Graph,
   { from, to, arc }: ConstraintOf<'required' | 'forbidden'>,
 ): boolean {
-  const [lists, part] =
-    arc === 'cause' ? ([graph.parents, 'all'] as const) : ([graph.correlated, 'own'] as const)
-  return variables
-    .get(to)!
-    [part].some((term) => lists[term].some((other) => variables.get(from)![part].includes(other)))
+  return hasLink(graph, { from: variables.get(from)!, to: variables.get(to)!, kind: arc })
 }
 
 /** A path that breaks the constraint. Every model that keeps all its arcs breaks it too. */
@@ -107,27 +89,19 @@ export function offendingPath(
   graph: Graph,
   constraint: ConstraintOf<'neverAffects' | 'independent'>,
 ): Link[] | undefined {
-  const own = (name: string): number[] => variables.get(name)!.own
+  const index = (name: string): number => variables.get(name)!
   if (constraint.kind === 'independent') {
     const [one, other] = constraint.between
-    const given = constraint.given.flatMap((name) => variables.get(name)!.all)
-    // A product is known once both its factors are, and then it is listed twice.
-    const known = given.filter((term, at) => given.indexOf(term) !== at).concat(constraint.given.flatMap(own))
-    return connectingWalk(graph, own(one), own(other), known)
+    return connectingWalk(graph, [index(one)], [index(other)], constraint.given.map(index))
   }
-  for (const from of own(constraint.from)) {
-    const path = directedPath(graph, from, variables.get(constraint.to)!.anchor)
-    if (path && path.length > 1) return path.slice(1).map((to, at) => ({ from: path[at], to, kind: 'cause' }))
-  }
-  return undefined
+  const path = directedPath(graph, index(constraint.from), index(constraint.to))
+  return path && path.length > 1 ? path.slice(1).map((to, at) => ({ from: path[at], to, kind: 'cause' })) : undefined
 }
 
-/** One term of each variable that has no path to an outcome. */
-export function unconnectedTerms({ rules, outcomes }: Setting, graph: Graph): number[] {
+/** The variables that have no path to an outcome. */
+export function unconnected({ outcomes }: Checked, graph: Graph): number[] {
   const connected = wrightConnected(graph, outcomes)
-  return [...rules.variables.values()].flatMap(({ own, anchor }) =>
-    own.some((term) => connected[term]) ? [] : anchor,
-  )
+  return [...connected.keys()].filter((variable) => !connected[variable])
 }
 
 /** The number of offending paths that share no cause: at least so many arcs must go. */
@@ -149,7 +123,7 @@ function countOffending(
 function tiersBreach(rules: Rules, graph: Graph, { tiers }: ConstraintOf<'tiers'>): number {
   const tierOf = new Int32Array(rules.size).fill(-1)
   tiers.forEach(({ variables }, tier) => {
-    for (const name of variables) for (const term of rules.variables.get(name)?.all ?? []) tierOf[term] = tier
+    for (const name of variables) if (rules.variables.has(name)) tierOf[rules.variables.get(name)!] = tier
   })
   const against = ({ from, to, kind }: Link): boolean =>
     kind === 'cause' &&
@@ -157,13 +131,13 @@ function tiersBreach(rules: Rules, graph: Graph, { tiers }: ConstraintOf<'tiers'
     (tierOf[from] > tierOf[to] || (tierOf[from] === tierOf[to] && tiers[tierOf[to]].forbidWithin))
   return (
     count(linksOf(graph), against) +
-    count([...tierOf.keys()], (term) => tierOf[term] >= 0 && confounded(rules, graph, term))
+    count([...tierOf.keys()], (variable) => tierOf[variable] >= 0 && confounded(rules, graph, variable))
   )
 }
 
-/** An exogenous term shares a hidden cause with a measured one. */
-function confounded({ exogenous }: Rules, { correlated }: Graph, term: number): boolean {
-  return exogenous[term] === 1 && correlated[term].some((other) => !exogenous[other])
+/** An exogenous variable shares a hidden cause with a measured one. */
+function confounded({ exogenous }: Rules, { correlated }: Graph, variable: number): boolean {
+  return exogenous[variable] === 1 && correlated[variable].some((other) => !exogenous[other])
 }
 
 function count<Item>(items: readonly Item[], test: (item: Item) => boolean): number {

@@ -4,7 +4,7 @@ import { changedGraph, type Link, linksOf } from '../graph/link.ts'
 import { connectingWalk } from '../graph/separation.ts'
 import { variablesOf } from './edit.ts'
 import { active, type Constraint, type Knowledge } from './knowledge.ts'
-import { requiredGraph, type Rules, variableRules } from './rules.ts'
+import { requiredGraph, type Rules, compileRules } from './rules.ts'
 import { constraintsText } from './sentence.ts'
 
 /** How many irreducible conflicts are looked at in search of a smaller one. */
@@ -15,7 +15,7 @@ const SHRINK_ATTEMPTS = 40
  * A set that is named always conflicts; what only a search can show, such as an R² out of reach, is left to it.
  */
 export function findConflict(knowledge: Knowledge, variables: readonly string[]): Constraint[] | undefined {
-  const conflicts = (constraints: Knowledge): boolean => contradictory(variableRules(constraints, variables))
+  const conflicts = (constraints: Knowledge): boolean => contradictory(compileRules(variables, constraints))
   const stated = knowledge.filter(({ off, kind }) => !off && kind !== 'likely')
   if (!conflicts(stated)) return undefined
   let smallest = irreducible([], stated, conflicts)
@@ -72,7 +72,7 @@ function contradictory(rules: Rules): boolean {
   if (linksOf(required).some(banned)) return true
   const paths = withRequiredPaths(rules, required)
   if (!causalOrder(paths)) return true
-  const index = (name: string): number => rules.variables.get(name)!.anchor
+  const index = (name: string): number => rules.variables.get(name)!
   const possibleCauses = (): number[][] =>
     required.parents.map((_, to) => [...required.parents.keys()].filter((from) => mayCause[from * size + to]))
   const possible = active(constraints, 'affects').length > 0 ? possibleCauses() : []
@@ -106,8 +106,8 @@ function contradictory(rules: Rules): boolean {
 /** The required arcs, and a cause standing in for each required path. */
 export function withRequiredPaths({ constraints, variables }: Rules, required: Graph): Graph {
   const paths = active(constraints, 'affects').map(({ from, to }): Link => ({
-    from: variables.get(from)!.anchor,
-    to: variables.get(to)!.anchor,
+    from: variables.get(from)!,
+    to: variables.get(to)!,
     kind: 'cause',
   }))
   return changedGraph(required, [], paths)

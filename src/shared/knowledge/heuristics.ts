@@ -8,11 +8,8 @@ export interface HeuristicData {
   n: number
   correlation: Float64Array
   outcomes: readonly number[]
-  /**
-   * For each term, the first term of its variable, or −1 for a product, so that a variable of several terms
-   * counts once. Without it, each term is a variable.
-   */
-  variableOf?: ArrayLike<number>
+  /** The share of a variable's variance that causes leave, where straight lines do not tell it. */
+  unexplained?(effect: number, causes: readonly number[]): number
 }
 
 /** The measures of a whole model in Cohen et al. (1993, section 5). docs/methods.md defines them in words. */
@@ -29,16 +26,16 @@ const definitions: Record<Heuristic, (graph: Graph, data: HeuristicData) => numb
       (sum, value, at) => sum + (value - correlation[at]) ** 2,
       0,
     ) / 2,
-  parsimony: (graph, data) => countVariables(graph, data) / Math.max(1, countArcs(graph, data)),
+  parsimony: (graph, data) => countVariables(graph, data) / Math.max(1, countArcs(graph)),
   linkCorrelation: (graph, { correlation }) =>
     mean(links(graph).map(([from, to]) => Math.abs(correlation[from * graph.parents.length + to]))),
-  size: (graph, data) => countVariables(graph, data) + countArcs(graph, data),
+  size: (graph, data) => countVariables(graph, data) + countArcs(graph),
   arcs: countArcs,
   variables: countVariables,
-  attenuation: (graph, data) => mean(depths(graph, data).filter((depth) => depth > 0)),
-  bandwidth: (graph, data) => {
+  attenuation: (graph) => mean(depths(graph).filter((depth) => depth > 0)),
+  bandwidth: (graph) => {
     const widths = new Int32Array(graph.parents.length + 1)
-    for (const depth of depths(graph, data)) if (depth > 0) widths[depth]++
+    for (const depth of depths(graph)) if (depth > 0) widths[depth]++
     return Math.max(...widths)
   },
 }
@@ -65,7 +62,8 @@ function explained({ parents }: Graph, { outcomes }: HeuristicData): readonly nu
   return outcomes.length > 0 ? outcomes : [...parents.keys()].filter((effect) => parents[effect].length > 0)
 }
 
-function rSquared({ parents }: Graph, { correlation }: HeuristicData, effect: number): number {
+function rSquared({ parents }: Graph, { correlation, unexplained }: HeuristicData, effect: number): number {
+  if (unexplained) return 1 - unexplained(effect, parents[effect])
   return 1 - (regress(correlation, parents.length, effect, parents[effect]) ?? 1)
 }
 
@@ -75,33 +73,21 @@ function links({ parents, correlated }: Graph): [from: number, to: number][] {
   )
 }
 
-/** The linked pairs of variables, each once, the lower first. */
-function variableLinks(graph: Graph, { variableOf }: HeuristicData): [number, number][] {
-  if (!variableOf) return links(graph)
-  const pairs = new Map<number, [number, number]>()
-  for (const [from, to] of links(graph)) {
-    const low = Math.min(variableOf[from], variableOf[to])
-    const high = Math.max(variableOf[from], variableOf[to])
-    if (low >= 0 && low !== high) pairs.set(low * variableOf.length + high, [low, high])
-  }
-  return [...pairs.values()]
-}
-
-function countArcs(graph: Graph, data: HeuristicData): number {
-  return variableLinks(graph, data).length
+function countArcs(graph: Graph): number {
+  return links(graph).length
 }
 
 /** The outcomes, and the variables that have an arc. */
 function countVariables(graph: Graph, data: HeuristicData): number {
-  return new Set([...data.outcomes, ...variableLinks(graph, data).flat()]).size
+  return new Set([...data.outcomes, ...links(graph).flat()]).size
 }
 
 /** For each variable, the number of arcs in the longest chain of causes that starts at it. */
-function depths(graph: Graph, { variableOf }: HeuristicData): number[] {
+function depths(graph: Graph): number[] {
   const depth = graph.parents.map(() => 0)
   for (const effect of causalOrder(graph)!.reverse())
     for (const cause of graph.parents[effect]) depth[cause] = Math.max(depth[cause], depth[effect] + 1)
-  return variableOf ? depth.filter((_, term) => variableOf[term] === term) : depth
+  return depth
 }
 
 function mean(values: readonly number[]): number {

@@ -1,7 +1,7 @@
 import { type Graph, reachable } from '../graph/graph.ts'
 import { withRequiredPaths } from './conflicts.ts'
 import type { Constraint, Knowledge } from './knowledge.ts'
-import { applies, eachBan, requiredGraph, variableRules } from './rules.ts'
+import { applies, eachBan, requiredGraph, compileRules } from './rules.ts'
 import { constraintsText } from './sentence.ts'
 
 /** What is known of one variable as a cause of another. */
@@ -20,9 +20,9 @@ export function pairStates(
   imposed: Knowledge,
   variables: readonly string[],
 ): (from: number, to: number) => PairState {
-  const rules = variableRules([...knowledge, ...imposed], variables)
+  const rules = compileRules(variables, [...knowledge, ...imposed])
   const { size } = rules
-  const index = (name: string): number => rules.variables.get(name)!.anchor
+  const index = (name: string): number => rules.variables.get(name)!
   const stated = new Map<number, Constraint[]>()
   const state = (constraint: Constraint, from: string, to: string): void => {
     const pair = index(from) * size + index(to)

@@ -3,9 +3,7 @@ import { formulaLevel, formulaName } from './formula.ts'
 import { distinctValues, profileOf } from './profile.ts'
 import type { ColumnSettings, Transform } from './settings.ts'
 import type { Column, TextColumn } from '../source/source.ts'
-
-/** `binary` is a column with two levels; a number with two values keeps its units. */
-export type ColumnKind = 'number' | 'binary' | 'ordered' | 'category'
+import type { ColumnKind } from '../traits.ts'
 
 /** A column as numbers. */
 export interface Encoded {
@@ -13,6 +11,8 @@ export interface Encoded {
   /** Indices into `levels` where there are levels; NaN where missing. */
   values: Float64Array
   levels?: string[]
+  /** The values before a logarithm or a square root. */
+  unscaled?: Float64Array
   /** How the values follow from the column, where that is not plain to see. */
   formula?: string
   /** Why the settings cannot be applied, and what to do. */
@@ -97,12 +97,17 @@ function encodeLevels(column: TextColumn, settings: ColumnSettings, natural?: st
 }
 
 function transformed(values: Float64Array, name: string, transform?: Transform): Encoded {
-  if (!transform) return { kind: 'number', values }
+  if (!transform || transform === 'identity') return { kind: 'number', values }
+  if (transform === 'logit') {
+    const { min, max } = profileOf(values)
+    const problem = `${name} runs from ${significant(min)} to ${significant(max)}, and a logit needs shares or percentages. Choose another scale.`
+    return { kind: 'number', values, ...((min < 0 || max > 100) && { problem }) }
+  }
   const formula = `${transform}(${formulaName(name)})`
   if (transform === 'rank') return { kind: 'number', values: ranksOf(values), formula }
   const isOutside = (value: number): boolean => (transform === 'log' ? value <= 0 : value < 0)
   const { min } = profileOf(values)
-  if (!isOutside(min)) return { kind: 'number', values: values.map(Math[transform]), formula }
+  if (!isOutside(min)) return { kind: 'number', values: values.map(Math[transform]), unscaled: values, formula }
   const count = counted(values.filter(isOutside).length, 'value')
   const problem =
     `${name} has ${count} without a ${transform === 'log' ? 'logarithm' : 'square root'} (the least is ` +

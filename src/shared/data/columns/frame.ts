@@ -14,6 +14,8 @@ export interface FrameColumn extends Encoded {
   name: string
   /** For a computed column, the `column` of each that its formula reads, directly or not. */
   sources?: string[]
+  /** For a computed column, its formula before any transform. */
+  definition?: string
 }
 
 /** Every column of a table as numbers, under the settings. Columns that no setting changes are not copied. */
@@ -33,7 +35,7 @@ const frames = memo<Table, Frame>(2)
  */
 export function frameOf(table: Table, settings: DataSettings): Frame {
   const shaping = settings.columns
-    .map((column) => ({ ...column, use: undefined }))
+    .map((column) => ({ ...column, use: undefined, family: undefined, intercepts: undefined }))
     .filter((column) => Object.values(column).filter((value) => value !== undefined).length > 1)
   const key = [shaping, settings.computed, settings.filters, settings.runId]
   return frames(table, key, () => buildFrame(table, settings))
@@ -79,8 +81,9 @@ function buildFrame(table: Table, settings: DataSettings): Frame {
       column: column.name,
       name: names[index],
       sources: definition?.sources,
+      definition: definition?.formula,
       formula:
-        definition && own.transform
+        definition && own.transform && values.formula
           ? `${own.transform}(${definition.formula})`
           : (definition ?? values).formula,
       problem: definition?.problem ?? values.problem,
@@ -178,7 +181,11 @@ export function subframe(frame: Frame, rows: Int32Array): Frame {
   return {
     rows: rows.length,
     sourceRows: pick(frame.sourceRows, rows),
-    columns: frame.columns.map((column) => ({ ...column, values: pick(column.values, rows) })),
+    columns: frame.columns.map((column) => ({
+      ...column,
+      values: pick(column.values, rows),
+      unscaled: column.unscaled && pick(column.unscaled, rows),
+    })),
   }
 }
 

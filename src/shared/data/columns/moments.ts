@@ -1,6 +1,7 @@
 import { covarianceOf } from '../../numeric/covariance.ts'
 import { InputError } from '../../errors.ts'
-import type { DataSummary, Moments, Term } from '../prepared.ts'
+import type { DataSummary, Moments } from '../prepared.ts'
+import { AS_IT_IS } from '../traits.ts'
 
 /** The moments of complete columns. */
 export function momentsOf(names: readonly string[], columns: readonly Float64Array[]): Moments {
@@ -48,19 +49,33 @@ export function correlationOf(moments: Moments): Float64Array {
   return correlation
 }
 
-export function plainTerm(name: string): Term {
-  return { name, kind: 'plain', of: [name], needs: [] }
-}
-
-/** The summary of complete, independent rows in which every variable is one plain term. */
+/** The summary of complete, independent rows of plain numbers, for classic path analysis. */
 export function summaryOf(moments: Moments): DataSummary {
   return {
     variables: [...moments.names],
-    terms: moments.names.map(plainTerm),
+    traits: moments.names.map((variable) => ({ variable, kind: 'number', family: 'normal', scale: AS_IT_IS, stated: [] })),
+    linear: true,
     moments,
     hasRows: false,
     incomplete: false,
+    units: [],
+    wildRows: [],
     implied: [],
     notices: [],
   }
+}
+
+const lastMoments = new WeakMap<Float64Array, { places: Map<Float64Array, number>; moments: Moments }>()
+
+/** As `momentsOf`, but columns that were last passed over together are not passed over again. */
+export function sharedMoments(names: readonly string[], columns: readonly Float64Array[]): Moments {
+  let known = lastMoments.get(columns[0])
+  if (!known || !columns.every((values) => known!.places.has(values))) {
+    const moments = momentsOf(columns.map((_, place) => String(place)), columns)
+    known = { places: new Map(columns.map((values, place) => [values, place])), moments }
+    for (const values of columns) lastMoments.set(values, known)
+  }
+  const { places, moments } = known
+  const selected = selectMoments(moments, columns.map((values) => String(places.get(values))))
+  return { ...selected, names: [...names] }
 }

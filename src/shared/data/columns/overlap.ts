@@ -31,15 +31,3 @@ export function rowsInCommon(one: Float64Array, other: Float64Array): number {
   }
   return count
 }
-
-export function smallestOverlap(columns: readonly Float64Array[]): Overlap {
-  const gapped = columns.flatMap((values, index) => (hasMissing(values) ? [index] : []))
-  let smallest: Overlap = { rows: columns[0].length, pair: [0, 0] }
-  gapped.forEach((one, place) => {
-    for (const other of gapped.slice(place)) {
-      const rows = rowsInCommon(columns[one], columns[other])
-      if (rows < smallest.rows) smallest = { rows, pair: [one, other] }
-    }
-  })
-  return smallest
-}

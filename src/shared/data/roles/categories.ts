@@ -6,6 +6,13 @@ import type { Notice } from '../prepared.ts'
 import { type DataSettings, withColumn } from '../columns/settings.ts'
 
 const MOST_OFFERED = 6
+/** A multinomial equation for more levels has more coefficients than a log can pin down. */
+export const MOST_LEVELS_CAUSED = 12
+
+/** A category that cannot have an equation: any in classic path analysis, and otherwise one with many levels. */
+export function onlyCauses({ kind, levels = [] }: FrameColumn, { linear }: DataSettings): boolean {
+  return kind === 'category' && (linear || levels.length > MOST_LEVELS_CAUSED)
+}
 
 function levelOffers(category: FrameColumn, settings: DataSettings): Notice['offers'] {
   const { column, name, levels = [] } = category
@@ -23,7 +30,7 @@ export function categoryRefusal(category: FrameColumn, why: string, settings: Da
   return {
     topic: 'category',
     text:
-      `${name} is a category with ${levels.length} levels, which can only be a cause, but ${why}. Pick one level ` +
+      `${name} is a category with ${levels.length} levels, which ${settings.linear ? 'in classic path analysis' : `past ${MOST_LEVELS_CAUSED}`} can only be a cause, but ${why}. Pick one level ` +
       `to analyse (${offers[0].flags}), put its levels in order (--ordered), or leave it out (${listFlag('ignore', [column])}).`,
     offers,
   }
@@ -55,7 +62,7 @@ export function categoryRefusals(
     return inLaterTier(name) ? 'it is in a later tier and not marked as set' : undefined
   }
   return used.flatMap((column) => {
-    const why = column.kind === 'category' && whyCaused(column.name)
+    const why = onlyCauses(column, settings) && whyCaused(column.name)
     return why ? categoryRefusal(column, why, settings) : []
   })
 }
@@ -70,7 +77,7 @@ export function categoryQuestion(category: FrameColumn, settings: DataSettings):
   return {
     topic: 'category',
     text:
-      `Did you set ${name}? A category can only be a cause, so these models give it no causes of its own. ` +
+      `Did you set ${name}? ${settings.linear ? 'In classic path analysis a category' : `A category of over ${MOST_LEVELS_CAUSED} levels`} can only be a cause, so these models give it no causes of its own. ` +
       'If it was measured, pick one level, put its levels in order, or leave it out.',
     offers: [
       {

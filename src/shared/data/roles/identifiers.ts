@@ -24,6 +24,10 @@ const CLOCK =
   /(^| )(timestamp|datetime|date|time|ts|at|created|started|finished|start|end|epoch)( (ms|s|ns|us|utc))?$/
 const CALENDAR = /(^| )(datetime|date|created|started|finished)( at)?$/
 const DATE = /^\d{4}[-/.]\d\d?[-/.]\d\d?|^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b|^\d\d?:\d\d:\d\d/
+const FATE = /(^| )(state|status)$/
+const ENDING = /^(complete|finish|succe|ok$|done|fail|error|crash|prune|timed? ?out|kill|running|terminat|abort|cancel)/i
+const TRIAL = new RegExp(`(^| )(run|trial|experiment|exp)( (no|nr|num|number|index|idx|order))?$|^number$`)
+const PERIOD = /^(t|time|day|week|month|year|hour|minute|second|tick|period|timestep)$/
 const FILE = /\.[a-z][a-z\d]{0,7}$/i
 const FILE_NAME = /(^| )(file|filename|path|dir|checkpoint|log|url)( name)?$/
 
@@ -41,6 +45,32 @@ export function countsSteps(column: FrameColumn): boolean {
   return column.kind === 'number' && STEP.test(spelled(column))
 }
 
+export function holdsDates({ levels }: FrameColumn): boolean {
+  return levels !== undefined && levels.slice(0, 20).every((level) => DATE.test(level))
+}
+
+/** How many of its units make an hour, if it is a number that a clock or a calendar wrote. */
+export function ticksPerHour(column: FrameColumn): number | undefined {
+  const name = spelled(column)
+  const { min, max } = profileOf(column.values)
+  // A spreadsheet counts days since 1900.
+  if (CALENDAR.test(name) && min > 30_000 && max < 70_000) return 1 / 24
+  // Seconds, milliseconds, microseconds or nanoseconds since 1970, between 2001 and 2065.
+  const second = [1, 1e3, 1e6, 1e9].find((unit) => min >= 1e9 * unit && max < 3e9 * unit)
+  return name.endsWith('timestamp') || (CLOCK.test(name) && second) ? 3600 * (second ?? 1) : undefined
+}
+
+/** Its name says that it counts runs in the order in which they were made, or periods of time. */
+export function countsTime(column: FrameColumn): 'runs' | 'periods' | undefined {
+  const name = spelled(column)
+  return TRIAL.test(name) ? 'runs' : PERIOD.test(name) ? 'periods' : undefined
+}
+
+/** Its name says that it names subjects, machines or the like. */
+export function namesUnits(column: FrameColumn): boolean {
+  return ID_ENDING.test(spelled(column)) || (column.levels?.length ?? 0) > MANY_LEVELS
+}
+
 /**
  * Why a column labels rows instead of describing them, if it does. Counting 1, 2, 3 is not enough, since a swept
  * setting may do that: the name must say so too.
@@ -55,18 +85,17 @@ export function labelReason(column: FrameColumn, frame: Frame): string | undefin
     if (column.kind === 'ordered') return undefined
     const { levels } = column
     const first = levels.slice(0, 20)
-    if (first.every((level) => DATE.test(level))) return 'it holds dates or times'
+    if (holdsDates(column)) return 'it holds dates or times'
+    if (FATE.test(name) && first.every((level) => ENDING.test(level)))
+      return 'it says how each run ended, which is no cause of its result'
     if (FILE_NAME.test(name) && first.every((level) => FILE.test(level))) return 'it holds file names'
     if (ID_ENDING.test(name) || (levels.length > 2 && levels.length > present / 2))
       return 'it is an identifier'
     if (levels.length > MANY_LEVELS) return `it has ${whole(levels.length)} levels, too many for a category`
     return column === runIdOf(frame) ? 'it is an identifier' : undefined
   }
-  // Seconds, milliseconds, microseconds or nanoseconds since 1970, between 2001 and 2065.
-  const sinceEpoch = [1e9, 1e12, 1e15, 1e18].some((unit) => min >= unit && max < 3 * unit)
-  // A spreadsheet counts days since 1900.
-  if (CALENDAR.test(name) && min > 30_000 && max < 70_000) return 'it holds dates or times'
-  if (/timestamp$/.test(name) || (CLOCK.test(name) && sinceEpoch)) return 'it holds timestamps'
+  const ticks = ticksPerHour(column)
+  if (ticks) return ticks < 1 ? 'it holds dates or times' : 'it holds timestamps'
   if (!isWhole) return undefined
   if (ID_ENDING.test(name) || column === runIdOf(frame)) return 'it is an identifier'
   const unnamed = UNNAMED.test(name) && frame.columns[1]?.column !== 'column 2'

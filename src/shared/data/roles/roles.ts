@@ -1,5 +1,8 @@
 import { active, type Knowledge } from '../../knowledge/knowledge.ts'
 import { type DataSettings, withColumn } from '../columns/settings.ts'
+import { outcomesOf } from '../../knowledge/knowledge.ts'
+import { compileRules } from '../../knowledge/rules.ts'
+import type { FrameColumn } from '../columns/frame.ts'
 
 export type Role = 'set' | 'measured' | 'outcome' | 'derived' | 'ignored'
 
@@ -40,3 +43,12 @@ export function withRole(
     knowledge: kind && !stays.some(isRole) ? [...stays, { kind, variable: name }] : stays,
   }
 }
+
+/** Those that the knowledge says were set, or leaves no possible cause. */
+export function setVariables(columns: readonly FrameColumn[], knowledge: Knowledge): FrameColumn[] {
+  const outcomes = new Set(outcomesOf(knowledge))
+  if (knowledge.every(({ kind }) => kind === 'outcome')) return []
+  const { exogenous } = compileRules(columns.map(({ name }) => name), knowledge)
+  return columns.filter(({ name }, index) => exogenous[index] && !outcomes.has(name))
+}
+

@@ -5,21 +5,17 @@ import { combinationText, findCombinations } from '../columns/combinations.ts'
 import { listFlag } from '../flag.ts'
 import { type Frame, type FrameColumn, subframe, valueText } from '../columns/frame.ts'
 import { conditionNotice, conditionOf, conditionText } from '../design/gaps.ts'
-import { labelReason } from './identifiers.ts'
+import { holdsDates, labelReason } from './identifiers.ts'
 import { memo } from '../../memo.ts'
-import { rowsInCommon, smallestOverlap } from '../columns/overlap.ts'
+import { rowsInCommon } from '../columns/overlap.ts'
 import type { Notice } from '../prepared.ts'
 import { profileOf } from '../columns/profile.ts'
 import { completeRows, hasMissing, rowsWhere } from '../columns/rows.ts'
 import { type ColumnSettings, type DataSettings, withColumn } from '../columns/settings.ts'
-import { baseTerms } from '../../equations/term-columns.ts'
 
 export const MOST_LEVELS = 200
 /** Fewer rows cannot show how two columns are related. */
 export const LEAST_ROWS = 3
-/** A column is nearly empty with fewer values than both of these, the share being of the outcome's values. */
-const NEARLY_EMPTY = { values: 50, share: 0.1 }
-
 /** Why a column is left out. */
 export interface Exclusion {
   /** A clause: "it is constant". */
@@ -72,17 +68,7 @@ export function selectColumns(all: Frame, settings: DataSettings, knowledge: Kno
     all,
     (column) => byDefinition(column, candidates, wishes) ?? byCondition(column, candidates, wishes),
   )
-  for (let used = inUse(all); used.length > 0; used = inUse(all)) {
-    const { rows, pair } = smallestOverlap(used.map(({ values }) => values))
-    if (rows >= LEAST_ROWS || rows === all.rows) break
-    const [kept, lost] = byPreference(
-      pair.map((index) => used[index]),
-      wishes,
-    )
-    const reason = `it has ${counted(rows, 'value')}${kept === lost ? '' : ` in rows where ${kept.name} has one`}`
-    aside.set(lost.name, { reason, by: 'fact' })
-  }
-  exclude(all, nearlyEmpty(inUse(all), wishes))
+  exclude(all, nearlyEmpty)
   const frame = usableRows(all, inUse(all), settings.missing)
   if (frame !== all) exclude(frame, constant)
   if (frame.rows >= LEAST_ROWS) excludeCombinations(frame, inUse(frame), wishes, aside)
@@ -114,9 +100,11 @@ function byItself(column: FrameColumn, frame: Frame, wishes: Wishes): Exclusion 
   const flat = constant(column)
   if (flat) return flat
   const wanted = use === 'used' || wishes.named.has(column.name)
+  if (!wanted && typeof settings.time === 'object' && settings.time.column === column.column)
+    return { reason: 'it says when each run was made', by: 'user' }
   const label = wanted ? undefined : labelReason(column, frame)
   if (label) return { reason: label, by: 'guess' }
-  const levels = column.kind === 'category' ? column.levels!.length : 0
+  const levels = column.kind === 'category' && !holdsDates(column) ? column.levels!.length : 0
   if (levels <= Math.min(MOST_LEVELS, Math.max(LEAST_ROWS, frame.rows - 2))) return undefined
   const reason =
     `${column.name} has ${whole(levels)} levels in ${counted(frame.rows, 'row')}, too many for a category ` +
@@ -162,21 +150,10 @@ function byCondition(
   return { reason: conditionText(condition), by: 'fact', notice }
 }
 
-/** The score counts no more rows than the emptiest column has, so one stray column would hide every other link. */
-function nearlyEmpty(
-  columns: readonly FrameColumn[],
-  wishes: Wishes,
-): (column: FrameColumn) => Exclusion | undefined {
-  const present = ({ values }: FrameColumn): number => values.length - profileOf(values).missing
-  const outcomes = columns.filter(({ name }) => wishes.outcomes.has(name))
-  const usual = outcomes.length > 0 ? Math.min(...outcomes.map(present)) : Math.max(...columns.map(present))
-  const least = Math.min(NEARLY_EMPTY.values, NEARLY_EMPTY.share * usual)
-  return (column) => {
-    if (present(column) >= least || wishes.useOf(column) === 'used' || wishes.named.has(column.name))
-      return undefined
-    const reason = `it has only ${counted(present(column), 'value')}, and with it the search would count no more rows than that`
-    return { reason, by: 'guess' }
-  }
+function nearlyEmpty({ values }: FrameColumn): Exclusion | undefined {
+  const present = values.length - profileOf(values).missing
+  if (present >= LEAST_ROWS || present === values.length) return undefined
+  return { reason: `it has only ${counted(present, 'value')}`, by: 'fact' }
 }
 
 const subframes = memo<Frame, Frame>(2)
@@ -228,16 +205,12 @@ function excludeCombinations(
   aside: Map<string, Exclusion>,
 ): void {
   for (let used = columns; used.length > 1; used = used.filter(({ name }) => !aside.has(name))) {
-    const preferred = byPreference(used, wishes).flatMap(baseTerms)
-    const found = findCombinations(frame, used.flatMap(baseTerms), preferred)
     let recheck = false
-    for (const { term, of } of found) {
-      const [name] = term.term.of
-      const names = [...new Set(of.map((other) => other.term.of[0]))].filter((other) => other !== name)
-      const partners = used.filter((column) => names.includes(column.name))
-      aside.set(name, combinationExclusion(name, partners, wishes))
+    for (const { column, of } of findCombinations(frame, used, byPreference(used, wishes))) {
+      const partners = used.filter((other) => of.includes(other))
+      aside.set(column.name, combinationExclusion(column.name, partners, wishes))
       // A category leaves with all of its indicators, on which later findings may have rested.
-      recheck = term.term.kind === 'indicator'
+      recheck = column.kind === 'category'
       if (recheck) break
     }
     if (!recheck) return

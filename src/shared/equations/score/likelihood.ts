@@ -1,0 +1,105 @@
+import { pick } from '../../data/columns/rows.ts'
+import type { Sample } from '../../data/sample.ts'
+import { logJacobian } from '../../data/scales.ts'
+import { isDiscrete, type Traits } from '../../data/traits.ts'
+import { maximumLogl } from '../regression/index.ts'
+import { TermColumns } from './columns.ts'
+import { leastSquares, projected } from './projection.ts'
+import { Gram, independentRows, rowsInTime, rowsInUnits } from './strata.ts'
+
+/** One pass of Newton's method costs about this many multiplications for each row, beyond its sums of products. */
+const ROW_WORK = 60
+const PASSES = 5
+
+/** The terms of a sample, and the likelihood of any variable on any of them. Scores with different menus share one. */
+export class Likelihoods {
+  readonly sample: Sample
+  readonly columns: TermColumns
+  /** Of all the rows, taken as independent. */
+  readonly plain: Gram
+  private readonly grams = new Map<string, Gram>()
+  private readonly fitted = new Map<string, number>()
+  private fitWork = 0
+
+  constructor(sample: Sample) {
+    this.sample = sample
+    this.columns = new TermColumns(sample)
+    this.plain = new Gram(this.columns, independentRows(sample.n))
+  }
+
+  /** Multiplications so far. */
+  get work(): number {
+    let work = this.fitWork + this.plain.work
+    for (const gram of this.grams.values()) work += gram.work
+    return work
+  }
+
+  /** A variable's likelihood, or what it would be with other traits but the same scale. */
+  of(variable: number, traits: Traits = this.sample.traits[variable]): Likelihood {
+    const gram = this.gramOf(variable, traits)
+    const targets = this.columns.base(variable)
+    const family = traits.kind === 'category' ? 'multinomial' : traits.family
+    const observed = gram.own(this.sample.columns[variable])
+    const rough = (columns: readonly number[]): number => leastSquares(gram, targets, columns).misfit
+    const exact = (columns: readonly number[]): number => {
+      const key = `${variable} ${family} ${columns}`
+      if (!this.fitted.has(key)) {
+        const design = { response: { ...traits, family }, observed, columns: columns.map((column) => gram.own(this.columns.values[column])) }
+        this.fitted.set(key, -2 * maximumLogl(design))
+        this.fitWork += PASSES * observed.length * targets.length * (ROW_WORK + (targets.length * (columns.length + 1) ** 2) / 2)
+      }
+      return this.fitted.get(key)!
+    }
+    const independent = traits.unit === undefined && !traits.serial
+    const bare = (): number => {
+      const { n } = gram.layout
+      const jacobian = (jacobianOf(traits, observed) * n) / observed.length
+      if (family === 'normal') return rough([]) + n * (1 + Math.log(2 * Math.PI)) + jacobian
+      if (independent) return exact([]) + jacobian
+      const alone = leastSquares(this.gramOf(variable, {}), targets, []).misfit
+      return exact([]) + jacobian + rough([]) - alone
+    }
+    return { gram, targets, rough, exact: family !== 'normal' && independent ? exact : undefined, bare }
+  }
+
+  private gramOf(variable: number, { unit, serial }: Pick<Traits, 'unit' | 'serial'>): Gram {
+    const { ownRows, units, lines, n } = this.sample
+    const rows = ownRows[variable]
+    if (!rows && unit === undefined && !serial) return this.plain
+    const own = <Values extends Float64Array | Int32Array>(values: Values): Values => (rows ? pick(values, rows) : values)
+    const layout =
+      unit !== undefined
+        ? rowsInUnits(own(units.get(unit)!), own(lines[variable]))
+        : (serial ? rowsInTime : independentRows)(rows?.length ?? n)
+    const key = JSON.stringify([rows && variable, unit, serial, layout.n])
+    if (!this.grams.has(key)) this.grams.set(key, new Gram(this.columns, layout, rows))
+    return this.grams.get(key)!
+  }
+}
+
+/** Each function gives −2 log-likelihood of one variable on some terms, but for a constant of its own. */
+export interface Likelihood {
+  gram: Gram
+  /** Its line, or a category's indicators. */
+  targets: number[]
+  /** By least squares, which is exact for normal errors. */
+  rough(columns: readonly number[]): number
+  /** By its own family, where that differs. With units or serial errors, least squares has the last word. */
+  exact?: (columns: readonly number[]) => number
+  /** Without causes, in the variable's own units and with no constant left out. */
+  bare(): number
+}
+
+/** What a scale adds to −2 log-likelihood. A value at a limit has a probability, and no density. */
+export function jacobianOf(traits: Pick<Traits, 'scale' | 'family' | 'limits'>, values: Float64Array): number {
+  const { scale, limits } = traits
+  if (scale.kind === 'identity' || isDiscrete(traits)) return 0
+  let sum = 0
+  for (const value of values) if (value !== limits?.lower && value !== limits?.upper) sum += logJacobian(scale, value)
+  return -2 * sum
+}
+
+/** −2 log-likelihood of what varies within units, but for a constant. */
+export function withinMisfit({ gram, targets }: Likelihood, columns: readonly number[]): number {
+  return gram.layout.dependence!.fineRows * projected(gram, 0, targets, columns).logResidual()
+}

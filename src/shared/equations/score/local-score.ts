@@ -1,0 +1,198 @@
+import { arcCode } from '../../graph/link.ts'
+import { regress } from '../../numeric/flat.ts'
+import { isPlainNumber, type ScoreData } from './data.ts'
+import { type Likelihood, Likelihoods, withinMisfit } from './likelihood.ts'
+import { everyShape, optionsOf, shapesCharge } from './options.ts'
+import { leastSquares, projected } from './projection.ts'
+import { bestStart, columnsOf, confirmed, forwardSteps, pruned, type Step } from './shapes.ts'
+
+/** The best equation of one variable on some causes. */
+export interface Choice {
+  /** Its terms, by their numbers among the score's columns. */
+  columns: number[]
+  shaped: boolean
+  /** −2 log-likelihood, less that without causes. */
+  misfit: number
+  /** For its arcs and its further coefficients. */
+  charge: number
+  coefficients: number
+}
+
+/**
+ * How hard a score looks. `rough` takes every family for normal, `listed` tries the shapes on the variable's menu,
+ * and `thorough` tries them all. Searches shortlist by the first two, and what they rank is scored by the last.
+ */
+export type Depth = 'rough' | 'listed' | 'thorough'
+
+/** A unit's mean enters beside its line by Akaike's charge, since leaving it out biases the line. */
+const BETWEEN_CHARGE = 2
+const MOST_CHOICES = 200_000
+
+/** The one score behind every search: a model's is the sum of `score(variable, causes)`. Lower is better. */
+export class LocalScore {
+  readonly data: ScoreData
+  readonly depth: Depth
+  /** Undefined where the correlations tell all. */
+  readonly likelihoods: Likelihoods | undefined
+  /** Flags the variables whose every equation is a plain regression on the correlations. */
+  readonly straight: Uint8Array
+  private readonly plain: Uint8Array
+  private readonly isCategory: Uint8Array
+  private readonly own: Likelihood[] = []
+  private readonly choices = new Map<number, Choice>()
+  private readonly siblings: Map<Depth, LocalScore>
+
+  constructor(data: ScoreData, depth: Depth = 'listed', likelihoods?: Likelihoods, siblings: Map<Depth, LocalScore> = new Map()) {
+    const { sample, names, menus, wishes } = data
+    this.data = data
+    this.depth = depth
+    this.likelihoods = likelihoods ?? (sample && new Likelihoods(sample))
+    this.siblings = siblings.set(depth, this)
+    this.isCategory = Uint8Array.from(names, (_, at) => Number(sample?.traits[at].kind === 'category'))
+    const shaped = depth === 'thorough' && menus.some((menu) => menu.length > 0)
+    const isPlain = (at: number): boolean => {
+      const traits = sample!.traits[at]
+      const wished = wishes.some(({ effect, wanted }) => wanted && effect === at)
+      return isPlainNumber(depth === 'rough' ? { ...traits, family: 'normal' } : traits) && !sample!.ownRows[at] && !shaped && !wished
+    }
+    this.plain = Uint8Array.from(names, (_, at) => Number(!sample || isPlain(at)))
+    const categories = this.isCategory.includes(1)
+    this.straight = this.plain.map((plain, at) => Number(plain && !categories && menus[at].length === 0))
+  }
+
+  at(depth: Depth): LocalScore {
+    return this.siblings.get(depth) ?? new LocalScore(this.data, depth, this.likelihoods, this.siblings)
+  }
+
+  /** What the causes, which ascend, add to the score of the model without arcs. */
+  score(variable: number, causes: readonly number[]): number {
+    if (this.isStraight(variable, causes)) return this.straightMisfit(variable, causes) + this.data.penalty * causes.length
+    const { misfit, charge } = this.choose(variable, causes)
+    return misfit + charge
+  }
+
+  /** `columns` is empty where the correlations tell all. */
+  choose(variable: number, causes: readonly number[]): Choice {
+    const { size, penalty } = this.data
+    if (this.isStraight(variable, causes)) {
+      const columns = causes.flatMap((cause) => this.likelihoods?.columns.base(cause) ?? [])
+      const misfit = this.straightMisfit(variable, causes)
+      return { columns, shaped: false, misfit, charge: penalty * causes.length, coefficients: causes.length }
+    }
+    let key = arcCode(variable * size + variable)
+    for (const cause of causes) key += arcCode(cause * size + variable)
+    let choice = this.choices.get(key)
+    if (choice) return choice
+    if (this.choices.size > MOST_CHOICES) this.choices.clear()
+    this.choices.set(key, (choice = this.select(variable, causes, this.shapesFor(variable, causes)).choice))
+    return choice
+  }
+
+  /** The share of a variable's variance, on its scale, that least squares on its equation leaves. */
+  unexplained(variable: number, causes: readonly number[]): number {
+    const { correlation, size } = this.data
+    if (this.isStraight(variable, causes)) return regress(correlation, size, variable, causes) ?? 1
+    const { plain, columns } = this.likelihoods!
+    const targets = columns.base(variable)
+    const { gram } = this.likelihoodOf(variable)
+    const left = (terms: number[]): number => projected(gram.layout.dependence ? plain : gram, 0, targets, terms).logResidual()
+    return Math.exp((left(this.choose(variable, causes).columns) - left([])) / targets.length)
+  }
+
+  isStraight(variable: number, causes: readonly number[]): boolean {
+    if (this.straight[variable] === 1) return true
+    if (this.plain[variable] === 0) return false
+    for (let at = 0; at < causes.length; at++) if (this.isCategory[causes[at]] === 1) return false
+    return !this.data.menus[variable].some((shape) => isWithin(shape, causes))
+  }
+
+  likelihoodOf(variable: number): Likelihood {
+    return (this.own[variable] ??= this.likelihoods!.of(variable))
+  }
+
+  /** The best equation with any of these shapes, and every step that promised. */
+  select(
+    variable: number,
+    causes: readonly number[],
+    shapes: readonly (readonly number[])[],
+    likelihood: Likelihood = this.likelihoodOf(variable),
+    unit: string | undefined = this.data.sample!.traits[variable].unit,
+  ): { choice: Choice; promising: Step[] } {
+    const { data } = this
+    const { columns } = this.likelihoods!
+    const { gram, targets, rough } = likelihood
+    const { n, dependence } = gram.layout
+    const exact = this.depth === 'rough' ? undefined : likelihood.exact
+    const lines = causes.flatMap((cause) => columns.base(cause))
+    const means = unit !== undefined && dependence ? this.unitMeans(likelihood, causes, lines, unit) : []
+    const base = [...lines, ...means.map(({ column }) => column)]
+    const misfitWith = (more: number[]): number => (exact ?? rough)([...base, ...more])
+    const chargeOf = (steps: readonly Step[]): number => shapesCharge(data, n, causes.length, base.length, steps)
+
+    const options = optionsOf(data, columns, variable, causes, shapes)
+    const projection = options.length > 0 && projected(gram, dependence ? leastSquares(gram, targets, base).ratio : 0, targets, base)
+    const steps = projection ? forwardSteps(projection, n, options, n - base.length - 4) : []
+    const promising = exact || dependence ? confirmed(steps, misfitWith) : steps
+    let chosen = bestStart(promising, chargeOf)
+    if (this.depth === 'thorough') chosen = pruned(chosen, chargeOf, misfitWith)
+
+    const terms = [...base, ...columnsOf(chosen.steps)]
+    const idle = means.find(({ cause, gain }) => {
+      const others = terms.filter((term) => !columns.sources[term].includes(cause))
+      return gain > data.columnCharge && withinMisfit(likelihood, others) - withinMisfit(likelihood, terms) < data.penalty
+    })
+    // A cause that differs between units as its effect does, yet does nothing within them, explains nothing.
+    const rest = idle && causes.filter((cause) => cause !== idle.cause)
+    const without = rest && this.select(variable, rest, shapes.filter((shape) => isWithin(shape, rest)), likelihood, unit).choice
+    const further = lines.length * targets.length - causes.length
+    const choice = {
+      columns: terms,
+      shaped: chosen.steps.length > 0,
+      misfit: without?.misfit ?? misfitWith(columnsOf(chosen.steps)) - (exact ?? rough)([]),
+      charge: data.penalty * causes.length + data.columnCharge * further + BETWEEN_CHARGE * means.length + chosen.charge,
+      coefficients: terms.length * targets.length,
+    }
+    return { choice, promising }
+  }
+
+  private shapesFor(variable: number, causes: readonly number[]): number[][] {
+    const { menus } = this.data
+    if (this.depth === 'thorough' && menus.some((menu) => menu.length > 0)) return everyShape(this.data, causes)
+    return menus[variable].filter((shape) => isWithin(shape, causes))
+  }
+
+  /** The causes whose effect between units is not their effect within them (Mundlak 1978). */
+  private unitMeans(
+    { gram, rough }: Likelihood,
+    causes: readonly number[],
+    lines: readonly number[],
+    unit: string,
+  ): { cause: number; column: number; gain: number }[] {
+    const { columns } = this.likelihoods!
+    const means: { cause: number; column: number; gain: number }[] = []
+    let before: number | undefined
+    for (const cause of causes) {
+      const [line] = columns.base(cause)
+      const [within, whole] = [0, 1].map((ratio) => gram.entry(line, line, ratio))
+      if (this.isCategory[cause] || within === 0 || within === whole) continue
+      const column = columns.between(cause, unit)
+      before ??= rough(lines)
+      const after = rough([...lines, ...means.map((mean) => mean.column), column])
+      if (before - after <= BETWEEN_CHARGE) continue
+      means.push({ cause, column, gain: before - after })
+      before = after
+    }
+    return means
+  }
+
+  /** Collinear causes have no estimates, so they are charged and explain nothing. */
+  private straightMisfit(variable: number, causes: readonly number[]): number {
+    const { correlation, size, n } = this.data
+    return n * Math.log(regress(correlation, size, variable, causes) ?? 1)
+  }
+}
+
+function isWithin(shape: readonly number[], causes: readonly number[]): boolean {
+  for (let at = 0; at < shape.length; at++) if (!causes.includes(shape[at])) return false
+  return true
+}

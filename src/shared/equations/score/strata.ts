@@ -1,0 +1,118 @@
+import { constantWithin, groupMeans, type Grouping, groupRows, groupSizes, pick } from '../../data/columns/rows.ts'
+import { dot, meanOf } from '../../numeric/vectors.ts'
+import type { TermColumns } from './columns.ts'
+
+/**
+ * How one equation's rows count. Where errors are not independent, generalised least squares splits each column into a
+ * fine part and a coarse one, and sums the products of the first with `ratio` times those of the second.
+ */
+export interface Layout {
+  n: number
+  split(values: Float64Array): [fine: Float64Array, coarse?: Float64Array]
+  dependence?: {
+    /** The range of the ratio's logarithm. */
+    bounds: [number, number]
+    /** What the errors' correlations add to −2 log-likelihood. */
+    logDeterminant(ratio: number): number
+    /** The rows that the fine parts are worth. */
+    fineRows: number
+  }
+}
+
+function centred(values: Float64Array): Float64Array {
+  const origin = values[0]
+  const deviations = new Float64Array(values.length)
+  for (let row = 0; row < values.length; row++) deviations[row] = values[row] - origin
+  const mean = meanOf(deviations)
+  for (let row = 0; row < values.length; row++) deviations[row] -= mean
+  return deviations
+}
+
+export function independentRows(n: number): Layout {
+  return { n, split: (values) => [centred(values)] }
+}
+
+/** A random intercept: deviations within units, and the units' means. What is measured once in each unit has only those. */
+export function rowsInUnits(groups: Int32Array, response: Float64Array): Layout {
+  const units: Grouping = groupRows([groups])
+  if (constantWithin(response, units)) return { n: units.count, split: (values) => [centred(groupMeans(values, units))] }
+  // These weights are exact for units of one size, and otherwise where units and rows vary alike.
+  const shrunk = groupSizes(units).map((size) => size / (1 + size))
+  const weights = shrunk.map((weight) => (weight * groups.length) / (units.count * meanOf(shrunk)))
+  return {
+    n: groups.length,
+    split(values) {
+      const deviations = centred(values)
+      const total = dot(deviations, deviations)
+      const means = groupMeans(deviations, units)
+      for (let row = 0; row < groups.length; row++) deviations[row] -= means[units.groups[row]]
+      const mean = dot(means, weights) / groups.length
+      const parts = [deviations, means.map((own, unit) => (own - mean) * Math.sqrt(weights[unit]))]
+      const [fine, coarse] = parts.map((part) => (dot(part, part) < 1e-20 * total ? part.fill(0) : part))
+      return [fine, coarse]
+    },
+    dependence: {
+      bounds: [-18, 0],
+      logDeterminant: (ratio) => -units.count * Math.log(ratio),
+      fineRows: groups.length - units.count,
+    },
+  }
+}
+
+/** First-order autoregression with the carry φ: differences, and levels at the ratio (1 − φ)² / φ. */
+export function rowsInTime(n: number): Layout {
+  return {
+    n,
+    split: (values) => [values.subarray(1).map((value, row) => value - values[row]), centred(values)],
+    dependence: {
+      bounds: [-2 * Math.log(n), 7],
+      logDeterminant(ratio) {
+        const carry = 1 / (1 + ratio / 2 + Math.sqrt(ratio + (ratio * ratio) / 4))
+        return n * Math.log(carry) - Math.log(1 - carry * carry)
+      },
+      fineRows: n - 1,
+    },
+  }
+}
+
+/** The sums of products of terms under one layout, each worked out once. With them a fit needs no pass over the rows. */
+export class Gram {
+  readonly layout: Layout
+  /** Its rows of the sample, unless it has all. */
+  readonly rows: Int32Array | undefined
+  /** Multiplications so far. */
+  work = 0
+  private readonly columns: TermColumns
+  private readonly parts: ReturnType<Layout['split']>[] = []
+  private readonly sums: [Map<number, number>[], Map<number, number>[]] = [[], []]
+
+  constructor(columns: TermColumns, layout: Layout, rows?: Int32Array) {
+    this.columns = columns
+    this.layout = layout
+    this.rows = rows
+  }
+
+  entry(one: number, other: number, ratio: number): number {
+    return ratio === 0 ? this.sum(0, one, other) : this.sum(0, one, other) + ratio * this.sum(1, one, other)
+  }
+
+  /** A column in these rows. */
+  own(values: Float64Array): Float64Array {
+    return this.rows ? pick(values, this.rows) : values
+  }
+
+  private sum(part: 0 | 1, one: number, other: number): number {
+    const known = (this.sums[part][one > other ? one : other] ??= new Map())
+    const key = one > other ? other : one
+    let sum = known.get(key)
+    if (sum === undefined) {
+      known.set(key, (sum = dot(this.partsOf(one)[part]!, this.partsOf(other)[part]!)))
+      this.work += this.layout.n
+    }
+    return sum
+  }
+
+  private partsOf(column: number): ReturnType<Layout['split']> {
+    return (this.parts[column] ??= this.layout.split(this.own(this.columns.values[column])))
+  }
+}
