@@ -1,11 +1,11 @@
-import type { Compared } from '#shared/analysis/compare/compared.ts'
+import { assess } from '#shared/analysis/assessment.ts'
+import type { Subject } from '#shared/analysis/fitted-model.ts'
+import { subjectOf } from '#shared/analysis/subject.ts'
+import { defaultSettings } from '#shared/data/columns/settings.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
-import { fitModel } from '#shared/fit/fit.ts'
-import type { FitOptions } from '#shared/fit/result.ts'
-import { type Knowledge, outcomesOf } from '#shared/knowledge/knowledge.ts'
+import { type FitOptions, fitOptionsSchema } from '#shared/fit/result.ts'
+import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { randomSource } from '#shared/numeric/random.ts'
-import { withEffectRanges } from '#shared/search/effect-ranges.ts'
-import { markArcs } from '#shared/search/ranking.ts'
 import { modelOf } from './models.ts'
 
 /** Columns from weights such as `{ b: { a: 0.6 } }`, with causes listed first and unit noise. */
@@ -29,14 +29,10 @@ export function compared(
   prepared: Prepared,
   knowledge: Knowledge = [],
   options: Partial<FitOptions> = {},
-): Compared {
+): Subject {
   const data = prepared.summary
-  const model = modelOf(text, data.moments.names)
-  const fit = withEffectRanges(
-    fitModel(model, prepared, { ...options, outcomes: outcomesOf(knowledge) }),
-    model,
-    data,
-    knowledge,
-  )
-  return { name: text, model, arcs: markArcs(model, data, knowledge), fit, data, knowledge, tentative: false }
+  const fitOptions = fitOptionsSchema.parse(options)
+  const model = assess(modelOf(text, data.variables), prepared, knowledge, fitOptions)
+  const settings = { ...defaultSettings(), linear: data.linear }
+  return { ...subjectOf(model, { name: text, data, settings, knowledge, fitOptions }), tentative: false }
 }

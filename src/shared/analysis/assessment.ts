@@ -1,31 +1,26 @@
 import type { Prepared } from '../data/prepared.ts'
+import type { StatedModel } from '../equations/equation.ts'
 import { fitModel, type FitRequest } from '../fit/fit.ts'
-import type { Fit } from '../fit/result.ts'
 import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
-import type { MarkedArc, Model } from '../graph/model.ts'
-import { withEffectRanges } from '../search/effect-ranges.ts'
 import { markArcs } from '../search/ranking.ts'
-import { scoreModel } from '../search/score.ts'
-
-export interface Assessment {
-  score: number
-  /** In the order of `model.arcs` and `fit.arcs`. */
-  arcs: MarkedArc[]
-  fit: Fit
-}
+import { withEffectRanges } from './effect-ranges.ts'
+import type { FittedModel } from './fitted-model.ts'
+import { scoreStated } from './stated-score.ts'
+import { statedModel } from './subject.ts'
 
 /** What a run says of each model that it ranks, for a model that no search ranked. */
 export function assess(
-  model: Model,
+  given: StatedModel,
   prepared: Prepared,
   knowledge: Knowledge,
   options: FitRequest & { penalty?: number },
-): Assessment {
-  const data = prepared.summary
+): FittedModel {
+  const model = statedModel(given)
   const fit = fitModel(model, prepared, { outcomes: outcomesOf(knowledge), ...options })
   return {
-    score: scoreModel(model, data, knowledge, options),
-    arcs: markArcs(model, data, knowledge),
-    fit: withEffectRanges(fit, model, data, knowledge),
+    ...model,
+    arcs: markArcs(model, prepared, knowledge),
+    score: scoreStated(model, prepared, knowledge, options),
+    fit: withEffectRanges(fit, model, prepared, knowledge),
   }
 }

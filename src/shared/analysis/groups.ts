@@ -1,27 +1,28 @@
-import { invert } from '../numeric/flat.ts'
 import { frameOf, valueText } from '../data/columns/frame.ts'
-import { prepareRows } from '../data/prepare-rows.ts'
-import type { DataSummary, Prepared } from '../data/prepared.ts'
 import { distinctValues, profileOf } from '../data/columns/profile.ts'
 import { rowsWhere } from '../data/columns/rows.ts'
 import type { DataSettings } from '../data/columns/settings.ts'
+import { prepareRows } from '../data/prepare-rows.ts'
+import { type DataSummary, needsRows, type Prepared } from '../data/prepared.ts'
 import type { Source } from '../data/source/source.ts'
+import type { StatedModel } from '../equations/equation.ts'
 import { InputError } from '../errors.ts'
+import { MAX_JOINT_PARAMETERS } from '../fit/classic/sampling.ts'
+import { coefficientCovariance, coefficientsOf } from '../fit/coefficients.ts'
+import type { Estimation } from '../fit/estimated.ts'
+import { estimateModel, refit } from '../fit/estimation.ts'
+import { fitOf } from '../fit/fit.ts'
+import type { Coefficient, Fit, FitOptions } from '../fit/result.ts'
+import type { Arc } from '../graph/model.ts'
 import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { resolveName } from '../knowledge/names.ts'
-import { withoutVariable } from '../graph/edit.ts'
-import type { Arc, Model } from '../graph/model.ts'
-import { counted, fixed, listed, pValue } from '../text.ts'
 import { chiSquareTail, holmAdjusted } from '../numeric/distributions.ts'
-import { type Estimation, estimateModel } from '../fit/classic/estimation.ts'
-import { type ArcParameter, arcParameters, fitOf } from '../fit/fit.ts'
-import type { Fit, FitOptions } from '../fit/result.ts'
-import { needsRows, termColumns } from '../fit/classic/sample.ts'
-import { covarianceAt, MAX_JOINT_PARAMETERS } from '../fit/classic/sampling.ts'
+import { invert } from '../numeric/flat.ts'
+import { counted, fixed, listed, pValue } from '../text.ts'
 
 export const MOST_GROUPS = 12
-/** With robust or clustered errors, a test needs this many units in each group for each arc that it covers. */
-const UNITS_PER_ARC = 4
+/** With robust or clustered errors, a test needs this many units in each group for each coefficient that it covers. */
+const UNITS_PER_COEFFICIENT = 4
 
 export interface WaldTest {
   chisq: number
@@ -29,15 +30,17 @@ export interface WaldTest {
   p: number
 }
 
+type CoefficientName = Pick<Coefficient, 'from' | 'to' | 'kind' | 'of' | 'level'>
+
 export interface GroupedFit {
   column: string
   /** Each group's model lacks the grouping column, and whatever does not vary within the group. */
-  groups: { level: string; model: Model; data: DataSummary; fit: Fit }[]
-  /** That every cause has the same coefficient, in the data's units, in all the groups. */
+  groups: { level: string; model: StatedModel; data: DataSummary; fit: Fit }[]
+  /** That every cause has the same coefficients in all the groups. */
   overall: WaldTest | null
-  /** `estimates` follows `groups`, with null where a group's model lacks the arc. */
-  arcs: (Arc & {
-    estimates: (Fit['arcs'][number] | null)[]
+  /** One for each coefficient. `estimates` follows `groups`, with null where a group cannot estimate it. */
+  arcs: (CoefficientName & {
+    estimates: (Coefficient | null)[]
     test: (WaldTest & { adjustedP: number }) | null
   })[]
   notes: string[]
@@ -58,9 +61,9 @@ export function groupingColumns(source: Source, settings: DataSettings): string[
   )
 }
 
-/** Fits one model freely in each level of a column, and tests whether its coefficients differ. */
+/** Refits one model's equations freely in each level of a column, and tests whether its coefficients differ. */
 export function fitGroups(
-  whole: Model,
+  whole: StatedModel,
   data: GroupedData,
   name: string,
   options: Partial<FitOptions> = {},
@@ -82,7 +85,8 @@ export function fitGroups(
     )
   const levelAt = new Float64Array(source.rows)
   frame.sourceRows.forEach((sourceRow, row) => (levelAt[sourceRow] = grouping.values[row]))
-  const shared = withoutVariable(whole, column, summary.terms)
+  const shared = without(whole, [column])
+  const pooled = estimateModel(shared, data.prepared, options)
   const notes: string[] = []
 
   const fitted = levels.flatMap((value) => {
@@ -94,20 +98,20 @@ export function fitGroups(
     }
     if (picked.length <= shared.variables.length)
       return leaveOut(`it has ${counted(picked.length, 'row')}, too few for this model`)
-    const prepared = prepareRows({ summary, rows }, picked, knowledge)
-    const columns = termColumns(prepared, shared.variables)
-    const constant = shared.variables.filter(
-      (_, at) => !(profileOf(columns[at]).min < profileOf(columns[at]).max),
-    )
+    const prepared = prepareRows({ ...data.prepared, rows }, picked)
+    const constant = shared.variables.filter((variable) => {
+      const { min, max } = profileOf(prepared.rows.columns[summary.variables.indexOf(variable)])
+      return !(min < max)
+    })
     if (constant.length === shared.variables.length) return leaveOut('nothing varies in it')
     if (constant.length > 0)
       notes.push(`Where ${column} = ${level}, the model lacks ${listed(constant)}, which cannot vary there.`)
-    const model = {
-      variables: shared.variables.filter((term) => !constant.includes(term)),
-      arcs: shared.arcs.filter(({ from, to }) => !constant.includes(from) && !constant.includes(to)),
-    }
-    const estimation = estimateModel(model, prepared, options)
-    const fit = fitOf(estimation, prepared, { ...options, outcomes: outcomesOf(knowledge) })
+    const model = without(shared, constant)
+    const estimation = refit(
+      constant.length > 0 ? estimateModel(model, data.prepared, options) : pooled,
+      prepared,
+    )
+    const fit = fitOf(estimation, { outcomes: outcomesOf(knowledge) })
     return [
       {
         level,
@@ -130,24 +134,51 @@ export function fitGroups(
   if (options.estimator === 'cohen1993')
     notes.push('The 1993 estimator has no standard errors, so differences cannot be tested.')
 
-  const coefficients = fitted.map(({ estimation }) => coefficientsOf(estimation))
-  const tests = shared.arcs.map((arc) => waldTest(coefficients, [arc]))
+  const estimates = fitted.map(({ estimation, fit }) => estimatesOf(estimation, fit))
+  const names = coefficientsOf(pooled).map(({ from, to, kind, of, level }): CoefficientName => ({
+    from,
+    to,
+    kind,
+    ...(of && { of }),
+    ...(level !== undefined && { level }),
+  }))
+  const tests = names.map((each) => waldTest(estimates, [each]))
   const adjusted = holmAdjusted(tests.flatMap((test) => test?.p ?? []))
   return {
     column,
     groups: fitted.map(({ level, model, data: within, fit }) => ({ level, model, data: within, fit })),
     overall: waldTest(
-      coefficients,
-      shared.arcs.filter(({ kind }) => kind === 'cause'),
+      estimates,
+      names.filter(({ kind }) => kind === 'cause'),
     ),
-    arcs: shared.arcs.map((arc, at) => ({
-      from: arc.from,
-      to: arc.to,
-      kind: arc.kind,
-      estimates: fitted.map(({ model, fit }) => fit.arcs[model.arcs.indexOf(arc)] ?? null),
+    arcs: names.map((each, at) => ({
+      ...each,
+      estimates: estimates.map((own) => own.get(keyOf(each))?.coefficient ?? null),
       test: tests[at] && { ...tests[at], adjustedP: adjusted.shift()! },
     })),
     notes,
+  }
+}
+
+/** A written model loses their terms too, and stays written. */
+function without({ variables, arcs, written }: StatedModel, dropped: readonly string[]): StatedModel {
+  const apart =
+    (gone: readonly string[]) =>
+    ({ from, to }: Arc): boolean =>
+      !gone.includes(from) && !gone.includes(to)
+  const kept = variables.filter((name) => !dropped.includes(name))
+  if (kept.length === 0) throw new InputError('A model needs at least one variable.')
+  const terms =
+    written?.terms.flatMap(({ name, of }) => (of.some((each) => dropped.includes(each)) ? name : [])) ?? []
+  return {
+    variables: kept,
+    arcs: arcs.filter(apart(dropped)),
+    ...(written && {
+      written: {
+        terms: written.terms.filter(({ name }) => !terms.includes(name)),
+        arcs: written.arcs.filter(apart(terms)),
+      },
+    }),
   }
 }
 
@@ -165,37 +196,55 @@ export function groupVerdict({ overall, arcs }: GroupedFit): string {
   return `The effects ${verdict} between the groups (Wald χ² ${fixed(chisq)} on ${counted(df, 'degree')} of freedom, p ${pValue(p)}).`
 }
 
-/** One group's estimate of one arc. */
-type Coefficient = ArcParameter & Pick<Estimation, 'sampling'>
-
-function coefficientsOf(estimation: Estimation): Map<Arc, Coefficient> {
-  const { model, sampling, solution } = estimation
-  const parameters = solution.converged ? arcParameters(estimation) : []
-  return new Map(parameters.map((parameter, at) => [model.arcs[at], { ...parameter, sampling }]))
+/** One group's estimate of one coefficient. */
+interface GroupEstimate {
+  coefficient: Coefficient
+  place: number
+  /** The same function for all the estimates of one group. */
+  covarianceAt: (one: number, other: number) => number
+  /** The number of units behind a robust or clustered error. */
+  units: number
 }
 
-/** Each arc in the first group that has it, against each later one. Null where the errors do not exist. */
-function waldTest(groups: Map<Arc, Coefficient>[], arcs: readonly Arc[]): WaldTest | null {
-  const contrasts = arcs.flatMap((arc) => {
-    const [first, ...rest] = groups.flatMap((coefficients) => coefficients.get(arc) ?? [])
+function keyOf({ from, to, kind, level }: CoefficientName): string {
+  return JSON.stringify([from, to, kind, level])
+}
+
+function estimatesOf(
+  estimation: Estimation,
+  { coefficients, equations, method, n }: Fit,
+): Map<string, GroupEstimate> {
+  const covarianceAt = coefficientCovariance(estimation)
+  const errors = new Map(equations.map((equation) => [equation.variable, equation.errors]))
+  return new Map(
+    coefficients.flatMap((coefficient, place): [string, GroupEstimate][] => {
+      const kind = errors.get(coefficient.to) ?? method.errors
+      const units = kind === 'clustered' ? (method.clusters ?? n) : kind === 'robust' ? n : Infinity
+      return coefficient.aliased ? [] : [[keyOf(coefficient), { coefficient, place, covarianceAt, units }]]
+    }),
+  )
+}
+
+/** Each coefficient in the first group that has it, against each later one. Null where the errors do not exist. */
+function waldTest(groups: Map<string, GroupEstimate>[], names: readonly CoefficientName[]): WaldTest | null {
+  const contrasts = names.flatMap((name) => {
+    const [first, ...rest] = groups.flatMap((estimates) => estimates.get(keyOf(name)) ?? [])
     return rest.map((other) => [first, other])
   })
   const df = contrasts.length
   // A sandwich from few units is nearly singular in many dimensions, and the test would reject far too often.
-  const tooFewUnits = contrasts
+  const unsound = contrasts
     .flat()
-    .some(({ sampling: { units = Infinity } }) => units < UNITS_PER_ARC * arcs.length)
-  if (df === 0 || df > MAX_JOINT_PARAMETERS || tooFewUnits) return null
-  const covariance = (one: Coefficient, other: Coefficient): number =>
-    one.sampling === other.sampling
-      ? covarianceAt(one.sampling, one.place, other.place) * one.unit * other.unit
-      : 0
+    .some(({ coefficient, units }) => coefficient.se === null || units < UNITS_PER_COEFFICIENT * names.length)
+  if (df === 0 || df > MAX_JOINT_PARAMETERS || unsound) return null
+  const covariance = (one: GroupEstimate, other: GroupEstimate): number =>
+    one.covarianceAt === other.covarianceAt ? one.covarianceAt(one.place, other.place) : 0
   const matrix = contrasts.flatMap(([a, b]) =>
     contrasts.map(([c, d]) => covariance(a, c) - covariance(a, d) - covariance(b, c) + covariance(b, d)),
   )
   const precision = invert(Float64Array.from(matrix), df)
   if (!precision) return null
-  const gaps = contrasts.map(([one, other]) => one.value * one.unit - other.value * other.unit)
+  const gaps = contrasts.map(([one, other]) => one.coefficient.estimate - other.coefficient.estimate)
   const chisq = precision.reduce(
     (sum, value, at) => sum + value * gaps[Math.floor(at / df)] * gaps[at % df],
     0,

@@ -1,8 +1,7 @@
-import type { DataSummary } from '../data/prepared.ts'
+import type { Prepared } from '../data/prepared.ts'
 import { InputError } from '../errors.ts'
 import { markedArcText } from '../graph/changes.ts'
-import { type Arc, type MarkedArc, pairKey } from '../graph/model.ts'
-import { collapseArcs } from '../equations/terms.ts'
+import { type MarkedArc, pairKey } from '../graph/model.ts'
 import { CLOSE_CALL } from '../search/close-calls.ts'
 import { findModels } from '../search/find.ts'
 import type { SearchOptions } from '../search/options.ts'
@@ -12,8 +11,7 @@ import type { Work } from '../work.ts'
 import type { Constraint, Knowledge } from '../knowledge/knowledge.ts'
 import { applies } from '../knowledge/rules.ts'
 
-/** Between variables, as the diagram draws it. */
-type DrawnArc = Arc & { decided: boolean }
+export type DrawnArc = Pick<MarkedArc, 'from' | 'to' | 'kind' | 'decided'>
 
 export interface BestModel {
   score: number
@@ -37,44 +35,46 @@ export interface Price extends ModelDifference {
 
 /** The best model by the score. A method that ranks by something else, or builds one model, gives way to `auto`. */
 export async function bestModel(
-  data: DataSummary,
+  prepared: Prepared,
   knowledge: Knowledge,
   options: SearchOptions,
   work: Work,
 ): Promise<BestModel> {
   const method = options.method === 'exact' || options.method === 'order' ? options.method : 'auto'
   const { models, search } = await findModels(
-    data,
+    prepared,
     knowledge,
     { ...options, method, top: 1, start: undefined },
     { ...work, report: () => {} },
   )
-  const arcs = collapseArcs<MarkedArc>(models[0].arcs, data.terms).map(({ from, to, kind, parts }) => ({
-    from,
-    to,
-    kind,
-    decided: parts[0].decided,
-  }))
-  return { score: models[0].score, arcs, optimal: search.optimal }
+  return { score: models[0].score, arcs: drawnArcs(models[0].arcs), optimal: search.optimal }
 }
 
-/** One search for each constraint in force. If the work is stopped, those priced so far are returned. */
+/** Without the marks that only a whole ranking can give. */
+export function drawnArcs(arcs: readonly MarkedArc[]): DrawnArc[] {
+  return arcs.map(({ from, to, kind, decided }) => ({ from, to, kind, decided }))
+}
+
+/**
+ * One search for each constraint in force, all on the same prepared data, so that their scores compare.
+ * If the work is stopped, those priced so far are returned.
+ */
 export async function priceBeliefs(
-  data: DataSummary,
+  prepared: Prepared,
   knowledge: Knowledge,
   options: SearchOptions,
   work: Work<{ done: number }>,
 ): Promise<Price[]> {
-  const variables = new Set(data.variables)
+  const variables = new Set(prepared.summary.variables)
   const beliefs = knowledge.filter((constraint) => !constraint.off && applies(constraint, variables))
   if (beliefs.length === 0) return []
-  const held = await bestModel(data, knowledge, options, work)
+  const held = await bestModel(prepared, knowledge, options, work)
   const prices: Price[] = []
   for (const [at, constraint] of beliefs.entries()) {
     work.report({ done: at / beliefs.length })
     // Without one constraint, other settings may be held correlated, which now and then leaves no model at all.
     const freed = await bestModel(
-      data,
+      prepared,
       knowledge.filter((other) => other !== constraint),
       options,
       work,

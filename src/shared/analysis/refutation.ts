@@ -1,5 +1,5 @@
-import { independenceTest } from './checks/independence.ts'
-import type { DataSummary } from '../data/prepared.ts'
+import type { Prepared } from '../data/prepared.ts'
+import { dependenceTest } from '../equations/dependence.ts'
 import { holmAdjusted } from '../numeric/distributions.ts'
 import { pValue, signed } from '../text.ts'
 import { active, type ConstraintOf, type Knowledge } from '../knowledge/knowledge.ts'
@@ -8,29 +8,28 @@ import { constraintsText } from '../knowledge/sentence.ts'
 
 export interface TestedIndependence {
   constraint: ConstraintOf<'independent'>
-  /** The partial correlation; the strongest, where a variable has several terms. */
+  /** The partial correlation, on the variables' scales. */
   correlation: number
   p: number
   /** Its p-value is under 0.05 after Holm's adjustment for the number of independences declared. */
   refuted: boolean
 }
 
-/** Tests each declared independence on the data, unless they are too few or too collinear to test it. */
-export function testIndependences(data: DataSummary, knowledge: Knowledge): TestedIndependence[] {
-  const variables = new Set(data.variables)
-  const termsOf = (names: readonly string[]): string[] =>
-    data.terms.filter(({ of }) => of.every((name) => names.includes(name))).map(({ name }) => name)
+/**
+ * Tests each declared independence on the data, unless they are too few or too collinear to test it. A curve may show
+ * only one way round, so each variable is tried as the effect, with Bonferroni's correction if that makes two tests.
+ */
+export function testIndependences(prepared: Prepared, knowledge: Knowledge): TestedIndependence[] {
+  const variables = new Set(prepared.summary.variables)
   const tests = active(knowledge, 'independent').flatMap((constraint) => {
     if (!applies(constraint, variables)) return []
-    const [ones, others] = constraint.between.map((name) => termsOf([name]))
-    const given = termsOf(constraint.given)
-    const pairs = ones.flatMap((one) =>
-      others.flatMap((other) => independenceTest(data, one, other, given) ?? []),
-    )
-    const strongest = pairs.toSorted((a, b) => Math.abs(b.correlation) - Math.abs(a.correlation)).at(0)
-    return strongest
-      ? { constraint, correlation: strongest.correlation, p: Math.min(1, strongest.p * pairs.length) }
-      : []
+    const ways = [constraint.between.toReversed(), constraint.between]
+      .flatMap(([effect, cause]) => dependenceTest(prepared, effect, cause, constraint.given) ?? [])
+      .sort((a, b) => a.p - b.p)
+    if (ways.length === 0) return []
+    const [{ correlation, p }] = ways
+    const distinct = ways.some((way) => way.p - p > 1e-6 * p) ? 2 : 1
+    return { constraint, correlation, p: Math.min(1, p * distinct) }
   })
   const adjusted = holmAdjusted(tests.map(({ p }) => p))
   return tests.map((test, at) => ({ ...test, refuted: adjusted[at] < 0.05 }))

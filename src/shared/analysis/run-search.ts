@@ -4,11 +4,14 @@ import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { refutationText, testIndependences } from './refutation.ts'
 import type { Work } from '../work.ts'
 import { unearnedRequirements } from '../search/close-calls.ts'
-import { EffectRanges } from '../search/effect-ranges.ts'
+import { EffectRanges } from './effect-ranges.ts'
 import { ExploredLog } from '../search/explored.ts'
 import { findModels, isTentative } from '../search/find.ts'
 import type { SearchOptions } from '../search/options.ts'
-import type { RankedModel, SearchOutput, SearchProgress } from './run.ts'
+import type { SearchProgress } from '../search/report.ts'
+import type { FittedModel } from './fitted-model.ts'
+import type { SearchOutput } from './run.ts'
+import { statedModel } from './subject.ts'
 
 /** A whole run: the search, its ranking of classes, and the fit of each. */
 export async function runSearch(
@@ -18,27 +21,25 @@ export async function runSearch(
   work: Work<SearchProgress>,
 ): Promise<SearchOutput> {
   const data = prepared.summary
-  const { problem, found, search, models } = await findModels(data, knowledge, options, work)
+  const { problem, found, search, models } = await findModels(prepared, knowledge, options, work)
   work.report({ stage: 'fitting', explored: search.explored })
   const log = new ExploredLog(problem.names)
   const outcomes = outcomesOf(problem.rules.constraints)
-  const ranges = new EffectRanges(problem, data)
-  const ranked = models.map(({ graph, view, score, evaluation, exploredRow, arcs }): RankedModel => {
-    const model = {
-      variables: data.moments.names,
-      arcs: arcs.map(({ from, to, kind }) => ({ from, to, kind })),
-    }
+  const ranges = new EffectRanges(problem, prepared)
+  const ranked = models.map(({ graph, view, score, evaluation, exploredRow, arcs }): FittedModel => {
+    const model = statedModel({ variables: data.variables, arcs })
     const fit = fitModel(model, prepared, { ...options.fit, outcomes })
     const row = found.log ? (exploredRow ?? -1) : log.add(graph, score, evaluation)
     return {
+      variables: data.variables,
       score,
       evaluation,
       exploredRow: row < 0 ? undefined : row,
       arcs,
-      fit: { ...fit, effects: ranges.of(graph, view, fit.effects) },
+      fit: { ...fit, effects: ranges.of(model, graph, view, fit) },
     }
   })
-  const refuted = testIndependences(data, knowledge).filter((test) => test.refuted)
+  const refuted = testIndependences(prepared, knowledge).filter((test) => test.refuted)
   return {
     result: {
       data,

@@ -1,40 +1,18 @@
 import { z } from 'zod'
 import { dataRefSchema, dataSummarySchema } from '../data/prepared.ts'
-import { fitSchema } from '../fit/result.ts'
-import { type Model, markedArcSchema } from '../graph/model.ts'
 import type { Explored } from '../search/explored.ts'
-import { methodSchema, searchOptionsSchema } from '../search/options.ts'
+import { searchOptionsSchema } from '../search/options.ts'
+import { searchReportSchema } from '../search/report.ts'
+import { fittedModelSchema } from './fitted-model.ts'
 
 export const runRequestSchema = z.object({ data: dataRefSchema, options: searchOptionsSchema })
 export type RunRequest = z.infer<typeof runRequestSchema>
 
-/** A class, through its best member. Its variables are the run's `data.moments.names`; `fit.arcs` follows `arcs`. */
-export const rankedModelSchema = z.object({
-  score: z.number(),
-  evaluation: z.number().optional(),
-  exploredRow: z.int().optional(),
-  arcs: z.array(markedArcSchema),
-  fit: fitSchema,
-})
-export type RankedModel = z.infer<typeof rankedModelSchema>
-
-export const searchReportSchema = z.object({
-  method: methodSchema,
-  /** The methods that ran, in order: `auto` picks them. */
-  stages: z.array(z.string()),
-  optimal: z.boolean(),
-  stopped: z.boolean(),
-  explored: z.number(),
-  /** The search alone. */
-  seconds: z.number(),
-})
-export type SearchReport = z.infer<typeof searchReportSchema>
-
 export const runResultSchema = z.object({
   data: dataSummarySchema,
   search: searchReportSchema,
-  /** Best first. */
-  models: z.array(rankedModelSchema),
+  /** Classes, each through its best member, and the best first. */
+  models: z.array(fittedModelSchema),
   /** Nothing is set and there are no tiers, so no direction is to be relied on. */
   tentative: z.boolean(),
   warnings: z.array(z.string()),
@@ -58,11 +36,4 @@ export type Run = z.infer<typeof runSchema>
 export interface SearchOutput {
   result: RunResult
   explored: Explored
-}
-
-export interface SearchProgress {
-  stage: string
-  explored: number
-  done?: number
-  best?: { score: number; model: Model }
 }

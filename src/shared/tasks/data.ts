@@ -1,12 +1,14 @@
 /** What the Data page shows. */
 
 import { z } from 'zod'
+import type { PlotPoint } from '../analysis/checks/plots.ts'
 import { type ColumnDescription, describeColumns } from '../data/roles/describe.ts'
 import { frameOf } from '../data/columns/frame.ts'
 import { type Bar, histogramOf } from '../data/columns/histogram.ts'
 import { correlationOf, deviationsOf, selectMoments } from '../data/columns/moments.ts'
 import { tablePage } from '../data/columns/pages.ts'
-import { dataRefSchema } from '../data/prepared.ts'
+import { type DataSummary, dataRefSchema, type Rows, traitsOf } from '../data/prepared.ts'
+import { onScale, scaleName } from '../data/scales.ts'
 import { profileOf } from '../data/columns/profile.ts'
 import { rowsWhere } from '../data/columns/rows.ts'
 import { dataSettingsSchema, type Transform } from '../data/columns/settings.ts'
@@ -104,31 +106,66 @@ export const dataPage = task({
     tablePage(tableOf(await context.source(sourceId)), settings, request),
 })
 
-/** Among the variables in use and the levels of categories, row by row. */
+/** What Sewall settled for each variable in use, for the user to see and overrule. Undefined if the data are refused. */
+export const dataTraits = task({
+  input: dataRefSchema,
+  async run(
+    data,
+    context,
+  ): Promise<Pick<DataSummary, 'traits' | 'units' | 'time' | 'wildRows' | 'linear'> | undefined> {
+    try {
+      const { traits, units, time, wildRows, linear } = (await context.prepared(data)).summary
+      return { traits, units, time, wildRows, linear }
+    } catch (error) {
+      if (error instanceof InputError) return undefined
+      throw error
+    }
+  },
+})
+
+/** Among the variables in use on their scales, row by row. A category has no correlation. */
 export const dataCorrelations = task({
   input: dataRefSchema,
   async run(data, context) {
-    const { terms, moments, incomplete } = (await context.prepared(data)).summary
-    const names = terms.filter(({ kind }) => kind === 'plain' || kind === 'indicator').map(({ name }) => name)
+    const { traits, moments, incomplete } = (await context.prepared(data)).summary
+    const names = traits.flatMap(({ variable, kind }) => (kind === 'category' ? [] : variable))
     return { names, incomplete, correlation: Float32Array.from(correlationOf(selectMoments(moments, names))) }
   },
 })
 
-/** The rows that have both terms, or a seeded sample of them, and the least-squares line of all rows. */
+/**
+ * The rows that have both variables, or a seeded sample of them, on their scales, and the least-squares line of all rows.
+ * The wild runs are there too, flagged.
+ */
 export const dataScatter = task({
   input: z.object({ data: dataRefSchema, x: z.string(), y: z.string() }),
   async run({ data, x, y }, context) {
-    const { summary, rows } = await context.prepared(data)
+    const { summary, rows, wild } = await context.prepared(data)
     if (!rows) throw new InputError('A published matrix has no rows, so there are no points to plot.')
     const pair = selectMoments(summary.moments, [x, y])
-    const [xs, ys] = [x, y].map((name) => rows.columns[summary.moments.names.indexOf(name)])
-    const complete = rowsWhere(xs.length, (row) => !Number.isNaN(xs[row] + ys[row]))
-    const random = randomSource(1)
-    const shown = complete.filter(() => random.uniform() * complete.length <= MOST_POINTS)
+    const axes = [x, y].map((name) => traitsOf(summary, name))
+    const pointsOf = ({
+      columns,
+      sourceRows,
+    }: Pick<Rows, 'columns' | 'sourceRows'>): [PlotPoint[], number] => {
+      const [xs, ys] = axes.map(({ variable, scale }) =>
+        onScale(scale, columns[summary.variables.indexOf(variable)]),
+      )
+      const complete = rowsWhere(xs.length, (row) => Number.isFinite(xs[row] + ys[row]))
+      const random = randomSource(1)
+      const shown = complete.filter(() => random.uniform() * complete.length <= MOST_POINTS)
+      return [
+        Array.from(shown, (row) => ({ x: xs[row], y: ys[row], row: sourceRows[row] + 1 })),
+        complete.length,
+      ]
+    }
+    const [points, count] = pointsOf(rows)
+    const flagged = wild ? pointsOf(wild)[0].map((point): PlotPoint => ({ ...point, wild: true })) : []
     const slope = pair.covariance[1] / deviationsOf(pair)[0] ** 2
     return {
-      points: Array.from(shown, (row) => ({ x: xs[row], y: ys[row], row: rows.sourceRows[row] + 1 })),
-      rows: complete.length,
+      points: [...points, ...flagged],
+      labels: axes.map(({ variable, scale }) => scaleName(scale, variable)),
+      rows: count,
       slope,
       intercept: pair.means[1] - slope * pair.means[0],
     }

@@ -1,23 +1,27 @@
-import { crossValidate } from './compare.ts'
+import * as checkTasks from './checks.ts'
+import * as compareTasks from './compare.ts'
 import * as dataTasks from './data.ts'
-import * as experimentTasks from './experiments.ts'
+import * as exchangeTasks from './exchange.ts'
 import * as fitTasks from './fit.ts'
 import { beliefPrices, bestUnderEach, knowledgeFacts } from './knowledge.ts'
 import * as labTasks from './lab.ts'
+import * as noticeTasks from './notices.ts'
 import { openSample } from './samples.ts'
 import { summarize } from './summary.ts'
 import type { Task } from './task.ts'
 
 /** Every task, by name. The window imports only the types. */
 export const tasks = {
-  crossValidate,
+  ...checkTasks,
+  ...compareTasks,
   ...dataTasks,
-  ...experimentTasks,
+  ...exchangeTasks,
   ...fitTasks,
   beliefPrices,
   bestUnderEach,
   knowledgeFacts,
   ...labTasks,
+  ...noticeTasks,
   openSample,
   summarize,
 }

@@ -6,6 +6,7 @@ import { constraintSchema, type Knowledge } from '../knowledge/knowledge.ts'
 import { type BestModel, bestModel, priceBeliefs } from '../analysis/prices.ts'
 import { type TestedIndependence, testIndependences } from '../analysis/refutation.ts'
 import { searchOptionsSchema } from '../search/options.ts'
+import { searchedData } from './estimated.ts'
 import { task, type TaskContext } from './task.ts'
 
 /** What the editor needs to know of the data. */
@@ -45,7 +46,7 @@ export const knowledgeFacts = task({
       variables: summary.variables,
       columns,
       implied: summary.implied,
-      tests: testIndependences(summary, data.knowledge),
+      tests: testIndependences(prepared, data.knowledge),
     }
   },
 })
@@ -54,11 +55,16 @@ export const beliefPrices = task({
   input: z.object({ data: dataRefSchema, options: searchOptionsSchema }),
   long: true,
   async run({ data, options }, context: TaskContext<{ done: number }>) {
-    return priceBeliefs((await context.prepared(data)).summary, data.knowledge, options, context)
+    return priceBeliefs(
+      await context.prepared(searchedData({ data, options })),
+      data.knowledge,
+      options,
+      context,
+    )
   },
 })
 
-/** The best model under each of several sets of knowledge, all on the same terms, so that their scores compare. */
+/** The best model under each of several sets of knowledge, all on the same prepared data, so that their scores compare. */
 export const bestUnderEach = task({
   input: z.object({
     data: dataRefSchema,
@@ -67,10 +73,10 @@ export const bestUnderEach = task({
   }),
   long: true,
   async run({ data, sets, options }, context) {
-    const { summary } = await context.prepared(data)
+    const prepared = await context.prepared(searchedData({ data, options }))
     const best: (BestModel | { problem: string })[] = []
     for (const knowledge of sets)
-      best.push(await bestModel(summary, knowledge, options, context).catch(refusal))
+      best.push(await bestModel(prepared, knowledge, options, context).catch(refusal))
     return best
   },
 })

@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import { momentsOf, summaryOf } from '../data/columns/moments.ts'
 import { dataRefSchema } from '../data/prepared.ts'
+import { statedModelSchema } from '../equations/equation.ts'
 import { fitModel } from '../fit/fit.ts'
 import type { Fit } from '../fit/result.ts'
 import { active, type Knowledge } from '../knowledge/knowledge.ts'
-import { type Model, modelSchema } from '../graph/model.ts'
+import type { Model } from '../graph/model.ts'
 import { randomSource } from '../numeric/random.ts'
 import { searchOptionsSchema } from '../search/options.ts'
 import { drawColumns } from '../analysis/simulate/draw.ts'
@@ -16,6 +17,7 @@ import { type Blueprint, blueprintOf, simulate } from '../analysis/simulate/simu
 import { studyRequestSchema } from '../analysis/simulate/studies/catalogue.ts'
 import { runStudy } from '../analysis/simulate/studies/index.ts'
 import type { TrialProgress } from '../analysis/simulate/trials.ts'
+import { preparedFor, searchedData } from './estimated.ts'
 import { task, type TaskContext } from './task.ts'
 
 const originSchema = z.discriminatedUnion('kind', [
@@ -23,7 +25,7 @@ const originSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('session'),
     data: dataRefSchema,
-    model: modelSchema,
+    model: statedModelSchema,
     weights: z.enum(['fitted', ...weightsSchema.options]),
     hidden: z.array(z.string()),
   }),
@@ -35,7 +37,7 @@ const simulationSchema = z.object({ origin: originSchema, sampling: samplingSche
 async function blueprintFor(origin: Origin, context: TaskContext): Promise<Blueprint> {
   if (origin.kind === 'random') return origin
   const { data, model, weights, hidden } = origin
-  return blueprintOf(model, await context.prepared(data), data.knowledge, weights, hidden)
+  return blueprintOf(model, await preparedFor(origin, context), data.knowledge, weights, hidden)
 }
 
 /** Past this, a preview has no coefficients: nobody could read them, and exact data take p³ steps. */
@@ -50,11 +52,16 @@ export const previewSimulation = task({
   ): Promise<{ model: Model; fit?: Fit; outcomes: string[]; hidden: string[] }> {
     const blueprint = await blueprintFor(origin, context)
     // Weights are drawn before any row, so a few rows have the same model as many.
-    const { population, outcomes, hidden } = simulate(blueprint, { ...sampling, rows: 3, exact: false })
-    const { variables, arcs } = population
+    const { model, population, outcomes, hidden } = simulate(blueprint, {
+      ...sampling,
+      rows: 3,
+      exact: false,
+    })
     const fit =
-      variables.length <= MOST_LABELLED && blueprint.kind !== 'fitted' ? exactFit(population) : undefined
-    return { model: { variables, arcs }, fit, outcomes, hidden }
+      population && model.variables.length <= MOST_LABELLED && blueprint.kind !== 'fitted'
+        ? exactFit(population)
+        : undefined
+    return { model, fit, outcomes, hidden }
   },
 })
 
@@ -82,7 +89,7 @@ export const simulateData = task({
 export const recoveryCurves = task({
   input: z.object({
     data: dataRefSchema,
-    model: modelSchema,
+    model: statedModelSchema,
     options: searchOptionsSchema,
     plan: planSchema,
   }),
@@ -90,7 +97,7 @@ export const recoveryCurves = task({
   async run({ data, model, options, plan }, context: TaskContext<TrialProgress>) {
     return runsNeeded(
       model,
-      await context.prepared(data),
+      await preparedFor({ data: searchedData({ data, options }), model }, context),
       { knowledge: data.knowledge, options },
       plan,
       context,

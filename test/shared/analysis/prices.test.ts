@@ -24,7 +24,12 @@ test('a required arc that the data do not support is in every model, and its cos
 
   const judge = new Judge(data.moments, [])
   const cost = judge.score(modelOf('a>e').arcs, penalty) - judge.score([], penalty)
-  const [{ price, removed, proven }] = await priceBeliefs(data, knowledge, searchOptions(), soloWork())
+  const [{ price, removed, proven }] = await priceBeliefs(
+    { summary: data },
+    knowledge,
+    searchOptions(),
+    soloWork(),
+  )
   expect(price).toBeCloseTo(cost, 6)
   expect([removed.map(arcText), proven]).toEqual([['a → e'], true])
   expect(result.warnings).toEqual([expect.stringContaining(`costs the best model ${cost.toFixed(1)} points`)])
@@ -37,7 +42,12 @@ test('a belief that the data agree with is free, and a prior is priced by the fi
     { kind: 'likely', from: 'd', to: 'e', probability: 0.999 },
     { ...cause('forbidden', 'c', 'd'), off: true },
   ]
-  const prices = await priceBeliefs(data, knowledge, searchOptions({ method: 'exact' }), soloWork())
+  const prices = await priceBeliefs(
+    { summary: data },
+    knowledge,
+    searchOptions({ method: 'exact' }),
+    soloWork(),
+  )
   const judge = new Judge(data.moments, [])
   const cost = judge.score(modelOf('d>e').arcs, penalty) - judge.score([], penalty)
   expect(prices.map(({ price }) => price)).toEqual([0, 0, expect.closeTo(cost, 6)])
@@ -45,7 +55,11 @@ test('a belief that the data agree with is free, and a prior is priced by the fi
 
 test('a refuted independence is pointed out unasked, and one that holds is not', async () => {
   const knowledge = [independent('a', 'c'), independent('a', 'd', 'b'), independent('a', 'e')]
-  expect(testIndependences(data, knowledge).map(({ refuted }) => refuted)).toEqual([true, false, false])
+  expect(testIndependences({ summary: data }, knowledge).map(({ refuted }) => refuted)).toEqual([
+    true,
+    false,
+    false,
+  ])
   const { result } = await runSearch({ summary: data }, knowledge, searchOptions(), soloWork())
   expect(result.warnings).toEqual([
     expect.stringMatching(/^The data contradict “a and c are independent” \(r = \+0\.40, p\s<\s0\.001\)/),

@@ -1,18 +1,12 @@
-import { cholesky } from '../../numeric/flat.ts'
-import { correlationOf, selectMoments } from '../../data/columns/moments.ts'
-import type { DataSummary } from '../../data/prepared.ts'
-import { fTail, holmAdjusted } from '../../numeric/distributions.ts'
+import type { Prepared } from '../../data/prepared.ts'
+import { type DependenceTest, dependenceTest } from '../../equations/dependence.ts'
+import { InputError } from '../../errors.ts'
+import { holmAdjusted } from '../../numeric/distributions.ts'
 import { causalOrder, type Graph, reachable, toGraph } from '../../graph/graph.ts'
 import { areLinked } from '../../graph/link.ts'
 import type { Model } from '../../graph/model.ts'
 
-export interface IndependenceTest {
-  /** The partial correlation. */
-  correlation: number
-  p: number
-}
-
-export interface ImpliedIndependence extends IndependenceTest {
+export interface ImpliedIndependence extends Pick<DependenceTest, 'correlation' | 'p'> {
   between: [string, string]
   given: string[]
   /** By Holm's method, over all the independences tested. */
@@ -32,46 +26,34 @@ export interface Independences {
 const INDEPENDENCES_LISTED = 200
 
 /**
- * The t test of a partial correlation between terms, on the evidence that the score counts, so that replicates
- * and missing values do not overstate it. Undefined if the data are too few or too collinear.
+ * One independence for each pair without an arc, each tested in the equation of the later variable. With causes
+ * alone, they imply all the others.
  */
-export function independenceTest(
-  data: DataSummary,
-  one: string,
-  other: string,
-  given: readonly string[] = [],
-): IndependenceTest | undefined {
-  const names = [...given, one, other]
-  const moments = selectMoments(data.scoreMoments ?? data.moments, names)
-  return testLastTwo(correlationOf(moments), names.length, moments.n, [...names.keys()])
-}
-
-/** One independence for each pair without an arc, each tested. With causes alone, they imply all the others. */
 export function impliedIndependences(
   model: Model,
-  data: DataSummary,
+  prepared: Prepared,
   limit: number = INDEPENDENCES_LISTED,
+  stopped: () => boolean = () => false,
 ): Independences {
   const names = model.variables
   const graph = toGraph(model)
   const order = causalOrder(graph)!
-  const moments = selectMoments(data.scoreMoments ?? data.moments, names)
-  const correlation = correlationOf(moments)
   const ancestors = order.map((_, variable) => reachable(graph.parents, [variable]))
-  const tests: (IndependenceTest & { one: number; other: number; given: readonly number[] })[] = []
+  const tests: Omit<ImpliedIndependence, 'adjustedP'>[] = []
   let untested = 0
   order.forEach((other, position) => {
+    if (stopped()) throw new InputError('The tests were stopped.')
     for (const one of order.slice(0, position)) {
       if (areLinked(graph, one, other)) continue
-      const given = separator(
+      const held = separator(
         graph,
         other,
         (variable) => ancestors[one][variable] + ancestors[other][variable] > 0,
       )
-      const test = given.includes(one)
-        ? undefined
-        : testLastTwo(correlation, names.length, moments.n, [...given, one, other])
-      if (test) tests.push({ one, other, given, correlation: test.correlation, p: test.p })
+      const given = held.map((variable) => names[variable])
+      const test = held.includes(one) ? undefined : dependenceTest(prepared, names[other], names[one], given)
+      if (test)
+        tests.push({ between: [names[one], names[other]], given, correlation: test.correlation, p: test.p })
       else untested++
     }
   })
@@ -81,12 +63,7 @@ export function impliedIndependences(
     tested: tests.length,
     rejected: adjusted.filter((p) => p < 0.05).length,
     untested,
-    listed: tests.slice(0, limit).map(({ one, other, given, ...test }, at) => ({
-      between: [names[one], names[other]],
-      given: given.map((variable) => names[variable]),
-      ...test,
-      adjustedP: adjusted[at],
-    })),
+    listed: tests.slice(0, limit).map((test, at) => ({ ...test, adjustedP: adjusted[at] })),
   }
 }
 
@@ -106,19 +83,4 @@ function separator(
   const blanket = new Set([...members].flatMap((member) => [member, ...parents[member]]))
   blanket.delete(later)
   return [...blanket]
-}
-
-function testLastTwo(
-  correlation: Float64Array,
-  size: number,
-  n: number,
-  indices: number[],
-): IndependenceTest | undefined {
-  const count = indices.length
-  const df = n - count
-  const factor = new Float64Array(count * count)
-  if (df < 1 || !cholesky(correlation, size, indices, factor)) return undefined
-  // The factor's last row splits what the given variables leave into what the other explains and the rest.
-  const [shared, own] = [factor[count * count - 2], factor[count * count - 1]]
-  return { correlation: shared / Math.hypot(shared, own), p: fTail(df * (shared / own) ** 2, 1, df) }
 }

@@ -1,15 +1,28 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile'
-import type { Prepared } from '../../data/prepared.ts'
-import { pick } from '../../data/columns/rows.ts'
+import { pick, rowsWhere } from '../../data/columns/rows.ts'
+import { type Rows, withRows } from '../../data/prepared.ts'
+import { scaleName } from '../../data/scales.ts'
+import { shapesOf } from '../../equations/equation.ts'
 import { InputError } from '../../errors.ts'
-import { variableIndex } from '../../fit/classic/estimation.ts'
-import { withRows } from '../../fit/classic/sample.ts'
-import type { Arc, Model } from '../../graph/model.ts'
-import { equationOf, type Regression, regressionOf } from './equation.ts'
+import { type EstimatedEquation, type Estimation, equationOf } from '../../fit/estimated.ts'
+import { fittedValues } from '../../fit/predictions.ts'
+import type { Fit } from '../../fit/result.ts'
+import type { Arc } from '../../graph/model.ts'
+import { dot } from '../../numeric/vectors.ts'
+import { leastSquares, rowsOf, type Sides, sidesIn, sidesOf } from './least-squares.ts'
+
+export interface PlotPoint {
+  x: number
+  y: number
+  /** From 1, in the file. */
+  row: number
+  /** A wild run, to which no equation was fitted. */
+  wild?: true
+}
 
 export interface Scatter {
-  /** Every row, or past `PLOTTED_ROWS` an even share and the extremes. `row` counts from 1 in the file. */
-  points: { x: number; y: number; row: number }[]
+  /** Every row, or past `PLOTTED_ROWS` an even share and the extremes. */
+  points: PlotPoint[]
   /** The mean of y in slices of x, over all the rows. A bend in it is a curve that the model lacks. */
   trend: { x: number; y: number }[]
   /** Rows with a value for every variable involved. */
@@ -25,69 +38,105 @@ export interface PartialPlot extends Scatter {
 export interface ResidualPlots {
   /** Residuals against the values that the variable's causes predict; absent if it has none. */
   againstFitted?: Scatter
-  /** Residuals in standard deviations against the quantiles of a normal distribution. */
-  againstNormal: Scatter
+  /** Residuals against the quantiles of a normal distribution, for the family that should have one. */
+  againstNormal?: Scatter
+  /** What the predicted values are values of. */
+  scale: string
+  /** What kind of residual is plotted. */
+  residual: string
 }
 
 export const PLOTTED_ROWS = 1500
 const EXTREMES = 25
 
+/** A correlation arc, or a straight line into a normal equation. Any other arc has only its response curve. */
+export function hasPartialPlot(
+  { equations }: Pick<Fit, 'equations'> | Estimation,
+  { from, to, kind }: Arc,
+): boolean {
+  const [source, effect] = [from, to].map((name) => equations.find(({ variable }) => variable === name))
+  if (!source || !effect) return false
+  if (kind === 'correlation')
+    return [source, effect].every(
+      ({ family, terms }) => family === 'normal' || (terms.length === 0 && family !== 'multinomial'),
+    )
+  return effect.family === 'normal' && shapesOf(effect, from).shapes.length === 0 && lineOf(effect, from) >= 0
+}
+
+function lineOf({ terms }: Pick<EstimatedEquation, 'terms'>, cause: string): number {
+  return terms.findIndex(({ kind, of }) => kind === 'line' && of[0] === cause)
+}
+
 /**
- * For a cause, both ends less what the effect's other causes explain, so that the slope is the least-squares
- * coefficient. For a correlation arc, the two residuals.
+ * For a cause, both ends on their scales less what the equation's other terms explain, so that the slope is the
+ * least-squares coefficient. For a correlation arc, the two residuals.
  */
-export function partialPlot(model: Model, prepared: Prepared, { from, to, kind }: Arc): PartialPlot {
-  const others = causesOf(model, to).filter((cause) => cause !== from)
-  const ownCauses = kind === 'cause' ? others : causesOf(model, from)
-  const given = [...new Set([...ownCauses, ...others])]
-  const table = completeTable(withRows(prepared, 'A partial-regression plot'), [from, to, ...given])
-  const x = table.regression(from, ownCauses).residuals
-  const y = table.regression(to, others).residuals
-  const slope =
-    x.reduce((sum, value, row) => sum + value * y[row], 0) / x.reduce((sum, value) => sum + value * value, 0)
-  return { ...scatterOf(x, y, table.sourceRows), given, slope }
-}
-
-export function residualPlots(model: Model, prepared: Prepared, variable: string): ResidualPlots {
-  const causes = causesOf(model, variable)
-  const table = completeTable(withRows(prepared, 'A residual plot'), [variable, ...causes])
-  const { fitted, residuals } = table.regression(variable, causes)
-  const count = residuals.length
-  const sd = Math.sqrt(residuals.reduce((sum, value) => sum + value * value, 0) / count) || 1
-  const quantiles = new Float64Array(count)
-  sortedRows(residuals).forEach((row, rank) => (quantiles[row] = normalQuantile((rank + 0.5) / count, 0, 1)))
+export function partialPlot(estimation: Estimation, arc: Arc): PartialPlot {
+  const prepared = withRows(estimation.prepared, 'A partial-regression plot')
+  const [source, effect] = [arc.from, arc.to].map((name) => equationOf(estimation, name))
+  if (!hasPartialPlot(estimation, arc) || (arc.kind === 'cause' && effect.aliased[lineOf(effect, arc.from)]))
+    throw new InputError(`${arc.from} has no single slope in the equation of ${arc.to}.`)
+  const whole = sidesOf(prepared, effect)
+  const line = lineOf({ terms: effect.terms.filter((_, at) => !effect.aliased[at]) }, arc.from)
+  const others = whole.predictors.filter((_, at) => at !== line)
+  const ends: Sides[] =
+    arc.kind === 'cause'
+      ? [whole.predictors[line], whole.response].map((response) => ({ response, predictors: others }))
+      : [sidesOf(prepared, source), whole]
+  const rows = rowsOf(...ends)
+  const [x, y] = ends.map((sides) => leastSquares(sidesIn(sides, rows))?.residuals)
+  if (!x || !y) throw tooFewRows(arc.to)
+  const held = [...(arc.kind === 'cause' ? [] : source.terms), ...effect.terms].flatMap(({ of }) => of)
   return {
-    againstFitted: causes.length > 0 ? scatterOf(fitted, residuals, table.sourceRows) : undefined,
-    againstNormal: scatterOf(
-      quantiles,
-      residuals.map((value) => value / sd),
-      table.sourceRows,
-    ),
+    ...scatterOf(x, y, pick(prepared.rows.sourceRows, rows)),
+    given: [...new Set(held)].filter((name) => name !== arc.from),
+    slope: dot(x, y) / dot(x, x),
   }
 }
 
-export function causesOf(model: Model, variable: string): string[] {
-  variableIndex(model, variable)
-  return model.arcs.flatMap(({ from, to, kind }) => (kind === 'cause' && to === variable ? [from] : []))
+export function residualPlots(estimation: Estimation, variable: string): ResidualPlots {
+  const { rows, wild } = withRows(estimation.prepared, 'A residual plot')
+  const { family, scale, terms } = equationOf(estimation, variable)
+  const judged = (of: Rows): { fitted: Float64Array; residuals: Float64Array; sourceRows: Int32Array } => {
+    const { fitted, residuals } = fittedValues(estimation, variable, of)
+    const known = rowsWhere(fitted.length, (row) => Number.isFinite(fitted[row] + residuals[row]))
+    return {
+      fitted: pick(fitted, known),
+      residuals: pick(residuals, known),
+      sourceRows: pick(of.sourceRows, known),
+    }
+  }
+  const { fitted, residuals, sourceRows } = judged(rows)
+  if (residuals.length === 0) throw tooFewRows(variable)
+  const againstFitted = terms.length > 0 ? scatterOf(fitted, residuals, sourceRows) : undefined
+  if (againstFitted && wild) {
+    // A wild run belongs to no unit that was fitted, so each stands alone.
+    const apart = judged({ ...wild, units: rows.units.map(() => Int32Array.from(wild.sourceRows.keys())) })
+    apart.sourceRows.forEach((row, at) =>
+      againstFitted.points.push({ x: apart.fitted[at], y: apart.residuals[at], row: row + 1, wild: true }),
+    )
+  }
+  const isNormal = family === 'normal'
+  return {
+    againstFitted,
+    againstNormal: isNormal ? scatterOf(normalScores(residuals), residuals, sourceRows) : undefined,
+    scale: isNormal ? scaleName(scale, variable) : variable,
+    residual: isNormal ? 'Residual, in standard deviations' : 'Standardised residual',
+  }
 }
 
-function completeTable(
-  prepared: Required<Prepared>,
-  names: string[],
-): { sourceRows: Int32Array; regression(response: string, predictors: string[]): Regression } {
-  const { columns, rows } = equationOf(prepared, names)
-  const column = (name: string): Float64Array => columns[names.indexOf(name)]
-  return {
-    sourceRows: pick(prepared.rows.sourceRows, rows),
-    regression(response, predictors) {
-      const regression = regressionOf(column(response), predictors.map(column))
-      if (!regression)
-        throw new InputError(
-          `Too few rows have values for ${response} and all of its causes, or they do not vary.`,
-        )
-      return regression
-    },
-  }
+function normalScores(values: Float64Array): Float64Array {
+  const scores = new Float64Array(values.length)
+  sortedRows(values).forEach(
+    (row, rank) => (scores[row] = normalQuantile((rank + 0.5) / values.length, 0, 1)),
+  )
+  return scores
+}
+
+function tooFewRows(variable: string): InputError {
+  return new InputError(
+    `Too few rows have values for ${variable} and all of its causes, or they do not vary.`,
+  )
 }
 
 function scatterOf(x: Float64Array, y: Float64Array, sourceRows: Int32Array): Scatter {

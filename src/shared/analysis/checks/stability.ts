@@ -1,15 +1,13 @@
 import { prepareRows } from '../../data/prepare-rows.ts'
-import type { Prepared } from '../../data/prepared.ts'
-import { InputError } from '../../errors.ts'
+import { type Prepared, type WithRows, withRows } from '../../data/prepared.ts'
 import { drawCounts, drawnRows, unitRows } from '../../fit/resample.ts'
-import { withRows } from '../../fit/classic/sample.ts'
 import type { Knowledge } from '../../knowledge/knowledge.ts'
-import { type Arc, pairKey } from '../../graph/model.ts'
-import { collapseArcs } from '../../equations/terms.ts'
-import { findModels } from '../../search/find.ts'
+import { pairKey } from '../../graph/model.ts'
 import type { SearchOptions } from '../../search/options.ts'
 import { byName } from '../../text.ts'
-import { type Job, soloWork, type Work } from '../../work.ts'
+import type { Job, Work } from '../../work.ts'
+import { type DrawnArc, drawnArcs } from '../prices.ts'
+import { searchTrial } from '../simulate/trials.ts'
 
 /** How often a pair of variables was linked in the best model, as shares of the resamples. The four kinds sum to `linked`. */
 export interface LinkStability {
@@ -37,13 +35,13 @@ export const STABILITY = 'Rerunning the search on resamples'
 export const STABILITY_SAMPLES = { usual: 100, most: 10_000 } as const
 
 interface Setup {
-  prepared: Required<Prepared>
+  prepared: WithRows
   knowledge: Knowledge
   options: SearchOptions
 }
 
-/** The best model's arcs between variables; undefined after a stop. */
-type Finding = { arcs: (Arc & { decided: boolean })[]; failed: boolean } | undefined
+/** The best model's arcs; undefined after a stop. */
+type Finding = { arcs: DrawnArc[]; failed: boolean } | undefined
 
 export const stabilityJob: Job<Setup, number, Finding> = {
   name: 'stability',
@@ -53,25 +51,9 @@ export const stabilityJob: Job<Setup, number, Finding> = {
     return async (index) => {
       if (stopped()) return undefined
       const drawn = drawnRows(units, drawCounts(options.seed, index, new Int32Array(units.length)))
-      const { summary } = prepareRows(prepared, drawn.rows, knowledge, clusters && drawn.units)
-      try {
-        const { models } = await findModels(
-          summary,
-          knowledge,
-          { ...options, top: 1, threads: 1 },
-          soloWork(stopped),
-        )
-        const arcs = collapseArcs(models[0].arcs, summary.terms).map(({ from, to, kind, parts }) => ({
-          from,
-          to,
-          kind,
-          decided: parts[0].decided,
-        }))
-        return stopped() ? undefined : { arcs, failed: false }
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error
-        return stopped() ? undefined : { arcs: [], failed: true }
-      }
+      const resample = prepareRows(prepared, drawn.rows, clusters && drawn.units)
+      const ranking = await searchTrial(resample, knowledge, { ...options, top: 1, threads: 1 }, stopped)
+      return stopped() ? undefined : { arcs: drawnArcs(ranking?.models[0].arcs ?? []), failed: !ranking }
     }
   },
 }
@@ -79,7 +61,10 @@ export const stabilityJob: Job<Setup, number, Finding> = {
 const BATCHES = 25
 const LEAST_BATCH = 8
 
-/** Reruns the search on resampled rows, or clusters. It reports the share done, and a stop keeps what is finished. */
+/**
+ * Reruns the search on resampled rows, or clusters, with the families and scales of the whole data.
+ * It reports the share done, and a stop keeps what is finished.
+ */
 export async function searchStability(
   data: Prepared,
   knowledge: Knowledge,

@@ -1,11 +1,9 @@
-import { selectMoments } from '../../data/columns/moments.ts'
-import type { DataSummary } from '../../data/prepared.ts'
-import { outcomesOf } from '../../knowledge/knowledge.ts'
-import { scoreModel } from '../../search/score.ts'
-import { overVariables, sharedLinks, sharedPaths } from '../simulate/overlap.ts'
 import { counted, whole } from '../../text.ts'
-import { type Compared, scoreWeights, type Weighted } from './compared.ts'
-import { type Relation, relationOf, whyIncomparable } from './relation.ts'
+import type { Subject } from '../fitted-model.ts'
+import { sharedLinks, sharedPaths } from '../simulate/overlap.ts'
+import { whyIncomparable } from './comparable.ts'
+import { type Relation, relationOf } from './relation.ts'
+import { scoreWeights, type Weighted } from './weights.ts'
 
 /** How many links or paths two models share, and how many each has. */
 export interface Shared {
@@ -20,7 +18,7 @@ export interface Pairing extends Relation {
 }
 
 export interface Comparison {
-  models: Compared[]
+  models: Subject[]
   /** Whether each model shares its rows and variables with the first. */
   comparable: boolean[]
   /** Null for a model that cannot be compared with the first, or did not converge. */
@@ -29,24 +27,15 @@ export interface Comparison {
   pairs: Pairing[]
 }
 
-/**
- * Models of one run can bring their `scores`. Any others are scored anew under the first model's knowledge, so
- * that they stand level.
- */
+/** The models' own scores stand level only if they are of one run. Any others need their `levelScores`. */
 export function compareModels(
-  models: Compared[],
-  options: { penalty?: number; scores?: number[] } = {},
+  models: Subject[],
+  level: readonly (number | null)[] = models.map(({ score }) => score),
 ): Comparison {
-  const [first] = models
-  const comparable = models.map((each) => !whyIncomparable(first, each))
-  const data = dataOf(first)
-  const scores = models.map(({ model, fit }, at) => {
-    const score =
-      comparable[at] && fit.converged
-        ? (options.scores?.[at] ?? scoreModel(model, data, first.knowledge, options))
-        : NaN
-    return Number.isFinite(score) ? score : null
-  })
+  const comparable = models.map((each) => !whyIncomparable(models[0], each))
+  const scores = models.map(({ fit }, at) =>
+    comparable[at] && fit.converged && Number.isFinite(level[at]) ? level[at] : null,
+  )
   const weighable = scores.filter((score) => score !== null).length > 1
   return {
     models,
@@ -69,26 +58,10 @@ export function sharedText({ links, paths }: Pairing): string {
   return `They share ${part(links, 'link')} and ${part(paths, 'path')}.`
 }
 
-function pairingOf(one: Compared, other: Compared): Pairing {
-  const [first, second] = [one, other].map(({ model, data }) => overVariables(model, data.terms))
-  const outcomes = outcomesOf([...one.knowledge, ...other.knowledge])
-  const [links, paths] = [sharedLinks(second, first), sharedPaths(second, first, outcomes)].map(
+function pairingOf(one: Subject, other: Subject): Pairing {
+  const outcomes = [...one.outcomes, ...other.outcomes]
+  const [links, paths] = [sharedLinks(other, one), sharedPaths(other, one, outcomes)].map(
     ({ shared, inTruth, inFound }): Shared => ({ shared, counts: [inTruth, inFound] }),
   )
   return { ...relationOf(one, other), links, paths }
-}
-
-/** The data of a model's own terms. */
-function dataOf({ model, data }: Compared): DataSummary {
-  const own = new Set(model.variables)
-  const terms = data.terms.filter(({ name }) => own.has(name))
-  if (terms.length === data.terms.length) return data
-  const names = terms.map(({ name }) => name)
-  return {
-    ...data,
-    variables: data.variables.filter((variable) => terms.some(({ of }) => of.includes(variable))),
-    terms,
-    moments: selectMoments(data.moments, names),
-    scoreMoments: data.scoreMoments && selectMoments(data.scoreMoments, names),
-  }
 }

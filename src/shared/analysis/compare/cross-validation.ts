@@ -1,16 +1,16 @@
-import { correlationOf, deviationsOf, momentsOf } from '../../data/columns/moments.ts'
-import type { Prepared } from '../../data/prepared.ts'
-import { hasMissing, pick, rowsWhere } from '../../data/columns/rows.ts'
+import { pick, rowsWhere } from '../../data/columns/rows.ts'
+import { prepareRows } from '../../data/prepare-rows.ts'
+import { type Rows, type WithRows, withRows } from '../../data/prepared.ts'
 import { InputError } from '../../errors.ts'
-import { emMoments, solveIncomplete } from '../../fit/classic/missing.ts'
-import { expectedMoments, patternsOf, type ScaledColumns } from '../../fit/classic/patterns.ts'
-import { termColumns, withRows } from '../../fit/classic/sample.ts'
-import { impliedCovariance, type Solution, solve } from '../../fit/classic/solution.ts'
-import { causalOrder, type Graph, toGraph } from '../../graph/graph.ts'
+import { type Estimation, equationOf } from '../../fit/estimated.ts'
+import { estimateModel, refit } from '../../fit/estimation.ts'
+import { fittedValues, heldOutLogl } from '../../fit/predictions.ts'
 import type { Model } from '../../graph/model.ts'
 import { randomSource } from '../../numeric/random.ts'
-import { randomOrder } from '../simulate/random-model.ts'
+import { meanOf } from '../../numeric/vectors.ts'
 import { counted } from '../../text.ts'
+import { randomOrder } from '../simulate/random-model.ts'
+import type { ModelOnData } from './level-scores.ts'
 
 export interface HeldOutFit {
   /** The mean log-likelihood of a held-out row, in the data's units. */
@@ -18,7 +18,7 @@ export interface HeldOutFit {
   /** How far that falls short of the best model's, and the standard error of the gap over the folds. */
   behind: number
   behindSe: number
-  /** How much of each outcome's variance its direct causes predict in held-out rows. It can be negative. */
+  /** How much of each outcome's variance, on its scale, its direct causes predict in held-out rows. It can be negative, and a category has none. */
   rSquared: { variable: string; value: number | null }[]
 }
 
@@ -40,27 +40,28 @@ export function foldsOf(rows: number, clusters?: Int32Array): Int32Array {
   return clusters ? clusters.map((unit) => folds[unit]) : folds
 }
 
-/** Refits each model without a tenth of the rows and judges it on those, ten times. The models share their terms. */
+/** Refits each model without a tenth of the rows and judges it on those, ten times. The models share their rows and variables. */
 export function crossValidate(
-  models: readonly Model[],
-  prepared: Prepared,
+  entries: readonly ModelOnData[],
   outcomes: readonly string[],
   stopped: () => boolean = () => false,
 ): CrossValidation {
-  const data = withRows(prepared, 'Cross-validation')
-  const { variables } = models[0]
-  const columns = termColumns(data, variables)
-  const graphs = models.map(({ arcs }) => toGraph({ variables, arcs }))
-  const targets = outcomes.map((name) => variables.indexOf(name)).filter((index) => index >= 0)
-  const folds = foldsOf(columns[0].length, data.rows.clusters)
+  const data = entries.map(({ prepared }) => withRows(prepared, 'Cross-validation'))
+  const estimations = entries.map(({ model, prepared }) => estimateModel(model, prepared))
+  const targets = outcomes.filter((name) => entries[0].model.variables.includes(name))
+  const { sourceRows, clusters } = (data.find(({ rows }) => rows.clusters) ?? data[0]).rows
+  const folds = foldsOf(sourceRows.length, clusters)
   const results: Fold[] = []
   for (let fold = 0; fold < FOLDS; fold++) {
     if (stopped()) throw new InputError('Cross-validation was stopped.')
-    const [training, held] = [false, true].map((inFold) => {
-      const rows = rowsWhere(folds.length, (row) => (folds[row] === fold) === inFold)
-      return columns.map((column) => pick(column, rows))
-    })
-    const result = held[0].length > 0 && judge(graphs, variables, training, held, targets)
+    const held = [...sourceRows.filter((_, row) => folds[row] === fold)]
+    if (held.length === 0) continue
+    const splits = new Map([...new Set(data)].map((prepared) => [prepared, split(prepared, held)]))
+    const result = judge(
+      estimations,
+      data.map((prepared) => splits.get(prepared)!),
+      targets,
+    )
     if (result) results.push(result)
   }
   if (results.length < 2)
@@ -69,12 +70,12 @@ export function crossValidate(
     )
 
   const rows = sumOf(results, (fold) => fold.rows)
-  const logl = graphs.map((_, at) => sumOf(results, (fold) => fold.models[at].logl) / rows)
+  const logl = entries.map((_, at) => sumOf(results, (fold) => fold.models[at].logl) / rows)
   const best = logl.indexOf(Math.max(...logl))
   return {
     folds: results.length,
-    byCluster: data.rows.clusters !== undefined,
-    models: graphs.map((_, at) => {
+    byCluster: clusters !== undefined,
+    models: entries.map((_, at) => {
       const behind = logl[best] - logl[at]
       const spread = sumOf(
         results,
@@ -82,7 +83,7 @@ export function crossValidate(
       )
       const rSquared = targets.map((target, k) => {
         const [left, total] = [0, 1].map((part) => sumOf(results, (fold) => fold.models[at].squares[k][part]))
-        return { variable: variables[target], value: total > 0 ? 1 - left / total : null }
+        return { variable: target, value: total > 0 ? 1 - left / total : null }
       })
       const behindSe = Math.sqrt((spread * results.length) / (results.length - 1)) / rows
       return { logl: logl[at], behind, behindSe, rSquared }
@@ -91,7 +92,7 @@ export function crossValidate(
 }
 
 export function crossValidationText({ folds, byCluster }: CrossValidation): string {
-  return `Cross-validated in ${counted(folds, 'fold')}${byCluster ? ' of whole units' : ''}. Each fold refits the coefficients, not the choice of arcs.`
+  return `Cross-validated in ${counted(folds, 'fold')}${byCluster ? ' of whole units' : ''}. Each fold refits the coefficients, not the choice of arcs and equations.`
 }
 
 interface Fold {
@@ -99,59 +100,96 @@ interface Fold {
   models: { logl: number; squares: [number, number][] }[]
 }
 
-/** Undefined if some model cannot be fitted without these rows, as when they hold all of a category's level. */
-function judge(
-  graphs: Graph[],
-  names: string[],
-  training: Float64Array[],
-  held: Float64Array[],
-  targets: number[],
-): Fold | undefined {
-  const incomplete = training.some(hasMissing)
-  const moments = incomplete ? emMoments(names, training) : momentsOf(names, training)
-  const { means } = moments
-  const sd = deviationsOf(moments)
-  if (!sd.every((each) => each > 0)) return undefined
-  const observed = { means: new Float64Array(names.length), covariance: correlationOf(moments) }
-  const trainingPatterns = incomplete && patternsOf({ columns: training, means, sd })
-  const heldPatterns = patternsOf({ columns: held, means, sd })
-  const units = sumOf(
-    [...held.keys()],
-    (i) => Math.log(sd[i]) * held[i].reduce((n, value) => n + (Number.isNaN(value) ? 0 : 1), 0),
+interface Split {
+  training: WithRows
+  held: Rows
+  /** The held rows' places in `held`, in an order that is the same for every reading of the source. */
+  order: Int32Array
+}
+
+function split(prepared: WithRows, heldSourceRows: readonly number[]): Split {
+  const { columns, sourceRows, units } = prepared.rows
+  const places = new Map(heldSourceRows.map((row, place) => [row, place]))
+  const [kept, out] = [false, true].map((held) =>
+    rowsWhere(sourceRows.length, (row) => places.has(sourceRows[row]) === held),
   )
-  const models: Fold['models'] = []
-  for (const graph of graphs) {
-    const order = causalOrder(graph)!
-    const full = trainingPatterns && solveIncomplete(trainingPatterns, observed, graph, order)
-    const solution = full ? full.solution : solve(observed.covariance, graph, order)
-    if (!solution.converged || !Number.isFinite(solution.deviance)) return undefined
-    const normal = full ? full.normal : { means: observed.means, covariance: impliedCovariance(solution) }
-    const centred = { columns: held, means: means.map((mean, i) => mean + sd[i] * normal.means[i]), sd }
-    const logl = expectedMoments(heldPatterns, normal).logl - units
-    if (!Number.isFinite(logl)) return undefined
-    models.push({ logl, squares: targets.map((target) => squaresOf(solution, target, centred)) })
+  const order = new Int32Array(out.length)
+  out.forEach((row, at) => (order[places.get(sourceRows[row])!] = at))
+  return {
+    training: prepareRows(prepared, kept),
+    held: {
+      columns: columns.map((values) => pick(values, out)),
+      sourceRows: pick(sourceRows, out),
+      units: units.map((unit) => pick(unit, out)),
+    },
+    order,
   }
-  return { rows: heldPatterns.n, models }
+}
+
+/** Undefined if some model cannot be fitted without these rows, or none of them can be judged. */
+function judge(
+  wholes: readonly Estimation[],
+  splits: readonly Split[],
+  targets: readonly string[],
+): Fold | undefined {
+  const fits = wholes.map((whole, at) => refit(whole, splits[at].training))
+  if (!fits.every(({ converged }) => converged)) return undefined
+  const { variables } = wholes[0].model
+  const logls = fits.map((fit, at) => {
+    const own = heldOutLogl(fit, splits[at].held)
+    return variables.map((name) => pick(own[fit.model.variables.indexOf(name)], splits[at].order))
+  })
+  const parts = comparableParts(wholes.map(({ model }) => model))
+  const sums = fits.map(() => 0)
+  let rows = 0
+  for (let row = 0; row < splits[0].order.length; row++) {
+    const usable = parts
+      .filter((part) => logls.every((own) => part.every((at) => Number.isFinite(own[at][row]))))
+      .flat()
+    if (usable.length > 0) rows++
+    logls.forEach((own, at) => (sums[at] += sumOf(usable, (variable) => own[variable][row])))
+  }
+  if (rows === 0) return undefined
+  return {
+    rows,
+    models: fits.map((fit, at) => ({
+      logl: sums[at],
+      squares: targets.map((target) => squaresOf(fit, target, splits[at].held)),
+    })),
+  }
+}
+
+/**
+ * The sets of variables, by the first model's indices, whose likelihoods count together or not at all in a row with
+ * gaps. A variable that has the same causes in every model stands alone. The rest compare only as a whole.
+ */
+function comparableParts(models: readonly Model[]): number[][] {
+  const { variables } = models[0]
+  const standsAlone = variables.map((name) => {
+    const causes = models.map(({ arcs }) =>
+      arcs.some(({ from, to, kind }) => kind === 'correlation' && (from === name || to === name))
+        ? undefined
+        : JSON.stringify(arcs.flatMap(({ from, to }) => (to === name ? from : [])).sort()),
+    )
+    return causes.every((own) => own !== undefined && own === causes[0])
+  })
+  const indices = [...variables.keys()]
+  return [
+    indices.filter((at) => !standsAlone[at]),
+    ...indices.flatMap((at) => (standsAlone[at] ? [[at]] : [])),
+  ]
 }
 
 /** The squared errors of the target's equation, and of its mean alone, over the rows that have all its values. */
-function squaresOf(
-  { graph, weights }: Solution,
-  target: number,
-  { columns, means, sd }: ScaledColumns,
-): [number, number] {
-  let [left, total] = [0, 0]
-  for (let row = 0; row < columns[target].length; row++) {
-    const deviation = columns[target][row] - means[target]
-    let error = deviation
-    graph.parents[target].forEach((cause, at) => {
-      error -= (weights[target][at] * sd[target] * (columns[cause][row] - means[cause])) / sd[cause]
-    })
-    if (Number.isNaN(error)) continue
-    left += error * error
-    total += deviation * deviation
-  }
-  return [left, total]
+function squaresOf(fit: Estimation, target: string, held: Rows): [number, number] {
+  if (equationOf(fit, target).family === 'multinomial') return [0, 0]
+  const mean = meanOf(fittedValues(fit, target).observed.filter(Number.isFinite))
+  const { observed, fitted } = fittedValues(fit, target, held)
+  const rows = [...rowsWhere(observed.length, (row) => Number.isFinite(observed[row] + fitted[row]))]
+  return [
+    sumOf(rows, (row) => (observed[row] - fitted[row]) ** 2),
+    sumOf(rows, (row) => (observed[row] - mean) ** 2),
+  ]
 }
 
 function sumOf<Item>(items: readonly Item[], value: (item: Item) => number): number {

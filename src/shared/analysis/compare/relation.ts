@@ -1,20 +1,15 @@
-import { selectMoments } from '../../data/columns/moments.ts'
-import { chiSquareTail } from '../../numeric/distributions.ts'
-import type { Fit } from '../../fit/result.ts'
+import { traitsOf } from '../../data/prepared.ts'
+import { equivalent, genericCovariance } from '../../equations/equivalent.ts'
+import type { Term } from '../../equations/terms.ts'
 import { impliedCovariance, solve } from '../../fit/classic/solution.ts'
-import { equivalent, genericCovariance } from '../../graph/equivalence.ts'
+import type { FittedEquation } from '../../fit/result.ts'
 import { arcCount, causalOrder, type Graph, toGraph } from '../../graph/graph.ts'
 import { areLinked, hasLink, linksOf } from '../../graph/link.ts'
-import { counted, fixed, listed, pValue, whole } from '../../text.ts'
-import type { Compared } from './compared.ts'
-
-export interface LikelihoodRatio {
-  chisq: number
-  df: number
-  p: number
-  /** By Satorra and Bentler's (2001) difference of scaled χ², for robust or clustered fits. */
-  scaled: boolean
-}
+import type { Model } from '../../graph/model.ts'
+import { counted, fixed, pValue } from '../../text.ts'
+import type { Subject } from '../fitted-model.ts'
+import { whyIncomparable } from './comparable.ts'
+import { equationRatio, jointRatio, type LikelihoodRatio } from './likelihood-ratio.ts'
 
 export interface Relation {
   between: [string, string]
@@ -34,74 +29,127 @@ export const RELATION_LABELS: Record<Relation['kind'], string> = {
   incomparable: 'Not comparable',
 }
 
-export function relationOf(one: Compared, other: Compared): Relation {
-  const relation = (kind: Relation['kind'], text: string, test?: LikelihoodRatio): Relation => ({
-    between: [one.name, other.name],
-    kind,
-    text,
-    test,
-  })
+type Finding = Omit<Relation, 'between'>
+
+const RIVALS: Finding = {
+  kind: 'rivals',
+  text: 'Neither is a special case of the other, so a likelihood-ratio test would not be valid. Go by the scores and the cross-validated fit.',
+}
+
+const SAME: Finding = { kind: 'same', text: 'They have the same arcs.' }
+
+export function relationOf(one: Subject, other: Subject): Relation {
+  const between: Relation['between'] = [one.name, other.name]
   const obstacle = whyIncomparable(one, other)
   if (obstacle)
-    return relation(
-      'incomparable',
-      `${obstacle} Their scores and likelihoods cannot be compared, so there is no test.`,
-    )
-  const { variables } = one.model
+    return {
+      between,
+      kind: 'incomparable',
+      text: `${obstacle} Their scores and likelihoods cannot be compared, so there is no test.`,
+    }
+  return { between, ...(shareColumns(one, other) ? byCovariances(one, other) : byEquations(one, other)) }
+}
+
+/** The model as the classic engine fits it. */
+function overTerms({ variables, arcs, written }: Subject): Model {
+  return written
+    ? { variables: written.terms.map(({ name }) => name), arcs: written.arcs }
+    : { variables, arcs }
+}
+
+/** Both are classic fits of one covariance matrix. */
+function shareColumns(one: Subject, other: Subject): boolean {
+  const columns = (subject: Subject): string => JSON.stringify(overTerms(subject).variables.toSorted())
+  const scales = ({ data }: Subject): string =>
+    JSON.stringify(one.variables.map((name) => traitsOf(data, name).scale))
+  return (
+    one.fit.method.classic &&
+    other.fit.method.classic &&
+    columns(one) === columns(other) &&
+    scales(one) === scales(other)
+  )
+}
+
+function byCovariances(one: Subject, other: Subject): Finding {
+  const { variables } = overTerms(one)
   const [small, large] = [one, other]
-    .map((each) => ({ ...each, graph: toGraph({ variables, arcs: each.model.arcs }) }))
+    .map((each) => ({ ...each, graph: toGraph({ variables, arcs: overTerms(each).arcs }) }))
     .sort((a, b) => arcCount(a.graph) - arcCount(b.graph))
-  const extra = arcCount(large.graph) - arcCount(small.graph)
-  if (extra === 0 && isPartOf(small.graph, large.graph)) return relation('same', 'They have the same arcs.')
-  if (extra === 0 && equivalent(small.graph, large.graph))
-    return relation(
-      'equivalent',
-      'They fit any data equally, so no test can choose between them. Only knowledge or an experiment can.',
-    )
-  if (extra === 0 || !isNested(small.graph, large.graph))
-    return relation(
-      'rivals',
-      'Neither is a special case of the other, so a likelihood-ratio test would not be valid. Go by the scores and the cross-validated fit.',
-    )
+  const sameSize = arcCount(large.graph) === arcCount(small.graph)
+  if (sameSize && isPartOf(small.graph, large.graph)) return SAME
+  if (sameSize && equivalent(small.graph, large.graph))
+    return {
+      kind: 'equivalent',
+      text: 'They fit any data equally, so no test can choose between them. Only knowledge or an experiment can.',
+    }
+  if (sameSize || !isNested(small.graph, large.graph)) return RIVALS
+  return nested(small, large, small.fit.indices.df - large.fit.indices.df, jointRatio(small.fit, large.fit))
+}
+
+/** With curves or other families, an arc cannot be turned round without changing the model, so nesting is term by term. */
+function byEquations(one: Subject, other: Subject): Finding {
+  const [first, second] = [one, other].map(({ arcs }) => toGraph({ variables: one.variables, arcs }))
+  const [inOther, inOne] = [
+    isPartOf(first, second) && hasTermsOf(other, one),
+    isPartOf(second, first) && hasTermsOf(one, other),
+  ]
+  if (inOther && inOne) return SAME
+  if (inOther || inOne) {
+    const [small, large] = inOther ? [one, other] : [other, one]
+    const extra = coefficientCount(large) - coefficientCount(small)
+    return nested(small, large, extra, equationRatio(small, large, extra))
+  }
+  if (arcCount(first) !== arcCount(second)) return RIVALS
+  if (isPartOf(first, second))
+    return {
+      kind: 'rivals',
+      text: 'They have the same arcs, but different equations. Go by the scores and the cross-validated fit.',
+    }
+  if (!equivalent(first, second)) return RIVALS
+  return {
+    kind: 'equivalent',
+    text: 'They imply the same independences, so only the shapes of their equations tell them apart, which is weak evidence of direction. Knowledge or an experiment can settle it.',
+  }
+}
+
+/** Every equation of `small` is that of `large` with some weights at zero. */
+function hasTermsOf(large: Subject, small: Subject): boolean {
+  const sideOf = ({ family, scale, unit, serial = false }: FittedEquation): string =>
+    JSON.stringify([family, scale, unit, serial])
+  // Centres are left out, as a product comes with its lower terms.
+  const keyOf = ({ kind, factors }: Term): string =>
+    JSON.stringify([
+      kind === 'between',
+      factors
+        .map(({ variable, level, scale, log, knots }) => JSON.stringify([variable, level, scale, log, knots]))
+        .sort(),
+    ])
+  const equations = new Map(large.fit.equations.map((equation) => [equation.variable, equation]))
+  return small.fit.equations.every((own) => {
+    const wider = equations.get(own.variable)!
+    const terms = new Set(wider.terms.map(keyOf))
+    return sideOf(own) === sideOf(wider) && own.terms.every((term) => terms.has(keyOf(term)))
+  })
+}
+
+/** The weights that the rows can estimate, and the correlation arcs between variables. */
+function coefficientCount({ arcs, fit }: Subject): number {
+  const weights = fit.coefficients.filter(({ kind, aliased }) => kind === 'cause' && !aliased)
+  return weights.length + arcs.filter(({ kind }) => kind === 'correlation').length
+}
+
+function nested(small: Subject, large: Subject, extra: number, test: LikelihoodRatio | string): Finding {
   const nesting = `${small.name} is a special case of ${large.name}, which has ${counted(extra, 'more coefficient')}.`
-  const test = likelihoodRatio(small.fit, large.fit)
-  if (typeof test === 'string') return relation('nested', `${nesting} There is no test, because ${test}.`)
+  if (typeof test === 'string')
+    return { kind: 'nested', text: `${nesting} There is no test, because ${test}.` }
   const figures = `${test.scaled ? 'scaled ' : ''}Δχ² = ${fixed(test.chisq)}, df = ${test.df}, p ${test.p < 0.001 ? '' : '= '}${pValue(test.p)}`
   const verdict =
     test.p < 0.05 ? 'fits better than chance would explain' : 'fits no better than chance would explain'
-  return relation('nested', `${nesting} ${large.name} ${verdict} (likelihood-ratio test: ${figures}).`, test)
-}
-
-/** Likelihoods compare only on the same values of the same terms. */
-export function whyIncomparable(one: Compared, other: Compared): string | undefined {
-  const unshared = [onlyIn(one, other), onlyIn(other, one)].filter((text) => text !== undefined)
-  if (unshared.length > 0) return `They have different variables: ${unshared.join('; ')}.`
-  if (one.fit.n !== other.fit.n)
-    return `They were fitted to different rows: ${whole(one.fit.n)} and ${whole(other.fit.n)}.`
-  if (!sameValues(one, other))
-    return 'They were fitted to different values: other rows, or another transform of a column.'
-  return undefined
-}
-
-function onlyIn({ name, model }: Compared, other: Compared): string | undefined {
-  const others = new Set(other.model.variables)
-  const own = model.variables.filter((variable) => !others.has(variable))
-  const named = own.length > 4 ? [...own.slice(0, 3), `${whole(own.length - 3)} more`] : own
-  return own.length > 0 ? `only ${name} has ${listed(named)}` : undefined
-}
-
-function sameValues({ data, model }: Compared, other: Compared): boolean {
-  if (data === other.data) return true
-  const size = model.variables.length
-  const [first, second] = [data, other.data].map(({ moments }) => selectMoments(moments, model.variables))
-  const sd = (index: number): number => Math.sqrt(first.covariance[index * size + index])
-  const near = (a: number, b: number, unit: number): boolean => Math.abs(a - b) <= 1e-7 * unit
-  return (
-    first.means.every((mean, i) => near(mean, second.means[i], sd(i) + 1e-7 * Math.abs(mean))) &&
-    first.covariance.every((value, at) =>
-      near(value, second.covariance[at], sd(at % size) * sd(Math.floor(at / size))),
-    )
-  )
+  return {
+    kind: 'nested',
+    text: `${nesting} ${large.name} ${verdict} (likelihood-ratio test: ${figures}).`,
+    test,
+  }
 }
 
 function isPartOf(small: Graph, large: Graph): boolean {
@@ -117,25 +165,4 @@ function isNested(small: Graph, large: Graph): boolean {
   if (!linksOf(small).every(({ from, to }) => areLinked(large, from, to))) return false
   const generic = solve(genericCovariance(small.parents.length, 1), small, causalOrder(small)!)
   return solve(impliedCovariance(generic), large, causalOrder(large)!).deviance - generic.deviance < 1e-9
-}
-
-/** The test, or why there is none. */
-function likelihoodRatio(small: Fit, large: Fit): LikelihoodRatio | string {
-  const fits = [small, large]
-  const errors = fits.map(({ method }) => method?.errors ?? 'standard')
-  if (!fits.every(({ converged }) => converged)) return 'a fit did not converge'
-  if (fits.some(({ method }) => method?.estimator === 'cohen1993'))
-    return 'the 1993 estimator has no likelihood'
-  if (errors.includes('approximate')) return 'a fit is only approximate'
-  if (small.indices.chisq === null || large.indices.chisq === null) return 'these data allow no χ²'
-  if (errors[0] !== errors[1]) return 'they were fitted with different kinds of standard error'
-  const scaled = errors[0] === 'robust' || errors[0] === 'clustered'
-  const df = small.indices.df - large.indices.df
-  const unscaled = ({ method, indices }: Fit): number => method?.unscaledChisq ?? indices.chisq!
-  const trace = ({ method, indices }: Fit): number =>
-    indices.df === 0 ? 0 : indices.df * (method?.scaling ?? NaN)
-  const scaling = scaled ? (trace(small) - trace(large)) / df : 1
-  if (!(scaling > 0)) return 'the difference in χ² cannot be scaled for these data'
-  const chisq = Math.max(0, unscaled(small) - unscaled(large)) / scaling
-  return { chisq, df, p: chiSquareTail(chisq, df), scaled }
 }

@@ -3,14 +3,15 @@ import { z } from 'zod'
 import { InputError } from '../../errors.ts'
 import { causalOrder, toGraph } from '../../graph/graph.ts'
 import type { Random } from '../../numeric/random.ts'
+import { addScaled } from '../../numeric/vectors.ts'
 import type { Population } from './population.ts'
-import { addScaled, standardized } from './random-model.ts'
+import { standardized } from './random-model.ts'
 
 export const noiseSchema = z.enum(['normal', 'uniform', 'skewed', 'heavy-tailed'])
 export type Noise = z.infer<typeof noiseSchema>
 
 /** Each has mean 0 and variance 1. */
-const NOISES: Record<Noise, (random: Random) => number> = {
+export const NOISES: Record<Noise, (random: Random) => number> = {
   normal: (random) => random.normal(),
   uniform: (random) => Math.sqrt(3) * (2 * random.uniform() - 1),
   // Exponential.
@@ -23,8 +24,6 @@ export interface DrawOptions {
   noise?: Noise
   /** Makes the sample's means and covariances equal the population's. */
   exact?: boolean
-  /** Values to use for variables without causes, in place of drawing them. */
-  given?: ReadonlyMap<string, Float64Array>
 }
 
 /**
@@ -36,7 +35,7 @@ export function drawColumns(
   population: Population,
   rows: number,
   random: Random,
-  { noise = 'normal', exact = false, given = new Map() }: DrawOptions = {},
+  { noise = 'normal', exact = false }: DrawOptions = {},
 ): Float64Array[] {
   const { variables, arcs, means } = population
   const order = causalOrder(toGraph(population))
@@ -48,11 +47,8 @@ export function drawColumns(
   const indices = new Map(variables.map((name, index) => [name, index]))
   const causes = variables.map((): Population['arcs'] => [])
   for (const arc of arcs) if (arc.kind === 'cause') causes[indices.get(arc.to)!].push(arc)
-  for (const to of order) {
-    const values = given.get(variables[to])
-    if (values) columns[to] = values.map((value) => value - means[to])
+  for (const to of order)
     for (const { from, weight } of causes[to]) addScaled(columns[to], weight, columns[indices.get(from)!])
-  }
   return columns.map((column, index) => column.map((value) => value + means[index]))
 }
 

@@ -1,9 +1,7 @@
-import type { Term } from '../../data/prepared.ts'
 import { InputError } from '../../errors.ts'
-import { equivalent } from '../../graph/equivalence.ts'
+import { equivalent } from '../../equations/equivalent.ts'
 import { causalOrder, toGraph } from '../../graph/graph.ts'
 import { type Arc, type Model, pairKey } from '../../graph/model.ts'
-import { collapseArcs } from '../../equations/terms.ts'
 import { abridged } from '../../text.ts'
 import { classDistance } from './recovery.ts'
 
@@ -48,15 +46,6 @@ export function sharedPaths(found: Model, truth: Model, outcomes: readonly strin
   const foundArcs = new Set(found.arcs.map(arcKey))
   const common = { ...truth, arcs: truth.arcs.filter((arc) => foundArcs.has(arcKey(arc))) }
   return overlap(pathCount(common, outcomes), pathCount(truth, outcomes), pathCount(found, outcomes))
-}
-
-/** The truth is over variables, so a model over terms is scored with one arc for each linked pair. */
-export function overVariables(model: Model, terms: readonly Term[]): Model {
-  const sources = new Map(terms.map(({ name, of }) => [name, of]))
-  return {
-    variables: [...new Set(model.variables.flatMap((name) => sources.get(name) ?? [name]))],
-    arcs: collapseArcs(model.arcs, terms).map(({ from, to, kind }) => ({ from, to, kind })),
-  }
 }
 
 /** Refuses a truth that shares no two variables with the data, and matches names that differ in letter case only. */

@@ -14,15 +14,15 @@ export const populationSchema = z.object({
 })
 export type Population = z.infer<typeof populationSchema>
 
-/** The population that a fit estimates, in the data's own units. */
+/** The population that a classic fit of straight lines estimates, on the variables' scales. */
 export function fittedPopulation(fit: Fit, moments: Moments): Population {
-  const variables = fit.variances.map(({ variable }) => variable)
-  const noise = fit.variances.map(({ estimate }) => Math.sqrt(Math.max(0, estimate)))
+  const variables = fit.equations.map(({ variable }) => variable)
+  const noise = fit.equations.map(({ variance }) => Math.sqrt(Math.max(0, variance!.estimate)))
   const noiseOf = new Map(variables.map((name, index) => [name, noise[index]]))
   const meanOf = new Map(moments.names.map((name, index) => [name, moments.means[index]]))
   return {
     variables,
-    arcs: fit.arcs.map(({ from, to, kind, estimate }) => ({
+    arcs: fit.coefficients.map(({ from, to, kind, estimate }) => ({
       from,
       to,
       kind,

@@ -1,6 +1,7 @@
 import { emptyGraph, type Graph, toArcs } from '../../graph/graph.ts'
 import type { Model } from '../../graph/model.ts'
 import { type Random, randomSource } from '../../numeric/random.ts'
+import { addScaled } from '../../numeric/vectors.ts'
 
 /** Simulated columns with the model that made them. */
 export interface Simulated {
@@ -43,10 +44,6 @@ export function randomProblem(variables: number, degree: number, rows: number, s
 export function randomOrder(size: number, random: Random): number[] {
   const keys = Array.from({ length: size }, () => random.uniform())
   return keys.map((_, index) => index).sort((a, b) => keys[a] - keys[b])
-}
-
-export function addScaled(column: Float64Array, weight: number, other: Float64Array): void {
-  for (let row = 0; row < column.length; row++) column[row] += weight * other[row]
 }
 
 /** Mean 0 and variance 1, with the divisor n. */

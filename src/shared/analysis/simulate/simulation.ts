@@ -1,26 +1,28 @@
 import type { Prepared } from '../../data/prepared.ts'
 import type { Column, Table } from '../../data/source/source.ts'
+import type { StatedModel } from '../../equations/equation.ts'
 import { InputError } from '../../errors.ts'
-import { fitModel } from '../../fit/fit.ts'
-import { active, type Knowledge, outcomesOf } from '../../knowledge/knowledge.ts'
+import { estimateModel } from '../../fit/estimation.ts'
 import type { Model } from '../../graph/model.ts'
-import { overVariables } from './overlap.ts'
+import { type Knowledge, outcomesOf } from '../../knowledge/knowledge.ts'
 import { type Random, randomSource } from '../../numeric/random.ts'
 import { abridged, whole } from '../../text.ts'
+import { narrowed } from '../narrowed.ts'
+import { statedModel } from '../subject.ts'
 import { drawColumns } from './draw.ts'
-import { fittedPopulation, type Population } from './population.ts'
+import { fittedLog, logColumn } from './fitted-log.ts'
+import type { Population } from './population.ts'
 import { standardized } from './random-model.ts'
 import { type RandomModel, type Sampling, SIMULATION_LIMITS, type Weights } from './request.ts'
-import { columnOf, resampledSettings } from './settings.ts'
 import { RANDOM_OUTCOME, randomStructure, withoutHidden } from './structure.ts'
 import { appendixWeights, signedWeights } from './weights.ts'
 
 export type Blueprint =
   | ({ kind: 'random'; weights: Weights } & RandomModel)
-  /** A model over variables, whose weights are drawn. */
+  /** A model whose weights are drawn. */
   | { kind: 'drawn'; weights: Weights; model: Model; outcomes: string[]; hidden: string[] }
-  /** A model over terms, whose weights are its estimates on the data. */
-  | { kind: 'fitted'; model: Model; prepared: Prepared; set: string[]; outcomes: string[]; hidden: string[] }
+  /** A model whose equations are its estimates on the data. */
+  | { kind: 'fitted'; model: StatedModel; prepared: Prepared; outcomes: string[]; hidden: string[] }
 
 export interface Simulation {
   table: Table
@@ -28,23 +30,26 @@ export interface Simulation {
   truth: Model
   outcomes: string[]
   /** All that the data were drawn from, hidden variables included. */
-  population: Population
+  model: Model
+  /** Its numbers, where it has only straight lines with normal errors. */
+  population?: Population
   hidden: string[]
 }
 
 /** For a model of real data, which lend it their estimates or only their variables. */
 export function blueprintOf(
-  model: Model,
+  given: StatedModel,
   prepared: Prepared,
   knowledge: Knowledge,
   weights: Weights | 'fitted',
   hidden: string[],
 ): Blueprint {
-  const structure = overVariables(model, prepared.summary.terms)
-  const outcomes = outcomesOf(knowledge).filter((name) => structure.variables.includes(name))
-  if (weights !== 'fitted') return { kind: 'drawn', weights, model: structure, outcomes, hidden }
-  const set = active(knowledge, 'exogenous').map(({ variable }) => variable)
-  return { kind: 'fitted', model, prepared, set, outcomes, hidden }
+  const model = statedModel(given)
+  const { variables, arcs } = model
+  const outcomes = outcomesOf(knowledge).filter((name) => variables.includes(name))
+  return weights === 'fitted'
+    ? { kind: 'fitted', model, prepared: narrowed(prepared, variables), outcomes, hidden }
+    : { kind: 'drawn', weights, model: { variables, arcs }, outcomes, hidden }
 }
 
 export function simulate(blueprint: Blueprint, sampling: Sampling): Simulation {
@@ -81,26 +86,19 @@ function fromFitted(
   sampling: Sampling,
   random: Random,
 ): Simulation {
-  const { model, prepared, set } = blueprint
+  const { model, prepared } = blueprint
   const { summary } = prepared
-  const truth = overVariables(model, summary.terms)
-  checkRequest(truth, blueprint, sampling.rows)
-  const population = populationOf(model, prepared)
-  const given = resampledSettings(model, prepared, set, sampling, random)
-  const drawn = drawColumns(population, sampling.rows, random, { ...sampling, given })
-  const terms = new Map(population.variables.map((name, index) => [name, given.get(name) ?? drawn[index]]))
-  const columns = summary.variables
-    .filter((variable) => truth.variables.includes(variable))
-    .map((variable) => columnOf(variable, summary, terms, given))
-  return measured(truth, columns, population, blueprint, sampling.rows)
-}
-
-/** The population that the model's estimates describe. */
-export function populationOf(model: Model, prepared: Prepared): Population {
-  const fit = fitModel(model, prepared)
-  if (!fit.converged)
-    throw new InputError('The fit of this model did not converge, so it has no estimates to draw data from.')
-  return fittedPopulation(fit, prepared.summary.moments)
+  checkRequest(model, blueprint, sampling.rows)
+  const { population, draw } = fittedLog(estimateModel(model, prepared))
+  const drawn = draw(sampling.rows, random, sampling)
+  const columns = summary.variables.map((name, at) => logColumn(name, drawn.columns[at], summary))
+  return measured(
+    { variables: model.variables, arcs: model.arcs },
+    columns,
+    population,
+    blueprint,
+    sampling.rows,
+  )
 }
 
 type Roles = { outcomes: string[]; hidden: string[] }
@@ -124,7 +122,7 @@ export function checkCells(variables: number, rows: number): void {
 function measured(
   model: Model,
   columns: Column[],
-  population: Population,
+  population: Population | undefined,
   roles: Roles,
   rows: number,
 ): Simulation {
@@ -133,6 +131,7 @@ function measured(
     table: { kind: 'table', rows, columns: columns.filter(({ name }) => !hidden.includes(name)) },
     truth: withoutHidden(model, hidden),
     outcomes: outcomes.filter((name) => !hidden.includes(name)),
+    model,
     population,
     hidden,
   }

@@ -1,4 +1,4 @@
-import type { DataSummary } from '../../data/prepared.ts'
+import type { Prepared } from '../../data/prepared.ts'
 import { InputError } from '../../errors.ts'
 import type { Knowledge } from '../../knowledge/knowledge.ts'
 import { findModels, type Ranking } from '../../search/find.ts'
@@ -39,13 +39,13 @@ export async function runTrials<Setup, Input, Output>(
 
 /** Undefined where no model of this log honours the knowledge: the trial then counts as finding nothing. */
 export async function searchTrial(
-  data: DataSummary,
+  prepared: Prepared,
   knowledge: Knowledge,
   options: SearchOptions,
   stopped: () => boolean,
 ): Promise<Ranking | undefined> {
   try {
-    return await findModels(data, knowledge, options, soloWork(stopped))
+    return await findModels(prepared, knowledge, options, soloWork(stopped))
   } catch (error) {
     if (error instanceof InputError) return undefined
     throw error

@@ -2,8 +2,8 @@ import { InputError } from '../../errors.ts'
 import { causalOrder, toGraph } from '../../graph/graph.ts'
 import type { Model } from '../../graph/model.ts'
 import type { Random } from '../../numeric/random.ts'
+import { addScaled } from '../../numeric/vectors.ts'
 import type { Population } from './population.ts'
-import { addScaled } from './random-model.ts'
 
 /** The appendix of Cohen et al. (1993). Every weight is below 1, and every variable has variance 1. */
 export const APPENDIX_BOUNDS = { cause: 0.15, correlation: 0.5, rSquared: 0.9 } as const

@@ -4,7 +4,7 @@ import { impliedIndependences } from '#shared/analysis/checks/independence.ts'
 import { modificationsOf } from '#shared/analysis/checks/modifications.ts'
 import { searchStability, stabilityOf } from '#shared/analysis/checks/stability.ts'
 import { summaryOf } from '#shared/data/columns/moments.ts'
-import { estimateModel } from '#shared/fit/classic/estimation.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { withArc, withoutArc } from '#shared/graph/edit.ts'
@@ -39,11 +39,10 @@ describe('implied independences', () => {
     for (let seed = 0; seed < 60; seed++) {
       const { model, data } = randomMixedModel(6, seed)
       const graph = toGraph(model)
-      const { covariance, means } = estimateModel(model, data).normal
-      const found = impliedIndependences(
-        model,
-        summaryOf({ names: model.variables, n: 300, means, covariance }),
-      )
+      const { covariance, means } = estimateModel(model, data).classic!.normal
+      const found = impliedIndependences(model, {
+        summary: summaryOf({ names: model.variables, n: 300, means, covariance }),
+      })
       for (const { correlation } of found.listed) expect(correlation).toBeCloseTo(0, 9)
       let separable = 0
       for (let one = 0; one < 6; one++)
@@ -60,7 +59,7 @@ describe('implied independences', () => {
   })
 
   it('reject the one that a missing arc breaks', () => {
-    const { listed } = impliedIndependences(chain, chainData(300, 0.5).summary)
+    const { listed } = impliedIndependences(chain, chainData(300, 0.5))
     expect(listed[0]).toMatchObject({ between: ['a', 'y'], given: ['c'] })
     expect(listed[0].adjustedP).toBeLessThan(0.001)
   })
@@ -68,7 +67,7 @@ describe('implied independences', () => {
   it('raise a false alarm for a true model about 5 times in 100', () => {
     const alarms = Array.from(
       { length: 600 },
-      (_, seed) => impliedIndependences(chain, chainData(40, 0, seed).summary).rejected > 0,
+      (_, seed) => impliedIndependences(chain, chainData(40, 0, seed)).rejected > 0,
     )
     expect(alarms.filter(Boolean).length / 600).toBeCloseTo(0.05, 1.4)
   })
@@ -83,7 +82,9 @@ describe('absent arcs', () => {
       { kind: 'forbidden', from: 'b', to: 'y', arc: 'cause' },
     ])
     expect(absent.map(({ from }) => from)).toEqual(['a', 'noise'])
-    expect(absent[0].parts).toEqual([fitModel(modelOf('a>b b>c c>y a>y', chain.variables), data).arcs[3]])
+    expect(absent[0].coefficients).toEqual([
+      fitModel(modelOf('a>b b>c c>y a>y', chain.variables), data).coefficients[3],
+    ])
     const separate = absentArcs(chain, data, [...known, { kind: 'neverAffects', from: 'noise', to: 'y' }])
     expect(separate.map(({ from }) => from)).toEqual(['a', 'b'])
   })
@@ -95,11 +96,11 @@ describe('absent arcs', () => {
     const absent = absentArcs(truth, large, [{ kind: 'outcome', variable: to }])
     expect(absent).toHaveLength(44 - truth.arcs.filter((arc) => arc.to === to).length)
     const whole = fitModel(
-      withArc(truth, { from: absent[0].from, to, kind: 'cause' }, large.summary.terms),
+      withArc(truth, { from: absent[0].from, to, kind: 'cause' }),
       large,
-    ).arcs.at(-1)!
-    expect(absent[0].parts[0].estimate).toBeCloseTo(whole.estimate, 10)
-    expect(absent[0].parts[0].se! / whole.se!).toBeCloseTo(1, 1)
+    ).coefficients.at(-1)!
+    expect(absent[0].coefficients[0].estimate).toBeCloseTo(whole.estimate, 10)
+    expect(absent[0].coefficients[0].se! / whole.se!).toBeCloseTo(1, 1)
   })
 })
 
@@ -107,27 +108,27 @@ describe('arcs to add or remove', () => {
   it('change the χ² by just what they say', () => {
     for (let seed = 0; seed < 10; seed++) {
       const { model, data } = randomMixedModel(6, seed)
-      const { additions, weakest, strongest } = modificationsOf(model, data.summary, [])
+      const { additions, weakest, strongest } = modificationsOf(model, data, [])
       const chisq = (of: typeof model) => fitModel(of, data).indices.chisq!
       expect(additions.length * weakest.length).toBeGreaterThan(0)
       for (const { arc, ...change } of additions)
-        expect(chisq(model) - chisq(withArc(model, arc, data.summary.terms))).toBeCloseTo(change.chisq, 3)
+        expect(chisq(model) - chisq(withArc(model, arc))).toBeCloseTo(change.chisq, 3)
       for (const { arc, ...change } of [...weakest, ...strongest])
-        expect(chisq(withoutArc(model, arc, data.summary.terms)) - chisq(model)).toBeCloseTo(change.chisq, 3)
+        expect(chisq(withoutArc(model, arc)) - chisq(model)).toBeCloseTo(change.chisq, 3)
     }
   })
 
   it('put the missing arc and the needless one first, within the knowledge', () => {
-    const { summary } = chainData(300, 0.5)
+    const data = chainData(300, 0.5)
     const model = modelOf('a>b b>c c>y noise>y')
-    const free = modificationsOf(model, summary, known)
+    const free = modificationsOf(model, data, known)
     expect(
       [free.additions[0], free.weakest[0]].map(({ arc, scoreChange }) => [arcText(arc), scoreChange < 0]),
     ).toEqual([
       ['a → y', true],
       ['noise → y', true],
     ])
-    const bound = modificationsOf(model, summary, [
+    const bound = modificationsOf(model, data, [
       ...known,
       { kind: 'forbidden', from: 'a', to: 'y', arc: 'cause' },
       { kind: 'required', from: 'noise', to: 'y', arc: 'cause' },

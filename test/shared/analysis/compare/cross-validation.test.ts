@@ -1,10 +1,17 @@
 import { expect, test } from 'vitest'
 import { crossValidate, foldsOf } from '#shared/analysis/compare/cross-validation.ts'
+import type { Prepared } from '#shared/data/prepared.ts'
 import { InputError } from '#shared/errors.ts'
+import type { Model } from '#shared/graph/model.ts'
 import { simulated } from '../../../support/compared.ts'
 import { preparedOf } from '../../../support/fits.ts'
 import { modelOf } from '../../../support/models.ts'
 
+const validate = (models: Model[], prepared: Prepared, outcomes: string[]) =>
+  crossValidate(
+    models.map((model) => ({ model, prepared })),
+    outcomes,
+  )
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length
 const logDensity = (error: number, variance: number) =>
   -(Math.log(2 * Math.PI * variance) + error ** 2 / variance) / 2
@@ -30,11 +37,9 @@ test('the held-out likelihood and R² are those of a simple regression refitted 
     left += error(row) ** 2
     total += (y[row] - my) ** 2
   }
-  const { folds: count, models } = crossValidate(
-    [modelOf('x>y'), modelOf('', names)],
-    preparedOf(names, [x, y]),
-    ['y'],
-  )
+  const { folds: count, models } = validate([modelOf('x>y'), modelOf('', names)], preparedOf(names, [x, y]), [
+    'y',
+  ])
   expect(count).toBe(10)
   expect(models[0].logl).toBeCloseTo(logl / 57, 8)
   expect(models[0].rSquared[0].value).toBeCloseTo(1 - left / total, 8)
@@ -51,7 +56,7 @@ test('replicates share a fold, so arcs that only memorise configurations gain no
   expect(folds.every((fold, row) => fold === folds[row % 30])).toBe(true)
   const models = [modelOf('', names), modelOf(causes.map((cause) => `${cause}>y`).join(' '), names)]
   const [byRow, byCluster] = [undefined, clusters].map((units) =>
-    crossValidate(models, preparedOf(names, repeated, units), ['y']),
+    validate(models, preparedOf(names, repeated, units), ['y']),
   )
   expect(byRow.models[1].behind).toBe(0)
   expect(byCluster).toMatchObject({ byCluster: true, models: [{ behind: 0 }, {}] })
@@ -61,7 +66,7 @@ test('replicates share a fold, so arcs that only memorise configurations gain no
 test('with missing values the true model still wins, and equivalent models tie', () => {
   const { names, columns } = simulated({ a: {}, b: { a: 0.7 }, c: { b: 0.7 } }, 200)
   for (let row = 0; row < 200; row += 5) columns[row % 3][row] = NaN
-  const { models } = crossValidate(
+  const { models } = validate(
     ['a>b b>c', 'c>b b>a', 'a>b a>c'].map((text) => modelOf(text)),
     preparedOf(names, columns),
     [],
@@ -73,6 +78,6 @@ test('with missing values the true model still wins, and equivalent models tie',
 test('a matrix, or too few rows, is refused with the reason', () => {
   const { names, columns } = simulated({ x: {}, y: { x: 1 } }, 3)
   const prepared = preparedOf(names, columns)
-  expect(() => crossValidate([modelOf('x>y')], { summary: prepared.summary }, [])).toThrow(/needs the rows/)
-  expect(() => crossValidate([modelOf('x>y')], prepared, [])).toThrow(InputError)
+  expect(() => validate([modelOf('x>y')], { summary: prepared.summary }, [])).toThrow(/needs the rows/)
+  expect(() => validate([modelOf('x>y')], prepared, [])).toThrow(InputError)
 })

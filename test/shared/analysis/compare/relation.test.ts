@@ -142,11 +142,7 @@ test('shuffled columns and rows give the same classes in the same order', async 
   )
   const [one, other] = await Promise.all(
     [preparedOf(names, columns), shuffled].map(async (prepared) => {
-      const { models } = await findModels(
-        prepared.summary,
-        [],
-        searchOptionsSchema.parse({ method: 'exact' }),
-      )
+      const { models } = await findModels(prepared, [], searchOptionsSchema.parse({ method: 'exact' }))
       return models.map(({ arcs }) =>
         compared(arcs.map(({ from, to }) => `${from}>${to}`).join(' '), prepared),
       )

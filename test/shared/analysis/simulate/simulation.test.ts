@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest'
 import { correlationOf, momentsOf, summaryOf } from '#shared/data/columns/moments.ts'
-import { prepare } from '#shared/data/prepare.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import type { NumberColumn, Table } from '#shared/data/source/source.ts'
+import { equationsOf } from '#shared/equations/choose.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import { arcText } from '#shared/graph/model.ts'
 import { randomSource } from '#shared/numeric/random.ts'
@@ -89,9 +90,9 @@ describe('the appendix’s weights', () => {
       population.arcs.forEach(({ kind, weight }, at) => {
         expect(weight).toBeGreaterThanOrEqual(kind === 'cause' ? 0.15 : 0.5)
         expect(weight).toBeLessThan(1)
-        expect(fit.arcs[at].standardized).toBeCloseTo(weight, 4)
+        expect(fit.coefficients[at].standardized).toBeCloseTo(weight, 4)
       })
-      expect(fit.variances.find(({ variable }) => variable === 'Y')!.rSquared).toBeGreaterThan(0.9)
+      expect(fit.equations.find(({ variable }) => variable === 'Y')!.rSquared).toBeGreaterThan(0.9)
       expect(fit.indices.chisq).toBeCloseTo(0, 5)
     }
   })
@@ -117,7 +118,7 @@ describe('hidden variables', () => {
   it('leave the log, but not its correlations', () => {
     const { table, population } = simulate(drawn('h>a h>b', ['h']), sampling({ exact: true }))
     expect(table.columns.map(({ name }) => name)).toEqual(['a', 'b'])
-    const [one, other] = population.arcs
+    const [one, other] = population!.arcs
     expect(correlationOf(momentsOf(['a', 'b'], numbers(table)))[1]).toBeCloseTo(one.weight * other.weight, 10)
   })
 })
@@ -143,8 +144,8 @@ describe('simulating', () => {
   async function fitted(id: string) {
     const { source, settings, knowledge } = sampleNamed(id).load()
     const prepared = prepare(source, settings, knowledge)
-    const { models } = await findModels(prepared.summary, knowledge, searchOptions())
-    const model = { variables: prepared.summary.moments.names, arcs: models[0].arcs }
+    const { models } = await findModels(prepared, knowledge, searchOptions())
+    const model = { variables: prepared.summary.variables, arcs: models[0].arcs }
     return {
       model,
       prepared,
@@ -161,18 +162,20 @@ describe('simulating', () => {
       table.columns.map(({ name }) => name),
       numbers(table),
     )
-    expect(fitModel(model, { summary: summaryOf(moments) }).arcs.map(({ estimate }) => estimate)).toEqual(
-      fitModel(model, prepared).arcs.map(({ estimate }) => expect.closeTo(estimate, 6)),
-    )
+    expect(
+      fitModel(model, { summary: summaryOf(moments) }).coefficients.map(({ estimate }) => estimate),
+    ).toEqual(fitModel(model, prepared).coefficients.map(({ estimate }) => expect.closeTo(estimate, 6)))
   })
 
   it('keeps the levels, the curve and the interaction of a fitted sweep', async () => {
-    const { blueprint, knowledge, settings } = await fitted('sweep')
+    const { model, prepared, blueprint, knowledge, settings } = await fitted('sweep')
     const { table } = simulate(blueprint, sampling({ rows: 2000 }))
     expect(new Set(numbers(table)[0])).toEqual(new Set([0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03]))
     expect(table.columns[1]).toMatchObject({ name: 'network', levels: ['large', 'small'] })
-    const { terms } = prepare(table, { ...settings, columns: [] }, knowledge).summary
-    expect(terms.map(({ kind }) => kind)).toEqual(expect.arrayContaining(['log', 'square', 'product']))
+    for (const data of [prepared, prepare(table, { ...settings, columns: [] }, knowledge)])
+      expect(equationsOf(model, data).flatMap(({ terms }) => terms.map(({ kind }) => kind))).toEqual(
+        expect.arrayContaining(['curve', 'product']),
+      )
     expect(() => simulate(blueprint, sampling({ exact: true }))).toThrow('Switch off exact correlations')
   })
 })

@@ -1,6 +1,6 @@
 import { momentsOf, summaryOf } from '../../../data/columns/moments.ts'
 import type { Knowledge } from '../../../knowledge/knowledge.ts'
-import { equivalent } from '../../../graph/equivalence.ts'
+import { equivalent } from '../../../equations/equivalent.ts'
 import { type Graph, toArcs, toGraph } from '../../../graph/graph.ts'
 import type { Model } from '../../../graph/model.ts'
 import { type Explored, exploredGraph } from '../../../search/explored.ts'
@@ -75,7 +75,7 @@ export const studyJob: Job<{ exact: boolean }, TrialInput, TrialRecord | undefin
         ...rules,
       ]
       const options = searchOptionsSchema.parse({ method: input.method })
-      const { found, models = [] } = (await searchTrial(summary, knowledge, options, stopped)) ?? {}
+      const { found, models = [] } = (await searchTrial({ summary }, knowledge, options, stopped)) ?? {}
       if (stopped()) return undefined
 
       const graphOf = ({ arcs }: Pick<Model, 'arcs'>): Graph => toGraph({ variables: names, arcs })
@@ -91,7 +91,7 @@ export const studyJob: Job<{ exact: boolean }, TrialInput, TrialRecord | undefin
         trueScore:
           input.method === 'best-first'
             ? (found?.log?.evaluations[row] ?? null)
-            : scoreModel(truth, summary, knowledge, options),
+            : scoreModel(truth, { summary }, knowledge, options),
         overlap: scoreAgainstTruth(best, truth, outcomes),
         causes: best.arcs
           .filter(({ to, kind }) => kind === 'cause' && outcomes.includes(to))

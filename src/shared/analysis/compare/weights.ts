@@ -1,26 +1,11 @@
-import type { DataSummary } from '../../data/prepared.ts'
-import type { Fit } from '../../fit/result.ts'
-import type { Knowledge } from '../../knowledge/knowledge.ts'
-import type { MarkedArc, Model } from '../../graph/model.ts'
 import { CLOSE_CALL } from '../../search/close-calls.ts'
-import type { Run } from '../run.ts'
 import { percent } from '../../text.ts'
-
-/** A found or drawn model, with what it was fitted to. */
-export interface Compared {
-  name: string
-  model: Model
-  /** In the order of `model.arcs` and `fit.arcs`. */
-  arcs: MarkedArc[]
-  fit: Fit
-  data: DataSummary
-  knowledge: Knowledge
-  tentative: boolean
-  drawn?: boolean
-}
+import type { Subject } from '../fitted-model.ts'
+import type { Run } from '../run.ts'
+import { rankedSubject } from '../subject.ts'
 
 /** A model with its share of the belief in a set of models. */
-export interface Weighted extends Compared {
+export interface Weighted extends Subject {
   weight: number
 }
 
@@ -41,23 +26,10 @@ export function weightText(weight: number | null): string {
       : percent(weight)
 }
 
-export function rankedModel(
-  { models, data, request, tentative }: Run,
-  index: number,
-  name: string = `Model ${index + 1}`,
-): Compared {
-  const { arcs, fit } = models[index]
-  const model = {
-    variables: data.moments.names,
-    arcs: arcs.map(({ from, to, kind }) => ({ from, to, kind })),
-  }
-  return { name, model, arcs, fit, data, knowledge: request.data.knowledge, tentative }
-}
-
 /** A run's listed classes that come close enough to its best to be close calls. */
 export function goodModels(run: Run): Weighted[] {
   const best = Math.min(...run.models.map(({ score }) => score))
   const good = [...run.models.keys()].filter((index) => run.models[index].score <= best + CLOSE_CALL)
   const weights = scoreWeights(good.map((index) => run.models[index].score))
-  return good.map((index, at) => ({ ...rankedModel(run, index), weight: weights[at] }))
+  return good.map((index, at) => ({ ...rankedSubject(run, run.request, index), weight: weights[at] }))
 }

@@ -1,29 +1,39 @@
-import { cholesky, regress } from '../../numeric/flat.ts'
+/** The regressions behind the plots and notices of normal equations, which need a value for each row. */
+
 import { correlationOf, deviationsOf, momentsOf } from '../../data/columns/moments.ts'
-import type { Prepared } from '../../data/prepared.ts'
 import { meanOf } from '../../data/columns/profile.ts'
 import { completeRows, pick } from '../../data/columns/rows.ts'
-import { termColumns } from '../../fit/classic/sample.ts'
+import type { WithRows } from '../../data/prepared.ts'
+import { onScale } from '../../data/scales.ts'
+import { termColumns } from '../../fit/design.ts'
+import type { EstimatedEquation } from '../../fit/estimated.ts'
+import { cholesky, regress } from '../../numeric/flat.ts'
 
-/** Some terms, usually an effect and then its causes, in the rows that have a value for all of them. */
-export interface Equation {
-  names: string[]
-  columns: Float64Array[]
-  rows: Int32Array
+/** An equation's effect on its scale, and the terms that the rows can estimate. */
+export interface Sides {
+  response: Float64Array
+  predictors: Float64Array[]
 }
 
-export function equationOf(prepared: Required<Prepared>, names: string[]): Equation {
-  const columns = termColumns(prepared, names)
-  const rows = completeRows(columns)
+export function sidesOf(prepared: WithRows, equation: EstimatedEquation): Sides {
+  const { summary, rows } = prepared
   return {
-    names,
-    rows,
-    columns: rows.length < columns[0].length ? columns.map((values) => pick(values, rows)) : columns,
+    response: onScale(equation.scale, rows.columns[summary.variables.indexOf(equation.variable)]),
+    predictors: termColumns(prepared, equation).filter((_, at) => !equation.aliased[at]),
   }
 }
 
+export function sidesIn({ response, predictors }: Sides, rows: Int32Array): Sides {
+  return { response: pick(response, rows), predictors: predictors.map((values) => pick(values, rows)) }
+}
+
+/** The rows in which all of these equations have all their values. */
+export function rowsOf(...equations: Sides[]): Int32Array {
+  return completeRows(equations.flatMap(({ response, predictors }) => [response, ...predictors]))
+}
+
 /** A least-squares regression on complete columns, with a value for each row. */
-export interface Regression {
+export interface LeastSquares {
   fitted: Float64Array
   residuals: Float64Array
   /** The share of the response's variance that is left. */
@@ -31,10 +41,7 @@ export interface Regression {
 }
 
 /** Undefined if the predictors are collinear, or something does not vary. */
-export function regressionOf(
-  response: Float64Array,
-  predictors: readonly Float64Array[],
-): Regression | undefined {
+export function leastSquares({ response, predictors }: Sides): LeastSquares | undefined {
   const count = predictors.length
   const { means, sd, correlation } = standardized([...predictors, response])
   const weights = new Float64Array(count)
@@ -49,19 +56,9 @@ export function regressionOf(
   return { fitted, residuals, unexplained }
 }
 
-const regressions = new WeakMap<Equation, Regression | undefined>()
-
-/** The effect on its causes. Several checks ask for it, and it is computed once. */
-export function regressionIn(equation: Equation): Regression | undefined {
-  if (!regressions.has(equation))
-    regressions.set(equation, regressionOf(equation.columns[0], equation.columns.slice(1)))
-  return regressions.get(equation)
-}
-
 /** For each of `extras` in turn, the share of the response's variance that is left once it joins the predictors. */
 export function unexplainedWith(
-  response: Float64Array,
-  predictors: readonly Float64Array[],
+  { response, predictors }: Sides,
   extras: readonly Float64Array[],
 ): (number | undefined)[] {
   const { sd, correlation } = standardized([...predictors, ...extras, response])

@@ -1,0 +1,196 @@
+import { correlationOf, deviationsOf, selectMoments } from '../data/columns/moments.ts'
+import { type Prepared, traitsOf } from '../data/prepared.ts'
+import type { StatedModel } from '../equations/equation.ts'
+import { fitGroup } from '../equations/ricf.ts'
+import { impliedCovariance, solve } from '../fit/classic/solution.ts'
+import type { Estimation } from '../fit/estimated.ts'
+import { estimateModel } from '../fit/estimation.ts'
+import type { Effect, Fit } from '../fit/result.ts'
+import { causalOrder, type Graph, groupOf, toArcs } from '../graph/graph.ts'
+import { type Link, linksOf } from '../graph/link.ts'
+import type { Orientation } from '../graph/orientation.ts'
+import type { Knowledge } from '../knowledge/knowledge.ts'
+import { regress } from '../numeric/flat.ts'
+import { ClassView } from '../search/class-view.ts'
+import { MEMBER_CAP } from '../search/members.ts'
+import { graphIn, type Setting, settingOf } from '../search/setting.ts'
+import { hasOwnTerms } from './given-model.ts'
+
+/** Totals that differ by less than this many standard deviations are the same. */
+const SAME = 1e-6
+
+/** Members refitted for one model. In any more, an effect moves by as much as it does among straight lines. */
+const MOST_REFITS = 6
+
+/** One variable's standardised total effect on any other, with straight lines. */
+type Total = (to: number) => number
+
+/** One of the sets of causes that a variable has in a class. */
+interface Alternative {
+  total: Total
+  /** A member in which it has them. */
+  member(): Graph
+}
+
+/** The fit of one model, with the range of each effect that depends on an undecided arc. */
+export function withEffectRanges(
+  fit: Fit,
+  model: StatedModel,
+  prepared: Prepared,
+  knowledge: Knowledge,
+): Fit {
+  const setting = settingOf(prepared, knowledge)
+  const graph = graphIn(setting, model.arcs)
+  return {
+    ...fit,
+    effects: new EffectRanges(setting, prepared).of(model, graph, new ClassView(setting, graph), fit),
+  }
+}
+
+/**
+ * Total effects in the members of classes. Straight lines tell in which members an effect differs, and for a classic
+ * fit by how much; other members are refitted. Regressions are shared among the members, and among a ranking's classes.
+ */
+export class EffectRanges {
+  private readonly names: string[]
+  private readonly prepared: Prepared
+  private readonly indices: Map<string, number>
+  private readonly correlation: Float64Array
+  private readonly deviations: Float64Array
+  private readonly weights = new Map<string, Float64Array[]>()
+
+  constructor({ names }: Setting, prepared: Prepared) {
+    const moments = selectMoments(prepared.summary.moments, names)
+    this.names = names
+    this.prepared = prepared
+    this.indices = new Map(names.map((name, index) => [name, index]))
+    this.correlation = correlationOf(moments)
+    this.deviations = deviationsOf(moments)
+  }
+
+  of(model: StatedModel, graph: Graph, view: ClassView, { effects, method }: Fit): Effect[] {
+    const { summary } = this.prepared
+    const straight =
+      method.classic &&
+      !hasOwnTerms(model) &&
+      model.arcs.every(({ from }) => traitsOf(summary, from).kind !== 'category')
+    const alternativesOf = this.alternatives(graph, view)
+    const refitted = this.refits(model)
+    return effects.map((effect) => {
+      const [from, to] = [this.indices.get(effect.from)!, this.indices.get(effect.to)!]
+      const [drawn, ...others] = alternativesOf(from)
+      const own = drawn?.total(to)
+      const differing = others.filter(({ total }) => Math.abs(total(to) - own) > SAME)
+      if (differing.length === 0) return effect
+      const totals = differing.map((alternative) => {
+        const total = alternative.total(to)
+        if (straight && !effect.between) return (total * this.deviations[to]) / this.deviations[from]
+        if (Math.abs(total) < SAME) return 0
+        const estimation = refitted(alternative)
+        const shifted = effect.total + (total - own) / effect.standardizer
+        return (estimation && totalIn(estimation, effect)) ?? (Number.isFinite(shifted) ? shifted : 0)
+      })
+      return { ...effect, range: [Math.min(effect.total, ...totals), Math.max(effect.total, ...totals)] }
+    })
+  }
+
+  /** A variable's effects depend on nothing in the class but which causes it has. The first are those in `graph`. */
+  private alternatives(graph: Graph, { members, orientation }: ClassView): (from: number) => Alternative[] {
+    let implied: Float64Array | undefined
+    const listed = (from: number): Alternative[] => {
+      const distinct = new Map(members!.map((member) => [String(member.parents[from]), member]))
+      return distinct.size < 2
+        ? []
+        : [graph, ...distinct.values()].map((member) => ({
+            total: this.totals(member, from),
+            member: () => member,
+          }))
+    }
+    const oriented = (from: number): Alternative[] => {
+      const sets = orientation.causeSets(from, MEMBER_CAP)
+      if (sets.length < 2) return []
+      const matrix = (implied ??= impliedCovariance(solve(this.correlation, graph, causalOrder(graph)!)))
+      return [graph.parents[from], ...sets].map((causes) => ({
+        total: adjusted(matrix, graph.parents.length, from, causes),
+        member: () => memberWith(orientation, graph, from, causes),
+      }))
+    }
+    const known = new Map<number, Alternative[]>()
+    return (from) => {
+      if (!known.has(from)) known.set(from, members ? listed(from) : oriented(from))
+      return known.get(from)!
+    }
+  }
+
+  /** Each alternative's member with equations of its own, for as long as there are refits left. */
+  private refits({ variables, written }: StatedModel): (alternative: Alternative) => Estimation | undefined {
+    const fitted = new Map<string, Estimation>()
+    const known = new Map<Alternative, Estimation | undefined>()
+    return (alternative) => {
+      // A written model's terms belong to the directions in which it was written.
+      if (written || !this.prepared.rows) return undefined
+      if (known.has(alternative)) return known.get(alternative)
+      const member = alternative.member()
+      const key = JSON.stringify(member.parents)
+      if (!fitted.has(key) && fitted.size < MOST_REFITS)
+        fitted.set(key, estimateModel({ variables, arcs: toArcs(member, this.names) }, this.prepared))
+      known.set(alternative, fitted.get(key))
+      return fitted.get(key)
+    }
+  }
+
+  /** The standardised total effects of one variable, each worked out when first asked for. */
+  private totals(graph: Graph, from: number): Total {
+    const known = new Map([[from, 1]])
+    const total = (to: number): number => {
+      if (!known.has(to)) {
+        const parts = graph.parents[to].map(total)
+        const weights = parts.some((part) => part !== 0) ? this.weightsOf(graph, to) : []
+        known.set(
+          to,
+          parts.reduce((sum, part, at) => (part === 0 ? sum : sum + part * weights[at]), 0),
+        )
+      }
+      return known.get(to)!
+    }
+    return total
+  }
+
+  private weightsOf(graph: Graph, to: number): Float64Array {
+    const members = groupOf(graph, to)
+    const key = members
+      .map((member) => `${member}<${graph.parents[member]}~${graph.correlated[member]}`)
+      .join()
+    if (!this.weights.has(key)) this.weights.set(key, fitGroup(this.correlation, graph, members).weights)
+    return this.weights.get(key)![members.indexOf(to)]
+  }
+}
+
+/** A variable's total effects if these were its causes: its weight in a regression that holds them fixed. */
+function adjusted(implied: Float64Array, size: number, from: number, causes: readonly number[]): Total {
+  const weights = new Float64Array(causes.length)
+  const variance = regress(implied, size, from, causes, weights) ?? Infinity
+  return (to) =>
+    causes.includes(to)
+      ? 0
+      : causes.reduce(
+          (sum, cause, at) => sum - weights[at] * implied[cause * size + to],
+          implied[from * size + to],
+        ) / variance
+}
+
+/** The member nearest to `graph` in which a variable has these causes. */
+function memberWith(
+  orientation: Orientation,
+  graph: Graph,
+  variable: number,
+  causes: readonly number[],
+): Graph {
+  const own = orientation.openLinks([variable]).map(({ from, to }): Link => {
+    const other = from === variable ? to : from
+    return causes.includes(other)
+      ? { from: other, to: variable, kind: 'cause' }
+      : { from: variable, to: other, kind: 'cause' }
+  })
+  return orientation.member([...own, ...linksOf(graph)])
+}
