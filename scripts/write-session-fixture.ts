@@ -8,17 +8,21 @@ import { join } from 'node:path'
 import { recordRun } from '#main/session/record.ts'
 import { migrations } from '#main/session/schema.ts'
 import { Session } from '#main/session/session.ts'
+import { prepareFor } from '#shared/analysis/given-model.ts'
 import { dataSettingsSchema } from '#shared/data/columns/settings.ts'
 import { dataSetSchema, type ModelRef } from '#shared/present/workspace.ts'
-import { analysed } from '../test/support/sessions.ts'
+import { serviceLog } from '../test/support/service.ts'
+import { analysed, searched } from '../test/support/sessions.ts'
 
 const path = join(import.meta.dirname, `../test/fixtures/format-${migrations.length}.sewall`)
 if (existsSync(path)) throw new Error(`${path} exists already.`)
 
 await recordRun(path, await analysed('blau-duncan', { method: 'fbd' }))
 await recordRun(path, await analysed('sweep', { top: 1 }))
+await recordRun(path, await searched('service', serviceLog(150), { top: 2 }))
 await recordRun(path, await analysed('fires', { method: 'best-first', top: 1 }))
-const run = await recordRun(path, await analysed('fires', { method: 'exact', top: 2 }))
+const fires = await analysed('fires', { method: 'exact', top: 2 })
+const run = await recordRun(path, fires)
 
 const session = new Session(path)
 const { contents, view } = session.workspace()
@@ -38,11 +42,21 @@ const sourceId = await session.addSource({
 })
 const settings = dataSettingsSchema.parse({
   columns: [
-    { column: '遅延', rename: 'delay', transform: 'log', missingCodes: ['-99'] },
+    {
+      column: '遅延',
+      rename: 'delay',
+      transform: 'log',
+      missingCodes: ['-99'],
+      family: 'normal',
+      intercepts: false,
+    },
     { column: '__proto__', kind: 'ordered', levels: ['=1+1', '<b>'] },
   ],
   filters: [{ kind: 'rows', drop: [2] }],
   missing: 'listwise',
+  shapes: [{ effect: '遅延', causes: ['__proto__'], wanted: false }],
+  keepWild: true,
+  time: 'none',
 })
 const pair = { from: '__proto__', to: 'delay' }
 contents.knowledgeSets.push({
@@ -75,7 +89,16 @@ contents.dataSets.push(
 contents.drawnModels.push({
   id: 'sketch',
   data: run.request.data,
-  model: { variables: run.data.moments.names, arcs: [{ from: 'fireline', to: 'finishTime', kind: 'cause' }] },
+  model: { variables: run.data.variables, arcs: [{ from: 'fireline', to: 'finishTime', kind: 'cause' }] },
+})
+const file = {
+  variables: ['windSpeed^2', 'fireline'],
+  arcs: [{ from: 'windSpeed^2', to: 'fireline', kind: 'cause' as const }],
+}
+contents.drawnModels.push({
+  id: 'imported',
+  data: run.request.data,
+  model: prepareFor(file, fires.source, fires.settings, fires.knowledge).model,
 })
 const best: ModelRef = { kind: 'ranked', runId: run.id, index: 0 }
 contents.labels.push({ model: best, name: 'Our best', starred: true, note: 'Wind acts through the plans.' })

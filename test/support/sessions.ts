@@ -3,20 +3,26 @@ import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import type { Analysis } from '#main/session/record.ts'
 import { Session } from '#main/session/session.ts'
-import { prepare } from '#shared/data/prepare.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import type { Table } from '#shared/data/source/source.ts'
 import { sampleNamed } from '#shared/present/samples/index.ts'
-import { searchOptionsSchema } from '#shared/search/options.ts'
+import type { SampleData } from '#shared/present/samples/sample.ts'
+import { searchOptionsSchema, settingsFor } from '#shared/search/options.ts'
 import { runSearch } from '#shared/analysis/run-search.ts'
 import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import { soloWork } from '#shared/work.ts'
 
 /** A sample, searched. */
-export async function analysed(id = 'fires', choices: object = { method: 'exact' }): Promise<Analysis> {
-  const { source, settings, knowledge } = sampleNamed(id).load()
+export function analysed(id = 'fires', choices: object = { method: 'exact' }): Promise<Analysis> {
+  return searched(id, sampleNamed(id).load(), choices)
+}
+
+export async function searched(name: string, data: SampleData, choices: object = {}): Promise<Analysis> {
+  const { source, settings, knowledge } = data
   const options = searchOptionsSchema.parse(choices)
-  const output = await runSearch(prepare(source, settings, knowledge), knowledge, options, soloWork())
-  return { name: id, source, settings, knowledge, options, output }
+  const prepared = prepare(source, settingsFor(settings, options), knowledge)
+  const output = await runSearch(prepared, knowledge, options, soloWork())
+  return { name, source, settings, knowledge, options, output }
 }
 
 export function simulatedTable(variables: number, rows: number, seed = 1): Table {

@@ -2,6 +2,7 @@
 import type { FittedModel } from '#shared/analysis/fitted-model.ts'
 import type { RunResult } from '#shared/analysis/run.ts'
 import type { DataSummary } from '#shared/data/prepared.ts'
+import type { Written } from '#shared/equations/equation.ts'
 import type { Coefficient, Effect, FittedEquation } from '#shared/fit/result.ts'
 import { distinctTerms, termsJson, termsOf } from '#shared/present/formats/written.ts'
 import { placeCoefficients } from '#shared/present/tables/coefficients.ts'
@@ -67,7 +68,7 @@ export function modelJson({ fit, arcs = [], written, score, evaluation }: Printe
     ),
     fit: fit.indices,
     method: fit.method,
-    effects: fit.effects.flatMap(effectJson),
+    effects: fit.effects.flatMap((effect) => effectJson(effect, written)),
     warnings: fit.warnings,
   }
 }
@@ -108,15 +109,17 @@ function equationJson(equation: FittedEquation): object {
   }
 }
 
-/** One entry for each of an effect's parts, named for its term. */
-function effectJson({ parts, ...effect }: Effect): object[] {
+/** One entry for each of an effect's parts, named for its term. A written product comes once, with its first variable. */
+function effectJson({ parts, ...effect }: Effect, written: Written | undefined): object[] {
   const { from, to, shapes, strength, between } = effect
-  return (parts ?? [{ ...effect, term: from, level: undefined }]).map((part) => {
+  return (parts ?? [{ ...effect, term: from, level: undefined }]).flatMap((part) => {
     const { term, level, direct, indirect, total, indirectSe, totalSe, range, standardizer } = part
+    const of = term === from ? undefined : (written?.terms.find(({ name }) => name === term)?.of ?? [from])
+    if (of && of[0] !== from) return []
     return {
       from: term,
       to,
-      of: term === from ? undefined : [from],
+      of,
       level,
       direct,
       indirect,

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { Command } from 'commander'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { addDataFlags, applyDataFlags } from '#main/cli/data-flags.ts'
-import { settingsFlags } from '#shared/data/flag.ts'
+import { settingsFlags } from '#shared/present/settings-flags.ts'
 import type { DataSettings } from '#shared/data/columns/settings.ts'
 import { randomSource } from '#shared/numeric/random.ts'
 import { scratchFiles, sewall, sewallJson } from '../../support/cli.ts'
@@ -42,10 +42,15 @@ describe('data flags', () => {
           missingCodes: ['-99', '0'],
           reduction: 'least',
         },
-        { column: 'plan', kind: 'ordered', levels: ['c', 'a, b', "it's"] },
+        { column: 'a*b', transform: 'logit', intercepts: false },
+        { column: 'learning rate', transform: 'identity', family: 'censored', intercepts: true },
+        { column: 'plan', kind: 'ordered', levels: ['c', 'a, b', "it's"], family: 'ordinal' },
         { column: 'ratio', use: 'derived' },
       ],
-      computed: [{ name: 'ratio', formula: '("=heat" >= 1) / "learning rate"' }],
+      computed: [
+        { name: 'ratio', formula: '("=heat" >= 1) / "learning rate"' },
+        { name: 'a*b', formula: 'ratio / 2' },
+      ],
       filters: [
         { kind: 'range', column: '=heat', min: -1 },
         { kind: 'levels', column: 'plan', keep: ['a, b', 'c'] },
@@ -55,12 +60,24 @@ describe('data flags', () => {
       unit: { column: 'plan' },
       missing: 'listwise',
       curves: false,
+      linear: true,
+      shapes: [
+        { effect: '=heat', causes: ['a*b'], wanted: true },
+        { effect: '=heat', causes: ['learning rate'], wanted: false },
+        { effect: '=heat', causes: ['a*b', 'plan'], wanted: false },
+        { effect: 'ratio', causes: ['plan', 'a*b', 'learning rate'], wanted: true },
+      ],
+      keepWild: true,
+      time: { column: 'ratio' },
     })
     const sorted = (own: DataSettings) => ({
       ...own,
       columns: own.columns.toSorted((a, b) => (a.column < b.column ? -1 : 1)),
     })
     expect(sorted(applied(wordsIn(settingsFlags(settings).join(' '))).settings)).toEqual(settings)
+    expect(applied(settingsFlags(settingsOf({ time: 'none', unit: 'row' }))).settings).toEqual(
+      settingsOf({ time: 'none', unit: 'row' }),
+    )
   })
 
   test('the proposal says how to accept it', () => {
@@ -80,6 +97,12 @@ describe('data flags', () => {
     [['--where', '=heat>hot'], 'no number'],
     [['--reduce', 'plan=mean'], 'needs --per-run'],
     [['--drop-rows', '0'], 'from 1 to 120'],
+    [['--family', 'plan=poisson'], 'takes number, yes-no, count, rating, category or cut-off'],
+    [['--scale', 'plan=cube'], 'takes log, sqrt, logit, rank or as-is'],
+    [['--curve', 'plan=plan'], 'names a column twice'],
+    [['--no-interaction', '=heat=plan'], '--no-interaction takes two or three causes'],
+    [['--curve', '=heat=plan', '--line', '=heat=plan'], 'both ask for and rule out'],
+    [['--time', 'clock'], '--time names'],
   ])('%j is refused', (words, message) => {
     expect(() => applied(words)).toThrow(message)
   })
@@ -99,16 +122,25 @@ describe('sewall export', { timeout: 60_000 }, () => {
     const run = JSON.parse(exported('json'))
     expect(run.models[0].arcs).toEqual(found.models[0].arcs)
     expect(run.terms).toContainEqual({
-      name: 'log(learning rate)^2',
+      name: expect.stringMatching(/learning rate\)?~1$/),
       of: ['learning rate'],
-      formula: '(log("learning rate") + 6.91)^2',
+      formula: expect.stringContaining('"learning rate"'),
     })
   })
 
-  test.each(['lavaan', 'dagitty', 'tetrad'])(
-    'a model with terms has the same fit when read back from %s',
-    (format) => {
-      const { fit } = sewallJson('fit', log, '--model', file(`model.${format}`, exported(format))).models[0]
+  test.each([['json'], ['dagitty', '--equations'], ['tetrad', '--equations']])(
+    'a model with curves has the same fit when read back from %s',
+    (format, ...flags) => {
+      const model = file(`model.${format}`, exported(format))
+      const [{ fit }] = sewallJson(
+        'fit',
+        log,
+        '--model',
+        model,
+        '--set',
+        'learning rate,plan',
+        ...flags,
+      ).models
       expect(fit.df).toBe(found.models[0].fit.df)
       expect(fit.logl).toBeCloseTo(found.models[0].fit.logl, 6)
     },

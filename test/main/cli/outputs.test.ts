@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { EXPORT_KINDS } from '#main/cli/export-kinds.ts'
 import { readRun } from '#main/session/record.ts'
-import { TABLES } from '#shared/present/report/tables.ts'
+import { TABLES } from '#shared/present/tables/index.ts'
 import { CLI, scratchFiles, sewall } from '../../support/cli.ts'
 import { simulatedLog } from '../../support/sessions.ts'
 

@@ -5,6 +5,8 @@ import { readRun, recordRun } from '#main/session/record.ts'
 import { TABLES } from '#main/session/rows.ts'
 import { formatOf, migrations } from '#main/session/schema.ts'
 import { Session } from '#main/session/session.ts'
+import type { Run } from '#shared/analysis/run.ts'
+import type { Effect } from '#shared/fit/result.ts'
 import { scratchFiles } from '../../support/cli.ts'
 import { analysed, readWhole, snapshotOf, withSqlite } from '../../support/sessions.ts'
 
@@ -23,7 +25,7 @@ const storedIn = (fixture: Buffer) =>
         Uint8Array.from(
           database.prepare('SELECT bytes FROM chunks WHERE owner = ?').pluck().get(owner) as Buffer,
         ),
-      ) as object
+      ) as Record<string, never>
     return {
       workspace: JSON.parse(rows('workspace')[0].json),
       sources: rows('sources').map(({ id, chunks }) => ({ id, source: value(chunks) })),
@@ -34,37 +36,86 @@ const storedIn = (fixture: Buffer) =>
     }
   })
 
-test.each(FORMATS)(
-  'a session of format %i opens whole: fields may have been added, but none is lost',
-  async (format) => {
-    const fixture = fixtureOf(format)
-    const stored = storedIn(fixture)
-    const session = new Session(file('whole.sewall', fixture))
-    await session.tidy()
-    expect([stored.sources.length, stored.runs.length]).toEqual([4, 4])
-    expect(session.workspace()).toMatchObject(stored.workspace)
-    for (const { id, source } of stored.sources) expect(await session.source(id)).toMatchObject(source)
-    for (const { run, explored } of stored.runs) {
-      expect(await session.run(run.id)).toMatchObject(run)
-      expect(await session.explored(run.id)).toMatchObject(explored)
-    }
+test.each(FORMATS)('a session of format %i opens whole, with nothing lost', async (format) => {
+  const fixture = fixtureOf(format)
+  const stored = storedIn(fixture)
+  const session = new Session(file('whole.sewall', fixture))
+  await session.tidy()
+  const { format: _, ...workspace } = stored.workspace
+  expect([stored.sources.length, stored.runs.length]).toEqual(format < 3 ? [4, 4] : [5, 5])
+  expect(session.workspace()).toMatchObject(workspace)
+  for (const { id, source } of stored.sources) expect(await session.source(id)).toMatchObject(source)
+  for (const {
+    run: { format: written, ...run },
+    explored,
+  } of stored.runs) {
+    const [read, models] = [await session.run(run.id), await session.explored(run.id)]
+    if (written === undefined) {
+      expectUpgraded(read, run)
+      expect(models).toMatchObject({
+        scores: explored.scores,
+        origins: explored.origins,
+        names: run.data.variables,
+      })
+    } else expect([read, models]).toMatchObject([run, explored])
+  }
 
-    const { contents, view } = session.workspace()
-    expect(contents.dataSets.map(({ name }) => name)).toEqual(['blau-duncan', 'sweep', 'fires', 'awkward'])
-    expect(contents.labels).toMatchObject([{ name: 'Our best', starred: true }])
-    expect(view.compared).toHaveLength(3)
-    expect(await session.source(contents.dataSets[3].sourceId)).toMatchObject({
-      columns: [
-        { name: '遅延', values: Float64Array.of(1.5, NaN, -99), unreadable: [{ row: 1, text: 'timeout' }] },
-        { name: '__proto__', codes: Int32Array.of(1, -1, 0) },
-      ],
-    })
-    session.close()
-  },
-)
+  const { contents, view } = session.workspace()
+  expect(contents.dataSets.map(({ name }) => name)).toEqual([
+    'blau-duncan',
+    'sweep',
+    ...(format < 3 ? [] : ['service']),
+    'fires',
+    'awkward',
+  ])
+  expect(contents.labels).toMatchObject([{ name: 'Our best', starred: true }])
+  expect(view.compared).toHaveLength(3)
+  expect(await session.source(contents.dataSets.at(-1)!.sourceId)).toMatchObject({
+    columns: [
+      { name: '遅延', values: Float64Array.of(1.5, NaN, -99), unreadable: [{ row: 1, text: 'timeout' }] },
+      { name: '__proto__', codes: Int32Array.of(1, -1, 0) },
+    ],
+  })
+  session.close()
+})
+
+/** Every figure of a run over terms has its place in the run over variables. */
+function expectUpgraded(
+  read: Run,
+  { models, data, ...run }: ReturnType<typeof storedIn>['runs'][number]['run'],
+) {
+  expect(read).toMatchObject(run)
+  expect(read.request.data.settings.linear).toBe(true)
+  expect(read.data).toMatchObject({ variables: data.variables, notices: data.notices, implied: data.implied })
+  expect(read.models).toHaveLength(models.length)
+  for (const [rank, { fit, written, ...model }] of read.models.entries()) {
+    const { arcs, fit: before, ...scores } = models[rank]
+    expect(model).toMatchObject(scores)
+    expect(arcs).toMatchObject(written!.arcs)
+    expect(data.terms).toMatchObject(written!.terms.map(({ name, of }) => ({ name, of })))
+    expect(fit).toMatchObject({ n: before.n, coefficients: before.arcs, indices: before.indices })
+    for (const { variable, variance, rSquared } of fit.equations)
+      expect(before.variances).toContainEqual({ ...variance, variable, rSquared })
+    const effects = fit.effects.flatMap(({ from, to, total, parts = [{ term: from, total }] }) =>
+      parts.map((part) => `${part.term} ${to} ${part.total}`),
+    )
+    expect(new Set(effects)).toEqual(
+      new Set(before.effects.map(({ from, to, total }: Effect) => `${from} ${to} ${total}`)),
+    )
+  }
+}
+
+test('the fixture of format 3 holds equations that are not normal', async () => {
+  const { run } = await readRun(file('families.sewall', fixtureOf(3)), 3)
+  expect(run.models[0].fit.equations.map(({ family }) => family)).toEqual(
+    expect.arrayContaining(['logistic', 'negative-binomial']),
+  )
+})
 
 test.each(FORMATS)('a session of format %i takes a new run', async (format) => {
-  expect((await recordRun(file('added.sewall', fixtureOf(format)), await analysed())).id).toBe(5)
+  expect((await recordRun(file('added.sewall', fixtureOf(format)), await analysed())).id).toBe(
+    format < 3 ? 5 : 6,
+  )
 })
 
 test('a reader leaves an older format as it is, and can go on in a copy', async () => {

@@ -62,7 +62,7 @@ test('the consensus gives a direction only where all agree, and marks what some 
     ['−#', 'none', false],
     ['+# in 75%?', 'solid', true],
   ])
-  expect(figure.arcs[2].value).toBeCloseTo(compared('c>d', data).fit.arcs[0].standardized, 10)
+  expect(figure.arcs[2].value).toBeCloseTo(compared('c>d', data).fit.arcs[0].strength, 10)
   expect(supportText({ ...arcs[2], support: 0.999 })).toBe('>99%')
 })
 

@@ -7,11 +7,19 @@ import { writeDot } from '#shared/present/formats/dot.ts'
 import { writeLavaan } from '#shared/present/formats/lavaan.ts'
 import { parseModel, writeModelJson } from '#shared/present/formats/model-file.ts'
 import { writeTetrad } from '#shared/present/formats/tetrad.ts'
-import type { WrittenModel } from '#shared/present/formats/written.ts'
+import { assess } from '#shared/analysis/assessment.ts'
+import type { Subject } from '#shared/analysis/fitted-model.ts'
+import { prepareFor } from '#shared/analysis/given-model.ts'
+import { subjectOf } from '#shared/analysis/subject.ts'
+import { defaultSettings } from '#shared/data/columns/settings.ts'
+import type { Prepared } from '#shared/data/prepared.ts'
+import type { StatedModel } from '#shared/equations/equation.ts'
+import { fitOptionsSchema } from '#shared/fit/result.ts'
 import { causalOrder, toGraph } from '#shared/graph/graph.ts'
 import type { Arc, Model } from '#shared/graph/model.ts'
 import { AWKWARD_NAMES } from '../../../support/awkward.ts'
 import { modelOf } from '../../../support/models.ts'
+import { tableOf } from '../../../support/tables.ts'
 
 /** As `modelOf` reads them, with each correlation in one order. */
 function wordsOf({ arcs }: Model): string[] {
@@ -20,18 +28,28 @@ function wordsOf({ arcs }: Model): string[] {
     .sort()
 }
 
-function lavaanOf(written: WrittenModel): string {
-  const names = written.model.variables
+/** Uncorrelated variables, each of which is said to be computed. */
+function dataOf(names: string[]): Prepared {
   const covariance = Float64Array.from({ length: names.length ** 2 }, (_, cell) =>
     Number(cell % (names.length + 1) === 0),
   )
   const summary = summaryOf({ names, n: 50, means: new Float64Array(names.length), covariance })
-  return writeLavaan(written, { summary }).text
+  return { summary: { ...summary, traits: summary.traits.map((own) => ({ ...own, formula: own.variable })) } }
 }
 
-const WRITERS = Object.entries({
+function fitted(model: StatedModel, prepared = dataOf(model.variables)): [Subject, Prepared] {
+  const about = {
+    name: 'Model',
+    settings: defaultSettings(),
+    knowledge: [],
+    fitOptions: fitOptionsSchema.parse({}),
+  }
+  return [subjectOf(assess(model, prepared, [], {}), { ...about, data: prepared.summary }), prepared]
+}
+
+const WRITERS = Object.entries<(subject: Subject, prepared: Prepared) => string>({
   json: writeModelJson,
-  lavaan: lavaanOf,
+  lavaan: (subject, prepared) => writeLavaan(subject, prepared).text,
   dagitty: writeDagitty,
   tetrad: writeTetrad,
 })
@@ -79,14 +97,7 @@ const models = fc
 test.each(WRITERS)('%s reads back the same, whatever the names', (_, write) => {
   fc.assert(
     fc.property(models, (model) => {
-      const terms = model.variables.map((name) => ({
-        name,
-        kind: 'plain' as const,
-        of: [name],
-        needs: [],
-        formula: name,
-      }))
-      const read = parseModel(write({ model, terms }))
+      const read = parseModel(write(...fitted(model)))
       expect(read.notes).toEqual([])
       expect(read.model.variables.toSorted()).toEqual(model.variables.toSorted())
       expect(wordsOf(read.model)).toEqual(wordsOf(model))
@@ -95,15 +106,33 @@ test.each(WRITERS)('%s reads back the same, whatever the names', (_, write) => {
   )
 })
 
-test.each(WRITERS)('%s carries the terms’ formulas', (_, write) => {
-  const terms = [{ name: 'x^2', kind: 'square' as const, of: ['x'], needs: ['x'], formula: '(x - 1.5)^2' }]
-  expect(write({ model: modelOf('x>y x^2>y x~x^2'), terms })).toContain('(x - 1.5)^2')
+test.each(WRITERS)('%s keeps a written model’s terms, with their formulas', (_, write) => {
+  const table = tableOf(30, (row) => ({ x: row % 7, y: Math.sin(row) }))
+  const { model, prepared } = prepareFor(modelOf('x>y x^2>y'), table, defaultSettings(), [])
+  const text = write(...fitted(model, prepared))
+  expect(text).toMatch(/formula.*"x\^2"/)
+  expect(wordsOf(parseModel(text).model)).toEqual(['x>y', 'x^2>y', 'x~x^2'])
+})
+
+test('a search’s JSON with chosen equations is read over its variables', () => {
+  const arcs = [
+    { from: 'log(a)', to: 'y', of: ['a'] },
+    { from: 'log(a)~1', to: 'y', of: ['a'] },
+    { from: 'b*c', to: 'y', of: ['b', 'c'] },
+    { from: 'log(a)', to: 'b', kind: 'correlation', of: ['a', 'b'] },
+  ]
+  const terms = [{ name: 'log(a)', of: ['a'] }]
+  const read = parseModel(
+    JSON.stringify({ variables: [...'abcy'], terms, linear: false, models: [{ arcs }] }),
+  )
+  expect([wordsOf(read.model), read.equations]).toEqual([['a>y', 'a~b', 'b>y', 'c>y'], true])
 })
 
 test('DOT keeps names as text, and shows an undecided arc without a head', () => {
-  const dot = writeDot({ arcs: [{ from: 'a"]; b', to: 'c\\N &lt;', kind: 'cause', decided: false }] })
+  const [from, to] = ['a"]; b', 'c\\N &lt;']
+  const dot = writeDot(fitted({ variables: [from, to], arcs: [{ from, to, kind: 'cause' }] })[0])
   expect(dot).toContain('"a_]; b" [label="a\\"]; b"]')
-  expect(dot).toContain('[label="c\\\\N &amp;lt;"]')
+  expect(dot).toContain('[label="c\\\\N &amp;lt;')
   expect(dot).toMatch(/"a_\]; b" -> "c_N _lt;" .*style="dashed", dir="none"/)
 })
 
@@ -182,7 +211,7 @@ test('any damage to a file gives a valid model or a clear error', () => {
     '__proto__',
   )
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(3), pieces), { minLength: 1, maxLength: 4 })
-  const texts = [...WRITERS.map(([, write]) => write({ model })), 'b ~ p*a\nc + e ~ b + 0*d\na ~~ d']
+  const texts = [...WRITERS.map(([, write]) => write(...fitted(model))), 'b ~ p*a\nc + e ~ b + 0*d\na ~~ d']
   fc.assert(
     fc.property(fc.constantFrom(...texts), edits, (text, changes) => {
       const damaged = changes.reduce((current, [place, length, piece]) => {

@@ -1,7 +1,6 @@
 import { expect, it } from 'vitest'
-import { prepare } from '#shared/data/prepare.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import { arcText } from '#shared/graph/model.ts'
-import { collapseArcs } from '#shared/equations/terms.ts'
 import { sampleNamed } from '#shared/present/samples/index.ts'
 import { runSearch } from '#shared/analysis/run-search.ts'
 import { soloWork } from '#shared/work.ts'
@@ -16,7 +15,7 @@ async function searched(id: string, keep = (_kind: string) => true) {
     searchOptions(),
     soloWork(),
   )
-  const arcs = collapseArcs(result.models[0].arcs, result.data.terms)
+  const arcs = result.models[0].fit.arcs
   return { result, arcs, truth: truth?.arcs ?? [] }
 }
 
@@ -47,7 +46,7 @@ it('finds the sweep’s sweet spot, interaction, replicates and failed runs, and
 it('gives lavaan’s coefficients for occupation from Blau and Duncan’s correlations', async () => {
   const { result } = await searched('blau-duncan')
   const causes = result.models[0].fit.arcs.filter(({ to }) => to === 'occupation')
-  expect(causes.map(({ from, standardized }) => [from, standardized])).toEqual([
+  expect(causes.map(({ from, strength }) => [from, strength])).toEqual([
     ['education', expect.closeTo(0.3945, 3)],
     ['fatherOccupation', expect.closeTo(0.1151, 3)],
     ['firstJob', expect.closeTo(0.2807, 3)],
