@@ -20,12 +20,12 @@ export function dot(first: Float64Array, second: Float64Array): number {
 
 /** Adds `factor` times `source` to `target`. */
 export function addScaled(target: Float64Array, factor: number, source: Float64Array): void {
-  for (let row = 0; row < target.length; row++) target[row] += factor * source[row]
+  for (let row = 0, n = target.length; row < n; row++) target[row] += factor * source[row]
 }
 
 export function meanOf(values: Float64Array): number {
   let sum = 0
-  for (let row = 0; row < values.length; row++) sum += values[row]
+  for (let row = 0, n = values.length; row < n; row++) sum += values[row]
   return sum / values.length
 }
 
@@ -37,7 +37,56 @@ export function groupSums(
   weights?: Float64Array,
 ): Float64Array {
   const sums = new Float64Array(count)
-  for (let row = 0; row < values.length; row++)
+  if (count === 1 && !groups.includes(-1))
+    return sums.fill(weights ? dot(values, weights) : meanOf(values) * values.length)
+  for (let row = 0, n = values.length; row < n; row++)
     if (groups[row] >= 0) sums[groups[row]] += weights ? weights[row] * values[row] : values[row]
   return sums
+}
+
+/** XᵀWX, row by row. Each pass over the rows does three columns by three, which reads a third as much as single products. */
+export function weightedProducts(columns: readonly Float64Array[], weights: Float64Array): Float64Array {
+  const size = columns.length
+  const products = new Float64Array(size * size)
+  const three = (first: number): number[] => [0, 1, 2].map((step) => Math.min(first + step, size - 1))
+  for (let i = 0; i < size; i += 3)
+    for (let j = 0; j <= i; j += 3) {
+      const [left, right] = [three(i), three(j)]
+      const sums = tile(
+        weights,
+        [...left, ...right].map((at) => columns[at]),
+      )
+      sums.forEach((sum, cell) => {
+        const [one, other] = [left[Math.floor(cell / 3)], right[cell % 3]]
+        products[one * size + other] = products[other * size + one] = sum
+      })
+    }
+  return products
+}
+
+function tile(weights: Float64Array, [a, b, c, x, y, z]: Float64Array[]): number[] {
+  let ax = 0
+  let ay = 0
+  let az = 0
+  let bx = 0
+  let by = 0
+  let bz = 0
+  let cx = 0
+  let cy = 0
+  let cz = 0
+  for (let row = 0, n = weights.length; row < n; row++) {
+    const first = weights[row] * a[row]
+    const second = weights[row] * b[row]
+    const third = weights[row] * c[row]
+    ax += first * x[row]
+    ay += first * y[row]
+    az += first * z[row]
+    bx += second * x[row]
+    by += second * y[row]
+    bz += second * z[row]
+    cx += third * x[row]
+    cy += third * y[row]
+    cz += third * z[row]
+  }
+  return [ax, ay, az, bx, by, bz, cx, cy, cz]
 }

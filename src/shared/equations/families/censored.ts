@@ -53,6 +53,8 @@ function likelihood(values: Float64Array, sides: Float64Array): Likelihood {
   const spread = Math.sqrt(dot(values, values) / n) || 1
   for (let row = 0; row < n; row++) values[row] /= spread
   const uncut = n - dot(sides, sides)
+  // With every value at a limit, the best σ is infinite: the limits are as one, and the precision has no part.
+  if (uncut === 0) values.fill(0)
   const [scores, weights, extraScores, cross] = Array.from({ length: 4 }, () => new Float64Array(n))
   const extras = [{ index: new Int32Array(n), scores: extraScores, cross }]
   return {
@@ -61,12 +63,12 @@ function likelihood(values: Float64Array, sides: Float64Array): Likelihood {
       const eta = fitted(values)
       const errors = values.slice()
       addScaled(errors, -1, eta)
-      const precision = uncut === 0 ? 1 : 1 / Math.sqrt(dot(errors, errors) / n + SINGULAR)
+      const precision = uncut === 0 ? Math.sqrt(SINGULAR) : 1 / Math.sqrt(dot(errors, errors) / n + SINGULAR)
       return { eta: [eta.map((value) => value * precision)], extras: [precision] }
     },
     at([eta], [precision]) {
       let logl = uncut * (Math.log(precision / spread) - LOG_ROOT_TWO_PI - (SINGULAR * precision ** 2) / 2)
-      let information = uncut * (1 / precision ** 2 + SINGULAR)
+      let information = Math.max(uncut, 1) * (1 / precision ** 2 + SINGULAR)
       for (let row = 0; row < n; row++) {
         const error = precision * values[row] - eta[row]
         if (sides[row] === 0) {
@@ -98,7 +100,7 @@ function likelihood(values: Float64Array, sides: Float64Array): Likelihood {
       extras: [spread / precision],
       predictors: [{ source: 0, offset: centre }],
       gain: spread / precision,
-      gainSlope: -1 / precision,
+      gainSlope: uncut === 0 ? 0 : -1 / precision,
     }),
   }
 }

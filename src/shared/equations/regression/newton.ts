@@ -4,7 +4,7 @@ import { addScaled, dot } from '../../numeric/vectors.ts'
 const MAX_STEPS = 200
 const MAX_HALVINGS = 50
 /** Where rounding hides every further gain, the maximum counts as found if no more than this was expected. */
-const NEGLIGIBLE = 1e-3
+export const NEGLIGIBLE = 1e-3
 
 /** A log-likelihood at some parameters. Its derivatives can be had only until the next is asked for. */
 export interface Point {
@@ -16,6 +16,7 @@ export interface Maximum {
   parameters: Float64Array
   logl: number
   converged: boolean
+  information: Float64Array
   /** The step that would have come next, and what it is expected to add. */
   step: Float64Array
   gain: number
@@ -83,7 +84,14 @@ export function maximize(
     const { solve, concave } = solverOf(information)
     const step = solve(gradient)
     const gain = dot(gradient, step) / 2
-    const reached = { parameters, logl, step, gain, converged: gain < Math.max(tolerance, NEGLIGIBLE) }
+    const reached = {
+      parameters,
+      logl,
+      information,
+      step,
+      gain,
+      converged: gain < Math.max(tolerance, NEGLIGIBLE),
+    }
     if ((concave && gain < tolerance) || steps === MAX_STEPS) return reached
     for (let halvings = 0; ; halvings++) {
       const length = 2 ** -halvings

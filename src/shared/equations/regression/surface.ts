@@ -1,4 +1,4 @@
-import { addScaled, dot, groupSums } from '../../numeric/vectors.ts'
+import { addScaled, dot, groupSums, weightedProducts } from '../../numeric/vectors.ts'
 import type { Likelihood, Slopes } from '../families/family.ts'
 import { combine } from './basis.ts'
 import type { Point } from './newton.ts'
@@ -13,7 +13,6 @@ export class Surface {
   readonly vectors: readonly Float64Array[]
   readonly likelihood: Likelihood
   readonly #eta: Float64Array[]
-  readonly #weighted: Float64Array
 
   constructor(likelihood: Likelihood, vectors: readonly Float64Array[]) {
     const coordinatesOf = (values: Float64Array): number[] => vectors.map((vector) => dot(vector, values))
@@ -24,7 +23,6 @@ export class Surface {
     this.vectors = vectors
     this.likelihood = likelihood
     this.#eta = eta
-    this.#weighted = new Float64Array(vectors[0].length)
   }
 
   /** The next call overwrites them. */
@@ -83,16 +81,12 @@ export class Surface {
     const information = new Float64Array(size * size)
     for (let first = 0; first < slopes.scores.length; first++)
       for (let second = 0; second <= first; second++) {
-        const weights = slopes.weights(first, second)
-        const corner = first * width * size + second * width
-        for (let i = 0; i < width; i++) {
-          multiply(this.#weighted, weights, vectors[i])
-          for (let j = 0; j <= i; j++)
-            information[corner + i * size + j] = information[corner + j * size + i] = dot(
-              this.#weighted,
-              vectors[j],
-            )
-        }
+        const block = weightedProducts(vectors, slopes.weights(first, second))
+        for (let i = 0; i < width; i++)
+          information.set(
+            block.subarray(i * width, (i + 1) * width),
+            (first * width + i) * size + second * width,
+          )
       }
     for (const { index, cross } of slopes.extras)
       vectors.forEach((vector, i) =>
@@ -107,8 +101,4 @@ export class Surface {
       )
     return information
   }
-}
-
-function multiply(into: Float64Array, first: Float64Array, second: Float64Array): void {
-  for (let row = 0; row < into.length; row++) into[row] = first[row] * second[row]
 }

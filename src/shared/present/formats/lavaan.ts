@@ -1,46 +1,42 @@
-import { deviationsOf, selectMoments } from '../../data/columns/moments.ts'
-import type { DataSummary, Prepared } from '../../data/prepared.ts'
-import type { Fit } from '../../fit/result.ts'
+import type { Subject } from '../../analysis/fitted-model.ts'
+import type { Prepared, WithRows } from '../../data/prepared.ts'
+import { termValues } from '../../equations/terms.ts'
+import { InputError } from '../../errors.ts'
+import type { Classic } from '../../fit/classic/estimation.ts'
+import type { Sample } from '../../fit/classic/sample.ts'
+import { columnsOf, nodeName } from '../../fit/design.ts'
+import { estimateWith } from '../../fit/estimation.ts'
+import type { FitMethod } from '../../fit/result.ts'
 import { type Model, pairKey } from '../../graph/model.ts'
 import { counted } from '../../text.ts'
-import { doubtOf, keyLines, safeNames, type WrittenModel } from './written.ts'
+import { dataCode, EVEN_RATIO, R_HEADING, rNames, roundUnit, spareName, vector } from './r-code.ts'
+import { doubtOf, keyLines } from './written.ts'
 
 /** A script holds no more values than this; past it, it holds the covariances. */
 const MOST_EMBEDDED = 2_000_000
-
-/** Standard deviations within this ratio of each other, and of 1, give lavaan no trouble. */
-const EVEN_RATIO = 300
 
 const UNCOUNTED_MEANS = [
   '# With complete rows, Sewall does not count the means as parameters.',
   'measures[c("aic", "bic")] <- measures[c("aic", "bic")] - length(variables) * c(2, log(nobs(fit)))',
 ]
 
-/** R's reserved words, and those that start a block or a modifier in lavaan's syntax. */
-const RESERVED =
-  /^(if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_(integer|real|character|complex)_)?|efa|start|label|equal|prior|lower|upper|rv)$/
-
-/** ASCII only, since what `make.names` leaves alone depends on the locale. */
-function mendName(name: string): string {
-  if (/^[A-Za-z][\w.]*$/.test(name)) return RESERVED.test(name) ? `${name}_` : name
-  const spelled = name.normalize('NFKD').replace(/\p{M}/gu, '').replace(/\^2$/, '_sq').replaceAll('*', '_x_')
-  const words = spelled.match(/[A-Za-z\d]+/g) ?? []
-  return mendName(/^[A-Za-z]/.test(words[0] ?? '') ? words.join('_') : ['v', ...words].join('_'))
+/** lavaan can express the model, since it was fitted whole. */
+export function suitsLavaan({ fit }: Pick<Subject, 'fit'>): boolean {
+  return fit.method.classic
 }
 
 /** Estimates need the rows, and not only their covariances. */
-function needsRows({ method }: Fit): boolean {
-  return method !== undefined && (method.incomplete || ['robust', 'clustered'].includes(method.errors))
+function needsRows({ incomplete, errors }: FitMethod): boolean {
+  return incomplete || errors === 'robust' || errors === 'clustered'
 }
 
 /** lavaan models the means of incomplete or clustered rows, and would fix them at zero unless told otherwise. */
-function hasMeans(fit: Fit | undefined): boolean {
-  return fit?.method?.incomplete === true || fit?.method?.errors === 'clustered'
+function hasMeans({ incomplete, errors }: FitMethod): boolean {
+  return incomplete || errors === 'clustered'
 }
 
-/** The model in lavaan's syntax. Every variance is stated, and so is each zero that `sem()` would free. */
-function lavaanSyntax(written: WrittenModel, names: ReadonlyMap<string, string>): string[] {
-  const { model, arcs } = written
+/** A model over terms in lavaan's syntax. Every variance is stated, and so is each zero that `sem()` would free. */
+export function lavaanSyntax(model: Model, names: ReadonlyMap<string, string>): string[] {
   const safe = (name: string): string => names.get(name)!
   const causes = new Map<string, string[]>()
   for (const { from, to, kind } of model.arcs)
@@ -57,11 +53,25 @@ function lavaanSyntax(written: WrittenModel, names: ReadonlyMap<string, string>)
     ...model.arcs.flatMap(({ from, to, kind }) => (kind === 'cause' ? [] : `${safe(from)} ~~ ${safe(to)}`)),
     ...zeros,
     ...model.variables.map((name) => `${safe(name)} ~~ ${safe(name)}`),
-    ...(hasMeans(written.fit) ? model.variables.map((name) => `${safe(name)} ~ 1`) : []),
-    ...model.arcs.flatMap(({ from, to }, index) =>
-      doubtOf(arcs?.[index]) ? `# ${doubtOf(arcs?.[index])}: ${safe(from)} and ${safe(to)}` : [],
-    ),
   ]
+}
+
+/** A comment for each arc between terms whose variables' arc is no finding. */
+function doubtLines(
+  { arcs }: Pick<Subject, 'arcs'>,
+  { model, terms }: Classic,
+  names: ReadonlyMap<string, string>,
+): string[] {
+  const marked = new Map(arcs.map((arc) => [pairKey(arc.from, arc.to), arc]))
+  const sources = new Map(terms.map((term) => [nodeName(term), term.of]))
+  return model.arcs.flatMap(({ from, to }) => {
+    const [head] = sources.get(to)!
+    const doubt = sources
+      .get(from)!
+      .map((tail) => doubtOf(marked.get(pairKey(tail, head))))
+      .find(Boolean)
+    return doubt ? `# ${doubt}: ${names.get(from)} and ${names.get(to)}` : []
+  })
 }
 
 /**
@@ -69,36 +79,52 @@ function lavaanSyntax(written: WrittenModel, names: ReadonlyMap<string, string>)
  * them. `notes` say what the user should know before passing it on.
  */
 export function writeLavaan(
-  written: WrittenModel,
-  { summary, rows }: Prepared,
+  subject: Pick<Subject, 'variables' | 'arcs' | 'written' | 'fit' | 'fitOptions'>,
+  prepared: Prepared,
 ): { text: string; notes: string[] } {
-  const { model, fit } = written
-  const names = safeNames(model.variables, mendName)
-  const key = keyLines({ terms: summary.terms, ...written }, names)
-  const needed = fit !== undefined && needsRows(fit)
-  const held = needed && rows !== undefined && summary.moments.n * names.size <= MOST_EMBEDDED
-  const data = held ? rowsCode(model, { summary, rows }, names, fit) : momentsCode(model, { summary })
-  const rescaling = rescalingCode(model, summary, held)
+  const { summary, rows } = prepared
+  const { classic } = estimateWith(subject, subject.fit.equations, prepared, subject.fitOptions)
+  if (!classic)
+    throw new InputError('lavaan cannot express the equations of this model. Export it as an R script.')
+  const { model, terms, sample } = classic
+  const { method } = subject.fit
+  const names = rNames(model.variables)
+  const key = keyLines(
+    terms.map((term) => ({ ...term, name: nodeName(term) })),
+    names,
+  )
+  const needed = needsRows(method)
+  const held = needed && rows !== undefined && sample.n * names.size <= MOST_EMBEDDED
+  const data = held ? rowsCode(classic, { summary, rows }, names) : momentsCode(sample)
+  const rescaling = rescalingCode(sample, held)
   const notes = [
     rescaling &&
       'lavaan fails on units as uneven as these, so the script fits in rescaled ones and converts back.',
-    held && `The script holds the data's ${counted(summary.moments.n, 'row')}, since this fit needs them.`,
+    held && `The script holds the data's ${counted(sample.n, 'row')}, since this fit needs them.`,
     needed &&
       !held &&
       'The script holds the covariances and not the rows, so its standard errors and tests differ.',
-    fit?.method?.estimator === 'cohen1993' &&
+    method.estimator === 'cohen1993' &&
       'lavaan has no 1993 estimator, so the script fits by maximum likelihood.',
+    !summary.linear &&
+      !subject.written &&
+      "The estimates are Sewall's. The errors differ, since lavaan's are for large samples and Sewall's are those of lm, or robust where needed.",
   ].filter((line) => typeof line === 'string')
-  const syntax = lavaanSyntax(held ? written : { ...written, fit: undefined }, names)
+  const withMeans = held && hasMeans(method)
+  const syntax = [
+    ...lavaanSyntax(model, names),
+    ...(withMeans ? [...names.values()].map((name) => `${name} ~ 1`) : []),
+    ...doubtLines(subject, classic, names),
+  ]
   const causes = model.arcs.filter(({ kind }) => kind === 'cause')
   const caused = new Set(causes.map(({ to }) => to))
   const roots = [...new Set(causes.map(({ from }) => from))].filter((name) => !caused.has(name))
-  const means = held && hasMeans(fit) ? ', paste(variables, "~ 1")' : ''
-  const scaled = held && fit.method?.scaling ? '.scaled' : ''
+  const means = withMeans ? ', paste(variables, "~ 1")' : ''
+  const scaled = held && method.scaling ? '.scaled' : ''
   const tests = ['chisq', 'df', 'pvalue', 'cfi', 'tli', 'rmsea'].map((name) => name + scaled)
   const shown = [...tests, 'srmr', 'logl', 'aic', 'bic']
   const text = [
-    '# A path model exported by Sewall. Run this file with Rscript, or source it in R.',
+    R_HEADING,
     ...[...notes, ...key].map((line) => `# ${line}`),
     'library(lavaan)',
     '',
@@ -118,7 +144,7 @@ export function writeLavaan(
     'free <- if (length(roots) > 1) combn(roots, 2, paste, collapse = " ~~ ")',
     `baseline <- fit_model(paste(c(paste(variables, "~~", variables)${means}, free), collapse = "\\n"))`,
     'measures <- fitMeasures(fit, baseline.model = baseline)',
-    ...(means && !fit?.method?.incomplete ? UNCOUNTED_MEANS : []),
+    ...(means && !method.incomplete ? UNCOUNTED_MEANS : []),
     'estimates <- subset(parameterEstimates(fit, standardized = TRUE), op != "~1")',
     ...(rescaling?.after ?? []),
     '',
@@ -135,24 +161,17 @@ interface DataCode {
   arguments: string
 }
 
-function vector(names: readonly string[]): string {
-  return `c(${names.map((name) => `"${name}"`).join(', ')})`
-}
-
 /** Powers of ten that bring every variable near 1, if lavaan's optimiser and its standard errors need that. */
 function rescalingCode(
-  model: Model,
-  summary: DataSummary,
+  { n, means, sd }: Sample,
   onRows: boolean,
 ): { before: string[]; after: string[] } | undefined {
-  const moments = selectMoments(summary.moments, model.variables)
-  const deviations = [...deviationsOf(moments)]
+  const deviations = [...sd]
   const [least, most] = [Math.min(...deviations), Math.max(...deviations)]
-  const far =
-    onRows && deviations.some((deviation, index) => Math.abs(moments.means[index]) > EVEN_RATIO * deviation)
+  const far = onRows && deviations.some((deviation, index) => Math.abs(means[index]) > EVEN_RATIO * deviation)
   if (!far && Math.max(most, 1) / Math.min(least, 1) <= EVEN_RATIO) return undefined
-  const units = deviations.map((deviation) => `1e${Math.round(Math.log10(deviation))}`)
-  const counts = onRows ? 'colSums(!is.na(data[variables]))' : moments.n
+  const units = deviations.map(roundUnit)
+  const counts = onRows ? 'colSums(!is.na(data[variables]))' : n
   return {
     before: [
       `units <- setNames(c(${units.join(', ')}), variables)`,
@@ -170,11 +189,10 @@ function rescalingCode(
   }
 }
 
-function momentsCode(model: Model, { summary }: Prepared): DataCode {
-  const { n, covariance } = selectMoments(summary.moments, model.variables)
-  const size = model.variables.length
-  const rows = model.variables.map((_, row) =>
-    Array.from(covariance.subarray(row * size, (row + 1) * size), (value) => (value * n) / (n - 1)).join(' '),
+function momentsCode({ n, sd, correlation }: Sample): DataCode {
+  const size = sd.length
+  const rows = Array.from(sd, (own, row) =>
+    sd.map((other, column) => (correlation[row * size + column] * (own * other) * n) / (n - 1)).join(' '),
   )
   return {
     lines: [
@@ -187,32 +205,25 @@ function momentsCode(model: Model, { summary }: Prepared): DataCode {
 }
 
 function rowsCode(
-  model: Model,
-  { summary, rows }: Required<Prepared>,
+  { terms, method }: Classic,
+  { summary, rows }: WithRows,
   names: ReadonlyMap<string, string>,
-  { method }: Fit,
 ): DataCode {
-  const columns = model.variables.map((name) => rows.columns[summary.moments.names.indexOf(name)])
-  const clusters = method?.errors === 'clustered' ? rows.clusters : undefined
-  let unit = 'unit'
-  while ([...names.values()].includes(unit)) unit += '_'
-  const lines = Array.from(rows.sourceRows, (_, row) =>
-    [
-      ...columns.map((values) => (Number.isNaN(values[row]) ? 'NA' : values[row])),
-      ...(clusters ? [clusters[row] + 1] : []),
-    ].join(' '),
-  )
+  const columnOf = columnsOf(summary, rows)
+  const columns = terms.map((term) => termValues(term, columnOf))
+  const clusters = method.errors === 'clustered' ? rows.clusters : undefined
+  const unit = spareName('unit', names.values())
   const options = [
     'data = data',
-    method?.incomplete && 'missing = "ml"',
-    (clusters || method?.errors === 'robust') && 'estimator = "MLR"',
+    method.incomplete && 'missing = "ml"',
+    (clusters || method.errors === 'robust') && 'estimator = "MLR"',
     clusters && `cluster = "${unit}"`,
   ]
   return {
     lines: [
-      `data <- read.table(col.names = ${clusters ? `c(variables, "${unit}")` : 'variables'}, text = "`,
-      ...lines,
-      '")',
+      clusters
+        ? dataCode(`c(variables, "${unit}")`, [...columns, clusters.map((cluster) => cluster + 1)])
+        : dataCode('variables', columns),
     ],
     arguments: options.filter(Boolean).join(', '),
   }
