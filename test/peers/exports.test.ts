@@ -1,37 +1,45 @@
 /** Exports are run through the real lavaan and dagitty, and imports compared with what those read. */
-import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { prepareFor } from '#shared/data/prepare.ts'
+import { assess } from '#shared/analysis/assessment.ts'
+import { prepareFor } from '#shared/analysis/given-model.ts'
+import { subjectOf } from '#shared/analysis/subject.ts'
 import type { DataSettings } from '#shared/data/columns/settings.ts'
-import { fitModel } from '#shared/fit/fit.ts'
-import type { Fit } from '#shared/fit/result.ts'
+import type { Table } from '#shared/data/source/source.ts'
+import { type Fit, fitOptionsSchema } from '#shared/fit/result.ts'
 import { writeDagitty } from '#shared/present/formats/dagitty.ts'
 import { writeLavaan } from '#shared/present/formats/lavaan.ts'
 import { parseModel } from '#shared/present/formats/model-file.ts'
+import { writeScript } from '#shared/present/formats/script.ts'
 import { linesOf, namesIn } from '#shared/present/formats/written.ts'
 import { type Arc, type Model, pairKey } from '#shared/graph/model.ts'
 import { randomSource } from '#shared/numeric/random.ts'
 import { AWKWARD_NAMES } from '../support/awkward.ts'
-import { scratchFiles, sewall, sewallJson } from '../support/cli.ts'
+import { sewall, sewallJson } from '../support/cli.ts'
 import { modelOf } from '../support/models.ts'
+import { scratchR } from '../support/r.ts'
 import { realData } from '../support/shared.ts'
 import { settingsOf, tableOf } from '../support/tables.ts'
 
-const file = scratchFiles()
+const { file, inR } = scratchR()
 
-/** Runs R code whose last value is the answer. */
-function inR(code: string) {
-  const answer = file('answer.json')
-  const script = `answer <- local({\n${code}\n})\nwriteLines(jsonlite::toJSON(answer, digits = NA, auto_unbox = TRUE), ${JSON.stringify(answer)})`
-  execFileSync('Rscript', [file('script.R', script)], {
-    stdio: 'pipe',
-    env: { ...process.env, LC_ALL: 'C.UTF-8' },
-  })
-  return JSON.parse(readFileSync(answer, 'utf8'))
+/** A model file's model as `sewall fit` takes it, with its data. */
+function fitted(
+  given: Model,
+  table: Table,
+  asked: Partial<DataSettings> = {},
+  { robust = false, equations = false } = {},
+) {
+  const { model, prepared, settings } = prepareFor(given, table, settingsOf(asked), [], { equations })
+  const fitOptions = fitOptionsSchema.parse({ robust })
+  const about = { name: '', data: prepared.summary, settings, knowledge: [], fitOptions }
+  return { subject: subjectOf(assess(model, prepared, [], fitOptions), about), prepared }
 }
 
-function expectSameFit(script: string, { arcs, indices, method }: Pick<Fit, 'arcs' | 'indices' | 'method'>) {
+function expectSameFit(
+  script: string,
+  { coefficients, indices, method }: Pick<Fit, 'coefficients' | 'indices' | 'method'>,
+  nodeOf = (term: string) => term,
+) {
   const { estimates, measures } = inR(
     `source(${JSON.stringify(file('model.R', script))}, local = TRUE)
     list(estimates = as.data.frame(unclass(estimates)), measures = as.list(unclass(measures)))`,
@@ -39,14 +47,14 @@ function expectSameFit(script: string, { arcs, indices, method }: Pick<Fit, 'arc
   const names = namesIn(linesOf(script))
   const keyOf = ({ lhs, rhs }: Record<string, string>) =>
     pairKey(names.get(lhs) ?? lhs, names.get(rhs) ?? rhs)
-  for (const { from, to, estimate, se, standardized } of arcs) {
-    const row = estimates.find((other: Record<string, string>) => keyOf(other) === pairKey(from, to))
+  for (const { from, to, estimate, se, standardized } of coefficients) {
+    const row = estimates.find((other: Record<string, string>) => keyOf(other) === pairKey(nodeOf(from), to))
     expect((row.est - estimate) / se!, `${from}, ${to}`).toBeCloseTo(0, 2)
     expect(row.se / se!).toBeCloseTo(1, 2)
     expect(row['std.all']).toBeCloseTo(standardized, 3)
   }
   for (const name of ['chisq', 'df', 'cfi', 'tli', 'rmsea'] as const)
-    expect(measures[method?.scaling ? `${name}.scaled` : name], name).toBeCloseTo(indices[name]!, 2)
+    expect(measures[method.scaling ? `${name}.scaled` : name], name).toBeCloseTo(indices[name]!, 2)
   for (const name of ['logl', 'aic', 'bic'] as const)
     expect(measures[name], name).toBeCloseTo(indices[name]!, 2)
 }
@@ -64,17 +72,33 @@ const awkwardModel: Model = {
   ],
 }
 
+function awkwardTable(): Table {
+  const random = randomSource(1)
+  return tableOf(200, () => {
+    const values: number[] = []
+    for (const index of AWKWARD_NAMES.keys()) values.push(0.6 * (values[index - 3] ?? 0) + random.normal())
+    return Object.fromEntries(AWKWARD_NAMES.map((name, index) => [name, values[index]]))
+  })
+}
+
 describe('lavaan gives the fit of an exported script', { timeout: 120_000 }, () => {
   test('with awkward names, several final outcomes and a variable without arcs', () => {
-    const random = randomSource(1)
-    const table = tableOf(200, () => {
-      const values: number[] = []
-      for (const index of AWKWARD_NAMES.keys()) values.push(0.6 * (values[index - 3] ?? 0) + random.normal())
-      return Object.fromEntries(AWKWARD_NAMES.map((name, index) => [name, values[index]]))
+    const { subject, prepared } = fitted(awkwardModel, awkwardTable())
+    expectSameFit(writeLavaan(subject, prepared).text, subject.fit)
+  })
+
+  test('with chosen equations that are straight lines on their scales', () => {
+    const random = randomSource(3)
+    const table = tableOf(2000, () => {
+      const [x, plan] = [random.normal(), random.integer(3)]
+      const m = 0.7 * x + 0.4 * plan + 0.6 * random.normal()
+      return { x, plan: 'ABC'[plan], m: Math.exp(m), y: 0.5 * m + random.normal() }
     })
-    const { model, prepared } = prepareFor(awkwardModel, table, settingsOf(), [])
-    const fit = fitModel(model, prepared)
-    expectSameFit(writeLavaan({ model, fit }, prepared).text, fit)
+    const { subject, prepared } = fitted(modelOf('x>m plan>m m>y'), table, {}, { equations: true })
+    const { text, lavaan } = writeScript(subject, prepared)
+    expect(lavaan).toBe(true)
+    expect(text).toContain('# formula: m = "log(m)"')
+    expectSameFit(text, subject.fit, (term) => (term === 'log(m)' ? 'm' : term))
   })
 
   test.each<[string, Partial<DataSettings>, number, boolean]>([
@@ -92,12 +116,11 @@ describe('lavaan gives the fit of an exported script', { timeout: 120_000 }, () 
       return { school: row % 30, x, plan: 'ABC'[plan], m: row % 11 ? unit + m : null, y: y / unit }
     })
     const given = modelOf('log(x)>m plan>m x^2>y m>y')
-    const { model, prepared } = prepareFor(given, table, settingsOf(settings), [])
-    const fit = fitModel(model, prepared, { robust })
-    expectSameFit(writeLavaan({ model, fit }, prepared).text, fit)
+    const { subject, prepared } = fitted(given, table, settings, { robust })
+    expectSameFit(writeLavaan(subject, prepared).text, subject.fit)
   })
 
-  test.each([[[]], [['--no-cluster', '--no-curves']]])('on the airfoil data %j', (flags) => {
+  test.each([[['--linear']], [['--linear', '--no-cluster']]])('on the airfoil data %j', (flags) => {
     const session = file(`airfoil${flags.length}.sewall`)
     const data = [
       realData('airfoil-self-noise.continuous.txt'),
@@ -113,7 +136,11 @@ describe('lavaan gives the fit of an exported script', { timeout: 120_000 }, () 
       session,
       ...flags,
     ).models
-    expectSameFit(sewall('export', session, '--format', 'lavaan').stdout, { ...best, indices: best.fit })
+    expectSameFit(sewall('export', session, '--format', 'lavaan').stdout, {
+      coefficients: best.arcs,
+      indices: best.fit,
+      method: best.method,
+    })
   })
 })
 
@@ -141,8 +168,15 @@ test(
   'dagitty loads an export with awkward names, and what it writes reads back the same',
   { timeout: 60_000 },
   () => {
-    const terms = [{ name: 'node', kind: 'plain' as const, of: ['node'], needs: [], formula: '"a \\"b" / 2' }]
-    const text = writeDagitty({ model: awkwardModel, terms, outcomes: ['2nd # 50%'] })
+    const { subject } = fitted(awkwardModel, awkwardTable())
+    const terms = subject.written!.terms.map((term) =>
+      term.name === 'node' ? { ...term, formula: '"a \\"b" / 2' } : term,
+    )
+    const text = writeDagitty({
+      ...subject,
+      written: { ...subject.written!, terms },
+      outcomes: ['2nd # 50%'],
+    })
     const loaded =
       inR(`text <- paste(readLines(${JSON.stringify(file('model.dagitty', text))}), collapse = "\\n")
     g <- dagitty::dagitty(text)

@@ -41,9 +41,9 @@ it('random models with correlated residuals match lavaan, on complete and incomp
   cases.forEach(({ model, columns }, index) => {
     const fit = fitModel(model, preparedOf(model.variables, columns))
     for (const [at, arc] of expected[index].arcs.entries()) {
-      expectNear(fit.arcs[at].estimate, arc.estimate, 1e-4, 'estimate')
-      expectNear(fit.arcs[at].standardized, arc.standardized, 1e-4, 'standardised')
-      expectNear(fit.arcs[at].se, arc.se, 1e-3, 'standard error', 0)
+      expectNear(fit.coefficients[at].estimate, arc.estimate, 1e-4, 'estimate')
+      expectNear(fit.coefficients[at].standardized, arc.standardized, 1e-4, 'standardised')
+      expectNear(fit.coefficients[at].se, arc.se, 1e-3, 'standard error', 0)
     }
     for (const [name, value] of Object.entries<number | null>(expected[index].fit))
       expectNear(fit.indices[name as keyof FitIndices], value, 1e-4, `${name} of case ${index}`)

@@ -71,9 +71,9 @@ censored_family <- function(y, side) {
 
   coefficient_rows: `coefficient_rows <- function(effect, terms, estimates, covariance, units = 1, levels = NA) {
   level <- rep(levels, each = length(terms))
-  keys <- if (length(levels) > 1) paste(level, terms, sep = ":") else terms
-  data.frame(effect, level, term = terms, estimate = unname(estimates[keys]) / units,
-    se = unname(sqrt(diag(as.matrix(covariance)))[keys]) / units)
+  at <- match(if (length(levels) > 1) paste(level, terms, sep = ":") else terms, names(estimates))
+  data.frame(effect, level, term = terms, estimate = unname(estimates[at]) / units,
+    se = unname(sqrt(diag(as.matrix(covariance)))[at]) / units)
 }`,
 
   joint_rows: `# From standard deviations back to the units of the data.
