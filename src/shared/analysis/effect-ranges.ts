@@ -3,6 +3,7 @@ import { type Prepared, traitsOf } from '../data/prepared.ts'
 import type { StatedModel } from '../equations/equation.ts'
 import { fitGroup } from '../equations/ricf.ts'
 import { impliedCovariance, solve } from '../fit/classic/solution.ts'
+import { effectOf } from '../fit/effects.ts'
 import type { Estimation } from '../fit/estimated.ts'
 import { estimateModel } from '../fit/estimation.ts'
 import type { Effect, Fit } from '../fit/result.ts'
@@ -73,7 +74,10 @@ export class EffectRanges {
     const straight =
       method.classic &&
       !hasOwnTerms(model) &&
-      model.arcs.every(({ from }) => traitsOf(summary, from).kind !== 'category')
+      model.variables.every((name) => {
+        const { kind, scale } = traitsOf(summary, name)
+        return kind !== 'category' && (summary.linear || scale.kind === 'identity')
+      })
     const alternativesOf = this.alternatives(graph, view)
     const refitted = this.refits(model)
     return effects.map((effect) => {
@@ -84,7 +88,7 @@ export class EffectRanges {
       if (differing.length === 0) return effect
       const totals = differing.map((alternative) => {
         const total = alternative.total(to)
-        if (straight && !effect.between) return (total * this.deviations[to]) / this.deviations[from]
+        if (straight) return (total * this.deviations[to]) / this.deviations[from]
         if (Math.abs(total) < SAME) return 0
         const estimation = refitted(alternative)
         const shifted = effect.total + (total - own) / effect.standardizer
@@ -193,4 +197,12 @@ function memberWith(
       : { from: variable, to: other, kind: 'cause' }
   })
   return orientation.member([...own, ...linksOf(graph)])
+}
+
+/** The same effect in another member. Of one with parts, the part that stands for it. */
+function totalIn(estimation: Estimation, { from, to, total, parts }: Effect): number | undefined {
+  const other = effectOf(estimation, from, to, false)
+  const leading = parts?.find((part) => part.total === total)
+  if (!leading) return other?.total
+  return other?.parts?.find(({ term, level }) => term === leading.term && level === leading.level)?.total
 }

@@ -21,9 +21,11 @@ export function narrowed(prepared: Prepared, names: readonly string[]): Prepared
       ...shaping,
       wishes: shaping.wishes.filter(({ effect, causes }) => [effect, ...causes].every(has)),
       set: shaping.set.filter(has),
-      menus: kept(shaping.menus).map(({ curves, products }) => ({
-        curves: curves.filter(has),
-        products: products.filter((causes) => causes.every(has)),
+      outcomes: shaping.outcomes.filter(has),
+      menus: kept(shaping.menus).map(({ variable, shapes, causes }) => ({
+        variable,
+        shapes: shapes.filter((shape) => shape.every(has)),
+        causes: causes.filter(has),
       })),
     },
   }

@@ -128,7 +128,7 @@ describe('a log with a binary mediator, a curve, a category and units', () => {
     )
     expect(held).toMatchObject({ folds: 10, byCluster: true, models: [{ behind: 0 }, {}, {}] })
     // The mutual information of `dose` and `stalled`, by numerical integration of the true chances.
-    expect(held.models[1].behind).toBeCloseTo(0.164, 1)
+    expect(held.models[1].behind).toBeCloseTo(0.169, 1)
     expect(held.models[0].rSquared[0].value).toBeGreaterThan(0.75)
     expect(held.models[2].rSquared[0].value).toBeLessThan(0.55)
   })
@@ -159,8 +159,9 @@ describe('a log with a binary mediator, a curve, a category and units', () => {
     expect(table.columns.filter(({ type }) => type === 'text')).toMatchObject([
       { name: 'plan', levels: ['eager', 'lazy', 'mixed'] },
       { name: 'stalled', levels: ['no', 'yes'] },
+      { name: 'machine', levels: expect.objectContaining({ length: 50 }) },
     ])
-    const again = prepareTable(table, MIXED_KNOWLEDGE)
+    const again = prepareTable(table, MIXED_KNOWLEDGE, { unit: MIXED_SETTINGS.unit })
     const { result } = await runSearch(again, MIXED_KNOWLEDGE, searchOptions({ top: 1 }), soloWork())
     expect(texts(result.models[0].arcs)).toEqual(texts(truth.arcs))
     expect(result.models[0].fit.arcs.find(({ from, to }) => from === 'dose' && to === 'y')!.shapes).toEqual([
@@ -249,4 +250,25 @@ it('credits a written square with what it explains, and tests it', () => {
     kind: 'nested',
     test: { df: 1, chisq: expect.closeTo(ratio, 6) },
   })
+})
+
+it('states as true the correlation of two settings that are drawn from one row', () => {
+  const random = randomSource(2)
+  const knowledge = rolesOf(['a', 'b', 'c'], 'y')
+  const source = tableOf(100, () => {
+    const [a, c] = [random.normal(), random.normal()]
+    return { a, b: a + c + random.normal(), c, y: a + random.normal() }
+  })
+  const blueprint = blueprintOf(
+    modelOf('a~b b~c a>y'),
+    prepareTable(source, knowledge),
+    knowledge,
+    'fitted',
+    [],
+  )
+  const [resampled, exact] = [false, true].map((each) =>
+    texts(simulate(blueprint, samplingSchema.parse({ exact: each })).truth.arcs),
+  )
+  expect(exact).toEqual(['a → y', 'a ↔ b', 'b ↔ c'])
+  expect(resampled).toEqual([...exact, 'a ↔ c'].sort())
 })

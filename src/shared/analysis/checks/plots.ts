@@ -1,11 +1,11 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile'
 import { pick, rowsWhere } from '../../data/columns/rows.ts'
-import { type Rows, withRows } from '../../data/prepared.ts'
+import { withRows } from '../../data/prepared.ts'
 import { scaleName } from '../../data/scales.ts'
 import { shapesOf } from '../../equations/equation.ts'
 import { InputError } from '../../errors.ts'
 import { type EstimatedEquation, type Estimation, equationOf } from '../../fit/estimated.ts'
-import { fittedValues } from '../../fit/predictions.ts'
+import { fittedValues, type OtherRows } from '../../fit/predictions.ts'
 import type { Fit } from '../../fit/result.ts'
 import type { Arc } from '../../graph/model.ts'
 import { dot } from '../../numeric/vectors.ts'
@@ -97,7 +97,9 @@ export function partialPlot(estimation: Estimation, arc: Arc): PartialPlot {
 export function residualPlots(estimation: Estimation, variable: string): ResidualPlots {
   const { rows, wild } = withRows(estimation.prepared, 'A residual plot')
   const { family, scale, terms } = equationOf(estimation, variable)
-  const judged = (of: Rows): { fitted: Float64Array; residuals: Float64Array; sourceRows: Int32Array } => {
+  const judged = (
+    of: OtherRows,
+  ): { fitted: Float64Array; residuals: Float64Array; sourceRows: Int32Array } => {
     const { fitted, residuals } = fittedValues(estimation, variable, of)
     const known = rowsWhere(fitted.length, (row) => Number.isFinite(fitted[row] + residuals[row]))
     return {
@@ -110,8 +112,7 @@ export function residualPlots(estimation: Estimation, variable: string): Residua
   if (residuals.length === 0) throw tooFewRows(variable)
   const againstFitted = terms.length > 0 ? scatterOf(fitted, residuals, sourceRows) : undefined
   if (againstFitted && wild) {
-    // A wild run belongs to no unit that was fitted, so each stands alone.
-    const apart = judged({ ...wild, units: rows.units.map(() => Int32Array.from(wild.sourceRows.keys())) })
+    const apart = judged(wild)
     apart.sourceRows.forEach((row, at) =>
       againstFitted.points.push({ x: apart.fitted[at], y: apart.residuals[at], row: row + 1, wild: true }),
     )

@@ -1,10 +1,11 @@
 import { pick, rowsWhere } from '../../data/columns/rows.ts'
 import { prepareRows } from '../../data/prepare-rows.ts'
-import { type Rows, type WithRows, withRows } from '../../data/prepared.ts'
+import { type WithRows, withRows } from '../../data/prepared.ts'
 import { InputError } from '../../errors.ts'
 import { type Estimation, equationOf } from '../../fit/estimated.ts'
 import { estimateModel, refit } from '../../fit/estimation.ts'
-import { fittedValues, heldOutLogl } from '../../fit/predictions.ts'
+import { heldOutLogl } from '../../fit/held-out.ts'
+import { fittedValues, type OtherRows } from '../../fit/predictions.ts'
 import type { Model } from '../../graph/model.ts'
 import { randomSource } from '../../numeric/random.ts'
 import { meanOf } from '../../numeric/vectors.ts'
@@ -102,7 +103,7 @@ interface Fold {
 
 interface Split {
   training: WithRows
-  held: Rows
+  held: OtherRows
   /** The held rows' places in `held`, in an order that is the same for every reading of the source. */
   order: Int32Array
 }
@@ -181,7 +182,7 @@ function comparableParts(models: readonly Model[]): number[][] {
 }
 
 /** The squared errors of the target's equation, and of its mean alone, over the rows that have all its values. */
-function squaresOf(fit: Estimation, target: string, held: Rows): [number, number] {
+function squaresOf(fit: Estimation, target: string, held: OtherRows): [number, number] {
   if (equationOf(fit, target).family === 'multinomial') return [0, 0]
   const mean = meanOf(fittedValues(fit, target).observed.filter(Number.isFinite))
   const { observed, fitted } = fittedValues(fit, target, held)

@@ -1,16 +1,24 @@
 /** Logs drawn from a model's estimates. */
 
-import { type DataSummary, type Rows, traitsOf } from '../../data/prepared.ts'
+import { correlationOf, selectMoments } from '../../data/columns/moments.ts'
+import { groupRows } from '../../data/columns/rows.ts'
+import type { DataSummary, Prepared, Rows } from '../../data/prepared.ts'
 import { fromScale } from '../../data/scales.ts'
 import type { Column } from '../../data/source/source.ts'
 import { InputError } from '../../errors.ts'
 import type { Estimation } from '../../fit/estimated.ts'
 import { fitOf } from '../../fit/fit.ts'
 import { simulateRows } from '../../fit/simulate.ts'
+import { correlatedGroups, toGraph } from '../../graph/graph.ts'
+import { areLinked } from '../../graph/link.ts'
+import type { Arc, Model } from '../../graph/model.ts'
 import type { Random } from '../../numeric/random.ts'
 import { hasOwnTerms } from '../given-model.ts'
 import { drawColumns, type DrawOptions, NOISES } from './draw.ts'
 import { fittedPopulation, type Population } from './population.ts'
+
+/** A smaller correlation is rounding in a balanced design. */
+const ORTHOGONAL = 1e-9
 
 export interface FittedLog {
   /** On the variables' scales, for a model of straight lines with normal errors. */
@@ -48,10 +56,52 @@ export function fittedLog(estimation: Estimation): FittedLog {
   }
 }
 
-/** A variable as a column of a log. One with levels has their names, unless it was drawn as a number. */
-export function logColumn(name: string, values: Float64Array, summary: DataSummary): Column {
-  const { levels } = traitsOf(summary, name)
-  return levels && values.every((value) => value in levels)
-    ? { type: 'text', name, levels, codes: Int32Array.from(values) }
-    : { type: 'number', name, values, unreadable: [] }
+/**
+ * What is true of logs that are drawn from the rows. Variables without causes that correlation arcs connect come from one
+ * row, so every two of them correlate as they do in the data, with an arc or without.
+ */
+export function resampledTruth({ variables, arcs }: Model, { summary, rows }: Prepared): Model {
+  if (!rows) return { variables, arcs }
+  const graph = toGraph({ variables, arcs })
+  const drawnTogether = correlatedGroups(graph).filter(
+    (members) => members.length > 2 && members.every((member) => graph.parents[member].length === 0),
+  )
+  const unstated = drawnTogether.flatMap((members) => {
+    const names = members.map((member) => variables[member])
+    const correlation = correlationOf(selectMoments(summary.moments, names))
+    return names.flatMap((to, j) =>
+      names
+        .slice(0, j)
+        .flatMap((from, i): Arc[] =>
+          areLinked(graph, members[i], members[j]) || Math.abs(correlation[j * names.length + i]) < ORTHOGONAL
+            ? []
+            : [{ from, to, kind: 'correlation' }],
+        ),
+    )
+  })
+  return { variables, arcs: [...arcs, ...unstated] }
+}
+
+/** The rows as a log's columns: the variables, with the names of their levels, and then the labels of the units. */
+export function logColumns({ columns, units }: Rows, summary: DataSummary): Column[] {
+  const values = summary.traits.map(({ variable: name, levels }, at): Column => {
+    // A linear model draws numbers even for a variable that has levels.
+    return levels && columns[at].every((value) => value in levels)
+      ? { type: 'text', name, levels, codes: Int32Array.from(columns[at]) }
+      : { type: 'number', name, values: columns[at], unreadable: [] }
+  })
+  // A configuration needs no label, since its settings show it.
+  const labels = summary.units.flatMap(({ name }, at): Column[] => {
+    if (name === 'configuration' || summary.variables.includes(name)) return []
+    const { groups, count } = groupRows([units[at]])
+    return [
+      {
+        type: 'text',
+        name,
+        levels: Array.from({ length: count }, (_, unit) => `${name} ${unit + 1}`),
+        codes: groups,
+      },
+    ]
+  })
+  return [...values, ...labels]
 }

@@ -54,7 +54,7 @@ export function recoveryText({ sizes, trials, arcs }: RunsNeeded): string {
       `With ${counted(enough, 'run')}, every ${unlinked.length > 0 ? 'other ' : ''}arc is found ${often}.`,
     undirected.length > 0 &&
       `No size tried settles the direction of ${some(undirected)}: that may take knowledge or an experiment.`,
-    `This rests on ${counted(trials, 'simulated log')} of each size, with independent runs, and takes the model as true.`,
+    `This rests on ${counted(trials, 'simulated log')} of each size, without gaps or wild runs, and takes the model as true.`,
   ]
     .filter(Boolean)
     .join(' ')

@@ -12,7 +12,7 @@ import { type Job, soloWork, type Work } from '../../work.ts'
 import { narrowed } from '../narrowed.ts'
 import { type DrawnArc, drawnArcs } from '../prices.ts'
 import { statedModel } from '../subject.ts'
-import { fittedLog } from './fitted-log.ts'
+import { fittedLog, resampledTruth } from './fitted-log.ts'
 import { type Plan, RELIABLE, type RunsNeeded } from './recovery-curves.ts'
 import { checkCells } from './simulation.ts'
 import { meanOf, runTrials, searchTrial, type TrialProgress } from './trials.ts'
@@ -77,7 +77,7 @@ export async function runsNeeded(
     bySize.map((bests) => meanOf(bests.map(count)) ?? 0)
   const reliableFrom = (curve: number[]): number | null =>
     sizes[curve.findLastIndex((share) => share < RELIABLE) + 1] ?? null
-  const pairs = new Set(arcs.map(({ from, to }) => pairKey(from, to)))
+  const pairs = new Set(resampledTruth(model, prepared).arcs.map(({ from, to }) => pairKey(from, to)))
   return {
     sizes,
     trials: finished,

@@ -10,7 +10,7 @@ import { abridged, whole } from '../../text.ts'
 import { narrowed } from '../narrowed.ts'
 import { statedModel } from '../subject.ts'
 import { drawColumns } from './draw.ts'
-import { fittedLog, logColumn } from './fitted-log.ts'
+import { fittedLog, logColumns, resampledTruth } from './fitted-log.ts'
 import type { Population } from './population.ts'
 import { standardized } from './random-model.ts'
 import { type RandomModel, type Sampling, SIMULATION_LIMITS, type Weights } from './request.ts'
@@ -87,18 +87,13 @@ function fromFitted(
   random: Random,
 ): Simulation {
   const { model, prepared } = blueprint
-  const { summary } = prepared
   checkRequest(model, blueprint, sampling.rows)
   const { population, draw } = fittedLog(estimateModel(model, prepared))
-  const drawn = draw(sampling.rows, random, sampling)
-  const columns = summary.variables.map((name, at) => logColumn(name, drawn.columns[at], summary))
-  return measured(
-    { variables: model.variables, arcs: model.arcs },
-    columns,
-    population,
-    blueprint,
-    sampling.rows,
-  )
+  const columns = logColumns(draw(sampling.rows, random, sampling), prepared.summary)
+  const truth = sampling.exact
+    ? { variables: model.variables, arcs: model.arcs }
+    : resampledTruth(model, prepared)
+  return measured(truth, columns, population, blueprint, sampling.rows)
 }
 
 type Roles = { outcomes: string[]; hidden: string[] }
