@@ -1,24 +1,21 @@
-import { correlationOf, deviationsOf, momentsOf } from '../data/columns/moments.ts'
-import { pick } from '../data/columns/rows.ts'
+import { prepareRows } from '../data/prepare-rows.ts'
+import { type WithRows, withRows } from '../data/prepared.ts'
 import { InputError } from '../errors.ts'
 import type { Arc } from '../graph/model.ts'
 import { whole } from '../text.ts'
 import type { Work } from '../work.ts'
-import { cohenSolution } from './classic/cohen.ts'
-import { type Estimation, variableIndex } from './classic/estimation.ts'
-import { emMoments, solveIncomplete } from './classic/missing.ts'
-import { patternsOf } from './classic/patterns.ts'
-import { drawCounts, drawnRows, tabulatedMoments, unitRows } from './resample.ts'
-import type { Scale } from './routes.ts'
-import { MAX_INCOMPLETE_VARIABLES, needsRows } from './classic/sample.ts'
-import {
-  impliedCovariance,
-  residualOf,
-  type Solution,
-  solve,
-  totalEffects,
-  weightOf,
-} from './classic/solution.ts'
+import type { Classic } from './classic/estimation.ts'
+import { recorder, refitter } from './classic/refits.ts'
+import { MAX_INCOMPLETE_VARIABLES } from './classic/sample.ts'
+import { coefficientsOf } from './coefficients.ts'
+import { type Contrast, Moves } from './contrasts.ts'
+import { closedForm, leadingContrast, leadingNode, standardizerOf } from './effects.ts'
+import type { Estimation } from './estimated.ts'
+import { refit } from './estimation.ts'
+import type { Route } from './intervene.ts'
+import { drawCounts, drawnRows, unitRows } from './resample.ts'
+import type { Coefficient } from './result.ts'
+import type { Scale } from './tested.ts'
 
 export const MAX_RESAMPLES = 100_000
 /** Every statistic of every resample is kept, for the percentiles. */
@@ -43,17 +40,14 @@ export interface Bootstrap {
   /** Those that could not be fitted, and are left out. */
   failed: number
   unit: 'row' | 'cluster'
-  /** In the model's order. */
-  arcs: (Arc & Spread)[]
+  /** In the order of the fit's coefficients. */
+  arcs: (Arc & Pick<Coefficient, 'of' | 'level'> & Spread)[]
   effects: { from: string; to: string; direct: Spread; indirect: Spread; total: Spread }[]
   routes: ({ variables: readonly string[] } & Spread)[]
 }
 
-interface Refit {
-  solution: Solution
-  /** The resample's standard deviations, which are the solution's units. */
-  sd: Float64Array
-}
+/** Refits to one draw of the units, and writes each statistic, raw and then standardised. False if it cannot be fitted. */
+type Resampler = (counts: Int32Array, values: Float64Array) => boolean
 
 /** Percentile intervals from refitting the model, by its own estimator, to resampled rows or clusters. */
 export function bootstrapModel(
@@ -61,28 +55,35 @@ export function bootstrapModel(
   request: BootstrapRequest,
   work: Work<number>,
 ): Bootstrap {
-  const { model, sample } = estimation
-  if (sample.approximate)
+  const prepared = withRows(estimation.prepared, 'The bootstrap')
+  const classic = closedForm(estimation)
+  if (classic?.sample.approximate)
     throw new InputError(
       `With missing values, the bootstrap takes at most ${MAX_INCOMPLETE_VARIABLES} variables.`,
     )
-  if (!sample.rows) throw new InputError(needsRows('The bootstrap'))
-  const width = 2 * (model.arcs.length + 3 * request.effects.length + request.routes.length)
+  const coefficients = coefficientsOf(estimation)
+  const width = 2 * (coefficients.length + 3 * request.effects.length + request.routes.length)
   if (width * request.samples > MAX_VALUES)
     throw new InputError(
       `For a model this large, ask for at most ${whole(Math.floor(MAX_VALUES / width))} resamples.`,
     )
-  const { columns, clusters } = sample.rows
-  const units = unitRows(columns[0].length, clusters)
+  const { clusters } = estimation.classic?.sample.rows ?? prepared.rows
+  const units = unitRows(prepared.rows.sourceRows.length, clusters)
   const counts = new Int32Array(units.length)
-  const refitTo = refitter(estimation, units)
-  const record = recorder(estimation, request)
+  const resample = classic
+    ? fromMoments(classic, coefficients, request, units)
+    : fromRows(estimation, prepared, request, units)
   const values = new Float64Array(width * request.samples)
   let samples = 0
   let fitted = 0
   for (; samples < request.samples && !work.stopped(); samples++) {
-    const refit = refitTo(drawCounts(request.seed, samples, counts))
-    if (refit) record(refit, values.subarray(width * fitted, width * ++fitted))
+    if (
+      resample(
+        drawCounts(request.seed, samples, counts),
+        values.subarray(width * fitted, width * (fitted + 1)),
+      )
+    )
+      fitted++
     work.report((samples + 1) / request.samples)
   }
   let statistic = 0
@@ -90,14 +91,21 @@ export function bootstrapModel(
     const column = new Float64Array(fitted)
     for (let at = 0; at < fitted; at++) column[at] = values[at * width + statistic]
     statistic++
-    return spreadOf(column)
+    return spreadOf(column.filter(Number.isFinite))
   }
   const spread = (): Spread => ({ raw: next(), standardized: next() })
   return {
     samples,
     failed: samples - fitted,
     unit: clusters ? 'cluster' : 'row',
-    arcs: model.arcs.map(({ from, to, kind }) => ({ from, to, kind, ...spread() })),
+    arcs: coefficients.map(({ from, to, kind, of, level }) => ({
+      from,
+      to,
+      kind,
+      ...(of && { of }),
+      ...(level !== undefined && { level }),
+      ...spread(),
+    })),
     effects: request.effects.map(({ from, to }) => ({
       from,
       to,
@@ -109,65 +117,83 @@ export function bootstrapModel(
   }
 }
 
-/** The refit is undefined where a variable does not vary in the draw, or the fit does not converge. */
-function refitter(
-  { sample, solution: { graph, order }, method }: Estimation,
+function fromMoments(
+  classic: Classic,
+  coefficients: readonly Coefficient[],
+  request: BootstrapRequest,
   units: number[][],
-): (counts: Int32Array) => Refit | undefined {
-  const { names, patterns } = sample
-  const estimate = method.estimator === 'cohen1993' ? cohenSolution : solve
-  const tabulated = patterns ? undefined : tabulatedMoments(names, sample.rows!, units)
-  return (counts) => {
-    const rows = tabulated ? undefined : drawnRows(units, counts).rows
-    const columns = rows ? sample.rows!.columns.map((column) => pick(column, rows)) : []
-    const moments = tabulated?.(counts) ?? (patterns ? emMoments : momentsOf)([...names], columns)
-    const sd = deviationsOf(moments)
-    if (!sd.every((value) => value > 0)) return undefined
-    const start = { means: sd.map(() => 0), covariance: correlationOf(moments) }
-    const solution =
-      patterns && estimate === solve
-        ? solveIncomplete(patternsOf({ columns, means: moments.means, sd }), start, graph, order).solution
-        : estimate(start.covariance, graph, order)
-    return solution.converged ? { solution, sd } : undefined
+): Resampler {
+  const nodes = new Map(classic.terms.map(({ name }, node) => [name, node]))
+  const along = ([first, ...rest]: readonly string[]): number[] => {
+    const onward = rest.map((name) => leadingNode(classic, name))
+    return [leadingNode(classic, first, onward.at(-1)), ...onward]
+  }
+  const refitTo = refitter(classic, units)
+  const record = recorder({
+    // An aliased term is no node, so its figures are not numbers.
+    arcs: coefficients.map(({ from, to, kind }) => ({
+      from: nodes.get(from) ?? -1,
+      to: nodes.get(to)!,
+      kind,
+    })),
+    effects: request.effects.map(({ from, to }) => along([from, to]) as [number, number]),
+    routes: request.routes.map(along),
+  })
+  return (counts, values) => {
+    const fitted = refitTo(counts)
+    if (fitted) record(fitted, values)
+    return fitted !== undefined
   }
 }
 
-/** Writes each statistic, raw and then standardised, in the order in which `Bootstrap` lists them. */
-function recorder(
-  { model }: Estimation,
+/** Each equation keeps its terms, and each effect the move that it has in the whole data. */
+function fromRows(
+  estimation: Estimation,
+  prepared: WithRows,
   request: BootstrapRequest,
-): (refit: Refit, values: Float64Array) => void {
-  const size = model.variables.length
-  const indicesOf = (names: readonly string[]): number[] => names.map((name) => variableIndex(model, name))
-  const arcs = model.arcs.map(({ from, to }) => indicesOf([from, to]))
-  const effects = request.effects.map(({ from, to }) => indicesOf([from, to]))
-  const routes = request.routes.map(indicesOf)
-  return ({ solution, sd }, values) => {
-    const implied = impliedCovariance(solution)
-    const totals = totalEffects(solution)
-    let at = 0
-    const effect = (value: number, from: number, to: number): void => {
-      values[at++] = (value * sd[to]) / sd[from]
-      values[at++] = value * Math.sqrt(implied[from * size + from] / implied[to * size + to])
+  units: number[][],
+): Resampler {
+  const contrastOf = (from: string, to: string): Contrast | undefined =>
+    leadingContrast(new Moves(estimation, from), to)
+  const effects = request.effects.map(({ from, to }) => ({ from, to, contrast: contrastOf(from, to) }))
+  const routes = request.routes.map((variables) => ({
+    from: variables[0],
+    contrast: contrastOf(variables[0], variables.at(-1)!),
+    arcs: variables.slice(1).map((to, at) => ({ from: variables[at], to })),
+  }))
+  const keyOf = ({ from, to, level }: Coefficient): string => JSON.stringify([from, to, level])
+  const keys = coefficientsOf(estimation).map(keyOf)
+  return (counts, values) => {
+    const drawn = drawnRows(units, counts)
+    const fitted = refitOrNot(estimation, prepareRows(prepared, drawn.rows, drawn.units))
+    if (!fitted?.converged) return false
+    const found = new Map(coefficientsOf(fitted).flatMap((row) => (row.aliased ? [] : [[keyOf(row), row]])))
+    const moves = new Map([...effects, ...routes].map(({ from }) => [from, new Moves(fitted, from)]))
+    const measure = (contrast?: Contrast, arcs?: Route['arcs']): [number, number] => {
+      if (!contrast) return [NaN, NaN]
+      const own = moves.get(contrast.from)!
+      const { value } = own.effect(contrast, false, arcs)
+      return [value, value * standardizerOf(own, contrast)]
     }
-    arcs.forEach(([from, to], index) => {
-      if (model.arcs[index].kind === 'cause') return effect(weightOf(solution, from, to), from, to)
-      const covariance = residualOf(solution, from, to)
-      values[at++] = covariance * sd[from] * sd[to]
-      values[at++] = covariance / Math.sqrt(residualOf(solution, from, from) * residualOf(solution, to, to))
-    })
-    for (const [from, to] of effects) {
-      const direct = weightOf(solution, from, to)
-      effect(direct, from, to)
-      effect(totals[to * size + from] - direct, from, to)
-      effect(totals[to * size + from], from, to)
-    }
-    for (const route of routes) {
-      let product = 1
-      for (let step = 1; step < route.length; step++)
-        product *= weightOf(solution, route[step - 1], route[step])
-      effect(product, route[0], route[route.length - 1])
-    }
+    values.set([
+      ...keys.flatMap((key) => [found.get(key)?.estimate ?? NaN, found.get(key)?.standardized ?? NaN]),
+      ...effects.flatMap(({ from, to, contrast }) => {
+        const [direct, total] = [measure(contrast, [{ from, to }]), measure(contrast)]
+        return [...direct, total[0] - direct[0], total[1] - direct[1], ...total]
+      }),
+      ...routes.flatMap(({ contrast, arcs }) => measure(contrast, arcs)),
+    ])
+    return true
+  }
+}
+
+/** An unlucky draw can leave an equation without rows. */
+function refitOrNot(estimation: Estimation, prepared: WithRows): Estimation | undefined {
+  try {
+    return refit(estimation, prepared)
+  } catch (error) {
+    if (error instanceof InputError) return undefined
+    throw error
   }
 }
 

@@ -1,4 +1,6 @@
-import { type Estimation, impliedSd } from './classic/estimation.ts'
+import { impliedSd } from './classic/estimation.ts'
+import type { Estimation } from './estimated.ts'
+import { straightLines } from './straight-lines.ts'
 
 /** Table 1 of Cohen et al. (1993), for every pair: both matrices are over `variables`, in causal order. */
 export interface CorrelationTable {
@@ -7,6 +9,8 @@ export interface CorrelationTable {
   actual: number[][]
   /** Variables that were left out, for being predicted better than these. */
   omitted: number
+  /** The figures are those of the same arcs refitted as straight lines, on the variables' scales. */
+  straightened: boolean
 }
 
 const TABLE_VARIABLES = 40
@@ -17,9 +21,10 @@ export function correlationTable(
   outcomes: readonly string[] = [],
   limit: number = TABLE_VARIABLES,
 ): CorrelationTable {
-  const { sample, normal, solution } = estimation
+  const classic = straightLines(estimation)
+  const { sample, normal, solution } = classic
   const size = sample.names.length
-  const sd = sample.names.map((_, variable) => impliedSd(estimation, variable))
+  const sd = sample.names.map((_, variable) => impliedSd(classic, variable))
   const predicted = (i: number, j: number): number => normal.covariance[i * size + j] / (sd[i] * sd[j])
   const actual = (i: number, j: number): number => sample.correlation[i * size + j]
   const interest = sample.names.map((name, i) =>
@@ -34,5 +39,6 @@ export function correlationTable(
     predicted: shown.map((i) => shown.map((j) => predicted(i, j))),
     actual: shown.map((i) => shown.map((j) => actual(i, j))),
     omitted: size - shown.length,
+    straightened: classic !== estimation.classic,
   }
 }

@@ -1,15 +1,18 @@
-import type { DataSummary, Prepared } from '../data/prepared.ts'
-import type { Model } from '../graph/model.ts'
-import { COHEN_LIMIT } from './classic/cohen.ts'
-import { normalP, Z_95 } from '../numeric/distributions.ts'
-import { ALL_EFFECTS_UP_TO, effectsOn } from './classic/effects.ts'
-import { type Estimation, estimateModel, impliedSd } from './classic/estimation.ts'
-import { type ExactFitTest, exactFitTest, fitIndices, rSquaredOf } from './classic/indices.ts'
-import { placeOfArc } from './classic/parameters.ts'
-import type { Estimate, Fit, FitOptions } from './result.ts'
-import { MAX_INCOMPLETE_VARIABLES, saturatedLogl } from './classic/sample.ts'
-import { covarianceAt } from './classic/sampling.ts'
-import { residualOf, weightOf } from './classic/solution.ts'
+import type { Prepared } from '../data/prepared.ts'
+import type { StatedModel } from '../equations/equation.ts'
+import { arcFits } from './arcs.ts'
+import { exactFitTest, fitIndices } from './classic/indices.ts'
+import { coefficientsOf } from './coefficients.ts'
+import { ALL_EFFECTS_UP_TO, effectsOn } from './effects.ts'
+import type { EstimatedEquation, Estimation } from './estimated.ts'
+import { estimateModel } from './estimation.ts'
+import { finite } from './indices.ts'
+import { likelihoodRatioIndices } from './likelihood-ratio.ts'
+import type { Fit, FitOptions, FittedEquation } from './result.ts'
+import { bareEquation } from './separate.ts'
+import { shipleyTest } from './shipley.ts'
+import { surfaceOf } from './surface.ts'
+import { classicWarnings, equationWarnings } from './warnings.ts'
 
 export type FitRequest = Partial<FitOptions> & {
   /** In a model of more than 30 variables, only the effects on these are listed. */
@@ -17,154 +20,74 @@ export type FitRequest = Partial<FitOptions> & {
 }
 
 /**
- * Fits a model to the terms that it names. Missing values, clusters and robust errors need `prepared.rows`;
- * without them the fit is from the moments, and `method.errors` says `approximate` where that matters.
+ * Fits a model to the variables that it names. Without `prepared.rows` the fit is from the moments, and
+ * `method.errors` says `approximate` where missing values or clusters would change it.
  */
-export function fitModel(model: Model, prepared: Prepared, options: FitRequest = {}): Fit {
-  return fitOf(estimateModel(model, prepared, options), prepared, options)
+export function fitModel(model: StatedModel, prepared: Prepared, options: FitRequest = {}): Fit {
+  return fitOf(estimateModel(model, prepared, options), options)
 }
 
-export function fitOf(estimation: Estimation, prepared: Prepared, options: FitRequest): Fit {
-  const { model, sample, solution, method } = estimation
-  const test = exactFitTest(estimation)
+export function fitOf(estimation: Estimation, { outcomes }: Pick<FitRequest, 'outcomes'> = {}): Fit {
+  const { model, order, equations, n, converged } = estimation
   const targets =
-    variableCount(model, prepared.summary) <= ALL_EFFECTS_UP_TO
-      ? solution.order
-      : solution.order.filter((variable) => options.outcomes?.includes(model.variables[variable]))
-  const arcs = arcEstimates(estimation)
+    order.length <= ALL_EFFECTS_UP_TO
+      ? order
+      : order.filter((variable) => outcomes?.includes(model.variables[variable]))
+  const { method, indices, warnings } = overallTest(estimation)
   return {
-    n: sample.n,
-    converged: solution.converged,
-    method: test.scaling
-      ? { ...method, scaling: test.scaling, unscaledChisq: test.chisq * test.scaling }
-      : method,
-    arcs,
-    variances: model.variables.map((variable, i) => ({
-      variable,
-      ...estimateOf(
-        estimation,
-        estimation.parameters.variance[i],
-        residualOf(solution, i, i),
-        sample.sd[i] ** 2,
-      ),
-      standardized: residualOf(solution, i, i) / impliedSd(estimation, i) ** 2,
-      rSquared: rSquaredOf(estimation, i),
-    })),
-    indices: fitIndices(estimation, test),
+    n,
+    converged,
+    method,
+    arcs: arcFits(estimation),
+    equations: equations.map((equation) => fittedEquation(estimation, equation)),
+    coefficients: coefficientsOf(estimation),
+    indices,
     effects: effectsOn(estimation, targets),
-    warnings: warningsOf(estimation, test, arcs, prepared, options),
+    warnings,
   }
 }
 
-/** In the model's order. `standardized` is lavaan's `std.all`. */
-export function arcEstimates(estimation: Estimation): Fit['arcs'] {
-  return arcParameters(estimation).map(({ place, value, unit, standardized }, at) => {
-    const { from, to, kind } = estimation.model.arcs[at]
-    return { from, to, kind, ...estimateOf(estimation, place, value, unit), standardized }
-  })
-}
-
-export interface ArcParameter {
-  place: number
-  /** On the standardised scale, which `unit` turns into the data's. */
-  value: number
-  unit: number
-  standardized: number
-}
-
-export function arcParameters(estimation: Estimation): ArcParameter[] {
-  const { model, sample, solution, parameters } = estimation
-  const indices = new Map(model.variables.map((name, index) => [name, index]))
-  return model.arcs.map(({ from, to, kind }) => {
-    const [i, j] = [indices.get(from)!, indices.get(to)!]
-    if (kind === 'cause') {
-      const value = weightOf(solution, i, j)
-      const standardized = (value * impliedSd(estimation, i)) / impliedSd(estimation, j)
-      return {
-        place: placeOfArc(parameters, 'weight', i, j),
-        value,
-        unit: sample.sd[j] / sample.sd[i],
-        standardized,
-      }
-    }
-    const value = residualOf(solution, i, j)
-    const standardized = value / Math.sqrt(residualOf(solution, i, i) * residualOf(solution, j, j)) || 0
+function overallTest(estimation: Estimation): Pick<Fit, 'method' | 'indices' | 'warnings'> {
+  const { classic, method } = estimation
+  if (classic) {
+    const test = exactFitTest(classic)
     return {
-      place: placeOfArc(parameters, 'covariance', i, j),
-      value,
-      unit: sample.sd[i] * sample.sd[j],
-      standardized,
+      method: test.scaling
+        ? { ...method, scaling: test.scaling, unscaledChisq: test.chisq * test.scaling }
+        : method,
+      indices: fitIndices(classic, test),
+      warnings: classicWarnings(estimation, classic, test),
     }
-  })
+  }
+  const warnings = equationWarnings(estimation)
+  const indices = likelihoodRatioIndices(estimation)
+  if (indices) return { method, indices, warnings }
+  const shipley = shipleyTest(estimation)
+  return { method, indices: shipley.indices, warnings: [...warnings, ...shipley.warnings] }
 }
 
-/** An estimate with its normal test and 95% interval. */
-export function tested(estimate: number, se: number | null): Omit<Estimate, 'standardized'> {
-  if (se === null || !(se > 0) || se === Infinity)
-    return { estimate, se: null, z: null, p: null, lower: null, upper: null }
-  const z = estimate / se
-  return { estimate, se, z, p: normalP(z), lower: estimate - Z_95 * se, upper: estimate + Z_95 * se }
-}
-
-function estimateOf(
-  { sampling, solution }: Estimation,
-  place: number,
-  value: number,
-  unit: number,
-): Omit<Estimate, 'standardized'> {
-  return tested(
-    value * unit,
-    solution.converged ? Math.sqrt(covarianceAt(sampling, place, place)) * unit : null,
-  )
-}
-
-function variableCount(model: Model, { terms }: DataSummary): number {
-  const named = new Set(model.variables)
-  return new Set(terms.flatMap(({ name, of }) => (named.has(name) ? of : []))).size
-}
-
-function warningsOf(
-  { sample, solution, method }: Estimation,
-  test: ExactFitTest,
-  arcs: Fit['arcs'],
-  { summary, rows }: Prepared,
-  options: FitRequest,
-): string[] {
-  const likelihood = method.estimator === 'ml' && solution.converged
-  const sandwich = method.errors === 'robust' || method.errors === 'clustered'
-  const warnings: [boolean, string][] = [
-    [
-      !solution.converged,
-      'The fit did not converge, so these estimates are not to be relied on. Remove a correlation arc, or a cause that others determine.',
-    ],
-    [
-      options.estimator === 'cohen1993' && method.estimator === 'ml',
-      `${COHEN_LIMIT}, so this model is fitted by maximum likelihood.`,
-    ],
-    [
-      options.robust === true && !summary.hasRows,
-      'Robust errors need rows, and these data are a matrix, so the errors are the standard ones.',
-    ],
-    [
-      sample.approximate && rows !== undefined,
-      `With missing values in more than ${MAX_INCOMPLETE_VARIABLES} variables, the fit is to the EM covariance, and its errors are approximate.`,
-    ],
-    [
-      likelihood && saturatedLogl(sample) === Infinity,
-      'Some variables determine others, or there are more variables than rows, so there is no test of overall fit.',
-    ],
-    [
-      likelihood && arcs.some(({ se }) => se === null),
-      'Some standard errors are left empty: a variable’s causes explain it exactly, the data do not pin an estimate down, or the model has too many parameters.',
-    ],
-    [
-      sandwich && test.df > 0 && Number.isFinite(test.chisq) && test.scaling === undefined,
-      'The χ² could not be scaled for these data, so it treats the rows as independent and normal.',
-    ],
-    [
-      method.clusters !== undefined && method.clusters < 20,
-      `With only ${method.clusters} units of evidence, clustered errors tend to be too small.`,
-    ],
-  ]
-  return warnings.flatMap(([applies, text]) => (applies ? [text] : []))
+function fittedEquation(estimation: Estimation, equation: EstimatedEquation): FittedEquation {
+  const { family, n, explained, rSquared, variance, weights, extras, unitSd, carry, logl, errors } = equation
+  const intercepts = weights.map(([intercept]) => intercept)
+  const surface = surfaceOf(estimation, equation)
+  return {
+    ...bareEquation(equation),
+    n,
+    explained,
+    rSquared,
+    ...(variance && { variance }),
+    intercepts: estimation.prepared.summary.hasRows && intercepts.every(Number.isFinite) ? intercepts : [],
+    others: {
+      // A count that scatters no more than a Poisson's has no θ.
+      ...(family === 'negative-binomial' && Number.isFinite(extras[0]) && { theta: extras }),
+      ...(family === 'ordinal' && {
+        thresholds: extras.map((cut) => Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, cut))),
+      }),
+      ...(unitSd !== undefined && { unitSd: [unitSd] }),
+      ...(carry !== undefined && { carry: [carry] }),
+    },
+    logl: finite(logl),
+    errors,
+    ...(surface && { surface }),
+  }
 }

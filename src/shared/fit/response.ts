@@ -1,20 +1,30 @@
-import type { DataSummary, Domain, Factor, Prepared, Term } from '../data/prepared.ts'
-import { distinctValues, profileOf } from '../data/columns/profile.ts'
+import { distinctValues } from '../data/columns/profile.ts'
 import { inSpreadSample, pick, rowsWhere } from '../data/columns/rows.ts'
-import type { DataSettings, Transform } from '../data/columns/settings.ts'
-import { factorValue } from '../equations/term-columns.ts'
 import { wordsOf } from '../data/columns/words.ts'
+import { type Rows, traitsOf, withRows } from '../data/prepared.ts'
+import { fromScale, toScale } from '../data/scales.ts'
+import type { Traits } from '../data/traits.ts'
+import { familyOf } from '../equations/families/index.ts'
 import { InputError } from '../errors.ts'
-import type { Fit } from './result.ts'
-import { labelOf, toOwn, transformOf } from './units.ts'
+import { directedPath } from '../graph/graph.ts'
+import { t95 } from '../numeric/distributions.ts'
+import { columnsOf } from './design.ts'
+import { errorOf, type Estimation, equationOf, leastDf, variableIndex } from './estimated.ts'
+import { boundsOf, intervene, type Scenario, type Target, targetsOf } from './intervene.ts'
+import { fittedValues } from './predictions.ts'
+import {
+  type Curve,
+  type CurvePoint,
+  curveOver,
+  interpolated,
+  leastBy,
+  type Point,
+} from './response-curve.ts'
+import { labelOf } from './units.ts'
+import { averagedOver } from './what-if.ts'
 
-const CURVE_STEPS = 200
 const MOST_POINTS = 1500
 const MOST_LINES = 6
-/** A setting with no more values than this was tested at those values, and not over a range. */
-const MOST_TESTED = 32
-/** A turn that gains less than this share of the response's range is only a square's approximation to a plateau. */
-const LEAST_DIP = 0.02
 
 export interface ResponseRequest {
   from: string
@@ -23,222 +33,202 @@ export interface ResponseRequest {
   by?: string
   /** By every route, and not by the arc alone. */
   total?: boolean
+  /** Where `to` is a category, the level whose chance is drawn. Without it or `by`, each level has a line. */
+  level?: string
 }
 
-export interface Point {
-  x: number
-  y: number
+export interface DataPoint extends Point {
+  /** Its place in the source, from 0. */
+  row: number
+  wild?: true
 }
 
-export interface Extreme extends Point {
-  /** It lies inside the tested range: a sweet spot. */
-  interior: boolean
-  /** The tested value at which the response comes closest to it. */
-  tested: number
-}
-
-export interface ResponseLine {
-  /** The value of `by`, in words; empty without one. */
+export interface ResponseLine extends Curve {
+  /** The value of `by`, or the level of `to`, in words; empty if there is one line. */
   label: string
-  curve: Point[]
-  /** Rows, less what the model's other causes explain of them. */
-  points: Point[]
-  lowest: Extreme
-  highest: Extreme
+  /** The rows. For the arc into a normal variable, they are less what its other causes explain. */
+  points: DataPoint[]
 }
 
-/** How one variable responds to another over the tested range, with the other causes at their averages, in their own units. */
+/** The mean of one variable as another is set to each value in its tested range, in their own units. */
 export interface Response extends ResponseRequest {
   /** Where `from` has levels, `x` is an index into them. */
   levels?: string[]
   logScale: boolean
+  /** `y` is a chance. */
+  chance: boolean
+  yLabel: string
+  /** Follows "averaged over". */
+  averagedOver: string
   /** Which way is better, where the name of `to` says. */
   aim?: 'lowest' | 'highest'
   lines: ResponseLine[]
 }
 
-/** The mean of a term if the `held` variables are set and any other stays as it was in the data. */
-function termMean(term: Term, held: ReadonlyMap<string, number>, data: DataSummary): number {
-  if (!term.of.some((variable) => held.has(variable)))
-    return data.moments.means[data.moments.names.indexOf(term.name)]
-  const valueOf = (factor: Factor): number =>
-    held.has(factor.variable) ? factorValue(factor, held.get(factor.variable)!) : factorMean(factor, data)
-  return term.factors?.reduce((product, factor) => product * valueOf(factor), 1) ?? held.get(term.name)!
+/** What one line shows: a target, with `by` at one value. */
+interface LinePlan {
+  label: string
+  target: Target
+  value?: number
 }
 
-/** A product's factors are always terms themselves, but for their centres. */
-export function factorMean(
-  { variable, log, level, centre }: Factor,
-  { terms, moments }: DataSummary,
-): number {
-  const alone = terms.findIndex(
-    ({ of, factors: [only, second] = [] }) =>
-      of[0] === variable && !second && only?.log === log && only?.level === level,
-  )
-  return alone < 0 ? 0 : moments.means[alone] - centre
-}
-
-export function responseOf(
-  fit: Fit,
-  { summary, rows }: Required<Prepared>,
-  request: ResponseRequest,
-  dataSettings: DataSettings,
-): Response {
-  const { from, to, by } = request
-  const indexOf = (name: string): number => summary.moments.names.indexOf(name)
-  const slopes = slopesOf(fit, request).map(([name, slope]) => ({ slope, index: indexOf(name) }))
-  const moved = slopes.filter(({ index }) =>
-    summary.terms[index].of.some((name) => name === from || name === by),
-  )
-  if (!moved.some(({ index }) => summary.terms[index].of.includes(from)))
+export function responseOf(estimation: Estimation, request: ResponseRequest): Response {
+  const { from, to, by, total } = request
+  const { model, graph } = estimation
+  const { summary, rows, wild } = withRows(estimation.prepared, 'A response curve')
+  const [source, effect] = [from, to].map((name) => variableIndex(model, name))
+  if (from === to || !(total ? directedPath(graph, source, effect) : graph.parents[effect].includes(source)))
     throw new InputError(`In this model, ${from} has no effect on ${to}.`)
-  const { means } = summary.moments
-  const predicted = (x: number, other: number): number => {
-    const held = new Map([[from, x]])
-    if (by !== undefined) held.set(by, other)
-    return moved.reduce(
-      (sum, { slope, index }) => sum + slope * (termMean(summary.terms[index], held, summary) - means[index]),
-      means[indexOf(to)],
+  const [cause, outcome] = [from, to].map((name) => traitsOf(summary, name))
+  const partner = by === undefined ? undefined : traitsOf(summary, by)
+  const plans = plansOf(estimation, request, partner)
+  const set = by === undefined ? [from] : [from, by]
+  const route = total ? undefined : { arcs: set.map((name) => ({ from: name, to })) }
+  const logged = equationOf(estimation, to).terms.some(({ factors }) =>
+    factors.some(({ variable, log }) => log && variable === from),
+  )
+  const scale = logged && cause.scale.kind === 'identity' ? { kind: 'log' as const } : cause.scale
+
+  /** The rows that belong with a line: those that have its level of `by`, or are nearest to its value. */
+  const rowsOf = (data: Pick<Rows, 'columns' | 'sourceRows'>, { value }: LinePlan): Int32Array => {
+    const [xs, ys, others] = [from, to, by ?? from].map(columnsOf(summary, data))
+    const lineOf = (other: number): number | undefined =>
+      partner?.levels ? other : leastBy(plans, (plan) => Math.abs(plan.value! - other)).value
+    return rowsWhere(
+      xs.length,
+      (row) => !Number.isNaN(xs[row] + ys[row] + others[row]) && (!partner || lineOf(others[row]) === value),
     )
   }
-  const residual = (row: number): number =>
-    slopes.reduce(
-      (left, { slope, index }) => left - slope * (rows.columns[index][row] - means[index]),
-      rows.columns[indexOf(to)][row] - means[indexOf(to)],
-    )
-
-  const [xs, others] = [from, by ?? from].map((variable) => valuesOf(variable, { summary, rows }))
-  const [xTransform, yTransform, byTransform] = [from, to, by ?? from].map((name) =>
-    transformOf(name, dataSettings),
-  )
-  const shown = <Value extends Point>(point: Value): Value => ({
-    ...point,
-    x: toOwn(point.x, xTransform),
-    y: toOwn(point.y, yTransform),
+  const adjusted = total ? undefined : adjuster(estimation, to)
+  const lines = plans.flatMap((plan): ResponseLine[] => {
+    const { label, target, value } = plan
+    const at = (x: number): Scenario =>
+      intervene(estimation, new Map(set.map((name) => [name, name === from ? x : value!])), route)
+    const own = rowsOf(rows, plan)
+    const curve =
+      own.length > 0 &&
+      curveOver(pick(columnsOf(summary, rows)(from), own), cause.levels !== undefined, scale, {
+        mean: (x) => at(x).mean(target),
+        point: (x) => pointOf(estimation, at(x), target, x),
+      })
+    if (!curve) return []
+    const pointsAt = (data: Pick<Rows, 'columns' | 'sourceRows'>, chosen: Int32Array): DataPoint[] => {
+      const [xs, ys] = [from, to].map(columnsOf(summary, data))
+      return Array.from(chosen, (row) => {
+        const observed = target.level === undefined ? ys[row] : Number(ys[row] === target.level)
+        const y = adjusted && data === rows ? adjusted(row, interpolated(curve.curve, xs[row])) : observed
+        return { x: xs[row], y, row: data.sourceRows[row], ...(data !== rows && { wild: true as const }) }
+      }).filter(({ y }) => Number.isFinite(y))
+    }
+    const shown = own.filter((row) => inSpreadSample(row, MOST_POINTS / rows.sourceRows.length))
+    return [
+      {
+        label,
+        ...curve,
+        points: [...pointsAt(rows, shown), ...(wild ? pointsAt(wild, rowsOf(wild, plan)) : [])],
+      },
+    ]
   })
-  const domain = domainOf(from, summary)
-  const logScale = moved.some(({ index }) =>
-    summary.terms[index].factors?.some(({ variable, log }) => log && variable === from),
-  )
-  const settings =
-    by === undefined ? [{ value: 0, label: '' }] : linesOf(others, domainOf(by, summary), byTransform)
-  const exact = by !== undefined && domainOf(by, summary).levels !== undefined
-  const lineOf = others.map((other) =>
-    exact ? other : leastBy(settings, ({ value }) => Math.abs(value - other)).value,
-  )
-  const usable = rowsWhere(xs.length, (row) => !Number.isNaN(residual(row) + xs[row] + others[row]))
-  const share = MOST_POINTS / usable.length
+  if (lines.length === 0)
+    throw new InputError(`These rows give no estimate of how ${to} responds to ${from}.`)
 
-  const lines = settings.flatMap(({ value, label }) => {
-    const own = usable.filter((row) => lineOf[row] === value)
-    if (own.length === 0) return []
-    const at = (x: number): Point => ({ x, y: predicted(x, value) })
-    const points = Array.from(
-      own.filter((row) => inSpreadSample(row, share)),
-      (row) => ({ x: xs[row], y: at(xs[row]).y + residual(row) }),
-    )
-    const { curve, ...ends } = curveOver(pick(xs, own), domain, logScale, at)
-    const [lowest, highest] = [ends.lowest, ends.highest].map((end) =>
-      shown({ ...end, tested: toOwn(end.tested, xTransform) }),
-    )
-    return { label, points: points.map(shown), curve: curve.map(shown), lowest, highest }
-  })
+  const binary = outcome.kind === 'binary' && outcome.family === 'logistic'
+  const shownLevels = new Set(plans.map(({ target }) => target.level))
+  const index = binary ? 1 : shownLevels.size === 1 ? plans[0].target.level : undefined
+  const level = index === undefined ? undefined : settingText(index, outcome.levels)
+  const chance = binary || outcome.family === 'multinomial'
   return {
-    from: labelOf({ variable: from, transform: xTransform }),
-    to: labelOf({ variable: to, transform: yTransform }),
-    by: by === undefined ? by : labelOf({ variable: by, transform: byTransform }),
-    levels: domain.levels,
-    logScale: logScale || xTransform === 'log',
-    aim: aimOf(to),
+    from: labelOf(cause),
+    to: labelOf(outcome),
+    by: partner && labelOf(partner),
+    total,
+    level,
+    levels: cause.levels,
+    logScale: scale.kind === 'log' && (cause.range?.[0] ?? 0) > 0,
+    chance,
+    yLabel: !chance
+      ? labelOf(outcome)
+      : level === undefined
+        ? `chance of each level of ${to}`
+        : `chance of ${to} = ${level}`,
+    averagedOver: total
+      ? averagedOver(estimation, set)
+      : `the logged runs, with the other causes of ${to} as they were`,
+    aim: outcome.family === 'multinomial' ? undefined : aimOf(to),
     lines,
   }
-}
-
-/** A line covers only what was tested with it: settings that were never tried together are not predicted. */
-function curveOver(
-  xs: Float64Array,
-  domain: Domain,
-  logScale: boolean,
-  at: (x: number) => Point,
-): Pick<ResponseLine, 'curve' | 'lowest' | 'highest'> {
-  const tested = distinctValues(xs, domain.levels ? Infinity : MOST_TESTED)
-  const stepped = tested !== undefined && (domain.levels !== undefined || tested.length <= 2)
-  const curve = (stepped ? tested : stepsOver(profileOf(xs), logScale)).map(at)
-  const span = Math.max(...curve.map(({ y }) => y)) - Math.min(...curve.map(({ y }) => y))
-  const extreme = (sign: number): Extreme => {
-    const bestOf = (points: Point[]): Point => leastBy(points, ({ y }) => sign * y)
-    const [inner, end] = [bestOf(curve), bestOf([curve[0], curve.at(-1)!])]
-    const interior = !stepped && Math.abs(inner.y - end.y) > LEAST_DIP * span
-    const best = stepped || interior ? inner : end
-    return { ...best, interior, tested: tested && interior ? bestOf(tested.map(at)).x : best.x }
-  }
-  return { curve, lowest: extreme(1), highest: extreme(-1) }
-}
-
-/** The arc's own equation, or the reduced form: the total effects of the terms that have no causes. */
-function slopesOf({ arcs, effects }: Fit, { to, total }: ResponseRequest): [term: string, slope: number][] {
-  const causes = arcs.filter(({ kind }) => kind === 'cause')
-  if (!total) return causes.filter((arc) => arc.to === to).map(({ from, estimate }) => [from, estimate])
-  const caused = new Set(causes.map((arc) => arc.to))
-  return effects
-    .filter((effect) => effect.to === to && !caused.has(effect.from))
-    .map((effect) => [effect.from, effect.total])
-}
-
-function domainOf(variable: string, { domains }: DataSummary): Domain {
-  const domain = domains?.find((other) => other.variable === variable)
-  if (!domain) throw new InputError(`"${variable}" is not a variable of the data.`)
-  return domain
-}
-
-/** A category's level is read back from its indicators. */
-function valuesOf(variable: string, { summary, rows }: Required<Prepared>): Float64Array {
-  const plain = summary.terms.findIndex(({ name, kind }) => name === variable && kind === 'plain')
-  if (plain >= 0) return rows.columns[plain]
-  const { min } = domainOf(variable, summary)
-  const values = new Float64Array(rows.sourceRows.length).fill(min)
-  summary.terms.forEach(({ kind, of, factors }, index) => {
-    if (kind === 'plain' || of.length > 1 || factors!.length > 1 || of[0] !== variable) return
-    const [{ level }] = factors!
-    rows.columns[index].forEach((value, row) => {
-      if (value !== 0 || level === undefined)
-        values[row] = level === undefined ? Math.exp(value) : value * level
-    })
-  })
-  return values
-}
-
-function stepsOver({ min, max }: Pick<Domain, 'min' | 'max'>, logScale: boolean): number[] {
-  const inner = Array.from({ length: CURVE_STEPS - 1 }, (_, step) => (step + 1) / CURVE_STEPS)
-  return [
-    min,
-    ...inner.map((share) => (logScale ? min * (max / min) ** share : min + share * (max - min))),
-    max,
-  ]
-}
-
-/** Each value of a variable that has few; else the 10th, 50th and 90th percentiles. */
-function linesOf(
-  values: Float64Array,
-  { levels }: Domain,
-  transform?: Transform,
-): { value: number; label: string }[] {
-  const percentiles = (): number[] => {
-    const sorted = values.filter((value) => !Number.isNaN(value)).sort()
-    return [...new Set([0.1, 0.5, 0.9].map((share) => sorted[Math.floor(share * sorted.length)]))]
-  }
-  const chosen = levels
-    ? distinctValues(values)!.slice(0, MOST_LINES)
-    : (distinctValues(values, 4) ?? percentiles())
-  return chosen.map((value) => ({ value, label: settingText(toOwn(value, transform), levels) }))
 }
 
 export function settingText(value: number, levels?: readonly string[]): string {
   return levels?.[value] ?? String(Number(value.toPrecision(3))).replace('-', '−')
 }
 
-function leastBy<Item>(items: readonly Item[], measure: (item: Item) => number): Item {
-  return items.reduce((best, item) => (measure(item) < measure(best) ? item : best))
+/** A line for each value of a partner that has few, or else for its 10th, 50th and 90th percentiles. */
+function plansOf(estimation: Estimation, { to, level }: ResponseRequest, partner?: Traits): LinePlan[] {
+  const { summary, rows } = estimation.prepared
+  const { levels } = traitsOf(summary, to)
+  const all = targetsOf(estimation, to)
+  const targets = all.filter(
+    (target) =>
+      level === undefined || target.level === undefined || settingText(target.level, levels) === level,
+  )
+  if (targets.length === 0) throw new InputError(`${to} has no level "${level}".`)
+  if (!partner)
+    return targets.map((target) => ({
+      target,
+      label: targets.length > 1 ? settingText(target.level!, levels) : '',
+    }))
+  const values = columnsOf(summary, rows!)(partner.variable)
+  const percentiles = (): number[] => {
+    const sorted = values.filter((value) => !Number.isNaN(value)).sort()
+    return [...new Set([0.1, 0.5, 0.9].map((share) => sorted[Math.floor(share * sorted.length)]))]
+  }
+  const chosen = partner.levels
+    ? distinctValues(values)!.slice(0, MOST_LINES)
+    : (distinctValues(values, 4) ?? percentiles())
+  return chosen.map((value) => ({
+    target: targets.at(-1)!,
+    value,
+    label: settingText(value, partner.levels),
+  }))
+}
+
+/** The interval is symmetric on the scale that the target's bounds suggest, so that it never leaves them. */
+function pointOf(estimation: Estimation, scenario: Scenario, target: Target, x: number): CurvePoint {
+  const mean = scenario.estimate(target)
+  const y = mean.value
+  const [se, df] = [estimation.converged ? errorOf(mean) : null, leastDf(mean.gradient.keys())]
+  if (se === null || !(df > 0)) return { x, y, lower: null, upper: null }
+  const [least, most] = boundsOf(estimation, target)
+  const { family, scale } = equationOf(estimation, target.variable)
+  const curved =
+    (family !== 'normal' || scale.kind !== 'identity') && least > -Infinity && y > least && y < most
+  const end = (reach: number): number => {
+    if (!curved) return Math.min(most, Math.max(least, y + reach))
+    if (most === Infinity) return Math.min(Number.MAX_VALUE, y * Math.exp(reach / y))
+    const odds = (y - least) / (most - y)
+    return (
+      least + (most - least) / (1 + Math.exp((-reach * (most - least)) / ((y - least) * (most - y))) / odds)
+    )
+  }
+  return { x, y, lower: end(-t95(df) * se), upper: end(t95(df) * se) }
+}
+
+/** For a normal variable, puts a row as far from the curve, on its scale, as it is from its own prediction. */
+function adjuster(
+  estimation: Estimation,
+  variable: string,
+): ((row: number, onCurve: number) => number) | undefined {
+  const equation = equationOf(estimation, variable)
+  if (equation.family !== 'normal') return undefined
+  const { scale, extras } = equation
+  const family = familyOf(equation)
+  const { observed, fitted } = fittedValues(estimation, variable)
+  return (row, onCurve) =>
+    fromScale(
+      scale,
+      toScale(scale, onCurve) + observed[row] - toScale(scale, family.mean([fitted[row]], extras)),
+    )
 }
 
 function aimOf(name: string): Response['aim'] {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { equationSchema } from '../equations/equation.ts'
 import { shapeSchema } from '../equations/terms.ts'
-import { arcSchema } from '../graph/model.ts'
+import { type Arc, arcSchema } from '../graph/model.ts'
 
 export const fitOptionsSchema = z.object({
   estimator: z.enum(['ml', 'cohen1993']).default('ml'),
@@ -61,7 +61,7 @@ export type ArcFit = z.infer<typeof arcFitSchema>
 /** One row of the coefficient table. `from` names a term. */
 export const coefficientSchema = arcSchema.extend({
   ...estimateSchema.shape,
-  /** The variables of its term, unless `from` is one. */
+  /** The variables of its term, unless `from` is one. For a covariance, those of both ends, unless both are variables. */
   of: z.array(z.string()).optional(),
   /** In a multinomial equation, the level whose odds it changes. */
   level: z.string().optional(),
@@ -88,7 +88,12 @@ export const fittedEquationSchema = equationSchema.extend({
   errors: z.enum(['standard', 'robust', 'clustered', 'approximate', 'none']),
   /** The test of its surface against replicates or a more flexible fit, with the share of what is left that this explains. */
   surface: z
-    .object({ against: z.enum(['replicates', 'flexible']), p: z.number(), share: z.number(), passes: z.boolean() })
+    .object({
+      against: z.enum(['replicates', 'flexible']),
+      p: z.number(),
+      share: z.number(),
+      passes: z.boolean(),
+    })
     .optional(),
 })
 export type FittedEquation = z.infer<typeof fittedEquationSchema>
@@ -105,6 +110,8 @@ const sizesSchema = z.object({
   /** The least and greatest total effect over the class, where it depends on an undecided arc. */
   range: z.tuple([z.number(), z.number()]).optional(),
 })
+
+export type EffectSizes = z.infer<typeof sizesSchema>
 
 /** One variable's effect on another. Where it has `parts`, its own sizes are those of the largest. */
 export const effectSchema = sizesSchema.extend({
@@ -153,3 +160,13 @@ export const fitSchema = z.object({
   warnings: z.array(z.string()),
 })
 export type Fit = z.infer<typeof fitSchema>
+
+/** The rows of the coefficient table that one arc stands for. A product's row belongs to each of its variables' arcs. */
+export function coefficientsOfArc({ coefficients }: Pick<Fit, 'coefficients'>, arc: Arc): Coefficient[] {
+  return coefficients.filter(({ from, to, kind, of }) => {
+    if (kind !== arc.kind) return false
+    if (kind === 'cause') return to === arc.to && (of ?? [from]).includes(arc.from)
+    const ends = of ?? [from, to]
+    return ends.length === 2 && ends.includes(arc.from) && ends.includes(arc.to)
+  })
+}

@@ -1,21 +1,25 @@
-import { directedPaths, type Path } from '../graph/paths.ts'
-import { totalGradient } from './classic/effects.ts'
-import { type Estimation, impliedSd } from './classic/estimation.ts'
-import { tested } from './fit.ts'
-import { placeOfArc } from './classic/parameters.ts'
-import type { Estimate } from './result.ts'
-import { standardError } from './classic/sampling.ts'
-import { totalEffects, weightOf } from './classic/solution.ts'
-import { causeFirst, type NamedPath, namedPath, PATHS_LISTED, weightedGraph } from './wright.ts'
-
-export type Scale = 'raw' | 'standardized'
-
-/** An effect in the data's units and in standard deviations, each with its delta-method interval. */
-export type TestedEffect = Record<Scale, Omit<Estimate, 'standardized'>>
+import { traitsOf } from '../data/prepared.ts'
+import { InputError } from '../errors.ts'
+import { directedPath } from '../graph/graph.ts'
+import { pairKey } from '../graph/model.ts'
+import { directedPaths, type WeightedGraph } from '../graph/paths.ts'
+import { arcFits } from './arcs.ts'
+import { classicGauge, type RouteGauge } from './classic/routes.ts'
+import { type Contrast, Moves } from './contrasts.ts'
+import { closedForm, effectOf, leadingContrast, standardizerOf } from './effects.ts'
+import { combined, type Derived, errorOf, type Estimation, equationOf, leastDf } from './estimated.ts'
+import { tested, type TestedEffect } from './tested.ts'
+import { causeFirst, type NamedPath, namedPath, nodesOf, PATHS_LISTED, weightedGraph } from './wright.ts'
 
 export interface EffectRoutes {
   from: string
   to: string
+  /** For a category, the indicator of the level whose effect is largest, which these figures are for. */
+  term?: string
+  /** The figures are changes in the chance of this level of `to`. */
+  level?: string
+  /** They are mean slopes as `from` goes between these values, and the routes then need not sum to the total. */
+  between?: [number, number]
   direct: TestedEffect
   indirect: TestedEffect
   total: TestedEffect
@@ -25,11 +29,7 @@ export interface EffectRoutes {
   remainder?: { count: number } & TestedEffect
 }
 
-/** A function of the parameters, with its gradient. */
-interface Derived {
-  value: number
-  gradient: Float64Array
-}
+type Parts = Pick<EffectRoutes, 'direct' | 'indirect' | 'total' | 'routes' | 'remainder'>
 
 /** The effect of whichever of the two variables is the cause on the other, route by route. */
 export function effectRoutes(
@@ -38,76 +38,100 @@ export function effectRoutes(
   other: string,
   limit: number = PATHS_LISTED,
 ): EffectRoutes {
-  const { model, sample, solution, parameters, sampling } = estimation
-  const [from, to] = causeFirst(estimation, one, other)
-  const weighted = weightedGraph(estimation)
-  const { strongest, count } = directedPaths(weighted, from, to, limit)
-  const totals = totalEffects(solution)
-  const ratio = impliedSd(estimation, from) / impliedSd(estimation, to)
-  const logRatio = less(logSd(estimation, totals, from), logSd(estimation, totals, to))
-  const inScale = (value: number, gradient: Float64Array, unit: number): TestedEffect[Scale] => {
-    const se = solution.converged ? standardError(sampling, gradient) : null
-    return tested(value * unit, se === null ? null : se * unit)
+  const classic = closedForm(estimation)
+  if (!classic) return byIntervention(estimation, one, other, limit)
+  const { model, terms } = classic
+  const ends = nodesOf(classic, one, other)
+  const [from, to] = ends.map(
+    (node) => [one, other].find((name) => name === model.variables[node]) ?? terms[node].of[0],
+  )
+  const term = model.variables[ends[0]]
+  const df = leastDf([equationOf(estimation, terms[ends[1]].of[0])])
+  const parts = partsOf(
+    classicGauge(classic, ...ends, df),
+    weightedGraph(classic),
+    model.variables,
+    ends,
+    limit,
+  )
+  return { from, to, ...(term !== from && { term }), ...parts }
+}
+
+function byIntervention(estimation: Estimation, one: string, other: string, limit: number): EffectRoutes {
+  const { model, graph, order, prepared } = estimation
+  const ends = causeFirst(graph, model.variables, one, other)
+  const [from, to] = ends.map((variable) => model.variables[variable])
+  if (!directedPath(graph, ...ends)) {
+    const nothing = { raw: tested(0, null), standardized: tested(0, null) }
+    return { from, to, direct: nothing, indirect: nothing, total: nothing, routes: [] }
   }
-  const test = ({ value, gradient }: Derived): TestedEffect => ({
-    raw: inScale(value, gradient, sample.sd[to] / sample.sd[from]),
-    standardized: inScale(
-      value,
-      gradient.map((slope, at) => slope + value * logRatio.gradient[at]),
-      ratio,
-    ),
-  })
-  const zero: Derived = { value: 0, gradient: new Float64Array(parameters.list.length) }
-  const total = {
-    value: totals[to * model.variables.length + from],
-    gradient: totalGradient(estimation, totals, from, to, zero.gradient.slice()),
+  const moves = new Moves(estimation, from)
+  const contrast = leadingContrast(moves, to)
+  if (!contrast) throw new InputError(`These rows give no estimate of the effect of ${from} on ${to}.`)
+  const strengths = new Map(arcFits(estimation).map((arc) => [pairKey(arc.from, arc.to), arc.strength]))
+  const weighted: WeightedGraph = {
+    graph,
+    order,
+    weightOf: (link) => strengths.get(pairKey(model.variables[link.from], model.variables[link.to]))!,
   }
-  const direct = solution.graph.parents[to].includes(from)
-    ? productOf(estimation, [{ from, to, kind: 'cause' }])
-    : zero
-  const products = strongest.map(({ links }) => productOf(estimation, links))
+  const { term, target } = contrast
+  const between = effectOf(estimation, from, to, false)?.between
   return {
-    from: model.variables[from],
-    to: model.variables[to],
+    from,
+    to,
+    ...(term !== from && { term }),
+    ...(target.level !== undefined && {
+      level: traitsOf(prepared.summary, to).levels?.[target.level] ?? String(target.level),
+    }),
+    ...(between && { between }),
+    ...partsOf(interventionGauge(moves, contrast), weighted, model.variables, ends, limit),
+  }
+}
+
+/** A route's effect is that of moving the cause along its arcs alone. The standard deviations count as known. */
+function interventionGauge(moves: Moves, contrast: Contrast): RouteGauge<Derived> {
+  const { variables } = moves.estimation.model
+  const standardizer = standardizerOf(moves, contrast)
+  const total = moves.effect(contrast, true)
+  const df = leastDf(total.gradient.keys())
+  return {
+    total,
+    none: combined(),
+    along: (links) =>
+      moves.effect(
+        contrast,
+        true,
+        links.map(({ from, to }) => ({ from: variables[from], to: variables[to] })),
+      ),
+    less: (one, other) => combined([one, 1], [other, -1]),
+    test(size) {
+      const se = moves.estimation.converged ? errorOf(size) : null
+      return {
+        raw: tested(size.value, se, df),
+        standardized: tested(size.value * standardizer, se && se * standardizer, df),
+      }
+    },
+  }
+}
+
+function partsOf<Size>(
+  { total, none, along, less, test }: RouteGauge<Size>,
+  weighted: WeightedGraph,
+  names: readonly string[],
+  [from, to]: [number, number],
+  limit: number,
+): Parts {
+  const { strongest, count } = directedPaths(weighted, from, to, limit)
+  const direct = weighted.graph.parents[to].includes(from) ? along([{ from, to, kind: 'cause' }]) : none
+  const sizes = strongest.map(({ links }) => along(links))
+  return {
     direct: test(direct),
     indirect: test(less(total, direct)),
     total: test(total),
-    routes: strongest.map((path, at) => ({
-      ...namedPath(model.variables, weighted, path),
-      ...test(products[at]),
-    })),
+    routes: strongest.map((path, at) => ({ ...namedPath(names, weighted, path), ...test(sizes[at]) })),
     remainder:
       count > strongest.length
-        ? { count: count - strongest.length, ...test(products.reduce(less, total)) }
+        ? { count: count - strongest.length, ...test(sizes.reduce(less, total)) }
         : undefined,
-  }
-}
-
-function productOf({ solution, parameters }: Estimation, links: Path['links']): Derived {
-  const weights = links.map(({ from, to }) => weightOf(solution, from, to))
-  const without = (skipped: number): number =>
-    weights.reduce((product, weight, at) => (at === skipped ? product : product * weight), 1)
-  const gradient = new Float64Array(parameters.list.length)
-  links.forEach(({ from, to }, at) => (gradient[placeOfArc(parameters, 'weight', from, to)] = without(at)))
-  return { value: without(-1), gradient }
-}
-
-/** The log of a variable's implied standard deviation: standardising by it adds to an effect's uncertainty. */
-function logSd({ parameters, normal }: Estimation, totals: Float64Array, variable: number): Derived {
-  const row = variable * normal.means.length
-  const variance = normal.covariance[row + variable]
-  const gradient = Float64Array.from(parameters.list, ({ kind, from, to }) => {
-    if (kind === 'intercept') return 0
-    const partner =
-      kind === 'weight' ? normal.covariance[row + from] : totals[row + from] / (from === to ? 2 : 1)
-    return (totals[row + to] * partner) / variance
-  })
-  return { value: Math.log(variance) / 2, gradient }
-}
-
-function less(one: Derived, other: Derived): Derived {
-  return {
-    value: one.value - other.value,
-    gradient: one.gradient.map((slope, at) => slope - other.gradient[at]),
   }
 }

@@ -1,193 +1,233 @@
 import { deviationsOf } from '../data/columns/moments.ts'
-import type { DataSummary, Domain, Term } from '../data/prepared.ts'
-import type { DataSettings, Transform } from '../data/columns/settings.ts'
-import { factorValue } from '../equations/term-columns.ts'
+import { traitsOf } from '../data/prepared.ts'
+import { fromScale, toScale } from '../data/scales.ts'
 import { InputError } from '../errors.ts'
 import { childrenOf, reachable } from '../graph/graph.ts'
-import { factorMean } from './response.ts'
-import { significant } from '../text.ts'
-import { totalGradient } from './classic/effects.ts'
-import type { Estimation } from './classic/estimation.ts'
-import { tested } from './fit.ts'
+import { listed, significant } from '../text.ts'
+import { arcShapes } from './arcs.ts'
+import { distributionOf, Moves } from './contrasts.ts'
+import { closedForm } from './effects.ts'
+import { combined, errorOf, type Estimation, equationOf, leastDf, variableIndex } from './estimated.ts'
+import { boundsOf, type Target, targetsOf } from './intervene.ts'
 import type { Effect } from './result.ts'
-import { standardError } from './classic/sampling.ts'
-import { totalEffects } from './classic/solution.ts'
-import { labelOf, toFitted, toOwn, transformOf } from './units.ts'
+import { runsOf } from './runs.ts'
+import { tested } from './tested.ts'
+import { labelOf } from './units.ts'
 
-/** How a model responds to one variable: all that is needed to predict any move of it, without the data. */
+/** A variable that can be set, in its own units or as an index into its `levels`. */
 export interface Lever {
-  variable: string
-  transform?: Transform
-  /** Where a move starts, in its own units: the mean on the fitted scale, or the first level. */
-  baseline: number
-  /** The rise from there that is one standard deviation. */
-  sd: number
-  /** The range in which it was observed, in its own units. */
-  domain?: Domain
-  /** The terms that move with it. In a product, `partner` is the other factor's mean. */
-  terms: (Term & { mean: number; partner: number })[]
-  /** Each variable that it affects, in causal order, on the fitted scale. */
-  responses: {
-    variable: string
-    transform?: Transform
-    mean: number
-    sd: number
-    /** The total effect of each term, and their sampling covariances. */
-    slopes: number[]
-    covariance: number[][] | null
-  }[]
-}
-
-/** In the variable's own units: a logarithm or a square root is undone. */
-export interface PredictedChange {
   variable: string
   /** Its name, or "rank(name)" where the units are ranks. */
   label: string
-  /** Its predicted value at the lever's baseline. */
-  typical: number
+  /** Where a move starts: the mean on its scale, or its first level that has an estimate. */
+  baseline: number
+  /** The rise from there that is one standard deviation. */
   sd: number
-  change: number
+  /** The range in which it was observed. */
+  range?: [number, number]
+  levels?: string[]
+  /** The only values that it can take, if it is a category. */
+  values?: number[]
+  /** Its scale has no values beyond these, nor at them unless they were observed. */
+  limits: { above?: number; below?: number }
+  /** The variables that respond, in causal order. */
+  affects: string[]
+}
+
+/** In the variable's own units. A figure that has no estimate is null. */
+export interface PredictedChange {
+  variable: string
+  /** Its name, "rank(name)" where the units are ranks, or "chance of name = level". */
+  label: string
+  /** For a category, the level whose chance this is. */
+  level?: string
+  /** Its predicted mean with the lever at its baseline. */
+  typical: number | null
+  sd: number
+  change: number | null
   lower: number | null
   upper: number | null
   /** The least and greatest change over the class, where it depends on an undecided arc. */
   range?: [number, number]
 }
 
-export function leverOf(
-  estimation: Estimation,
-  data: DataSummary,
-  settings: DataSettings,
-  variable: string,
-): Lever {
-  const { model, sample, solution, parameters } = estimation
-  const size = model.variables.length
-  const moved = data.terms.filter(({ name, of }) => of.includes(variable) && model.variables.includes(name))
-  if (moved.length === 0) throw new InputError(`"${variable}" is not a variable of the model.`)
-  const sources = moved.map(({ name }) => model.variables.indexOf(name))
-  const affected = reachable(childrenOf(solution.graph), sources)
-  const totals = totalEffects(solution)
-  const domain = data.domains?.find((other) => other.variable === variable)
-  const transform = transformOf(variable, settings)
-  const own = data.moments.names.indexOf(variable)
-  // A model may hold only a variable's logarithm, and then has no mean of the variable itself.
-  const [start, sd] =
-    own < 0 || domain?.levels
-      ? [domain!.levels ? domain!.min : (domain!.min + domain!.max) / 2, (domain!.max - domain!.min) / 4]
-      : [data.moments.means[own], deviationsOf(data.moments)[own]]
+export interface WhatIf {
+  lever: Lever
+  value: number
+  /** Follows "averaged over". */
+  averagedOver: string
+  /** The variables on whose values the changes depend, and which stay as they were logged. */
+  interactsWith: string[]
+  changes: PredictedChange[]
+  /** Why some changes have no estimate. */
+  note?: string
+}
+
+export function leverOf(estimation: Estimation, variable: string): Lever {
+  const { model, graph, order, prepared } = estimation
+  const source = variableIndex(model, variable)
+  const traits = traitsOf(prepared.summary, variable)
+  const { kind, scale, range, levels } = traits
+  const reached = reachable(childrenOf(graph), [source])
+  const affects = order
+    .filter((other) => reached[other] && other !== source)
+    .map((other) => model.variables[other])
+  const values =
+    kind === 'category' ? distributionOf(estimation, variable).points.map(({ value }) => value) : undefined
+  const moves = new Moves(estimation, variable)
+  const hasEstimates = (value: number): boolean =>
+    affects.every((other) => Number.isFinite(moves.at(value).mean(targetsOf(estimation, other)[0])))
+  const { mean, sd } = momentsOnScale(estimation, variable)
+  const { offset = 0, top = 1 } = scale
+  const logged = model.written?.terms.some(({ factors }) =>
+    factors.some((factor) => factor.log && factor.variable === variable),
+  )
+  const above = logged ? fromScale(scale, 0) : scale.kind === 'identity' ? undefined : 0 - offset
   return {
     variable,
-    transform,
-    baseline: toOwn(start, transform),
-    sd: toOwn(start + sd, transform) - toOwn(start, transform),
-    domain: domain && { ...domain, min: toOwn(domain.min, transform), max: toOwn(domain.max, transform) },
-    terms: moved.map((term, at) => ({
-      ...term,
-      mean: sample.means[sources[at]],
-      partner: partnerMean(term, variable, data),
-    })),
-    responses: solution.order
-      .filter((to) => affected[to] && !sources.includes(to))
-      .map((to) => {
-        const units = sources.map((from) => sample.sd[to] / sample.sd[from])
-        const gradients = sources.map((from, at) =>
-          totalGradient(estimation, totals, from, to, new Float64Array(parameters.list.length)).map(
-            (slope) => slope * units[at],
-          ),
-        )
-        return {
-          variable: model.variables[to],
-          transform: transformOf(model.variables[to], settings),
-          mean: sample.means[to],
-          sd: sample.sd[to],
-          slopes: sources.map((from, at) => totals[to * size + from] * units[at]),
-          covariance: covariances(estimation, gradients),
-        }
-      }),
+    label: labelOf(traits),
+    baseline: values
+      ? (values.find(hasEstimates) ?? values[0])
+      : levels
+        ? (range?.[0] ?? 0)
+        : fromScale(scale, mean),
+    sd: levels && range ? (range[1] - range[0]) / 4 : fromScale(scale, mean + sd) - fromScale(scale, mean),
+    range,
+    levels,
+    values,
+    limits: { above, below: scale.kind === 'logit' ? top + offset : undefined },
+    affects,
   }
 }
 
-/**
- * The changes to expect from setting the variable to `value` rather than to its baseline. Curves and levels are
- * followed; the other variable of an interaction stays as it was in the data. `effects` supplies the ranges.
- */
-export function whatIf(lever: Lever, value: number, effects: readonly Effect[] = []): PredictedChange[] {
+/** The changes to expect from setting the variable to `value` rather than to its baseline. `effects` supplies the ranges. */
+export function whatIf(
+  estimation: Estimation,
+  variable: string,
+  value: number,
+  effects: readonly Effect[] = [],
+): WhatIf {
+  const lever = leverOf(estimation, variable)
   const refusal = refusalOf(lever, value)
   if (refusal) throw new InputError(refusal)
-  const moves = lever.terms.map(
-    (term) => termValue(lever, term, value) - termValue(lever, term, lever.baseline),
-  )
-  const dot = (values: number[]): number => values.reduce((sum, other, at) => sum + other * moves[at], 0)
-  const ranged = effects.filter(({ from, range }) => range && lever.terms.some(({ name }) => name === from))
-  return lever.responses.map(({ variable, transform, mean, sd, slopes, covariance }) => {
-    const start = lever.terms.reduce(
-      (sum, term, at) => sum + slopes[at] * (termValue(lever, term, lever.baseline) - term.mean),
-      mean,
-    )
-    const typical = toOwn(start, transform)
-    const own = (change: number): number => (transform ? toOwn(start + change, transform) - typical : change)
-    const { estimate, lower, upper } = tested(dot(slopes), covariance && Math.sqrt(dot(covariance.map(dot))))
-    const ranges = lever.terms.map(
-      ({ name }) => ranged.find(({ from, to }) => from === name && to === variable)?.range,
-    )
-    const end = (pickEnd: typeof Math.min): number =>
-      own(
-        moves.reduce(
-          (sum, move, at) => sum + pickEnd(...(ranges[at] ?? [slopes[at]]).map((slope) => slope * move)),
-          0,
-        ),
-      )
-    return {
-      variable,
-      label: labelOf({ variable, transform }),
-      typical,
-      sd: own(sd),
-      change: own(estimate),
-      lower: lower === null ? null : own(lower),
-      upper: upper === null ? null : own(upper),
-      range: ranges.some(Boolean) ? [end(Math.min), end(Math.max)] : undefined,
-    }
+  const moves = new Moves(estimation, variable)
+  const changes = lever.affects.flatMap((other) => {
+    const effect = effects.find(({ from, to }) => from === variable && to === other)
+    return targetsOf(estimation, other).map((target) => changeOf(moves, lever, value, target, effect))
   })
+  const moved = [variable, ...lever.affects]
+  const partners = lever.affects.flatMap((other) =>
+    moved.flatMap((cause) => arcShapes(equationOf(estimation, other), cause).interactsWith),
+  )
+  const lost = [
+    ...new Set(changes.flatMap(({ variable: other, change }) => (change === null ? [other] : []))),
+  ]
+  const setting = `${variable} = ${lever.levels?.[value] ?? significant(value, 3)}`
+  return {
+    lever,
+    value,
+    averagedOver: averagedOver(estimation, [variable]),
+    interactsWith: [...new Set(partners)].filter((other) => !moved.includes(other)),
+    changes,
+    ...(lost.length > 0 && {
+      note: `There is no estimate of ${listed(lost)} at ${setting}: the runs that have ${lost.length === 1 ? 'a value of it' : 'values of them'} do not cover that setting.`,
+    }),
+  }
+}
+
+/** What an intervention on these variables is averaged over, as a phrase that follows "averaged over". */
+export function averagedOver({ prepared }: Estimation, set: readonly string[]): string {
+  return prepared.rows
+    ? `the logged runs, with all that ${listed(set)} ${set.length === 1 ? 'does' : 'do'} not affect as it was`
+    : 'the published data, with everything else at its mean'
 }
 
 /** Why the variable cannot take this value, if it cannot. */
-export function refusalOf(lever: Lever, value: number): string | undefined {
-  if (lever.terms.every((term) => Number.isFinite(termValue(lever, term, value)))) return undefined
-  return `${lever.variable} enters by a logarithm or a square root, which ${significant(value, 3)} does not have. Give a larger value.`
+export function refusalOf(
+  { variable, values, levels, range, limits }: Lever,
+  value: number,
+): string | undefined {
+  if (values && !values.includes(value))
+    return `${variable} is a category. Give one of its levels: ${listed(
+      values.map((level) => levels![level]),
+      'or',
+    )}.`
+  if (range && value >= range[0] && value <= range[1]) return undefined
+  if (!(value > (limits.above ?? -Infinity)))
+    return `${variable} enters by a logarithm or a square root, which ${significant(value, 3)} does not have. Give a larger value.`
+  if (!(value < (limits.below ?? Infinity)))
+    return `${variable} is a share of a whole, which ${significant(value, 3)} is not. Give a smaller value.`
+  return undefined
 }
 
 /** The value lies beyond those observed, where the model has no evidence. */
-export function extrapolates({ domain }: Lever, value: number): boolean {
-  // The margin covers the rounding in undoing a transform.
-  const margin = domain ? 1e-9 * (domain.max - domain.min) : 0
-  return domain !== undefined && (value < domain.min - margin || value > domain.max + margin)
+export function extrapolates({ range }: Lever, value: number): boolean {
+  return range !== undefined && (value < range[0] || value > range[1])
 }
 
-function termValue(
-  { variable, transform }: Lever,
-  { factors, partner }: Lever['terms'][number],
+function changeOf(
+  moves: Moves,
+  lever: Lever,
   value: number,
-): number {
-  const fitted = toFitted(value, transform)
-  const own = factors?.filter((factor) => factor.variable === variable)
-  return own ? own.reduce((product, factor) => product * factorValue(factor, fitted), partner) : fitted
-}
-
-function partnerMean({ factors }: Term, variable: string, data: DataSummary): number {
-  const partner = factors?.find((factor) => factor.variable !== variable)
-  return partner ? factorMean(partner, data) : 1
-}
-
-/** From the variances of sums, which is all that the delta method gives. */
-function covariances({ sampling, solution }: Estimation, gradients: Float64Array[]): number[][] | null {
-  const variance = (gradient: Float64Array): number => (standardError(sampling, gradient) ?? NaN) ** 2
-  const own = gradients.map(variance)
-  const matrix = gradients.map((one, i) =>
-    gradients.map((other, j) => {
-      if (i === j || own[i] === 0 || own[j] === 0) return i === j ? own[i] : 0
-      // Terms can differ in scale by many orders, so each gradient is first given a variance of 1.
-      const [first, second] = [Math.sqrt(own[i]), Math.sqrt(own[j])]
-      return (variance(one.map((slope, at) => slope / first + other[at] / second)) / 2 - 1) * first * second
-    }),
+  target: Target,
+  effect?: Effect,
+): PredictedChange {
+  const { estimation } = moves
+  const { variable } = target
+  const traits = traitsOf(estimation.prepared.summary, variable)
+  const start = moves.at(lever.baseline).estimate(target)
+  const change = combined([moves.at(value).estimate(target), 1], [start, -1])
+  const index = target.level ?? (traits.kind === 'binary' && traits.family === 'logistic' ? 1 : undefined)
+  const level = index === undefined ? undefined : (traits.levels?.[index] ?? String(index))
+  const known = Number.isFinite(change.value)
+  const { lower, upper } = tested(
+    change.value,
+    known && estimation.converged ? errorOf(change) : null,
+    leastDf(change.gradient.keys()),
   )
-  return solution.converged && matrix.flat().every(Number.isFinite) ? matrix : null
+  const [least, most] = boundsOf(estimation, target)
+  const within = (end: number | null): number | null =>
+    end === null ? null : Math.min(most - start.value, Math.max(least - start.value, end))
+  return {
+    variable,
+    label: level === undefined ? labelOf(traits) : `chance of ${variable} = ${level}`,
+    ...(target.level !== undefined && { level }),
+    typical: Number.isFinite(start.value) ? start.value : null,
+    sd: deviationOf(estimation, variable),
+    change: known ? change.value : null,
+    lower: within(lower),
+    upper: within(upper),
+    range: known && effect ? rangeOf(moves, lever, value, change.value, effect) : undefined,
+  }
+}
+
+/** The change if the effect were at either end of its range, where one slope describes the move. */
+function rangeOf(
+  { estimation }: Moves,
+  { variable, baseline }: Lever,
+  value: number,
+  change: number,
+  { range, total, parts, shapes }: Effect,
+): [number, number] | undefined {
+  if (!range || parts || shapes.length > 0) return undefined
+  const { scale } = traitsOf(estimation.prepared.summary, variable)
+  const step = closedForm(estimation) ? toScale(scale, value) - toScale(scale, baseline) : value - baseline
+  const ends = range.map((slope) => (total === 0 ? slope * step : (change * slope) / total))
+  return [Math.min(...ends), Math.max(...ends)]
+}
+
+/** In its own units. */
+function deviationOf(estimation: Estimation, variable: string): number {
+  if (!runsOf(estimation).atMeans) return distributionOf(estimation, variable).sd
+  const { scale } = traitsOf(estimation.prepared.summary, variable)
+  const { mean, sd } = momentsOnScale(estimation, variable)
+  return fromScale(scale, mean + sd) - fromScale(scale, mean)
+}
+
+function momentsOnScale({ prepared, classic }: Estimation, variable: string): { mean: number; sd: number } {
+  const { moments } = prepared.summary
+  const { names, means, sd } = classic?.sample.names.includes(variable)
+    ? classic.sample
+    : { ...moments, sd: deviationsOf(moments) }
+  return { mean: means[names.indexOf(variable)], sd: sd[names.indexOf(variable)] }
 }

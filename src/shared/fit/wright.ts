@@ -1,8 +1,12 @@
 import { InputError } from '../errors.ts'
+import { directedPath, type Graph } from '../graph/graph.ts'
 import type { Arc } from '../graph/model.ts'
 import { directedPaths, legalPaths, type Path, type WeightedGraph } from '../graph/paths.ts'
-import { type Estimation, impliedSd, variableIndex } from './classic/estimation.ts'
+import { type Classic, impliedSd } from './classic/estimation.ts'
 import { residualOf, weightOf } from './classic/solution.ts'
+import { leadingNode } from './effects.ts'
+import { type Estimation, variableIndex } from './estimated.ts'
+import { straightLines } from './straight-lines.ts'
 
 export const PATH_KINDS = { direct: 'direct', indirect: 'indirect', nonCausal: 'non-causal' } as const
 export type PathKind = keyof typeof PATH_KINDS
@@ -26,6 +30,8 @@ export interface WrightPaths {
   remainder: { count: number } & Record<PathKind, number>
   predicted: number
   actual: number
+  /** The figures are those of the same arcs refitted as straight lines, on the variables' scales. */
+  straightened: boolean
 }
 
 export const PATHS_LISTED = 20
@@ -36,9 +42,10 @@ export function wrightPaths(
   other: string,
   limit: number = PATHS_LISTED,
 ): WrightPaths {
-  const { model, sample, solution } = estimation
-  const weighted = weightedGraph(estimation)
-  const [from, to] = causeFirst(estimation, one, other)
+  const classic = straightLines(estimation)
+  const { model, sample, solution } = classic
+  const weighted = weightedGraph(classic)
+  const [from, to] = nodesOf(classic, one, other)
   const { strongest, count, sum } = legalPaths(weighted, from, to, limit)
   const total = directedPaths(weighted, from, to, 0)
   const isCause = solution.graph.parents[to].includes(from)
@@ -76,26 +83,42 @@ export function wrightPaths(
     },
     predicted: sum,
     actual: sample.correlation[from * model.variables.length + to],
+    straightened: classic !== estimation.classic,
   }
 }
 
-/** The two variables' indices, swapped if the second has a directed path to the first. */
-export function causeFirst(estimation: Estimation, one: string, other: string): [number, number] {
+/** The two indices, swapped if the second has a directed path to the first. */
+export function causeFirst(
+  graph: Graph,
+  names: readonly string[],
+  one: string,
+  other: string,
+): [number, number] {
   if (one === other) throw new InputError(`Pick two different variables, not "${one}" twice.`)
-  const [first, second] = [one, other].map((name) => variableIndex(estimation.model, name))
-  return directedPaths(weightedGraph(estimation), second, first, 0).count > 0
-    ? [second, first]
-    : [first, second]
+  const [first, second] = [one, other].map((name) => variableIndex({ variables: names }, name))
+  return directedPath(graph, second, first) ? [second, first] : [first, second]
+}
+
+/** The nodes for two names, the cause first. A name may be a term's, and a category is its level with the largest effect. */
+export function nodesOf(classic: Classic, one: string, other: string): [number, number] {
+  const { variables } = classic.model
+  const [first, second] = [
+    [one, other],
+    [other, one],
+  ].map(([name, partner]) =>
+    one === other ? name : variables[leadingNode(classic, name, leadingNode(classic, partner))],
+  )
+  return causeFirst(classic.solution.graph, variables, first, second)
 }
 
 /** A correlation arc weighs its covariance over the implied standard deviations, which is not its `std.all`. */
-export function weightedGraph(estimation: Estimation): WeightedGraph {
-  const { solution } = estimation
+export function weightedGraph(classic: Classic): WeightedGraph {
+  const { solution } = classic
   return {
     graph: solution.graph,
     order: solution.order,
     weightOf({ from, to, kind }) {
-      const [tail, head] = [impliedSd(estimation, from), impliedSd(estimation, to)]
+      const [tail, head] = [impliedSd(classic, from), impliedSd(classic, to)]
       return kind === 'cause'
         ? (weightOf(solution, from, to) * tail) / head
         : residualOf(solution, from, to) / (tail * head)

@@ -1,6 +1,5 @@
-import type { Graph } from '../../graph/graph.ts'
+import { correlatedGroups, type Graph } from '../../graph/graph.ts'
 import { PathCoefficients, predictCorrelations } from '../../knowledge/prediction.ts'
-import { correlatedGroups } from '../../equations/ricf.ts'
 import { type Solution, solutionOf } from './solution.ts'
 
 export const COHEN_LIMIT = 'The 1993 estimator allows correlation arcs only between variables without causes'

@@ -1,48 +1,40 @@
-import { reachable } from '../../graph/graph.ts'
-import { type Estimation, impliedSd } from './estimation.ts'
+import { type Classic, impliedSd } from './estimation.ts'
 import { placeOfArc } from './parameters.ts'
-import type { Effect } from '../result.ts'
+import type { EffectSizes } from '../result.ts'
 import { standardError } from './sampling.ts'
 import { totalEffects, weightOf } from './solution.ts'
 
-/** Up to this many variables, a fit lists the effects on all of them; beyond it, those on the outcomes. */
-export const ALL_EFFECTS_UP_TO = 30
-
-/** The effects on each target of every variable with a directed path to it, with delta-method errors. */
-export function effectsOn(estimation: Estimation, targets: readonly number[]): Effect[] {
-  const { solution, sample, parameters, sampling } = estimation
-  if (targets.length === 0) return []
+/** Gives the effect of one term on another in closed form, with delta-method errors if they are asked for. */
+export function termEffects(classic: Classic, errors: boolean): (from: number, to: number) => EffectSizes {
+  const { solution, sample, parameters, sampling } = classic
   const size = sample.names.length
   const totals = totalEffects(solution)
   const gradient = new Float64Array(parameters.list.length)
-  return targets.flatMap((to) => {
-    const ancestors = reachable(solution.graph.parents, solution.graph.parents[to])
-    return solution.order
-      .filter((from) => ancestors[from])
-      .map((from): Effect => {
-        const unit = sample.sd[to] / sample.sd[from]
-        const inUnits = (se: number | null): number | null => (se === null ? null : se * unit)
-        const direct = weightOf(solution, from, to)
-        const totalSe = standardError(sampling, totalGradient(estimation, totals, from, to, gradient))
-        const isCause = solution.graph.parents[to].includes(from)
-        if (isCause) gradient[placeOfArc(parameters, 'weight', from, to)] = 0
-        return {
-          from: sample.names[from],
-          to: sample.names[to],
-          direct: direct * unit,
-          indirect: (totals[to * size + from] - direct) * unit,
-          total: totals[to * size + from] * unit,
-          indirectSe: inUnits(isCause ? standardError(sampling, gradient) : totalSe),
-          totalSe: inUnits(totalSe),
-          standardizer: impliedSd(estimation, from) / impliedSd(estimation, to) / unit,
-        }
-      })
-  })
+  return (from, to) => {
+    const unit = sample.sd[to] / sample.sd[from]
+    const error = (): number | null => {
+      const se = errors ? standardError(sampling, gradient) : null
+      return se === null ? null : se * unit
+    }
+    const direct = weightOf(solution, from, to)
+    if (errors) totalGradient(classic, totals, from, to, gradient)
+    const totalSe = error()
+    const isCause = solution.graph.parents[to].includes(from)
+    if (isCause) gradient[placeOfArc(parameters, 'weight', from, to)] = 0
+    return {
+      direct: direct * unit,
+      indirect: (totals[to * size + from] - direct) * unit,
+      total: totals[to * size + from] * unit,
+      indirectSe: isCause ? error() : totalSe,
+      totalSe,
+      standardizer: impliedSd(classic, from) / impliedSd(classic, to) / unit,
+    }
+  }
 }
 
 /** Writes a total effect's gradient: for each arc, the effect that reaches its tail times the effect of its head. */
 export function totalGradient(
-  { solution, parameters }: Estimation,
+  { solution, parameters }: Classic,
   totals: Float64Array,
   from: number,
   to: number,

@@ -1,35 +1,51 @@
 import type { Prepared } from '../../data/prepared.ts'
+import type { Written } from '../../equations/equation.ts'
+import type { Term } from '../../equations/terms.ts'
 import { InputError } from '../../errors.ts'
 import { causalOrder, type Graph, toGraph } from '../../graph/graph.ts'
 import { arcText, type Model, pairKey } from '../../graph/model.ts'
+import type { FitMethod, FitOptions } from '../result.ts'
 import { cohenSolution, suitsCohen } from './cohen.ts'
 import { solveIncomplete } from './missing.ts'
 import { parametersOf } from './parameters.ts'
-import type { FitMethod, FitOptions } from '../result.ts'
 import { loglAt, observedNormal, type Sample, sampleOf } from './sample.ts'
 import { type Fitted, noSampling, robustSampling, type Sampling, standardSampling } from './sampling.ts'
 import { impliedCovariance, solve } from './solution.ts'
 
-/** A fitted model with the sampling covariance of its estimates: what every later analysis starts from. */
-export interface Estimation extends Fitted {
+/** A model fitted whole, as lavaan fits it, with the sampling covariance of its estimates. */
+export interface Classic extends Fitted {
+  /** Its nodes are `terms`, under their `nodeName`s. */
   model: Model
+  terms: readonly Term[]
   sampling: Sampling
   method: FitMethod
 }
 
-export function estimateModel(
-  model: Model,
+/** `standard` gives the errors that are neither robust nor clustered. */
+export function estimateClassic(
+  { terms, arcs }: Written,
   prepared: Prepared,
   options: Partial<FitOptions> = {},
-): Estimation {
+  standard: (fitted: Fitted) => Sampling = standardSampling,
+): Classic {
+  const sample = sampleOf(terms, prepared)
+  const nodes = new Map(terms.map(({ name }, at) => [name, sample.names[at]]))
+  const model = {
+    variables: [...sample.names],
+    arcs: arcs.map(({ from, to, kind }) => ({
+      from: nodes.get(from) ?? from,
+      to: nodes.get(to) ?? to,
+      kind,
+    })),
+  }
   const graph = checkedGraph(model)
-  const sample = sampleOf(model.variables, prepared)
   const incomplete = sample.patterns !== undefined
   if (options.estimator === 'cohen1993' && suitsCohen(graph)) {
     const solution = cohenSolution(sample.correlation, graph, causalOrder(graph)!)
     const parameters = parametersOf(solution, false)
     return {
       model,
+      terms,
       sample,
       solution,
       parameters,
@@ -37,19 +53,20 @@ export function estimateModel(
       observed: sample.correlation,
       logl: NaN,
       sampling: noSampling(parameters),
-      method: { estimator: 'cohen1993', errors: 'none', incomplete },
+      method: { estimator: 'cohen1993', errors: 'none', classic: true, incomplete },
     }
   }
   const errors = errorsOf(sample, options)
   const robust = errors === 'robust' || errors === 'clustered'
   const fitted = fitGraph(sample, graph, robust)
-  const sampling = robust ? robustSampling(fitted) : standardSampling(fitted)
+  const sampling = robust ? robustSampling(fitted) : standard(fitted)
   const clusters = errors === 'clustered' ? sampling.units : undefined
   return {
     ...fitted,
     model,
+    terms,
     sampling,
-    method: { estimator: 'ml', errors, incomplete, ...(clusters && { clusters }) },
+    method: { estimator: 'ml', errors, classic: true, incomplete, ...(clusters && { clusters }) },
   }
 }
 
@@ -88,20 +105,14 @@ export function impliedSd({ normal }: Pick<Fitted, 'normal'>, variable: number):
   return Math.sqrt(normal.covariance[variable * normal.means.length + variable])
 }
 
-/** A variable's index in a model, for a name that the user gave. */
-export function variableIndex({ variables }: Model, name: string): number {
-  const index = variables.indexOf(name)
-  if (index < 0) throw new InputError(`"${name}" is not a variable of the model.`)
-  return index
-}
-
 function errorsOf({ approximate, rows }: Sample, { robust }: Partial<FitOptions>): FitMethod['errors'] {
   if (approximate) return 'approximate'
   if (rows?.clusters) return 'clustered'
   return robust && rows ? 'robust' : 'standard'
 }
 
-function checkedGraph(model: Model): Graph {
+/** The model's graph, or an error that says which arcs cannot be. */
+export function checkedGraph(model: Model): Graph {
   const pairs = new Set<string>()
   for (const arc of model.arcs) {
     const key = pairKey(arc.from, arc.to)

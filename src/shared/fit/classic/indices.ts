@@ -1,25 +1,14 @@
 import { logDeterminant } from '../../numeric/flat.ts'
 import { arcCount, childrenOf, emptyGraph, type Graph } from '../../graph/graph.ts'
-import { chiSquareTail, noncentralityAt } from '../../numeric/distributions.ts'
-import { type Estimation, fitGraph, impliedSd } from './estimation.ts'
+import { type ChiSquareTest, finite, indicesOf } from '../indices.ts'
+import { type Classic, fitGraph, impliedSd } from './estimation.ts'
 import type { FitIndices } from '../result.ts'
 import { isDetermined } from '../../equations/ricf.ts'
 import { loglAt, loglOfUnits, once, type Sample, saturatedLogl } from './sample.ts'
 import { MAX_JOINT_PARAMETERS, sandwichOf, saturatedTrace } from './sampling.ts'
 
-/** The χ² test against the model with every arc. `chisq` is already divided by `scaling`. */
-export interface ExactFitTest {
-  chisq: number
-  df: number
-  scaling?: number
-}
-
-export function finite(value: number): number | null {
-  return Number.isFinite(value) ? value : null
-}
-
 /** With robust errors, the χ² is scaled as by lavaan's MLR (its test `yuan.bentler.mplus`). */
-export function exactFitTest({ sample, solution, logl, sampling }: Estimation): ExactFitTest {
+export function exactFitTest({ sample, solution, logl, sampling }: Classic): ChiSquareTest {
   const size = sample.names.length
   const df = (size * (size - 1)) / 2 - arcCount(solution.graph)
   const chisq = solution.converged ? Math.max(0, 2 * (saturatedLogl(sample) - logl)) : NaN
@@ -28,47 +17,27 @@ export function exactFitTest({ sample, solution, logl, sampling }: Estimation): 
   return scaling > 0 ? { chisq: chisq / scaling, df, scaling } : { chisq, df }
 }
 
-export function fitIndices(estimation: Estimation, { chisq, df, scaling }: ExactFitTest): FitIndices {
-  const { sample, solution } = estimation
-  const size = sample.names.length
+export function fitIndices(classic: Classic, test: ChiSquareTest): FitIndices {
+  const { sample, solution } = classic
   const likely = solution.converged && !sample.approximate && !solution.groups.some(isDetermined)
-  const logl = likely ? estimation.logl + loglOfUnits(sample) : NaN
-  const parameters = arcCount(solution.graph) + size * (sample.patterns ? 2 : 1)
-  const tested = Number.isFinite(chisq)
-  const baseline = tested ? baselineTest(sample, solution.graph, scaling) : { chisq: NaN, df: NaN }
-  const misfit = Math.max(0, chisq - df)
-  const worst = Math.max(misfit, baseline.chisq - baseline.df)
-  const rmseaAt = (noncentrality: () => number): number | null =>
-    !tested ? null : df === 0 ? 0 : Math.sqrt(noncentrality() / (df * sample.evidence))
-  // lavaan's scaled interval takes the unscaled χ², on degrees of freedom scaled up to match.
-  const stretch = scaling ?? 1
-  return {
-    chisq: finite(chisq),
-    df,
-    pvalue: tested && df > 0 ? chiSquareTail(chisq, df) : null,
-    cfi: finite(worst === 0 ? 1 : 1 - misfit / worst),
-    tli:
-      tested && df === 0
-        ? 1
-        : finite(1 - ((chisq - df) * baseline.df) / ((baseline.chisq - baseline.df) * df)),
-    rmsea: rmseaAt(() => misfit),
-    rmseaLower: rmseaAt(() => noncentralityAt(chisq * stretch, df * stretch, 0.95) / stretch),
-    rmseaUpper: rmseaAt(() => noncentralityAt(chisq * stretch, df * stretch, 0.05) / stretch),
-    srmr: solution.converged ? finite(srmrOf(estimation)) : null,
-    logl: finite(logl),
-    aic: finite(2 * parameters - 2 * logl),
-    bic: finite(Math.log(sample.n) * parameters - 2 * logl),
-  }
+  return indicesOf({
+    n: sample.n,
+    test,
+    baseline: Number.isFinite(test.chisq) ? baselineTest(sample, solution.graph, test.scaling) : undefined,
+    srmr: solution.converged ? srmrOf(classic) : NaN,
+    logl: likely ? classic.logl + loglOfUnits(sample) : NaN,
+    parameters: arcCount(solution.graph) + sample.names.length * (sample.patterns ? 2 : 1),
+  })
 }
 
 /** The share of a variable's variance under the model that its causes explain. */
-export function rSquaredOf(estimation: Estimation, variable: number): number | null {
-  const { solution, sample, method } = estimation
+export function rSquaredOf(classic: Classic, variable: number): number | null {
+  const { solution, sample, method } = classic
   const { group, at } = solution.places[variable]
   const causes = solution.graph.parents[variable]
   if (causes.length === 0) return null
   if (method.estimator === 'ml')
-    return finite(1 - group.residuals[at * (group.members.length + 1)] / impliedSd(estimation, variable) ** 2)
+    return finite(1 - group.residuals[at * (group.members.length + 1)] / impliedSd(classic, variable) ** 2)
   const row = variable * sample.names.length
   return causes.reduce(
     (sum, cause, k) => sum + solution.weights[variable][k] * sample.correlation[row + cause],
@@ -77,7 +46,7 @@ export function rSquaredOf(estimation: Estimation, variable: number): number | n
 }
 
 /** Bentler's: residual covariances over the observed standard deviations, with the means where they are modelled. */
-function srmrOf({ sample, normal }: Estimation): number {
+function srmrOf({ sample, normal }: Classic): number {
   const size = sample.names.length
   let sum = normal.means.reduce((total, mean) => total + mean * mean, 0)
   for (let i = 0; i < size; i++)
@@ -87,7 +56,7 @@ function srmrOf({ sample, normal }: Estimation): number {
 }
 
 /** No arcs, but for free covariances among the variables that have effects and no causes, as in lavaan's `sem()`. */
-function baselineTest(sample: Sample, graph: Graph, scaling: number | undefined): ExactFitTest {
+function baselineTest(sample: Sample, graph: Graph, scaling?: number): ChiSquareTest {
   const size = sample.names.length
   const children = childrenOf(graph)
   const roots = [...children.keys()].filter((i) => children[i].length > 0 && graph.parents[i].length === 0)

@@ -1,9 +1,11 @@
 import { logDeterminant } from '../../numeric/flat.ts'
 import { memo } from '../../memo.ts'
-import { correlationOf, deviationsOf, selectMoments } from '../../data/columns/moments.ts'
-import type { Prepared } from '../../data/prepared.ts'
+import { correlationOf, deviationsOf, momentsOf, selectMoments } from '../../data/columns/moments.ts'
+import { type Moments, type Prepared, withRows } from '../../data/prepared.ts'
 import { hasMissing } from '../../data/columns/rows.ts'
+import { type Term, termValues } from '../../equations/terms.ts'
 import { InputError } from '../../errors.ts'
+import { columnsOf, isOwnLine, nodeName } from '../design.ts'
 import { emMoments } from './missing.ts'
 import { expectedMoments, type Normal, type Patterns, patternsOf, type ScaledColumns } from './patterns.ts'
 
@@ -18,8 +20,7 @@ export interface Sample {
   names: readonly string[]
   /** Rows used. */
   n: number
-  /** The count behind standard errors and tests: below `n` where they would need rows that are not at hand. */
-  evidence: number
+  /** Exact errors would need rows that are not at hand, or a full-information fit that is too large. */
   approximate: boolean
   means: Float64Array
   sd: Float64Array
@@ -32,8 +33,8 @@ export interface Sample {
 
 const recent = memo<object, Sample>(4)
 
-export function sampleOf(names: readonly string[], prepared: Prepared): Sample {
-  return recent(prepared.rows ?? prepared.summary, names, () => newSample(names, prepared))
+export function sampleOf(terms: readonly Term[], prepared: Prepared): Sample {
+  return recent(prepared.rows ?? prepared.summary, terms, () => newSample(terms, prepared))
 }
 
 /** Computes once for each sample. */
@@ -47,8 +48,8 @@ export function observedNormal({ correlation, names }: Sample): Normal {
 }
 
 /** The log-likelihood, on the standardised scale, of a complete-data solution with this deviance. */
-export function loglAt({ evidence, names }: Sample, deviance: number): number {
-  return (-evidence / 2) * (deviance + names.length * (1 + Math.log(2 * Math.PI)))
+export function loglAt({ n, names }: Sample, deviance: number): number {
+  return (-n / 2) * (deviance + names.length * (1 + Math.log(2 * Math.PI)))
 }
 
 /** The log-likelihood of the model with every arc: +∞ if the data are singular. */
@@ -70,26 +71,29 @@ export function loglOfUnits({ sd, n, patterns }: Sample): number {
   return sum
 }
 
-function newSample(names: readonly string[], { summary, rows }: Prepared): Sample {
-  let moments = selectMoments(summary.moments, names)
-  const columns = rows && termColumns({ summary, rows }, names)
+function newSample(terms: readonly Term[], prepared: Prepared): Sample {
+  const { summary, rows } = prepared
+  const names = terms.map(nodeName)
+  const summarised = terms.every(isOwnLine)
+  if (!summarised) withRows(prepared, 'A model with categories, curves or products')
+  const columnOf = rows && columnsOf(summary, rows)
+  const columns = columnOf && terms.map((term) => termValues(term, columnOf))
   const incomplete = summary.incomplete && (columns?.some(hasMissing) ?? true)
   const approximate = columns
     ? incomplete && names.length > MAX_INCOMPLETE_VARIABLES
     : incomplete || summary.clusters !== undefined
-  const exact = approximate ? undefined : columns
-  // The EM estimates of some variables borrow from the others, which the model does not see.
-  if (exact && incomplete && names.length < summary.terms.length) moments = emMoments([...names], exact)
+  const moments =
+    !columns || (summarised && !summary.incomplete)
+      ? selectMoments(summary.moments, names)
+      : (incomplete ? emMoments : momentsOf)(names, columns)
   const { n, means } = moments
-  const sd = deviationsOf(moments)
-  const constant = names.find((_, i) => !(sd[i] > 0))
-  if (constant !== undefined)
-    throw new InputError(`"${constant}" does not vary in these rows. Take it out of the model.`)
-  const scaled = exact && { columns: exact, means, sd, clusters: rows?.clusters }
+  const sd = checkedDeviations(moments)
+  // Outside classic path analysis, only a variable with a unit has dependent rows, and it is never fitted here.
+  const clusters = summary.linear ? rows?.clusters : undefined
+  const scaled = columns && !approximate ? { columns, means, sd, clusters } : undefined
   return {
     names,
     n,
-    evidence: approximate ? (summary.scoreMoments?.n ?? n) : n,
     approximate,
     means,
     sd,
@@ -100,16 +104,10 @@ function newSample(names: readonly string[], { summary, rows }: Prepared): Sampl
   }
 }
 
-export function termColumns({ summary, rows }: Required<Prepared>, names: readonly string[]): Float64Array[] {
-  return names.map((name) => rows.columns[summary.moments.names.indexOf(name)])
-}
-
-/** The data with their rows, or an error that says why `feature` is off. */
-export function withRows({ summary, rows }: Prepared, feature: string): Required<Prepared> {
-  if (!rows) throw new InputError(needsRows(feature))
-  return { summary, rows }
-}
-
-export function needsRows(feature: string): string {
-  return `${feature} needs the rows, and these data are a matrix of correlations or covariances.`
+function checkedDeviations(moments: Moments): Float64Array {
+  const sd = deviationsOf(moments)
+  const constant = moments.names.find((_, i) => !(sd[i] > 0))
+  if (constant !== undefined)
+    throw new InputError(`"${constant}" does not vary in these rows. Take it out of the model.`)
+  return sd
 }

@@ -73,6 +73,11 @@ export function standardSampling(fitted: Fitted): Sampling {
   return forms ? { blocks: [incompleteBlock(fitted, forms)] } : noSampling(fitted.parameters)
 }
 
+/** Observed information, which for one equation is that of least squares whatever the model says of its causes. */
+export function observedSampling(fitted: Fitted): Sampling {
+  return fitted.sample.patterns ? standardSampling(fitted) : { blocks: groupBlocks(fitted, fitted.observed) }
+}
+
 /** The Huber–White sandwich A⁻¹BA⁻¹ of observed information A and score products B, by row or by cluster. */
 export function robustSampling(fitted: Fitted): Sampling {
   const parts = sandwichOf(fitted)
@@ -148,7 +153,7 @@ function groupBlocks({ sample, solution, parameters }: Fitted, moments: Float64A
       const at = (i: number, j: number): number => {
         const [{ kind, from: a, to: b }, { kind: otherKind, from: c, to: d }] = [list[i], list[j]]
         if (kind !== otherKind) return 0
-        return (kind === 'intercept' ? s(a, c) : s(a, c) * s(b, d) + s(a, d) * s(b, c)) / sample.evidence
+        return (kind === 'intercept' ? s(a, c) : s(a, c) * s(b, d) + s(a, d) * s(b, c)) / sample.n
       }
       return { start, count, at }
     }
@@ -159,7 +164,7 @@ function groupBlocks({ sample, solution, parameters }: Fitted, moments: Float64A
       count,
       information &&
         invert(
-          information.map((value) => value * sample.evidence),
+          information.map((value) => value * sample.n),
           count,
         ),
     )

@@ -1,5 +1,5 @@
-import type { Graph } from '../../graph/graph.ts'
-import { correlatedGroups, fitGroup, type GroupFit } from '../../equations/ricf.ts'
+import { correlatedGroups, type Graph } from '../../graph/graph.ts'
+import { fitGroup, type GroupFit } from '../../equations/ricf.ts'
 
 /** A graph with a value for every parameter. Matrices over its variables are read row by row. */
 export interface Solution {

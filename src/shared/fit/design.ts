@@ -1,0 +1,98 @@
+import { completeRows, groupMeans, pick } from '../data/columns/rows.ts'
+import type { DataSummary, Rows, WithRows } from '../data/prepared.ts'
+import type { Equation } from '../equations/equation.ts'
+import type { Design } from '../equations/regression/design.ts'
+import { type Term, termValues } from '../equations/terms.ts'
+import { InputError } from '../errors.ts'
+
+/** The term is a variable on its scale, and nothing more. */
+export function isOwnLine({ kind, factors }: Term): boolean {
+  return kind === 'line' && !factors[0].log
+}
+
+/** A term's name where it is a node of a classic fit: a variable's own line goes by the variable's. */
+export function nodeName(term: Term): string {
+  return isOwnLine(term) ? term.of[0] : term.name
+}
+
+/** Finds a variable's column by its name. */
+export function columnsOf(
+  { variables }: DataSummary,
+  { columns }: Pick<Rows, 'columns'>,
+): (variable: string) => Float64Array {
+  const byName = new Map(variables.map((name, at) => [name, columns[at]]))
+  return (variable) => {
+    const column = byName.get(variable)
+    if (!column) throw new InputError(`"${variable}" is not a variable of the data.`)
+    return column
+  }
+}
+
+/** Each row's unit, for an equation with a random intercept. */
+export function unitsOf({ summary, rows }: WithRows, { unit }: Equation): Int32Array | undefined {
+  return unit === undefined ? undefined : rows.units[summary.units.findIndex(({ name }) => name === unit)]
+}
+
+/** Each term of an equation in every row, with NaN in the gaps. A row without a unit is a unit by itself. */
+export function termColumns(prepared: WithRows, equation: Equation): Float64Array[] {
+  const columnOf = columnsOf(prepared.summary, prepared.rows)
+  const groups = unitsOf(prepared, equation)
+  return equation.terms.map((term) => {
+    const values = termValues(term, columnOf)
+    if (term.kind !== 'between' || !groups) return values
+    const means = groupMeans(values, {
+      groups,
+      count: groups.reduce((most, unit) => Math.max(most, unit), 0) + 1,
+    })
+    return values.map((_, row) => means[groups[row]])
+  })
+}
+
+/** An equation's complete rows, and their places among all the rows. */
+export function designOf(prepared: WithRows, equation: Equation): Design & { rows: Int32Array } {
+  const all = [
+    columnsOf(prepared.summary, prepared.rows)(equation.variable),
+    ...termColumns(prepared, equation),
+  ]
+  const rows = completeRows(all)
+  const [observed, ...columns] = rows.length === all[0].length ? all : all.map((values) => pick(values, rows))
+  const units = unitsOf(prepared, equation)
+  return {
+    response: equation,
+    observed,
+    columns,
+    units: units && pick(units, rows),
+    serial: equation.serial,
+    rows,
+  }
+}
+
+/** An equation's linear predictors in each row, from its terms' columns. */
+export function predictorsFrom(
+  weights: readonly Float64Array[],
+  columns: readonly Float64Array[],
+  count: number,
+): Float64Array[] {
+  return weights.map((own) => {
+    const eta = new Float64Array(count).fill(own[0])
+    columns.forEach((column, term) => {
+      const weight = own[term + 1]
+      for (let row = 0; row < count; row++) eta[row] += weight * column[row]
+    })
+    return eta
+  })
+}
+
+/** A function of each row's predictors. It is NaN, and is not called, where they are. */
+export function byRow(
+  predictors: readonly Float64Array[],
+  compute: (eta: Float64Array, row: number) => number,
+): Float64Array {
+  const values = new Float64Array(predictors[0].length)
+  const eta = new Float64Array(predictors.length)
+  for (let row = 0; row < values.length; row++) {
+    for (let at = 0; at < eta.length; at++) eta[at] = predictors[at][row]
+    values[row] = Number.isNaN(eta[0]) ? NaN : compute(eta, row)
+  }
+  return values
+}

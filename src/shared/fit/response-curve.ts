@@ -1,0 +1,109 @@
+import { distinctValues, profileOf } from '../data/columns/profile.ts'
+import { fromScale, toScale } from '../data/scales.ts'
+import type { Scale } from '../data/traits.ts'
+
+const CURVE_STEPS = 60
+/** A setting with no more values than this was tested at those values, and not over a range. */
+const MOST_TESTED = 32
+/** A turn that gains less than this share of the response's range is only a curve's approximation to a plateau. */
+const LEAST_DIP = 0.02
+
+export interface Point {
+  x: number
+  y: number
+}
+
+/** With the ends of its 95% interval. */
+export interface CurvePoint extends Point {
+  lower: number | null
+  upper: number | null
+}
+
+export interface Extreme extends Point {
+  /** It lies inside the tested range: a sweet spot. */
+  interior: boolean
+  /** The tested value at which the response comes closest to it. */
+  tested: number
+}
+
+export interface Curve {
+  curve: CurvePoint[]
+  lowest: Extreme
+  highest: Extreme
+}
+
+/** A response at any value of its cause, NaN where it has no estimate. */
+export interface Responder {
+  mean(x: number): number
+  point(x: number): CurvePoint
+}
+
+/**
+ * A response over the logged values `xs`, and no further: at each of them if they are `levels`, and otherwise in even
+ * steps on their scale. Undefined if it has no estimate at any.
+ */
+export function curveOver(
+  xs: Float64Array,
+  levels: boolean,
+  scale: Scale,
+  { mean, point }: Responder,
+): Curve | undefined {
+  const tested = distinctValues(xs, levels ? Infinity : MOST_TESTED)
+  const stepped = tested !== undefined && (levels || tested.length <= 2)
+  const known = (points: CurvePoint[]): CurvePoint[] => points.filter(({ y }) => Number.isFinite(y))
+  let curve = known((stepped ? tested : stepsOver(profileOf(xs), scale)).map(point))
+  // Where the rows cannot tell a curve's terms apart, it has an estimate only at the values that were tried.
+  const sparse = !stepped && curve.length <= CURVE_STEPS
+  if (sparse && tested) curve = known(tested.map(point))
+  if (curve.length === 0) return undefined
+  const span = Math.max(...curve.map(({ y }) => y)) - Math.min(...curve.map(({ y }) => y))
+  const extreme = (sign: number): Extreme => {
+    const bestOf = (points: Point[]): Point => leastBy(points, ({ y }) => sign * y)
+    const [inner, end] = [bestOf(curve), bestOf([curve[0], curve.at(-1)!])]
+    if (stepped || sparse || Math.abs(inner.y - end.y) <= LEAST_DIP * span) {
+      const { x, y } = stepped || sparse ? inner : end
+      return { x, y, interior: false, tested: x }
+    }
+    const at = curve.findIndex((other) => other === inner)
+    const x = minimumBetween(curve[at - 1].x, curve[at + 1].x, (value) => sign * mean(value))
+    return {
+      x,
+      y: mean(x),
+      interior: true,
+      tested: tested ? leastBy(tested, (value) => sign * mean(value)) : x,
+    }
+  }
+  return { curve, lowest: extreme(1), highest: extreme(-1) }
+}
+
+/** Between a curve's points, on the straight line that joins them. */
+export function interpolated(curve: readonly Point[], x: number): number {
+  const next = curve.findIndex((point) => point.x >= x)
+  if (next <= 0) return curve.at(next)!.y
+  const [left, right] = [curve[next - 1], curve[next]]
+  return left.y + ((right.y - left.y) * (x - left.x)) / (right.x - left.x)
+}
+
+export function leastBy<Item>(items: readonly Item[], measure: (item: Item) => number): Item {
+  const measures = items.map(measure)
+  return items[Math.max(0, measures.indexOf(Math.min(...measures)))]
+}
+
+function stepsOver({ min, max }: { min: number; max: number }, scale: Scale): number[] {
+  const [low, high] = [toScale(scale, min), toScale(scale, max)]
+  const inner = Array.from(
+    { length: CURVE_STEPS - 1 },
+    (_, step) => low + ((step + 1) / CURVE_STEPS) * (high - low),
+  )
+  return [min, ...inner.map((value) => fromScale(scale, value)), max]
+}
+
+/** By ternary search, to about a three-hundredth of the interval. */
+function minimumBetween(low: number, high: number, measure: (x: number) => number): number {
+  for (let step = 0; step < 14; step++) {
+    const third = (high - low) / 3
+    if (measure(low + third) < measure(high - third)) high -= third
+    else low += third
+  }
+  return (low + high) / 2
+}

@@ -1,0 +1,190 @@
+import { distinctValues, meanOf } from '../data/columns/profile.ts'
+import { pick } from '../data/columns/rows.ts'
+import { traitsOf, type WithRows } from '../data/prepared.ts'
+import { fromScale, onScale } from '../data/scales.ts'
+import { isDiscrete } from '../data/traits.ts'
+import { familyOf } from '../equations/families/index.ts'
+import { termValues } from '../equations/terms.ts'
+import { memo } from '../memo.ts'
+import { regress } from '../numeric/flat.ts'
+import { byName } from '../text.ts'
+import { byRow, columnsOf, isOwnLine, predictorsFrom, termColumns, unitsOf } from './design.ts'
+import type { EstimatedEquation, Estimation } from './estimated.ts'
+import { spreadRows } from './spread-rows.ts'
+
+const MOST_RUNS = 1000
+/** A row is within what an equation can estimate if its aliased terms are this close, in their own spread, to the rule. */
+const ON_THE_RULE = 1e-4
+
+/** The logged runs that an intervention is averaged over. Each variable's part is computed when it is first asked for. */
+export interface Runs {
+  count: number
+  /** They are a single run at the means, which is exact for straight lines and all that a matrix allows. */
+  atMeans: boolean
+  of(variable: string): Logged
+}
+
+/** One variable in those runs. */
+export interface Logged {
+  equation: EstimatedEquation
+  /** A gap holds a draw from the variable's equation, or a typical value if it has no causes. */
+  values: Float64Array
+  terms: Float64Array[]
+  /** The predictors for any values of the terms, with the unit's intercept. NaN in a run that the fit cannot speak for. */
+  predictors(terms: readonly Float64Array[]): Float64Array[]
+  /** The values that the runs take under these predictors, each keeping its own luck. */
+  realised(predictors: readonly Float64Array[]): Float64Array
+}
+
+const known = new WeakMap<Estimation, Runs>()
+const samples = memo<object, Int32Array>(4)
+
+export function runsOf(estimation: Estimation): Runs {
+  if (!known.has(estimation)) known.set(estimation, newRuns(estimation))
+  return known.get(estimation)!
+}
+
+function newRuns(estimation: Estimation): Runs {
+  const { model, prepared, equations, classic } = estimation
+  const straight = equations.every(({ scale, terms }) => scale.kind === 'identity' && terms.every(isOwnLine))
+  if (classic && (straight || !prepared.rows)) return runsAt(estimation)
+  const names = model.variables.toSorted(byName)
+  const columnOf = columnsOf(prepared.summary, prepared.rows!)
+  let rows = samples(prepared.rows!, names, () => spreadRows(names.map(columnOf), MOST_RUNS))
+  const limited = equations.filter(({ aliased }) => aliased.includes(1))
+  if (limited.length > 0) {
+    const all = runsAt(estimation, rows)
+    const predicted = limited
+      .map(({ variable }) => all.of(variable))
+      .map(({ predictors, terms }) => predictors(terms)[0])
+    const covered = rows.filter((_, run) => predicted.every((eta) => !Number.isNaN(eta[run])))
+    if (covered.length > 0) rows = covered
+  }
+  // A short log is gone through several times where values are drawn, so that the draws even out.
+  const drawn = equations.some(
+    ({ variable, family, terms }) =>
+      family !== 'normal' &&
+      terms.length > 0 &&
+      model.arcs.some(({ from, kind }) => kind === 'cause' && from === variable),
+  )
+  const times = drawn ? Math.floor(MOST_RUNS / rows.length) : 1
+  return runsAt(
+    estimation,
+    Int32Array.from({ length: times * rows.length }, (_, run) => rows[Math.floor(run / times)]),
+  )
+}
+
+/** Without `rows`, one run at the means. */
+function runsAt(estimation: Estimation, rows?: Int32Array): Runs {
+  const equations = new Map(estimation.equations.map((equation) => [equation.variable, equation]))
+  const logged = new Map<string, Logged>()
+  const runs: Runs = {
+    count: rows?.length ?? 1,
+    atMeans: !rows,
+    of(variable) {
+      if (!logged.has(variable))
+        logged.set(variable, loggedOf(estimation, equations.get(variable)!, runs, rows))
+      return logged.get(variable)!
+    },
+  }
+  return runs
+}
+
+function loggedOf(
+  estimation: Estimation,
+  equation: EstimatedEquation,
+  runs: Runs,
+  rows?: Int32Array,
+): Logged {
+  const { variable, scale, extras, weights, unitEffects, termMeans } = equation
+  const prepared = estimation.prepared as WithRows
+  const whole = equation.terms.some(({ kind }) => kind === 'between') ? termColumns(prepared, equation) : []
+  const terms = equation.terms.map((term, at) =>
+    term.kind === 'between'
+      ? pick(whole[at], rows!).map((value) => (Number.isNaN(value) ? termMeans[at] : value))
+      : termValues(term, (cause) => runs.of(cause).values),
+  )
+  const units = unitEffects && pick(unitsOf(prepared, equation)!, rows!)
+  const rules = aliasRules(equation)
+  const predictors: Logged['predictors'] = (columns) => {
+    const etas = predictorsFrom(weights, columns, runs.count)
+    units?.forEach((unit, run) => (etas[0][run] += unitEffects![unit] ?? 0))
+    for (const { rule, tolerance } of rules)
+      predictorsFrom([rule], columns, runs.count)[0].forEach((gap, run) => {
+        if (Math.abs(gap) > tolerance) etas[0][run] = NaN
+      })
+    return etas
+  }
+  const family = familyOf(equation)
+  const step = stepOf(estimation, variable)
+  const draws: Logged['realised'] = (etas) =>
+    byRow(etas, (eta, run) => family.draw(((run + 0.5) * step) % 1, eta, extras))
+
+  let values: Float64Array
+  if (rows) {
+    const column = columnsOf(prepared.summary, prepared.rows)(variable)
+    values = pick(column, rows)
+    if (values.some(Number.isNaN)) {
+      const typical = typicalValue(estimation, equation, column)
+      const fill = terms.length > 0 ? draws(predictors(terms)) : undefined
+      values = values.map((value, run) =>
+        !Number.isNaN(value) ? value : fill && !Number.isNaN(fill[run]) ? fill[run] : typical,
+      )
+    }
+  } else values = predictors(terms)[0].map((mean) => fromScale(scale, mean))
+  if (equation.family !== 'normal') return { equation, values, terms, predictors, realised: draws }
+
+  const [fitted] = predictors(terms)
+  const residuals = onScale(scale, values).map((value, run) => value - fitted[run])
+  const realised: Logged['realised'] = ([eta]) => {
+    const moved = new Float64Array(eta.length)
+    for (let run = 0; run < eta.length; run++) moved[run] = fromScale(scale, eta[run] + residuals[run])
+    return moved
+  }
+  return { equation, values, terms, predictors, realised }
+}
+
+/** The mean on its scale, or for levels and counts the median, or a category's commonest level. */
+function typicalValue({ prepared }: Estimation, equation: EstimatedEquation, column: Float64Array): number {
+  const { kind } = traitsOf(prepared.summary, equation.variable)
+  if (kind === 'number' && !isDiscrete(equation))
+    return fromScale(equation.scale, meanOf(onScale(equation.scale, column)))
+  const present = column.filter((value) => !Number.isNaN(value)).sort()
+  if (kind !== 'category') return present[present.length >> 1]
+  const countOf = (level: number): number => present.lastIndexOf(level) - present.indexOf(level)
+  return distinctValues(present)!.reduce((best, level) => (countOf(level) > countOf(best) ? level : best))
+}
+
+/** For each aliased term, the combination of the terms that is zero in all of the equation's rows. */
+function aliasRules({
+  aliased,
+  termMeans,
+  termCovariance,
+  termSd,
+}: EstimatedEquation): { rule: Float64Array; tolerance: number }[] {
+  const kept = [...aliased.keys()].filter((term) => !aliased[term])
+  return [...aliased.keys()]
+    .filter((term) => aliased[term])
+    .map((term) => {
+      const slopes = new Float64Array(kept.length)
+      regress(termCovariance, aliased.length, term, kept, slopes)
+      const rule = new Float64Array(aliased.length + 1)
+      rule[term + 1] = 1
+      kept.forEach((other, at) => (rule[other + 1] = -slopes[at]))
+      rule[0] = -termMeans.reduce((sum, mean, at) => sum + mean * rule[at + 1], 0)
+      return { rule, tolerance: ON_THE_RULE * (termSd[term] || 1) }
+    })
+}
+
+/**
+ * Multiples of an irrational number spread evenly over (0, 1), and those of the roots of different primes do so together
+ * (Richtmyer 1951). Each variable has the prime of its name's rank.
+ */
+function stepOf({ model }: Estimation, variable: string): number {
+  let rank = model.variables.filter((other) => other < variable).length
+  for (let candidate = 2; ; candidate++) {
+    let divisor = 2
+    while (divisor * divisor <= candidate && candidate % divisor !== 0) divisor++
+    if (divisor * divisor > candidate && rank-- === 0) return Math.sqrt(candidate)
+  }
+}

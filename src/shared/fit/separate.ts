@@ -1,0 +1,137 @@
+import type { WithRows } from '../data/prepared.ts'
+import { onScale } from '../data/scales.ts'
+import { isDiscrete } from '../data/traits.ts'
+import type { Equation } from '../equations/equation.ts'
+import { familyOf } from '../equations/families/index.ts'
+import type { Design, Regression } from '../equations/regression/design.ts'
+import { fitRegression } from '../equations/regression/index.ts'
+import { InputError } from '../errors.ts'
+import { memo } from '../memo.ts'
+import { covarianceOf } from '../numeric/covariance.ts'
+import { listed } from '../text.ts'
+import { byRow, designOf, predictorsFrom } from './design.ts'
+import type { EstimatedEquation } from './estimated.ts'
+import { finite } from './indices.ts'
+import { tested } from './tested.ts'
+
+/** The models of a run share most of their equations. */
+const fitted = memo<object, EstimatedEquation>(2000)
+
+/** Fits one equation on its own complete rows. Without `robust`, its residuals decide whether its errors are. */
+export function fitEquation(
+  prepared: WithRows,
+  equation: Equation,
+  robust: boolean = false,
+): EstimatedEquation {
+  return fitted(prepared.rows, [equation, robust], () => {
+    const design = designOf(prepared, equation)
+    if (design.rows.length === 0) {
+      const names = new Set([equation.variable, ...equation.terms.flatMap(({ of }) => of)])
+      throw new InputError(
+        `No row has values of ${listed([...names])} together, so the equation of ${equation.variable} cannot be fitted. Remove one of its causes.`,
+      )
+    }
+    return described(equation, design, fitRegression(design, { robust: robust || 'auto' }))
+  })
+}
+
+/** An equation as it was before it was fitted. */
+export function bareEquation(equation: Equation): Equation {
+  const { variable, family, scale, values, limits, unit, serial, terms } = equation
+  return {
+    variable,
+    family,
+    scale,
+    ...(values && { values }),
+    ...(limits && { limits }),
+    ...(unit !== undefined && { unit }),
+    ...(serial && { serial }),
+    terms,
+  }
+}
+
+function described(equation: Equation, design: Design, regression: Regression): EstimatedEquation {
+  const { n, weights, extras, covariance } = regression
+  const count = equation.terms.length
+  const width = weights.length * (count + 1)
+  const moments = covarianceOf(design.columns)
+  const predictors = predictorsFrom(weights, design.columns, n)
+  const scaled = isDiscrete(equation) ? design.observed : onScale(equation.scale, design.observed)
+  const variances =
+    equation.family === 'normal'
+      ? [varianceOf(scaled)]
+      : predictors.map((eta) => varianceOf(eta) + latentVariance(equation, regression, design.observed))
+  const explained = count === 0 ? null : finite(explainedShare(equation, regression, scaled, predictors))
+  const residual = extras[0] ** 2
+  return {
+    ...equation,
+    ...regression,
+    covariance: (one, other) => covariance[one * width + other],
+    start: 0,
+    termMeans: moments.means,
+    termCovariance: moments.covariance,
+    termSd: moments.means.map((_, term) => Math.sqrt(moments.covariance[term * (count + 1)])),
+    sd: variances.map(Math.sqrt),
+    explained,
+    rSquared: explained,
+    variance: isDiscrete(equation)
+      ? undefined
+      : {
+          ...tested(residual, varianceError(equation, regression)),
+          standardized: residual / variances[0] || 0,
+        },
+  }
+}
+
+/** The large-sample error holds for independent rows that are all measured in full. */
+function varianceError({ family, unit, serial }: Equation, { n, extras }: Regression): number | null {
+  return family === 'normal' && unit === undefined && !serial ? extras[0] ** 2 * Math.sqrt(2 / n) : null
+}
+
+/** What chance adds to a linear predictor's variance, on its own scale (Nakagawa, Johnson and Schielzeth 2017). */
+function latentVariance(
+  { family }: Equation,
+  { extras, unitSd = 0 }: Regression,
+  observed: Float64Array,
+): number {
+  if (family === 'censored') return unitSd ** 2 + extras[0] ** 2
+  if (family !== 'negative-binomial') return unitSd ** 2 + Math.PI ** 2 / 3
+  return unitSd ** 2 + Math.log1p(1 / covarianceOf([observed]).means[0] + 1 / extras[0])
+}
+
+/** One less the share of the variance that the predictions leave (Efron 1978), over all the levels of a category. */
+function explainedShare(
+  equation: Equation,
+  { extras, unitSd = 0 }: Regression,
+  observed: Float64Array,
+  predictors: Float64Array[],
+): number {
+  // Values that were cut off hide their variance, so it is the latent variable's.
+  if (equation.family === 'censored')
+    return 1 / (1 + (extras[0] ** 2 + unitSd ** 2) / varianceOf(predictors[0]))
+  const family = familyOf(equation)
+  const pairs =
+    equation.family === 'multinomial'
+      ? equation.values!.map((level, at) => [
+          observed.map((value) => Number(value === level)),
+          byRow(predictors, (eta) => family.chances!(eta, extras)[at]),
+        ])
+      : [
+          [
+            observed,
+            equation.family === 'normal'
+              ? predictors[0]
+              : byRow(predictors, (eta) => family.mean(eta, extras)),
+          ],
+        ]
+  let [left, total] = [0, 0]
+  for (const [actual, predicted] of pairs) {
+    left += varianceOf(actual.map((value, row) => value - predicted[row]))
+    total += varianceOf(actual)
+  }
+  return Math.max(0, 1 - left / total)
+}
+
+function varianceOf(values: Float64Array): number {
+  return covarianceOf([values]).covariance[0]
+}

@@ -1,0 +1,80 @@
+import { inSpreadSample } from '../data/columns/rows.ts'
+import { dependenceTest } from '../equations/dependence.ts'
+import { areLinked } from '../graph/link.ts'
+import { separated } from '../graph/separation.ts'
+import { memo } from '../memo.ts'
+import { chiSquareTail } from '../numeric/distributions.ts'
+import { byName, whole } from '../text.ts'
+import type { Estimation } from './estimated.ts'
+import type { FitIndices } from './result.ts'
+
+/** Each test refits an equation, so their number times the rows is bounded, within these limits. */
+const BUDGET = { rows: 400_000, fewest: 20, most: 300 }
+
+const pValues = memo<object, number | undefined>(10_000)
+
+/**
+ * Shipley's (2000) test: each pair without an arc is tested for independence given the causes of both, and the p-values
+ * are combined as Fisher's C. Two settings are as the experimenter chose them, so they are not tested.
+ */
+export function shipleyTest(estimation: Estimation): { indices: FitIndices; warnings: string[] } {
+  const { model, prepared, graph, n } = estimation
+  const names = model.variables
+  const set = new Set(prepared.shaping?.set)
+  const isSetting = (variable: number): boolean =>
+    set.has(names[variable]) && graph.parents[variable].length === 0
+  const order = byDepth(estimation)
+  const pairs = order.flatMap((effect, place) =>
+    order
+      .slice(0, place)
+      .filter((cause) => !areLinked(graph, cause, effect) && !(isSetting(cause) && isSetting(effect)))
+      .map((cause) => ({ cause, effect })),
+  )
+  const share = Math.min(BUDGET.most, Math.max(BUDGET.fewest, BUDGET.rows / n)) / pairs.length
+  const hidden = graph.correlated.some(
+    (others, variable) => others.length > 0 && graph.parents[variable].length > 0,
+  )
+  const found = pairs
+    .filter((_, at) => inSpreadSample(at, share))
+    .flatMap(({ cause, effect }) => {
+      const given = [...new Set([...graph.parents[effect], ...graph.parents[cause]])]
+      // Correlation arcs can leave a pair connected whatever its causes are.
+      const open = hidden || graph.correlated[effect].length > 0
+      if (open && !separated(graph, cause, effect, given)) return []
+      const claim = [names[effect], names[cause], given.map((other) => names[other]).sort(byName)] as const
+      return (
+        pValues(prepared.rows!, claim, () => dependenceTest(prepared, claim[0], claim[1], claim[2])?.p) ?? []
+      )
+    })
+  const chisq = found.reduce((sum, p) => sum - 2 * Math.log(Math.max(p, Number.MIN_VALUE)), 0)
+  const df = 2 * found.length
+  const none = { cfi: null, tli: null, rmsea: null, rmseaLower: null, rmseaUpper: null, srmr: null }
+  return {
+    indices: {
+      chisq,
+      df,
+      pvalue: df > 0 ? chiSquareTail(chisq, df) : null,
+      ...none,
+      logl: null,
+      aic: null,
+      bic: null,
+      shipley: true,
+    },
+    warnings:
+      share < 1
+        ? [
+            `The test of fit covers ${whole(found.length)} of the ${whole(pairs.length)} pairs without an arc, spread evenly over the model.`,
+          ]
+        : [],
+  }
+}
+
+/** A causal order that the order of the columns does not change. */
+function byDepth({ model, graph, order }: Estimation): number[] {
+  const depths: number[] = []
+  for (const variable of order)
+    depths[variable] = Math.max(-1, ...graph.parents[variable].map((cause) => depths[cause])) + 1
+  return order.toSorted(
+    (one, other) => depths[one] - depths[other] || byName(model.variables[one], model.variables[other]),
+  )
+}

@@ -1,0 +1,191 @@
+import { distinctValues } from '../data/columns/profile.ts'
+import { groupMeans, groupRows, pick } from '../data/columns/rows.ts'
+import { traitsOf, type WithRows } from '../data/prepared.ts'
+import { onScale } from '../data/scales.ts'
+import { familyOf } from '../equations/families/index.ts'
+import { maximumLogl } from '../equations/regression/index.ts'
+import { baseTerms, spline, termValues } from '../equations/terms.ts'
+import { memo } from '../memo.ts'
+import { covarianceOf } from '../numeric/covariance.ts'
+import { chiSquareTail, fTail } from '../numeric/distributions.ts'
+import { regress } from '../numeric/flat.ts'
+import { byName } from '../text.ts'
+import { columnsOf, designOf, predictorsFrom } from './design.ts'
+import type { EstimatedEquation, Estimation } from './estimated.ts'
+import { residualColumns } from './predictions.ts'
+import type { FittedEquation } from './result.ts'
+import { bareEquation } from './separate.ts'
+import { spreadRows } from './spread-rows.ts'
+
+type Surface = NonNullable<FittedEquation['surface']>
+
+/** A surface fails where the evidence is this strong, and the rival explains this share of what is left. */
+const FAILS = { p: 0.001, share: 0.1 }
+const MOST_VARIABLES = 100
+const MOST_ROWS = 2000
+const MOST_EXTRA = 30
+/** A residual variance below this share of the variable's is rounding: the equation is a formula. */
+const EXACT = 1e-9
+
+const surfaces = memo<object, Surface | undefined>(1000)
+
+/** An equation's rows, as its surface is tested on them. */
+interface Sample {
+  equation: EstimatedEquation
+  observed: Float64Array
+  /** Its terms that can be estimated, and what stands in for its units or its serial errors. */
+  columns: Float64Array[]
+  /** For each cause, its line or its indicators. */
+  causes: Float64Array[][]
+}
+
+/** Tests the shape of an equation against replicates or a more flexible fit. Classic path analysis has no such test. */
+export function surfaceOf(estimation: Estimation, equation: EstimatedEquation): Surface | undefined {
+  const { model, prepared } = estimation
+  if (prepared.summary.linear || model.written || !prepared.rows) return undefined
+  if (equation.terms.length === 0 || !equation.converged || model.variables.length > MOST_VARIABLES)
+    return undefined
+  return surfaces(prepared.rows, bareEquation(equation), () => {
+    const sample = sampleOf(estimation, equation)
+    const replicated = equation.family === 'normal' && equation.unit === undefined && !equation.serial
+    const test =
+      (replicated && againstReplicates(sample, 0.25)) ||
+      againstFlexible(sample) ||
+      (replicated && againstReplicates(sample, 0))
+    return test ? { ...test, passes: !(test.p < FAILS.p && test.share > FAILS.share) } : undefined
+  })
+}
+
+function sampleOf(estimation: Estimation, equation: EstimatedEquation): Sample {
+  const prepared = estimation.prepared as WithRows
+  const { observed, columns, units, rows } = designOf(prepared, equation)
+  const columnOf = columnsOf(prepared.summary, prepared.rows)
+  const names = [...new Set(equation.terms.flatMap(({ of }) => of))].sort(byName)
+  const values = names.map((name) => pick(columnOf(name), rows))
+  const kept = columns.filter((_, at) => !equation.aliased[at])
+  const { unitEffects } = equation
+  if (units && unitEffects) kept.push(Float64Array.from(units, (unit) => unitEffects[unit]))
+  if (equation.serial) {
+    const residuals = pick(residualColumns(estimation, equation.variable)[0].values, rows)
+    kept.push(residuals.map((_, row) => residuals[row - 1] ?? 0))
+  }
+  const chosen = rows.length > MOST_ROWS ? spreadRows([observed, ...values], MOST_ROWS) : undefined
+  const some = (column: Float64Array): Float64Array => (chosen ? pick(column, chosen) : column)
+  return {
+    equation,
+    observed: some(observed),
+    columns: kept.map(some),
+    causes: names.map((name, at) =>
+      baseTerms(traitsOf(prepared.summary, name)).map((term) => termValues(term, () => some(values[at]))),
+    ),
+  }
+}
+
+/** The lack-of-fit F test (Draper and Smith 1998, chapter 2), if more than `share` of the rows repeat earlier ones. */
+function againstReplicates(sample: Sample, share: number): Omit<Surface, 'passes'> | undefined {
+  const observed = onScale(sample.equation.scale, sample.observed)
+  const n = observed.length
+  const grouping = groupRows(sample.causes.flat())
+  if (n - grouping.count <= Math.max(1, share * n)) return undefined
+  const { left, kept } = leastSquares(observed, sample.columns, [])
+  const extra = grouping.count - kept.length - 1
+  if (extra <= 0 || left[0] === 0) return { against: 'replicates', p: 1, share: 0 }
+  const means = groupMeans(observed, grouping)
+  const pure = observed.reduce((sum, value, row) => sum + (value - means[grouping.groups[row]]) ** 2, 0) / n
+  return { against: 'replicates', ...fTest(pure / left[0], extra, n - grouping.count) }
+}
+
+function againstFlexible(sample: Sample): Omit<Surface, 'passes'> | undefined {
+  const { equation, columns } = sample
+  const normal = equation.family === 'normal'
+  const observed = normal ? onScale(equation.scale, sample.observed) : sample.observed
+  const n = observed.length
+  const predictors = familyOf(equation).predictors
+  const room = Math.min(MOST_EXTRA, Math.floor((n - columns.length - 1) / 2)) / predictors
+  const candidates = flexibleColumns(sample).slice(0, 2 * MOST_EXTRA)
+  const { left, kept, added } = leastSquares(observed, columns, candidates, room)
+  if (added.length === 0) return undefined
+  if (normal && left[0] === 0) return { against: 'flexible', p: 1, share: 0 }
+  const [extra, df] = [added.length * predictors, n - (kept.length + added.length + 1) * predictors]
+  if (normal) return { against: 'flexible', ...fTest(left[1] / left[0], extra, df) }
+  const logl = (terms: Float64Array[]): number =>
+    maximumLogl({ response: equation, observed, columns: terms })
+  const chisq = Math.max(0, 2 * (logl([...kept, ...added]) - logl(kept)))
+  // Cox and Snell's R², which for a normal equation is the share of the residual variance.
+  const share = Math.max(0, 1 - Math.exp(-(chisq - extra) / n))
+  return { against: 'flexible', p: chiSquareTail(chisq, extra), share }
+}
+
+/** For a rival that leaves `ratio` of the residual sum of squares. The share is adjusted for its `extra` parameters. */
+function fTest(ratio: number, extra: number, df: number): Pick<Surface, 'p' | 'share'> {
+  return {
+    p: ratio > 0 ? fTail(((1 - ratio) / ratio) * (df / extra), extra, df) : 0,
+    share: Math.max(0, 1 - (ratio * (df + extra)) / df),
+  }
+}
+
+/** Powers of the prediction (Ramsey 1969), then splines of each cause, then the products of each two. */
+function flexibleColumns({ equation, columns, causes, observed }: Sample): Float64Array[] {
+  const weights = equation.weights.map((own) => own.filter((_, at) => at === 0 || !equation.aliased[at - 1]))
+  const predictors = predictorsFrom(weights, columns.slice(0, weights[0].length - 1), observed.length).map(
+    centred,
+  )
+  const powers = predictors.flatMap((eta) => [
+    eta.map((value) => value * value),
+    eta.map((value) => value ** 3),
+  ])
+  const splines = causes.flatMap(([line, other]) => {
+    if (other || distinctValues(line, 2)) return []
+    const sorted = line.toSorted()
+    const [lower, ...knots] = [0.025, 0.2, 0.4, 0.6, 0.8].map(
+      (share) => sorted[Math.floor(share * sorted.length)],
+    )
+    const upper = sorted[Math.floor(0.975 * sorted.length)]
+    return lower < upper
+      ? [...new Set(knots)].map((knot) => line.map((value) => spline(value, lower, knot, upper)))
+      : []
+  })
+  const terms = causes.map((own) => own.map(centred))
+  const pairs = terms.flatMap((own, at) =>
+    terms.slice(0, at).flatMap((others) => own.flatMap((one) => others.map((other) => [one, other]))),
+  )
+  const products = pairs
+    .slice(0, MOST_EXTRA)
+    .map(([one, other]) => one.map((value, row) => value * other[row]))
+  return [...powers, ...splines, ...products]
+}
+
+/**
+ * Regresses on the `given` columns, and then on up to `room` of the `candidates` too. Columns that earlier ones
+ * determine are passed over. `left` holds the two residual variances.
+ */
+function leastSquares(
+  observed: Float64Array,
+  given: readonly Float64Array[],
+  candidates: readonly Float64Array[],
+  room: number = 0,
+): { left: [number, number]; kept: Float64Array[]; added: Float64Array[] } {
+  const all = [observed, ...given, ...candidates]
+  const size = all.length
+  const { covariance } = covarianceOf(all)
+  const chosen: number[] = []
+  const offer = (column: number): void => {
+    const own = covariance[column * (size + 1)]
+    if (regress(covariance, size, column, chosen)! > 1e-7 * own) chosen.push(column)
+  }
+  const left = (): number => {
+    const variance = regress(covariance, size, 0, chosen)!
+    return variance > EXACT * covariance[0] ? variance : 0
+  }
+  given.forEach((_, at) => offer(at + 1))
+  const [count, before] = [chosen.length, left()]
+  for (let column = given.length + 1; column < size && chosen.length - count + 1 <= room; column++)
+    offer(column)
+  const columns = chosen.map((column) => all[column])
+  return { left: [before, left()], kept: columns.slice(0, count), added: columns.slice(count) }
+}
+
+function centred(values: Float64Array): Float64Array {
+  const [mean] = covarianceOf([values]).means
+  return values.map((value) => value - mean)
+}
