@@ -44,7 +44,8 @@ export function cutOffs(values: Float64Array): Traits['limits'] {
     commonest = Math.max(commonest, row - first + 1)
   }
   // Rounding makes ties everywhere, and few levels make a rating.
-  const piled = (count: number): boolean => count >= least && count >= 3 * commonest && inner.length >= 5 * commonest
+  const piled = (count: number): boolean =>
+    count >= least && count >= 3 * commonest && inner.length >= 5 * commonest
   if (inner.length === 0 || (!piled(atMin) && !piled(atMax))) return undefined
   return { ...(piled(atMin) && { lower: min }), ...(piled(atMax) && { upper: max }) }
 }

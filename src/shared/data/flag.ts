@@ -1,4 +1,3 @@
-
 /** A word as a POSIX shell must be given it. */
 export function shellWord(text: string): string {
   return /^[\w.,:=@%+/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
@@ -17,4 +16,3 @@ export function listFlag(flag: string, names: readonly string[]): string {
 export function valueFlag(flag: string, value: string): string {
   return `--${flag} ${shellWord(value)}`
 }
-

@@ -37,7 +37,11 @@ export function runFailures(
   })
 }
 
-export function asideNotices({ frame, aside }: Selection, settings: DataSettings, knowledge: Knowledge): Notice[] {
+export function asideNotices(
+  { frame, aside }: Selection,
+  settings: DataSettings,
+  knowledge: Knowledge,
+): Notice[] {
   const named = new Set(knowledge.filter(({ off }) => !off).flatMap(variablesOf))
   const notices = frame.columns.flatMap(({ name, column }): (Notice & { name: string })[] => {
     const exclusion = aside.get(name)
@@ -78,14 +82,21 @@ export function asideNotices({ frame, aside }: Selection, settings: DataSettings
 }
 
 /** Says how many rows are used, and which column has the fewest values. */
-export function missingNotices(all: Frame, frame: Frame, used: readonly FrameColumn[], settings: DataSettings): Notice[] {
+export function missingNotices(
+  all: Frame,
+  frame: Frame,
+  used: readonly FrameColumn[],
+  settings: DataSettings,
+): Notice[] {
   const texts: string[] = []
   if (frame.rows < all.rows) {
     const why = settings.missing === 'listwise' ? 'lack a value (listwise deletion)' : 'hold no value'
     texts.push(`${whole(frame.rows)} of ${counted(all.rows, 'row')} are used; the others ${why}.`)
   }
   const gaps = ({ values }: FrameColumn): number => profileOf(values).missing
-  const [emptiest] = used.filter(({ values }) => hasMissing(values)).sort((one, other) => gaps(other) - gaps(one))
+  const [emptiest] = used
+    .filter(({ values }) => hasMissing(values))
+    .sort((one, other) => gaps(other) - gaps(one))
   if (emptiest)
     texts.push(
       `Some values are missing, most of all in ${emptiest.name}, which has ${whole(frame.rows - gaps(emptiest))} in ${counted(frame.rows, 'row')}. Each arc is judged by the rows that have both of its ends.`,

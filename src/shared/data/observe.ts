@@ -11,10 +11,23 @@ import { possibleUnits, type Unit } from './design/units.ts'
 import { familiesOf, withFamily } from './families.ts'
 import { asideNotices, missingNotices, runFailures } from './notices.ts'
 import type { Notice } from './prepared.ts'
-import { categoryQuestion, categoryRefusal, categoryRefusals, onlyCauses, refuse } from './roles/categories.ts'
+import {
+  categoryQuestion,
+  categoryRefusal,
+  categoryRefusals,
+  onlyCauses,
+  refuse,
+} from './roles/categories.ts'
 import { definitionsOf } from './roles/definitions.ts'
 import { setVariables } from './roles/roles.ts'
-import { constant, LEAST_ROWS, MOST_LEVELS, type Selection, selectColumns, usableRows } from './roles/selection.ts'
+import {
+  constant,
+  LEAST_ROWS,
+  MOST_LEVELS,
+  type Selection,
+  selectColumns,
+  usableRows,
+} from './roles/selection.ts'
 import { scalesFor } from './scales.ts'
 import type { Table } from './source/source.ts'
 import { AS_IT_IS, type Traits } from './traits.ts'
@@ -50,7 +63,9 @@ export function observe(table: Table, settings: DataSettings, knowledge: Knowled
   refuseUnusable(selection, table.rows, knowledge)
   const time = timeOf(frame, selection.used, new Set(outcomesOf(knowledge)), settings)
   const isTime = ({ name }: FrameColumn): boolean => name === time?.column.name
-  const used = frame.columns.flatMap((column) => (isTime(column) ? time!.column : aside.has(column.name) ? [] : column))
+  const used = frame.columns.flatMap((column) =>
+    isTime(column) ? time!.column : aside.has(column.name) ? [] : column,
+  )
   refuse(categoryRefusals(used, settings, knowledge))
 
   const set = setVariables(selection.used, knowledge).filter((column) => !isTime(column))
@@ -60,17 +75,35 @@ export function observe(table: Table, settings: DataSettings, knowledge: Knowled
     ...used.filter(isTime).map(({ name }) => ({ variable: name, note: 'Time has no causes.' })),
   ].map((stated) => ({ kind: 'exogenous', ...stated }))
   const causes = [...set, ...categories, ...used.filter(isTime)]
-  const definitions = definitionsOf(used, frame.columns, new Set(causes.map(({ name }) => name)), [...knowledge, ...uncaused])
+  const definitions = definitionsOf(used, frame.columns, new Set(causes.map(({ name }) => name)), [
+    ...knowledge,
+    ...uncaused,
+  ])
   const measured = responsesOf(used, causes)
   const spare = frame.columns.filter((column) => aside.get(column.name)?.by === 'guess' && !isTime(column))
   const gapped = measured.filter(({ values }) => hasMissing(values))
   return {
-    ...variablesOf(frame, used, possibleUnits(frame, { set, measured, spare }, settings), time, settings, knowledge),
+    ...variablesOf(
+      frame,
+      used,
+      possibleUnits(frame, { set, measured, spare }, settings),
+      time,
+      settings,
+      knowledge,
+    ),
     set: set.map(({ name }) => name),
-    time: time && { name: time.column.name, ordered: time.order !== undefined, optional: aside.has(time.column.name) },
+    time: time && {
+      name: time.column.name,
+      ordered: time.order !== undefined,
+      optional: aside.has(time.column.name),
+    },
     implied: [...uncaused, ...definitions.implied],
     notices: [
-      ...asideNotices({ ...selection, aside: new Map([...aside].filter(([name]) => name !== time?.column.name)) }, settings, knowledge),
+      ...asideNotices(
+        { ...selection, aside: new Map([...aside].filter(([name]) => name !== time?.column.name)) },
+        settings,
+        knowledge,
+      ),
       ...categories.map((category) => categoryQuestion(category, settings)),
       ...definitions.notices,
       ...missingNotices(all, frame, used, settings),
@@ -80,16 +113,25 @@ export function observe(table: Table, settings: DataSettings, knowledge: Knowled
 }
 
 /** Just the variables of one model. Nothing is set aside: what cannot take part is refused. */
-export function observeOver(model: Model, table: Table, settings: DataSettings, knowledge: Knowledge): Observed {
+export function observeOver(
+  model: Model,
+  table: Table,
+  settings: DataSettings,
+  knowledge: Knowledge,
+): Observed {
   const all = frameOf(table, settings)
   const wanted = new Set(model.variables)
   const isWanted = ({ name }: FrameColumn): boolean => wanted.has(name)
   const frame = usableRows(all, all.columns.filter(isWanted), settings.missing)
   if (frame.rows < LEAST_ROWS)
-    throw new InputError(`The model's variables leave ${counted(frame.rows, 'row')}; at least ${LEAST_ROWS} are needed.`)
+    throw new InputError(
+      `The model's variables leave ${counted(frame.rows, 'row')}; at least ${LEAST_ROWS} are needed.`,
+    )
   const caused = new Map(model.arcs.flatMap(({ from, to, kind }) => (kind === 'cause' ? [[to, from]] : [])))
   const time = timeOf(frame, frame.columns.filter(isWanted), new Set(caused.keys()), settings)
-  const used = frame.columns.filter(isWanted).map((column) => (column.name === time?.column.name ? time.column : column))
+  const used = frame.columns
+    .filter(isWanted)
+    .map((column) => (column.name === time?.column.name ? time.column : column))
   for (const column of used) {
     refuseUnfit(column)
     if (caused.has(column.name) && onlyCauses(column, settings))
@@ -98,10 +140,17 @@ export function observeOver(model: Model, table: Table, settings: DataSettings, 
   const [combination] = findCombinations(frame, used)
   if (combination) {
     const reason = combinationText(combination.of.map(({ name }) => name))
-    throw new InputError(`${combination.column.name} cannot be in this model: ${reason}. Leave one of them out.`)
+    throw new InputError(
+      `${combination.column.name} cannot be in this model: ${reason}. Leave one of them out.`,
+    )
   }
-  const set = setVariables(frame.columns.filter((column) => !constant(column)), knowledge)
-  const spare = settings.linear ? [] : frame.columns.filter((column) => !isWanted(column) && !set.includes(column))
+  const set = setVariables(
+    frame.columns.filter((column) => !constant(column)),
+    knowledge,
+  )
+  const spare = settings.linear
+    ? []
+    : frame.columns.filter((column) => !isWanted(column) && !set.includes(column))
   const units = possibleUnits(frame, { set, measured: responsesOf(used, set), spare }, settings)
   return {
     ...variablesOf(frame, used, units, time, settings, knowledge),
@@ -121,7 +170,8 @@ function variablesOf(
   knowledge: Knowledge,
 ): Omit<Observed, 'set' | 'time' | 'implied' | 'notices'> {
   const order = time?.order?.some((row, at) => row !== at) ? time.order : undefined
-  const inOrder = <Values extends Float64Array | Int32Array>(values: Values): Values => (order ? pick(values, order) : values)
+  const inOrder = <Values extends Float64Array | Int32Array>(values: Values): Values =>
+    order ? pick(values, order) : values
   const own = new Map(settings.columns.map((stated) => [stated.column, stated]))
   const names = new Map(used.map(({ column, name }) => [column, name]))
   const intercepts = used.flatMap(({ column, name }): [string, boolean][] => {
@@ -139,7 +189,11 @@ function variablesOf(
     numbers: new Set(used.flatMap(({ column, name }) => (own.get(column)?.kind === 'number' ? name : []))),
     wishes: settings.shapes
       .filter(({ effect, causes }) => [effect, ...causes].every((column) => names.has(column)))
-      .map((wish) => ({ ...wish, effect: names.get(wish.effect)!, causes: wish.causes.map((column) => names.get(column)!) })),
+      .map((wish) => ({
+        ...wish,
+        effect: names.get(wish.effect)!,
+        causes: wish.causes.map((column) => names.get(column)!),
+      })),
   }
 }
 
@@ -150,7 +204,9 @@ function statedTraits(column: FrameColumn, own: ColumnSettings | undefined, line
   const family = linear ? undefined : own?.family
   const families = familiesOf(kind, values)
   if (family && !families.includes(family))
-    throw new InputError(`The values of ${name} do not suit the family ${family}. They allow ${listed(families, 'or')}.`)
+    throw new InputError(
+      `The values of ${name} do not suit the family ${family}. They allow ${listed(families, 'or')}.`,
+    )
   const { min, max } = profileOf(values)
   const formula = unscaled ? definition : column.formula
   const stated = [family && 'family', transform && 'scale', own?.intercepts !== undefined && 'unit'] as const
@@ -172,7 +228,8 @@ function statedTraits(column: FrameColumn, own: ColumnSettings | undefined, line
 /** The variables whose values nature chose, given the others: not `uncaused`, and not a mere definition. */
 function responsesOf(used: readonly FrameColumn[], uncaused: readonly FrameColumn[]): FrameColumn[] {
   const inUse = new Set(used.map(({ column }) => column))
-  const defined = ({ sources }: FrameColumn): boolean => sources?.every((source) => inUse.has(source)) === true
+  const defined = ({ sources }: FrameColumn): boolean =>
+    sources?.every((source) => inUse.has(source)) === true
   return used.filter((column) => !uncaused.includes(column) && column.kind !== 'category' && !defined(column))
 }
 
@@ -201,4 +258,3 @@ function refuseUnusable({ frame, used, aside }: Selection, rowsRead: number, kno
   const reasons = [...aside].slice(0, 5).map(([name, { reason }]) => `${name}: ${reason}`)
   throw new InputError(`No column is left to analyse (${reasons.join('; ')}).`)
 }
-

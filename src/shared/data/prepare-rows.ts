@@ -30,8 +30,14 @@ export function summaryMoments(described: Described, rows: Rows, shaping?: Shapi
   const { traits } = described
   const names = traits.map(({ variable }) => variable)
   if (!rows.columns.some(hasMissing) && traits.every(({ kind }) => kind !== 'category'))
-    return sharedMoments(names, rows.columns.map((values, at) => onScale(traits[at].scale, values)))
-  return { ...selectMoments(searchSample(described, rows, shaping).moments, names), n: rows.sourceRows.length }
+    return sharedMoments(
+      names,
+      rows.columns.map((values, at) => onScale(traits[at].scale, values)),
+    )
+  return {
+    ...selectMoments(searchSample(described, rows, shaping).moments, names),
+    n: rows.sourceRows.length,
+  }
 }
 
 /** The same variables, traits and shapes over other rows, such as simulated ones. */

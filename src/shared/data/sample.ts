@@ -7,6 +7,7 @@ import { standIns } from './design/stand-ins.ts'
 import type { Moments } from './prepared.ts'
 import { onScale } from './scales.ts'
 import type { Traits } from './traits.ts'
+import { memo } from '../memo.ts'
 
 /** A search that needs the rows sees at most this many. A link that they cannot show has a correlation under 0.03. */
 export const SEARCHED_ROWS = 20_000
@@ -39,12 +40,20 @@ export interface Sampled {
   ordered: boolean
 }
 
-export function sampleOf(given: Sampled): Sample {
-  const places = [...given.traits.keys()].sort((a, b) => byName(given.traits[a].variable, given.traits[b].variable))
+/** Without the rows that `skipped` flags. */
+export function sampleOf(given: Sampled, skipped?: Uint8Array): Sample {
+  const places = [...given.traits.keys()].sort((a, b) =>
+    byName(given.traits[a].variable, given.traits[b].variable),
+  )
   const traits = places.map((place) => given.traits[place])
   const names = traits.map(({ variable }) => variable)
   const whole = places.map((place) => given.columns[place])
-  const rows = searchedRows(whole, whole.filter((_, at) => !given.set.includes(names[at])), given)
+  const rows = searchedRows(
+    whole,
+    whole.filter((_, at) => !given.set.includes(names[at])),
+    given,
+    skipped,
+  )
   const observed = rows ? whole.map((values) => pick(values, rows)) : whole
   const isOutcome = names.map((name) => given.outcomes.includes(name))
 
@@ -61,12 +70,21 @@ export function sampleOf(given: Sampled): Sample {
     lines,
     moments: sharedMoments(names, lines),
     ownRows: observed.map((values, at) =>
-      isOutcome[at] && hasMissing(values) ? rowsWhere(values.length, (row) => !Number.isNaN(values[row])) : undefined,
+      isOutcome[at] && hasMissing(values)
+        ? rowsWhere(values.length, (row) => !Number.isNaN(values[row]))
+        : undefined,
     ),
-    units: new Map([...given.units].map(([name, groups]) => [name, groupRows([rows ? pick(groups, rows) : groups]).groups])),
+    units: new Map(
+      [...given.units].map(([name, groups]) => [
+        name,
+        groupRows([rows ? pick(groups, rows) : groups]).groups,
+      ]),
+    ),
     inflation: filling?.inflation,
   }
 }
+
+const orders = memo<object, Int32Array>(1)
 
 /**
  * Undefined for all of them as they stand. Runs that measured nothing say nothing, and a long log is thinned, by
@@ -75,17 +93,24 @@ export function sampleOf(given: Sampled): Sample {
 function searchedRows(
   columns: readonly Float64Array[],
   measured: readonly Float64Array[],
-  { units, ordered, traits }: Sampled,
+  { units, ordered, traits, columns: given }: Sampled,
+  skipped: Uint8Array | undefined,
 ): Int32Array | undefined {
   const count = columns[0].length
-  if (count <= SEARCHED_ROWS && !columns.some(hasMissing)) return undefined
-  const order = ordered ? rowsWhere(count, () => true) : canonicalOrder(columns)
+  const whole = count <= SEARCHED_ROWS && !columns.some(hasMissing)
+  if (whole && !skipped?.includes(1)) return undefined
+  const order =
+    ordered || whole ? rowsWhere(count, () => true) : orders(given, '', () => canonicalOrder(columns))
   const empty = measured.length > 0 && measured.every(hasMissing)
-  const rows = empty ? order.filter((row) => measured.some((values) => !Number.isNaN(values[row]))) : order
+  const rows = order.filter(
+    (row) => !skipped?.[row] && (!empty || measured.some((values) => !Number.isNaN(values[row]))),
+  )
   if (rows.length <= SEARCHED_ROWS) return rows
   const share = SEARCHED_ROWS / rows.length
   const kept = (index: number): boolean => Math.floor((index + 1) * share) > Math.floor(index * share)
-  const groups = [...units.values()].map((unit) => groupRows([pick(unit, rows)])).find((each) => each.count * share >= 500)
+  const groups = [...units.values()]
+    .map((unit) => groupRows([pick(unit, rows)]))
+    .find((each) => each.count * share >= 500)
   const stretch = traits.some(({ serial }) => serial) ? 500 : 1
   return rows.filter((_, at) => kept(groups ? groups.groups[at] : Math.floor(at / stretch)))
 }

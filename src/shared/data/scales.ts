@@ -14,7 +14,12 @@ export function scalesFor(values: Float64Array): Scale[] {
   }
   const top = max <= 1 ? 1 : 100
   const logit: Scale[] = max <= top ? [{ kind: 'logit', top, ...offsetFor(top) }] : []
-  return [AS_IT_IS, { kind: 'log', ...offsetFor(Infinity) }, { kind: 'sqrt', ...offsetFor(Infinity) }, ...logit]
+  return [
+    AS_IT_IS,
+    { kind: 'log', ...offsetFor(Infinity) },
+    { kind: 'sqrt', ...offsetFor(Infinity) },
+    ...logit,
+  ]
 }
 
 /** From a variable's own units to its scale. NaN or infinite where the scale has no such value. */

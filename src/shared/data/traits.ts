@@ -73,3 +73,8 @@ export function isDiscrete({ family }: Pick<Response, 'family'>): boolean {
 export function possibleFamilies({ families = ['normal'] }: Traits): FamilyName[] {
   return families
 }
+
+/** Its errors are normal and independent, and it is one column. */
+export function isPlainNumber({ family, kind, unit, serial }: Traits): boolean {
+  return family === 'normal' && kind !== 'category' && unit === undefined && !serial
+}

@@ -18,8 +18,12 @@ export function equationsOf({ variables, arcs }: Model, prepared: Prepared): Equ
   return [...causes].map(([variable, own]) => {
     const lines = own.flatMap((cause) => baseTerms(traits.get(cause) ?? traitsOf(summary, cause)))
     const sorted = own.map((cause) => indices.get(cause)!).sort((a, b) => a - b)
-    const further = local?.likelihoods && own.length > 0 ? furtherTerms(local, indices.get(variable)!, sorted) : []
-    return { ...responseSchema.parse(traits.get(variable) ?? traitsOf(summary, variable)), terms: [...lines, ...further] }
+    const further =
+      local?.likelihoods && own.length > 0 ? furtherTerms(local, indices.get(variable)!, sorted) : []
+    return {
+      ...responseSchema.parse(traits.get(variable) ?? traitsOf(summary, variable)),
+      terms: [...lines, ...further],
+    }
   })
 }
 
@@ -32,5 +36,10 @@ function furtherTerms(local: LocalScore, variable: number, causes: readonly numb
     .choose(variable, causes)
     .columns.map((column) => columns.term(column))
     .filter(({ kind }) => ORDER.includes(kind))
-    .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || a.of.length - b.of.length || byName(String(a.of), String(b.of)))
+    .sort(
+      (a, b) =>
+        ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) ||
+        a.of.length - b.of.length ||
+        byName(String(a.of), String(b.of)),
+    )
 }

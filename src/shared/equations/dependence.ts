@@ -17,7 +17,12 @@ export interface DependenceTest {
  * Whether `cause` adds to the equation of `effect` on `given`, with that equation's shapes, family, units and rows: an F
  * test for normal errors, and otherwise a likelihood ratio. Undefined if the data are too few or too collinear.
  */
-export function dependenceTest(prepared: Prepared, effect: string, cause: string, given: readonly string[]): DependenceTest | undefined {
+export function dependenceTest(
+  prepared: Prepared,
+  effect: string,
+  cause: string,
+  given: readonly string[],
+): DependenceTest | undefined {
   const local = localScoreOf(prepared).at('thorough')
   const { names, size, n, correlation, sample } = local.data
   const [to, from] = [effect, cause].map((name) => names.indexOf(name))
@@ -51,7 +56,10 @@ function likelihoodRatio(
   // What varies within units is tested within them, since two variables may well share their units' intercepts.
   const within = unit !== undefined && gram.layout.dependence !== undefined && gram.entry(line, line, 0) > 0
   const smaller = [...local.choose(to, held).columns, ...(within ? [columns.between(from, unit)] : [])]
-  const shaped = local.at('listed').choose(to, [...held, from].sort((a, b) => a - b)).columns
+  const shaped = local.at('listed').choose(
+    to,
+    [...held, from].sort((a, b) => a - b),
+  ).columns
   const added = shaped.filter((column) => columns.sources[column].includes(from) && !smaller.includes(column))
   const misfit = exact ?? rough
   const { n, dependence } = gram.layout

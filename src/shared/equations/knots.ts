@@ -19,11 +19,14 @@ function placeKnots(line: Float64Array): [number, number, number][] {
   const { distinct = [] } = profileOf(line)
   const sorted = line.toSorted()
   const quantile = (share: number): number => sorted[Math.round(share * (sorted.length - 1))]
-  const [lower, upper] = distinct.length > 0 ? [distinct[0], distinct.at(-1)!] : [quantile(BOUNDARY), quantile(1 - BOUNDARY)]
+  const [lower, upper] =
+    distinct.length > 0 ? [distinct[0], distinct.at(-1)!] : [quantile(BOUNDARY), quantile(1 - BOUNDARY)]
   const inner = sorted.filter((value) => value > lower && value < upper)
   const ofInner = (share: number): number => inner[Math.round(share * (inner.length - 1))]
   const step = 10 ** (Math.floor(Math.log10(upper - lower)) - 3)
-  const [first, last, ...knots] = [lower, upper, ...KNOTS.map(ofInner), ...distinct].map((value) => rounded(value, step))
+  const [first, last, ...knots] = [lower, upper, ...KNOTS.map(ofInner), ...distinct].map((value) =>
+    rounded(value, step),
+  )
   return [...new Set(knots)]
     .filter((knot) => knot > first && knot < last)
     .slice(0, KNOTS.length)

@@ -1,4 +1,4 @@
-import { invert, logDeterminant, regress, SINGULAR } from '../numeric/flat.ts'
+import { invert, logDeterminant, regress, regressOnSome, SINGULAR } from '../numeric/flat.ts'
 import type { Graph } from '../graph/graph.ts'
 
 /**
@@ -56,7 +56,8 @@ export function fitGroup(
     group.weights.push(new Float64Array(graph.parents[member].length))
     const variance = regress(matrix, graph.parents.length, member, graph.parents[member], group.weights[i])
     if (variance === undefined) group.converged = false
-    group.residuals[i * count + i] = variance ?? regressOnSome(matrix, graph, member, group.weights[i])
+    group.residuals[i * count + i] =
+      variance ?? regressOnSome(matrix, graph.parents.length, member, graph.parents[member], group.weights[i])
   })
   if (count === 1) group.deviance = Math.log(group.residuals[0])
   else if (isSaturated(graph, members) || !group.converged) {
@@ -119,18 +120,6 @@ function refreshMoments(
       sum -= group.weights[i][at] * residualWith(matrix, graph, group, a, causes[at])
     moments[i * count + a] = moments[a * count + i] = sum
   }
-}
-
-/** With collinear causes, each that adds nothing to those before it gets the weight 0. */
-function regressOnSome(matrix: Float64Array, graph: Graph, target: number, weights: Float64Array): number {
-  const size = graph.parents.length
-  const kept: number[] = []
-  for (const cause of graph.parents[target])
-    if (regress(matrix, size, target, [...kept, cause]) !== undefined) kept.push(cause)
-  const coefficients = new Float64Array(kept.length)
-  const variance = regress(matrix, size, target, kept, coefficients)!
-  graph.parents[target].forEach((cause, at) => (weights[at] = coefficients[kept.indexOf(cause)] ?? 0))
-  return variance
 }
 
 function iterate(

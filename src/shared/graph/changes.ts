@@ -12,7 +12,9 @@ export function markedArcText(arc: DirectedArc): string {
 export function marksText(arc: MarkedArc | undefined): string {
   if (!arc) return ''
   return [
-    arc.kind === 'cause' && !arc.decided && `direction undecided${arc.leans ? ` (leans to ${arcText(arc)})` : ''}`,
+    arc.kind === 'cause' &&
+      !arc.decided &&
+      `direction undecided${arc.leans ? ` (leans to ${arcText(arc)})` : ''}`,
     arc.closeCall && `close call${supportNote(arc)}`,
     arc.mayBeHidden && 'may be a hidden cause',
     arc.required && (arc.definition ? 'by definition' : 'required'),
@@ -23,7 +25,9 @@ export function marksText(arc: MarkedArc | undefined): string {
 
 /** How one model differs from another, one phrase for each pair of variables: "with a → b", "without a ↔ c". */
 export function arcChanges(before: readonly DirectedArc[], after: readonly DirectedArc[]): string[] {
-  const [old, next] = [before, after].map((arcs) => new Map(arcs.map((arc) => [pairKey(arc.from, arc.to), arc])))
+  const [old, next] = [before, after].map(
+    (arcs) => new Map(arcs.map((arc) => [pairKey(arc.from, arc.to), arc])),
+  )
   const changes: string[] = []
   for (const [pair, arc] of next) {
     const was = old.get(pair)

@@ -37,4 +37,3 @@ function collidersKey(graph: Graph, shieldedToo: boolean): string {
   }
   return key
 }
-

@@ -95,7 +95,9 @@ export function offendingPath(
     return connectingWalk(graph, [index(one)], [index(other)], constraint.given.map(index))
   }
   const path = directedPath(graph, index(constraint.from), index(constraint.to))
-  return path && path.length > 1 ? path.slice(1).map((to, at) => ({ from: path[at], to, kind: 'cause' })) : undefined
+  return path && path.length > 1
+    ? path.slice(1).map((to, at) => ({ from: path[at], to, kind: 'cause' }))
+    : undefined
 }
 
 /** The variables that have no path to an outcome. */

@@ -104,6 +104,25 @@ export function regress(
   return Math.max(residual, SINGULAR * variance)
 }
 
+/** As `regress`, but a predictor that adds nothing to those before it gets the coefficient 0. */
+export function regressOnSome(
+  matrix: Float64Array,
+  size: number,
+  target: number,
+  predictors: readonly number[],
+  coefficients: Float64Array,
+): number {
+  const whole = regress(matrix, size, target, predictors, coefficients)
+  if (whole !== undefined) return whole
+  const kept: number[] = []
+  for (const predictor of predictors)
+    if (regress(matrix, size, target, [...kept, predictor]) !== undefined) kept.push(predictor)
+  const solved = new Float64Array(kept.length)
+  const variance = regress(matrix, size, target, kept, solved)!
+  predictors.forEach((predictor, at) => (coefficients[at] = solved[kept.indexOf(predictor)] ?? 0))
+  return variance
+}
+
 const scratch = { factor: new Float64Array(1024), vector: new Float64Array(32) }
 
 function roomFor(count: number): Float64Array {

@@ -4,7 +4,13 @@ import { SINGULAR } from './flat.ts'
  * The predictors of `target` in a covariance matrix of n rows, taken one at a time while the best lowers
  * n ln(residual variance) by more than `charge`. At most one is taken for every four rows.
  */
-export function forwardSelection(matrix: Float64Array, size: number, target: number, n: number, charge: number): number[] {
+export function forwardSelection(
+  matrix: Float64Array,
+  size: number,
+  target: number,
+  n: number,
+  charge: number,
+): number[] {
   const variances = Float64Array.from({ length: size }, (_, at) => matrix[at * (size + 1)])
   const left = variances.slice()
   const shared = matrix.slice(target * size, (target + 1) * size)

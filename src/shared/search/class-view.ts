@@ -1,5 +1,5 @@
 import { violation } from '../knowledge/check.ts'
-import { equivalent } from '../graph/equivalence.ts'
+import { equivalent } from '../equations/equivalent.ts'
 import type { Graph } from '../graph/graph.ts'
 import { areLinked, changedGraph, hasLink, type Link, reversed } from '../graph/link.ts'
 import { classMembers } from './members.ts'
@@ -9,6 +9,7 @@ import type { Setting } from './setting.ts'
 
 /** How many members are tried for one with a correlation arc in place of a given cause. */
 const HIDDEN_ATTEMPTS = 4
+const MOST_REVERSING = 16
 
 /** A model's class under the knowledge. Members are listed only where the orientation rules are not enough. */
 export class ClassView {
@@ -38,6 +39,19 @@ export class ClassView {
   decided(link: Link): boolean {
     if (link.kind === 'correlation' || !this.orientation.isOpen(link)) return true
     return this.members?.every((member) => hasLink(member, link)) ?? false
+  }
+
+  /** Members in which an undecided cause points the other way: each way of settling its part of the graph, up to a cap. */
+  reversing(link: Link): Graph[] {
+    const { orientation } = this
+    const turned = reversed(link)
+    if (this.members) return this.members.filter((member) => hasLink(member, turned))
+    const members: Graph[] = []
+    orientation.eachChoice([turned, ...orientation.openLinks(orientation.openPart(link.from))], () => {
+      const member = orientation.member([])
+      return hasLink(member, turned) && members.push(member) < MOST_REVERSING
+    })
+    return members
   }
 
   /** A cause can give way to a correlation arc only where its effect is linked to all that points at its source. */
@@ -79,9 +93,9 @@ export class ClassView {
     if (!this.plain && !this.members) return this.graph
     if (this.plain && !setting.priorCharge) return orientation.member(orientation.openLinks())
     const members = this.members ?? [...classMembers(this.graph, orientation).members, this.graph]
-    const everyTerm = [...this.graph.parents.keys()]
+    const everyVariable = [...this.graph.parents.keys()]
     const charges = members.map((member) =>
-      setting.priorCharge ? groupCharge(setting, member, everyTerm) : 0,
+      setting.priorCharge ? groupCharge(setting, member, everyVariable) : 0,
     )
     const least = Math.min(...charges)
     return members[charges.findIndex((charge) => charge < least + 1e-9)]

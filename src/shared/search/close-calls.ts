@@ -1,16 +1,14 @@
-import { groupOf } from '../equations/ricf.ts'
 import { honours } from '../knowledge/check.ts'
 import { active } from '../knowledge/knowledge.ts'
 import { constraintsText } from '../knowledge/sentence.ts'
-import { equivalent } from '../graph/equivalence.ts'
+import { equivalent } from '../equations/equivalent.ts'
 import type { Graph } from '../graph/graph.ts'
 import { addLink, changedGraph, hasLink, type Link, removeLink, reversed } from '../graph/link.ts'
 import { fixed } from '../text.ts'
 import { ClassView } from './class-view.ts'
 import type { Candidate } from './method.ts'
 import type { Problem } from './problem.ts'
-import { groupScore } from './score.ts'
-import { anchorsOf, variableGraph } from './variable-graph.ts'
+import { inflationOf, scoreAround } from './score.ts'
 
 /** A class within this many points of the best is a rival to it: its weight is over a twentieth of the best's. */
 export const CLOSE_CALL = 6
@@ -21,7 +19,6 @@ export const CLOSE_CALL = 6
  */
 export function weakLinks(problem: Problem, { graph }: Candidate): (link: Link, decided: boolean) => boolean {
   const { size, exogenous, mayCause } = problem
-  const diagram = variableGraph(problem, graph)
   const answers = new Map<string, boolean>()
   // One scratch graph takes each change in turn, so that a test costs two regressions whatever the model's size.
   const scratch = changedGraph(graph, [])
@@ -31,16 +28,15 @@ export function weakLinks(problem: Problem, { graph }: Candidate): (link: Link, 
     const before = scoreAround(problem, scratch, ends)
     for (const link of removed) removeLink(scratch, link)
     for (const link of added) addLink(scratch, link)
-    const near = scoreAround(problem, scratch, ends) - before <= CLOSE_CALL
+    const near = scoreAround(problem, scratch, ends) - before <= CLOSE_CALL * inflationOf(problem, from, to)
     const changed = near && honours(problem, scratch) ? changedGraph(scratch, []) : undefined
     for (const link of added) removeLink(scratch, link)
     for (const link of removed) addLink(scratch, link)
     return changed
   }
   const test = (link: Link, decided: boolean): boolean => {
-    if (!hasLink(diagram, link) || hasLink(problem.fixed, link)) return false
-    const terms = graph.parents[link.to].filter((term) => anchorsOf(problem, term).includes(link.from))
-    if (rival(link.kind === 'cause' ? terms.map((from) => ({ ...link, from })) : [link], [])) return true
+    if (!hasLink(graph, link) || hasLink(problem.fixed, link)) return false
+    if (rival([link], [])) return true
     if (link.kind !== 'cause' || !decided || exogenous[link.from] || !mayCause[link.to * size + link.from])
       return false
     const turned = rival([link], [reversed(link)])
@@ -51,7 +47,7 @@ export function weakLinks(problem: Problem, { graph }: Candidate): (link: Link, 
     )
   }
   return (link, decided) => {
-    const own = hasLink(diagram, link) ? link : reversed(link)
+    const own = hasLink(graph, link) ? link : reversed(link)
     const key = `${own.from} ${own.to} ${own.kind} ${decided}`
     if (!answers.has(key)) answers.set(key, test(own, decided))
     return answers.get(key)!
@@ -63,15 +59,14 @@ export function unearnedRequirements(problem: Problem, graph: Graph): string[] {
   const { variables, constraints } = problem.rules
   return active(constraints, 'required').flatMap((constraint) => {
     if (constraint.arc !== 'cause' || !problem.knowledge.includes(constraint)) return []
-    const to = variables.get(constraint.to)!.anchor
-    const links = variables.get(constraint.from)!.all.map((from): Link => ({ from, to, kind: 'cause' }))
-    const cost = scoreAround(problem, graph, [to]) - scoreAround(problem, changedGraph(graph, links), [to])
+    const link: Link = {
+      from: variables.get(constraint.from)!,
+      to: variables.get(constraint.to)!,
+      kind: 'cause',
+    }
+    const cost =
+      scoreAround(problem, graph, [link.to]) - scoreAround(problem, changedGraph(graph, [link]), [link.to])
     if (!(cost >= 0.05)) return []
     return `The data do not call for ${constraintsText([constraint])}: the arc costs the best model ${fixed(cost, 1)} points.`
   })
-}
-
-function scoreAround(problem: Problem, graph: Graph, terms: readonly number[]): number {
-  const groups = new Map(terms.map((term) => groupOf(graph, term)).map((members) => [members[0], members]))
-  return [...groups.values()].reduce((sum, members) => sum + groupScore(problem, graph, members), 0)
 }

@@ -1,8 +1,6 @@
 import { z } from 'zod'
-import { float64Schema, type Term } from '../data/prepared.ts'
+import { float64Schema } from '../data/prepared.ts'
 import { emptyGraph, type Graph } from '../graph/graph.ts'
-import { pairKey } from '../graph/model.ts'
-import { collapseArcs } from '../equations/terms.ts'
 
 /** A run keeps at most this many explored models, and this many arcs over all of them. */
 export const EXPLORED_LIMITS = { models: 100_000, arcs: 5_000_000 } as const
@@ -66,44 +64,15 @@ export class ExploredLog {
   }
 }
 
-function endsOf(code: number, size: number): [from: number, to: number] {
-  const pair = code < 0 ? ~code : code
-  return [Math.floor(pair / size), pair % size]
-}
-
-/** Each model's arcs between variables, as its diagram shows them. */
-export function arcCounts({ names, scores, starts, arcs }: Explored, terms: readonly Term[]): Float64Array {
-  if (terms.every(({ kind }) => kind === 'plain'))
-    return scores.map((_, row) => starts[row + 1] - starts[row])
-  // An arc between variables is counted once in a row, by noting the last row that had it.
-  const marks = new Map<string, { row: number }>()
-  const drawnAs = new Map<number, { row: number }[]>()
-  const marksOf = (code: number): { row: number }[] => {
-    const [from, to] = endsOf(code, names.length).map((index) => names[index])
-    const own = terms.filter(({ name }) => name === from || name === to)
-    const found = collapseArcs([{ from, to, kind: code < 0 ? 'correlation' : 'cause' }], own).map((arc) => {
-      const key = arc.kind + pairKey(arc.from, arc.to)
-      if (!marks.has(key)) marks.set(key, { row: -1 })
-      return marks.get(key)!
-    })
-    drawnAs.set(code, found)
-    return found
-  }
-  return scores.map((_, row) => {
-    let count = 0
-    for (let at = starts[row]; at < starts[row + 1]; at++)
-      for (const mark of drawnAs.get(arcs[at]) ?? marksOf(arcs[at])) {
-        if (mark.row !== row) count++
-        mark.row = row
-      }
-    return count
-  })
+export function arcCounts({ scores, starts }: Explored): Float64Array {
+  return scores.map((_, row) => starts[row + 1] - starts[row])
 }
 
 export function exploredGraph({ names, starts, arcs }: Explored, row: number): Graph {
   const graph = emptyGraph(names.length)
   for (const code of arcs.subarray(starts[row], starts[row + 1])) {
-    const [from, to] = endsOf(code, names.length)
+    const pair = code < 0 ? ~code : code
+    const [from, to] = [Math.floor(pair / names.length), pair % names.length]
     if (code >= 0) graph.parents[to].push(from)
     else {
       graph.correlated[to].push(from)

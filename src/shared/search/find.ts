@@ -1,4 +1,3 @@
-import type { DataSummary } from '../data/prepared.ts'
 import { InputError } from '../errors.ts'
 import { active, type Constraint, type Knowledge } from '../knowledge/knowledge.ts'
 import { bindsModels } from '../knowledge/rules.ts'
@@ -6,33 +5,35 @@ import { constraintsText } from '../knowledge/sentence.ts'
 import { toArcs } from '../graph/graph.ts'
 import type { MarkedArc } from '../graph/model.ts'
 import { soloWork, type Work } from '../work.ts'
-import type { Found, Method, SearchStep } from './method.ts'
+import type { Candidate, Found, Method, SearchStep } from './method.ts'
 import { methods } from './methods.ts'
 import type { SearchOptions } from './options.ts'
-import { buildProblem, type Problem } from './problem.ts'
+import { buildProblem, type Problem, thoroughly } from './problem.ts'
 import { markClasses, type RankedClass, rankClasses } from './ranking.ts'
-import type { SearchProgress, SearchReport } from '../analysis/run.ts'
-import { hasHiddenCause } from './score.ts'
+import { hasHiddenCause, scoreGraph } from './score.ts'
+import type { Prepared } from '../data/prepared.ts'
+import type { SearchProgress, SearchReport } from './report.ts'
+import { classesTie } from './setting.ts'
 
 /** A search's ranking before any model is fitted. */
 export interface Ranking {
   problem: Problem
   found: Found
   search: SearchReport
-  /** Best first, and never empty. The variables of `arcs` are the data's terms. */
+  /** Best first, and never empty. */
   models: (RankedClass & { arcs: MarkedArc[] })[]
 }
 
 /** Searches, ranks and marks, without fitting: for studies, bootstraps and prices. */
 export async function findModels(
-  data: DataSummary,
+  prepared: Prepared,
   knowledge: Knowledge,
   options: SearchOptions,
   work: Work<SearchProgress> = soloWork(),
 ): Promise<Ranking> {
   const started = performance.now()
   const method = methods[options.method]
-  const problem = buildProblem(data, knowledge, options)
+  const problem = buildProblem(prepared, knowledge, options)
   const deadline = started + 1000 * (options.timeLimit ?? Infinity)
   let stopped = false
   // Hosts drop reports that come too fast, so each one carries the best model so far.
@@ -42,7 +43,7 @@ export async function findModels(
     stopped: () => (stopped ||= work.stopped() || (deadline < Infinity && performance.now() > deadline)),
     report: ({ stage = options.method, explored, done, best }) => {
       if (best) {
-        const model = { variables: data.moments.names, arcs: toArcs(best.graph, problem.names) }
+        const model = { variables: prepared.summary.variables, arcs: toArcs(best.graph, problem.names) }
         leader = { score: best.score, model }
       }
       work.report({ stage, explored, done, best: leader })
@@ -50,23 +51,34 @@ export async function findModels(
   }
   const found = await method(problem, options, steps)
   const seconds = (performance.now() - started) / 1000
-  const classes = rankClasses(problem, found.candidates, options.top)
+  const thorough = thoroughly(problem)
+  const classes = rankClasses(thorough, rescored(thorough, found.candidates, options.top), options.top)
   if (classes.length === 0) throw new InputError(await noModelText(problem, found, method, options, steps))
-  const arcs = markClasses(problem, classes, found.doubted)
+  const arcs = markClasses(thorough, classes, found.doubted)
 
+  const optimal = found.optimal && !stopped && !hasHiddenCause(problem, classes[0].graph)
   return {
-    problem,
+    problem: thorough,
     found,
     search: {
       method: options.method,
       stages: found.stages ?? [options.method],
-      optimal: found.optimal && !stopped && !hasHiddenCause(problem, classes[0].graph),
+      optimal,
+      ...(optimal && { among: found.among }),
       stopped,
       explored: found.explored,
       seconds,
     },
     models: classes.map((ranked, at) => ({ ...ranked, arcs: arcs[at] })),
   }
+}
+
+/** A search shortlists by the shapes on the menus. What it found is ranked with every shape tried. */
+function rescored(problem: Problem, candidates: readonly Candidate[], top: number): readonly Candidate[] {
+  if (classesTie(problem)) return candidates
+  return candidates
+    .slice(0, 3 * top)
+    .map((candidate) => ({ ...candidate, score: scoreGraph(problem, candidate.graph) }))
 }
 
 /** Nothing is set and there are no tiers, so the data alone have pointed every arrow. */
@@ -79,7 +91,7 @@ export function isTentative(knowledge: Knowledge, variables: readonly string[]):
 
 /** Names the constraints that are to blame, by searching again without each in turn. */
 async function noModelText(
-  { data, knowledge, rules }: Problem,
+  { prepared, knowledge, rules }: Problem,
   found: Found,
   method: Method,
   options: SearchOptions,
@@ -91,7 +103,7 @@ async function noModelText(
     if (blamed.length === 1 || work.stopped()) break
     const rest = blamed.filter((other) => other !== suspect)
     const fewer = buildProblem(
-      data,
+      prepared,
       knowledge.filter((one) => !bindsModels(one) || rest.includes(one)),
       options,
     )

@@ -1,4 +1,4 @@
-import { equivalent } from '../graph/equivalence.ts'
+import { equivalent } from '../equations/equivalent.ts'
 import { causalOrder, type Graph } from '../graph/graph.ts'
 import { Orientation } from '../graph/orientation.ts'
 

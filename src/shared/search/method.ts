@@ -24,6 +24,8 @@ export interface Found {
   log?: Explored
   /** The first candidate is proven best among cause arcs. */
   optimal: boolean
+  /** What the proof ranged over, as words to follow "among". */
+  among?: string
   /** Every model was ruled in or out, so a list that is short or empty has no more to it. */
   exhausted?: boolean
   /** The methods that ran, where there were several. */

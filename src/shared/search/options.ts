@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { fitOptionsSchema } from '../fit/result.ts'
 import { arcSchema } from '../graph/model.ts'
 import { bestFirstOptionsSchema } from './papers/best-first/options.ts'
+import type { DataSettings } from '../data/columns/settings.ts'
 
 export const methodSchema = z.enum(['auto', 'exact', 'order', 'best-first', 'fbd', 'stepwise'])
 export type MethodName = z.infer<typeof methodSchema>
@@ -31,3 +32,13 @@ export const searchOptionsSchema = z.object({
   fit: fitOptionsSchema.prefault({}),
 })
 export type SearchOptions = z.infer<typeof searchOptionsSchema>
+
+/** The papers' methods and the 1993 estimator know only straight lines. */
+export function settingsFor(
+  settings: DataSettings,
+  options: Pick<SearchOptions, 'fit'> & { method?: MethodName },
+): DataSettings {
+  const classic =
+    ['best-first', 'fbd', 'stepwise'].includes(options.method ?? '') || options.fit.estimator === 'cohen1993'
+  return classic && !settings.linear ? { ...settings, linear: true } : settings
+}

@@ -1,9 +1,7 @@
-import type { DataSummary } from '../data/prepared.ts'
 import { honours } from '../knowledge/check.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
 import { active } from '../knowledge/knowledge.ts'
 import { requiredGraph } from '../knowledge/rules.ts'
-import { equivalent, patternKey } from '../graph/equivalence.ts'
 import type { Graph } from '../graph/graph.ts'
 import { hasLink, type Link, linksOf, reversed } from '../graph/link.ts'
 import type { MarkedArc, Model } from '../graph/model.ts'
@@ -12,9 +10,11 @@ import { ClassView } from './class-view.ts'
 import { CLOSE_CALL, weakLinks } from './close-calls.ts'
 import type { Candidate, Found } from './method.ts'
 import type { Problem } from './problem.ts'
-import { groupCharge } from './score.ts'
-import { anchorsOf, variableGraph } from './variable-graph.ts'
-import { graphIn, type Setting, settingOf } from './setting.ts'
+import type { Prepared } from '../data/prepared.ts'
+import { equivalent } from '../equations/equivalent.ts'
+import { patternKey } from '../graph/equivalence.ts'
+import { scoreChange } from './score.ts'
+import { classesTie, graphIn, type Setting, settingOf } from './setting.ts'
 
 /** Scores closer than this are tied: rounding alone can part them by more than 1e-9. */
 const TIE = 1e-6
@@ -34,7 +34,7 @@ export function rankClasses(problem: Problem, candidates: readonly Candidate[], 
   const classes: (RankedClass & { key: string })[] = []
   for (const candidate of evaluated ? sound : sound.sort((a, b) => a.score - b.score)) {
     if (classes.length >= top && (evaluated || candidate.score > classes[top - 1].score + TIE)) break
-    const diagram = variableGraph(problem, candidate.graph)
+    const diagram = candidate.graph
     const key = patternKey(diagram)
     const alike = patterns.get(key) ?? []
     if (alike.some((other) => equivalent(other, diagram)) || !honours(problem, candidate.graph)) continue
@@ -48,11 +48,11 @@ export function rankClasses(problem: Problem, candidates: readonly Candidate[], 
     .slice(0, top)
 }
 
-/** Members of a class differ in score by their priors alone. */
+/** Members of a class differ in score by their priors and their shapes, so the usual one must do as well to stand for it. */
 function asMember(problem: Problem, candidate: Candidate, graph: Graph): Candidate {
-  const charge = (member: Graph): number =>
-    problem.priorCharge ? groupCharge(problem, member, [...member.parents.keys()]) : 0
-  return { ...candidate, graph, score: candidate.score + (charge(graph) - charge(candidate.graph)) }
+  const change =
+    classesTie(problem) && !problem.priorCharge ? 0 : scoreChange(problem, candidate.graph, graph)
+  return change > TIE ? candidate : { ...candidate, graph, score: candidate.score + change }
 }
 
 /** For each class, its arcs in the order of `toArcs`, with what the whole ranking says of them. */
@@ -66,21 +66,19 @@ export function markClasses(
   const weights = classes.map(({ score }) => Math.exp((best.score - score) / 2))
   const total = weights.reduce((sum, weight) => sum + weight)
   const required = requiredGraph(problem.rules)
-  const diagrams = classes.map(({ graph }) => variableGraph(problem, graph))
   const weak = weakLinks(problem, best)
   return classes.map((ranked) =>
     linksOf(ranked.graph).map((link) => {
-      const arc = markedArc(problem, ranked.view, required, link)
-      // The arcs among exogenous terms are in every model. A cause is weighed as the diagram draws it, whatever its terms.
+      const arc = markedArc(problem, ranked, required, link)
+      // The arcs among exogenous variables are in every model.
       if (link.kind === 'correlation' && problem.exogenous[link.from]) return arc
-      const drawn = anchorsOf(problem, link.from).map((from) => ({ ...link, from }))
       let against = 0
       classes.forEach((other, at) => {
-        if (drawn.every((one) => holds(diagrams[at], other.view, one, arc.decided))) return
+        if (holds(other.graph, other.view, link, arc.decided)) return
         against += weights[at]
         arc.closeCall ||= other.score <= best.score + CLOSE_CALL
       })
-      arc.closeCall ||= drawn.some((one) => weak(one, arc.decided))
+      arc.closeCall ||= weak(link, arc.decided)
       const doubt = doubted.find(
         ({ from, to }) => (from === link.from && to === link.to) || (from === link.to && to === link.from),
       )
@@ -102,38 +100,43 @@ function holds(graph: Graph, view: ClassView, link: Link, decided: boolean): boo
 }
 
 /** Marks one model's arcs, in its own order. With no ranking to compare, nothing is a close call. */
-export function markArcs(model: Model, data: DataSummary, knowledge: Knowledge): MarkedArc[] {
-  const setting = settingOf(data, knowledge)
-  const view = new ClassView(setting, graphIn(setting, model.arcs))
+export function markArcs(model: Model, prepared: Prepared, knowledge: Knowledge): MarkedArc[] {
+  const setting = settingOf(prepared, knowledge)
+  const graph = graphIn(setting, model.arcs)
+  const view = new ClassView(setting, graph)
   const required = requiredGraph(setting.rules)
   const indices = new Map(setting.names.map((name, index) => [name, index]))
   return model.arcs.map(({ from, to, kind }) =>
-    markedArc(setting, view, required, { from: indices.get(from)!, to: indices.get(to)!, kind }),
+    markedArc(setting, { graph, view }, required, { from: indices.get(from)!, to: indices.get(to)!, kind }),
   )
 }
 
-function isDefinition({ rules, terms }: Setting, { from, to }: Link): boolean {
-  return active(rules.constraints, 'required').some(
-    (one) =>
-      one.definition &&
-      [one.from, one.to].every((name) => [from, to].some((term) => terms[term].of.includes(name))),
+function isDefinition({ rules, names }: Setting, { from, to }: Link): boolean {
+  const ends = [names[from], names[to]]
+  return rules.constraints.some(
+    (one) => one.kind === 'required' && one.definition && ends.includes(one.from) && ends.includes(one.to),
   )
 }
 
-function markedArc(setting: Setting, view: ClassView, required: Graph, link: Link): MarkedArc {
+function markedArc(
+  setting: Setting,
+  { graph, view }: Pick<RankedClass, 'graph' | 'view'>,
+  required: Graph,
+  link: Link,
+): MarkedArc {
   const { names } = setting
+  const decided = view.decided(link)
+  const worse = (member: Graph): boolean => scoreChange(setting, graph, member) > CLOSE_CALL
   return {
     from: names[link.from],
     to: names[link.to],
     kind: link.kind,
-    decided: view.decided(link),
+    decided,
+    ...(!decided && !classesTie(setting) && view.reversing(link).every(worse) && { leans: true }),
     mayBeHidden: view.mayBeHidden(link),
     closeCall: false,
     support: 1,
     ...(isDefinition(setting, link) && { definition: true }),
-    required:
-      link.kind === 'cause'
-        ? anchorsOf(setting, link.from).every((from) => hasLink(required, { ...link, from }))
-        : hasLink(required, link),
+    required: hasLink(required, link),
   }
 }

@@ -1,7 +1,6 @@
 import { copyGraph, directedPath, type Graph } from '../graph/graph.ts'
 import { addLink, areLinked } from '../graph/link.ts'
 import type { Arc } from '../graph/model.ts'
-import { termsToAdd } from './climb/moves.ts'
 import type { Problem } from './problem.ts'
 
 /** The arcs that every model has, with as many of the user's causes as the data and the pairwise knowledge allow. */
@@ -13,12 +12,8 @@ export function startGraph(problem: Problem, arcs: readonly Arc[] = []): Graph {
     const [from, to] = [indices.get(arc.from), indices.get(arc.to)]
     if (arc.kind !== 'cause' || from === undefined || to === undefined) continue
     if (areLinked(graph, from, to) || directedPath(graph, to, from)) continue
-    const terms = termsToAdd(problem, graph.parents[to], from)
-    if (
-      graph.parents[to].length + terms.length <= maxParents &&
-      terms.every((term) => mayCause[term * size + to])
-    )
-      for (const term of terms) addLink(graph, { from: term, to, kind: 'cause' })
+    if (graph.parents[to].length < maxParents && mayCause[from * size + to])
+      addLink(graph, { from, to, kind: 'cause' })
   }
   return graph
 }

@@ -64,7 +64,10 @@ function partsOf(column: FrameColumn): Part[] {
 
 function amongComplete(parts: readonly Part[]): Dependence[] {
   const names = parts.map(({ column }) => column.name)
-  const moments = sharedMoments(names, parts.map(({ values }) => values))
+  const moments = sharedMoments(
+    names,
+    parts.map(({ values }) => values),
+  )
   names.forEach((name, index) => {
     const variance = moments.covariance[index * (names.length + 1)]
     if (!(variance < 1e150 && variance > 1e-150))
@@ -90,7 +93,13 @@ function amongIncomplete(order: readonly Part[]): Dependence[] {
   const inCompleteRows = (parts: readonly Part[]): Dependence[] => {
     const rows = completeRows(parts.map(({ values }) => values))
     const columns = parts.map(({ values }) => pick(values, rows))
-    return dependencesIn(momentsOf(parts.map(({ column }) => column.name), columns), parts)
+    return dependencesIn(
+      momentsOf(
+        parts.map(({ column }) => column.name),
+        columns,
+      ),
+      parts,
+    )
   }
   const enough = completeRows(order.map(({ values }) => values)).length > order.length + 2
   const examined = enough ? order : order.filter(({ values }) => !hasMissing(values))

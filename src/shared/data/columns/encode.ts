@@ -107,7 +107,8 @@ function transformed(values: Float64Array, name: string, transform?: Transform):
   if (transform === 'rank') return { kind: 'number', values: ranksOf(values), formula }
   const isOutside = (value: number): boolean => (transform === 'log' ? value <= 0 : value < 0)
   const { min } = profileOf(values)
-  if (!isOutside(min)) return { kind: 'number', values: values.map(Math[transform]), unscaled: values, formula }
+  if (!isOutside(min))
+    return { kind: 'number', values: values.map(Math[transform]), unscaled: values, formula }
   const count = counted(values.filter(isOutside).length, 'value')
   const problem =
     `${name} has ${count} without a ${transform === 'log' ? 'logarithm' : 'square root'} (the least is ` +

@@ -53,7 +53,13 @@ export function correlationOf(moments: Moments): Float64Array {
 export function summaryOf(moments: Moments): DataSummary {
   return {
     variables: [...moments.names],
-    traits: moments.names.map((variable) => ({ variable, kind: 'number', family: 'normal', scale: AS_IT_IS, stated: [] })),
+    traits: moments.names.map((variable) => ({
+      variable,
+      kind: 'number',
+      family: 'normal',
+      scale: AS_IT_IS,
+      stated: [],
+    })),
     linear: true,
     moments,
     hasRows: false,
@@ -71,11 +77,17 @@ const lastMoments = new WeakMap<Float64Array, { places: Map<Float64Array, number
 export function sharedMoments(names: readonly string[], columns: readonly Float64Array[]): Moments {
   let known = lastMoments.get(columns[0])
   if (!known || !columns.every((values) => known!.places.has(values))) {
-    const moments = momentsOf(columns.map((_, place) => String(place)), columns)
+    const moments = momentsOf(
+      columns.map((_, place) => String(place)),
+      columns,
+    )
     known = { places: new Map(columns.map((values, place) => [values, place])), moments }
     for (const values of columns) lastMoments.set(values, known)
   }
   const { places, moments } = known
-  const selected = selectMoments(moments, columns.map((values) => String(places.get(values))))
+  const selected = selectMoments(
+    moments,
+    columns.map((values) => String(places.get(values))),
+  )
   return { ...selected, names: [...names] }
 }

@@ -1,11 +1,3 @@
-import { hasMissing } from './rows.ts'
-
-/** The two columns, by index, that have values together in the fewest rows. They are one column if no other has gaps. */
-export interface Overlap {
-  rows: number
-  pair: [number, number]
-}
-
 const masks = new WeakMap<Float64Array, Int32Array>()
 
 /** One bit for each row that has a value. */

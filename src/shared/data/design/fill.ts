@@ -37,13 +37,17 @@ export function fillGaps(columns: readonly Float64Array[], isOutcome: readonly b
   const random = randomSource(1)
   const gapped = columns.flatMap((values, at): Gapped[] => {
     if (!hasMissing(values)) return []
-    const [present, absent] = [false, true].map((gap) => rowsWhere(count, (row) => Number.isNaN(values[row]) === gap))
+    const [present, absent] = [false, true].map((gap) =>
+      rowsWhere(count, (row) => Number.isNaN(values[row]) === gap),
+    )
     const donors = rowsWhere(count, () => true)
     for (const row of absent) donors[row] = present[random.integer(present.length)] ?? row
     return [{ at, present, absent, donors, predictors: [], weights: new Float64Array(0), explained: 0 }]
   })
   // A column with no value in these rows is constant.
-  const source = columns.map((values, at) => (gapped.some((one) => one.at === at && one.present.length === 0) ? new Float64Array(count) : values))
+  const source = columns.map((values, at) =>
+    gapped.some((one) => one.at === at && one.present.length === 0) ? new Float64Array(count) : values,
+  )
   const filled = [...source]
   for (const { at, donors } of gapped) filled[at] = pick(source[at], donors)
 
@@ -67,7 +71,10 @@ function choosePredictors(one: Gapped, filled: readonly Float64Array[], whole: C
   const rows = one.present.length
   if (rows < 5) return
   const within = (some: Int32Array): Covariance => covarianceOf(filled.map((values) => pick(values, some)))
-  const covariance = rows < one.absent.length ? within(one.present).covariance : without(whole, within(one.absent), one.absent.length / rows)
+  const covariance =
+    rows < one.absent.length
+      ? within(one.present).covariance
+      : without(whole, within(one.absent), one.absent.length / rows)
   one.predictors = forwardSelection(covariance, size, one.at, rows, Math.log(rows) + 2 * Math.log(size))
   one.weights = new Float64Array(one.predictors.length)
   const left = regress(covariance, size, one.at, one.predictors, one.weights)
@@ -81,11 +88,16 @@ function without(whole: Covariance, part: Covariance, odds: number): Float64Arra
   const shifts = part.means.map((mean, at) => mean - whole.means[at])
   return whole.covariance.map(
     (value, cell) =>
-      (1 + odds) * (value - odds * shifts[cell % size] * shifts[Math.floor(cell / size)]) - odds * part.covariance[cell],
+      (1 + odds) * (value - odds * shifts[cell % size] * shifts[Math.floor(cell / size)]) -
+      odds * part.covariance[cell],
   )
 }
 
-function match({ present, absent, donors, predictors, weights }: Gapped, filled: readonly Float64Array[], random: Random): void {
+function match(
+  { present, absent, donors, predictors, weights }: Gapped,
+  filled: readonly Float64Array[],
+  random: Random,
+): void {
   const predicted = new Float64Array(donors.length)
   // The jitter deals tied predictions out at random.
   for (let row = 0; row < predicted.length; row++) {
@@ -96,7 +108,7 @@ function match({ present, absent, donors, predictors, weights }: Gapped, filled:
   const sorted = pick(predicted, present).sort()
   const placeOf = (row: number): number => {
     let low = 0
-    for (let high = sorted.length; low < high; ) {
+    for (let high = sorted.length; low < high;) {
       const middle = (low + high) >> 1
       if (sorted[middle] < predicted[row]) low = middle + 1
       else high = middle
@@ -106,26 +118,33 @@ function match({ present, absent, donors, predictors, weights }: Gapped, filled:
   const ranked = new Int32Array(sorted.length).fill(-1)
   for (const row of present) ranked[ranked.indexOf(-1, placeOf(row))] = row
   for (const row of absent)
-    donors[row] = ranked[Math.max(0, Math.min(ranked.length - 1, placeOf(row) - REACH + random.integer(2 * REACH)))]
+    donors[row] =
+      ranked[Math.max(0, Math.min(ranked.length - 1, placeOf(row) - REACH + random.integer(2 * REACH)))]
 }
 
 /**
  * An arc rests on the rows that have both of its ends. The error of a filling also shows between any two of its
  * predictors, once the filled column is held still.
  */
-function inflationOf(columns: readonly Float64Array[], gapped: readonly Gapped[], isOutcome: readonly boolean[]): Float64Array {
+function inflationOf(
+  columns: readonly Float64Array[],
+  gapped: readonly Gapped[],
+  isOutcome: readonly boolean[],
+): Float64Array {
   const size = columns.length
   const count = columns[0].length
   const inflation = new Float64Array(size * size).fill(1)
   const judged = (at: number): number => (isOutcome[at] ? rowsInCommon(columns[at], columns[at]) : count)
   for (const { at } of gapped)
     for (let other = 0; other < size; other++) {
-      const ratio = Math.min(judged(at), judged(other)) / Math.max(1, rowsInCommon(columns[at], columns[other]))
+      const ratio =
+        Math.min(judged(at), judged(other)) / Math.max(1, rowsInCommon(columns[at], columns[other]))
       // The draws add their own noise, in the share of the rows that were filled.
       inflation[at * size + other] = inflation[other * size + at] = Math.max(1, ratio + 1 - 1 / ratio || 1)
     }
   for (const { present, predictors, explained } of gapped.filter(({ at }) => !isOutcome[at]))
     for (const one of predictors)
-      for (const other of predictors) inflation[one * size + other] += (count / present.length - 1) * explained
+      for (const other of predictors)
+        inflation[one * size + other] += (count / present.length - 1) * explained
   return inflation
 }

@@ -24,7 +24,9 @@ interface Bin {
   missing: number
 }
 
-function binsOf(by: FrameColumn, gapped: Float64Array): Bin[] {
+type Binned = Pick<FrameColumn, 'name' | 'values' | 'levels'>
+
+function binsOf(by: Binned, gapped: Float64Array): Bin[] {
   const { distinct } = profileOf(by.values)
   const levelled = distinct && (by.levels || distinct.length <= MOST_BINS)
   const tops = levelled ? distinct : quartilesOf(by.values)
@@ -148,12 +150,7 @@ export function failureNotices(
   }
   return families.flatMap((family) => {
     const [first] = family
-    const patterns = set
-      .map((by) => ({ by, bins: binsOf(by, first.values) }))
-      .filter(
-        ({ bins }) => bins.length > 1 && evenRateP(bins) < PATTERN_LEVEL / (set.length * families.length),
-      )
-      .map(({ by, bins }) => patternText(by, bins))
+    const patterns = unevenPatterns(set, first.values, families.length)
     if (patterns.length === 0) return []
     const failed = withFailed(settings, first.column, taken)
     const names = listed(family.map(({ name }) => name))
@@ -174,7 +171,15 @@ export function failureNotices(
   })
 }
 
-function patternText(by: FrameColumn, bins: readonly Bin[]): string {
+/** Where, among the values of each of `set`, the gaps in `gapped` gather. `tests` is how many such columns are examined. */
+export function unevenPatterns(set: readonly Binned[], gapped: Float64Array, tests: number): string[] {
+  return set
+    .map((by) => ({ by, bins: binsOf(by, gapped) }))
+    .filter(({ bins }) => bins.length > 1 && evenRateP(bins) < PATTERN_LEVEL / (set.length * tests))
+    .map(({ by, bins }) => patternText(by, bins))
+}
+
+function patternText(by: Binned, bins: readonly Bin[]): string {
   const worst = bins.reduce((one, other) =>
     other.missing / other.rows > one.missing / one.rows ? other : one,
   )

@@ -15,6 +15,7 @@ export function canonicalOrder(columns: readonly Float64Array[]): Int32Array {
   const span = 2 ** Math.ceil(Math.log2(count + 1))
   const spare = Math.max(0, Math.log2(span) - 21)
   const keys = new Float64Array(count)
-  for (let row = 0; row < count; row++) keys[row] = (Math.imul(hashes[row], 0x735a2d97) >>> spare) * span + row
+  for (let row = 0; row < count; row++)
+    keys[row] = (Math.imul(hashes[row], 0x735a2d97) >>> spare) * span + row
   return Int32Array.from(keys.sort(), (key) => key % span)
 }

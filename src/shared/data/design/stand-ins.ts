@@ -19,12 +19,18 @@ export function standIns(
   return scaled.map((codes, at) => {
     const { kind, levels = [] } = traits[at]
     if (kind !== 'category') return codes
-    const [best] = tried.map((other) => scoring(codes, levels.length, scaled[other])).sort((a, b) => b.share - a.share)
+    const [best] = tried
+      .map((other) => scoring(codes, levels.length, scaled[other]))
+      .sort((a, b) => b.share - a.share)
     return best?.share > 1e-9 && best.share < 1 - 1e-9 ? codes.map((code) => best.scores[code] ?? NaN) : codes
   })
 }
 
-function scoring(codes: Float64Array, levels: number, values: Float64Array): { scores: Float64Array; share: number } {
+function scoring(
+  codes: Float64Array,
+  levels: number,
+  values: Float64Array,
+): { scores: Float64Array; share: number } {
   const mean = meanOf(values)
   const [sums, counts] = [new Float64Array(levels), new Float64Array(levels)]
   let total = 0

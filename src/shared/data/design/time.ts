@@ -38,9 +38,13 @@ export function timeOf(
     return { column, order: orderOf(column.values) }
   }
   const left = new Set(settings.columns.flatMap(({ column, use }) => (use && use !== 'used' ? column : [])))
-  const open = frame.columns.filter(({ column, name, sources }) => !left.has(column) && !outcomes.has(name) && !sources)
+  const open = frame.columns.filter(
+    ({ column, name, sources }) => !left.has(column) && !outcomes.has(name) && !sources,
+  )
   const clocks = open.filter((column) => holdsDates(column) || (!column.levels && ticksPerHour(column)))
-  const counters = open.filter((column) => !column.levels && countsTime(column) && profileOf(column.values).whole)
+  const counters = open.filter(
+    (column) => !column.levels && countsTime(column) && profileOf(column.values).whole,
+  )
   for (const candidate of [...clocks, ...counters]) {
     const column = asNumbers(candidate)
     if (!column || hasMissing(column.values)) continue
@@ -56,7 +60,8 @@ export function timeOf(
   return undefined
 }
 
-const ISO_DATE = /^(\d{4})[-/.](\d\d)[-/.](\d\d)(?:[ T](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)\s*(Z|[+-]\d\d:?\d\d)?)?/
+const ISO_DATE =
+  /^(\d{4})[-/.](\d\d)[-/.](\d\d)(?:[ T](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)\s*(Z|[+-]\d\d:?\d\d)?)?/
 
 /** Undefined for text that is not dates with the year first: any other order of day and month is a guess. */
 function asNumbers(column: FrameColumn): FrameColumn | undefined {
@@ -70,7 +75,12 @@ function asNumbers(column: FrameColumn): FrameColumn | undefined {
   if (moments?.some(Number.isNaN)) return undefined
   const counted = moments ? values.map((code) => moments[code] ?? NaN) : values
   const { min } = profileOf(counted)
-  return { column: column.column, name: column.name, kind: 'number', values: counted.map((tick) => (tick - min) / ticks) }
+  return {
+    column: column.column,
+    name: column.name,
+    kind: 'number',
+    values: counted.map((tick) => (tick - min) / ticks),
+  }
 }
 
 function orderOf(values: Float64Array): Int32Array | undefined {

@@ -32,7 +32,11 @@ export interface Design {
 }
 
 /** The unit that the user named, or else every grouping that could be one. */
-export function possibleUnits(frame: Frame, { set, measured, spare }: Design, { unit, runId }: DataSettings): Unit[] {
+export function possibleUnits(
+  frame: Frame,
+  { set, measured, spare }: Design,
+  { unit, runId }: DataSettings,
+): Unit[] {
   const byColumn = ({ name, column, values }: FrameColumn, kind: Unit['kind']): Unit => {
     const grouping = groupByName(values, Number.isNaN)
     const text = `The ${counted(frame.rows, 'row')} come from ${counted(grouping.count, 'level')} of ${name}`
@@ -43,7 +47,9 @@ export function possibleUnits(frame: Frame, { set, measured, spare }: Design, { 
     if (!column) throw new InputError(`The unit of evidence, "${unit.column}", is not a column.`)
     const named = byColumn(column, 'named')
     if (named.count < 2)
-      throw new InputError(`${column.name} has one level, so it cannot be the unit of evidence. Name another.`)
+      throw new InputError(
+        `${column.name} has one level, so it cannot be the unit of evidence. Name another.`,
+      )
     return [named]
   }
   const run = runId === undefined ? runIdOf(frame) : undefined
@@ -81,7 +87,13 @@ export function unitNotices(unit: Unit, agreeing: readonly string[], settings: D
   const reduction = {
     topic: 'runs',
     text: `${name} repeats: the ${whole(groups.length)} rows come from ${counted(count, 'run')}. To study how runs end, reduce each to one row.`,
-    offers: [{ label: 'Reduce to one row per run', flags: valueFlag('per-run', column!), settings: { ...settings, runId: column } }],
+    offers: [
+      {
+        label: 'Reduce to one row per run',
+        flags: valueFlag('per-run', column!),
+        settings: { ...settings, runId: column },
+      },
+    ],
   }
   return [...notices, reduction]
 }

@@ -25,7 +25,8 @@ const CLOCK =
 const CALENDAR = /(^| )(datetime|date|created|started|finished)( at)?$/
 const DATE = /^\d{4}[-/.]\d\d?[-/.]\d\d?|^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b|^\d\d?:\d\d:\d\d/
 const FATE = /(^| )(state|status)$/
-const ENDING = /^(complete|finish|succe|ok$|done|fail|error|crash|prune|timed? ?out|kill|running|terminat|abort|cancel)/i
+const ENDING =
+  /^(complete|finish|succe|ok$|done|fail|error|crash|prune|timed? ?out|kill|running|terminat|abort|cancel)/i
 const TRIAL = new RegExp(`(^| )(run|trial|experiment|exp)( (no|nr|num|number|index|idx|order))?$|^number$`)
 const PERIOD = /^(t|time|day|week|month|year|hour|minute|second|tick|period|timestep)$/
 const FILE = /\.[a-z][a-z\d]{0,7}$/i

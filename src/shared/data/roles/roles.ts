@@ -48,7 +48,9 @@ export function withRole(
 export function setVariables(columns: readonly FrameColumn[], knowledge: Knowledge): FrameColumn[] {
   const outcomes = new Set(outcomesOf(knowledge))
   if (knowledge.every(({ kind }) => kind === 'outcome')) return []
-  const { exogenous } = compileRules(columns.map(({ name }) => name), knowledge)
+  const { exogenous } = compileRules(
+    columns.map(({ name }) => name),
+    knowledge,
+  )
   return columns.filter(({ name }, index) => exogenous[index] && !outcomes.has(name))
 }
-

@@ -2,7 +2,18 @@ import { meanOf } from '../../data/columns/profile.ts'
 import type { Sample } from '../../data/sample.ts'
 import { groupMeans, groupRows } from '../../data/columns/rows.ts'
 import { knotsOf, roundedCentre } from '../knots.ts'
-import { baseTerms, betweenTerm, curveTerm, productTerm, spline, type Term, termValues } from '../terms.ts'
+import {
+  baseTerms,
+  betweenTerm,
+  curveTerm,
+  lineTerm,
+  productTerm,
+  spline,
+  type Term,
+  termValues,
+} from '../terms.ts'
+import { onScale } from '../../data/scales.ts'
+import type { Scale } from '../../data/traits.ts'
 
 /** The terms of a sample by number, each computed when first asked for. */
 export class TermColumns {
@@ -28,7 +39,11 @@ export class TermColumns {
   base(variable: number): number[] {
     const { traits, columns, lines } = this.sample
     return (this.bases[variable] ??= baseTerms(traits[variable]).map((term) =>
-      this.add(term.kind === 'line' ? lines[variable] : termValues(term, () => columns[variable]), [variable], () => term),
+      this.add(
+        term.kind === 'line' ? lines[variable] : termValues(term, () => columns[variable]),
+        [variable],
+        () => term,
+      ),
     ))
   }
 
@@ -48,7 +63,11 @@ export class TermColumns {
   product(variables: readonly number[]): number[] {
     return this.once(variables.join(), () =>
       variables
-        .reduce<number[][]>((tuples, variable) => tuples.flatMap((tuple) => this.base(variable).map((next) => [...tuple, next])), [[]])
+        .reduce<number[][]>(
+          (tuples, variable) =>
+            tuples.flatMap((tuple) => this.base(variable).map((next) => [...tuple, next])),
+          [[]],
+        )
         .map((parts) => {
           const centres = parts.map((part) => this.centre(part))
           const values = new Float64Array(this.sample.n).fill(1)
@@ -56,9 +75,22 @@ export class TermColumns {
             const [factor, centre] = [this.values[part], centres[at]]
             for (let row = 0; row < values.length; row++) values[row] *= factor[row] - centre
           })
-          return this.add(values, variables, () => productTerm(parts.map((part) => this.term(part)), centres))
+          return this.add(values, variables, () =>
+            productTerm(
+              parts.map((part) => this.term(part)),
+              centres,
+            ),
+          )
         }),
     )
+  }
+
+  /** A number on some scale, to try as the left side of its equation. */
+  scaled(variable: number, scale: Scale): number {
+    const { traits, columns } = this.sample
+    return this.once(`${variable} on ${scale.kind}`, () => [
+      this.add(onScale(scale, columns[variable]), [variable], () => lineTerm({ ...traits[variable], scale })),
+    ])[0]
   }
 
   /** The mean of a variable's line in each row's unit. */

@@ -7,13 +7,21 @@ import type { LocalScore } from './local-score.ts'
  * What the correlation arcs of one group add to the sum of its members' −2 log-likelihoods, with each equation's terms
  * as its local score chose them; +∞ if the fit does not converge. `onFit` hears of the sweeps that it took.
  */
-export function correlatedMisfit(local: LocalScore, graph: Graph, members: readonly number[], onFit?: (sweeps: number) => void): number {
+export function correlatedMisfit(
+  local: LocalScore,
+  graph: Graph,
+  members: readonly number[],
+  onFit?: (sweeps: number) => void,
+): number {
   const straight = members.every((member) => local.isStraight(member, graph.parents[member]))
   const { n, correlation, over, group } = straight
     ? { ...local.data, over: graph, group: members }
     : overTerms(local, graph, members)
   const size = over.parents.length
-  const alone = group.reduce((sum, member) => sum + Math.log(regress(correlation, size, member, over.parents[member]) ?? 1), 0)
+  const alone = group.reduce(
+    (sum, member) => sum + Math.log(regress(correlation, size, member, over.parents[member]) ?? 1),
+    0,
+  )
   return n * (groupDeviance(correlation, over, group, onFit) - alone)
 }
 
@@ -29,9 +37,12 @@ function overTerms(
   const gram = grams.reduce((one, other) => (rowsOf(other) < rowsOf(one) ? other : one))
   const varies = (column: number): boolean => gram.entry(column, column, 0) > 0
   const nodes: number[] = []
-  const nodeOf = (column: number): number => (nodes.includes(column) ? nodes.indexOf(column) : nodes.push(column) - 1)
+  const nodeOf = (column: number): number =>
+    nodes.includes(column) ? nodes.indexOf(column) : nodes.push(column) - 1
   const own = members.map((member) => columns.base(member).filter(varies).map(nodeOf))
-  const terms = members.map((member) => local.choose(member, graph.parents[member]).columns.filter(varies).map(nodeOf))
+  const terms = members.map((member) =>
+    local.choose(member, graph.parents[member]).columns.filter(varies).map(nodeOf),
+  )
   const over = emptyGraph(nodes.length)
   members.forEach((member, at) => {
     const partners = graph.correlated[member].flatMap((other) => own[members.indexOf(other)])
@@ -42,7 +53,11 @@ function overTerms(
   })
   const sd = nodes.map((column) => Math.sqrt(gram.entry(column, column, 0)))
   const correlation = new Float64Array(nodes.length ** 2)
-  nodes.forEach((one, i) => nodes.forEach((other, j) => (correlation[i * nodes.length + j] = gram.entry(one, other, 0) / (sd[i] * sd[j]))))
+  nodes.forEach((one, i) =>
+    nodes.forEach(
+      (other, j) => (correlation[i * nodes.length + j] = gram.entry(one, other, 0) / (sd[i] * sd[j])),
+    ),
+  )
   // A category's indicators correlate by construction, which its own likelihood has counted already.
   for (const siblings of own.filter(({ length }) => length > 1)) whiten(correlation, nodes.length, siblings)
   return { n: rowsOf(gram), correlation, over, group: own.flat() }

@@ -1,7 +1,6 @@
 import { correlationOf, selectMoments } from '../../data/columns/moments.ts'
 import type { Moments, Shaping } from '../../data/prepared.ts'
 import type { Sample } from '../../data/sample.ts'
-import type { Traits } from '../../data/traits.ts'
 import { memo } from '../../memo.ts'
 import { cholesky } from '../../numeric/flat.ts'
 import { byName } from '../../text.ts'
@@ -30,10 +29,16 @@ export interface ScoreData {
   isSet: Uint8Array
 }
 
-export function scoreDataOf(source: Moments, sample: Sample | undefined, shaping: Shaping | undefined, penalty?: number): ScoreData {
+export function scoreDataOf(
+  source: Moments,
+  sample: Sample | undefined,
+  shaping: Shaping | undefined,
+  penalty?: number,
+): ScoreData {
   const names = source.names.toSorted(byName)
   const indices = new Map(names.map((name, index) => [name, index]))
-  const indicesOf = (some: readonly string[]): number[] => some.map((name) => indices.get(name)!).sort((a, b) => a - b)
+  const indicesOf = (some: readonly string[]): number[] =>
+    some.map((name) => indices.get(name)!).sort((a, b) => a - b)
   const { n } = source
   const menus = new Map(shaping?.menus.map(({ variable, shapes }) => [variable, shapes]))
   return {
@@ -46,15 +51,14 @@ export function scoreDataOf(source: Moments, sample: Sample | undefined, shaping
     flat: penalty !== undefined,
     sample,
     menus: names.map((name) => (menus.get(name) ?? []).map(indicesOf)),
-    wishes: (shaping?.wishes ?? []).map(({ effect, causes, wanted }) => ({ effect: indices.get(effect)!, causes: indicesOf(causes), wanted })),
+    wishes: (shaping?.wishes ?? []).map(({ effect, causes, wanted }) => ({
+      effect: indices.get(effect)!,
+      causes: indicesOf(causes),
+      wanted,
+    })),
     curves: shaping?.curves ?? false,
     isSet: Uint8Array.from(names, (name) => Number(shaping?.set.includes(name))),
   }
-}
-
-/** Its errors are normal and independent, and it is one column. */
-export function isPlainNumber({ family, kind, unit, serial }: Traits): boolean {
-  return family === 'normal' && kind !== 'category' && unit === undefined && !serial
 }
 
 /** Data are near singular if some variable keeps less than this share of its variance, given those before it. */
@@ -72,9 +76,13 @@ function linesOf(source: Moments, names: string[]): Lines {
     const correlation = correlationOf(moments)
     const indices = [...names.keys()]
     const factor = new Float64Array(size * size)
-    const sound = cholesky(correlation, size, indices, factor) && indices.every((at) => factor[at * size + at] ** 2 > NEAR_SINGULAR)
+    const sound =
+      cholesky(correlation, size, indices, factor) &&
+      indices.every((at) => factor[at * size + at] ** 2 > NEAR_SINGULAR)
     return {
-      correlation: sound ? correlation : correlation.map((value, at) => (at % (size + 1) === 0 ? 1 : value * (1 - LEAST_NOISE))),
+      correlation: sound
+        ? correlation
+        : correlation.map((value, at) => (at % (size + 1) === 0 ? 1 : value * (1 - LEAST_NOISE))),
       logVariances: Float64Array.from(indices, (at) => Math.log(moments.covariance[at * size + at] || 1)),
     }
   })

@@ -7,10 +7,6 @@ import { TermColumns } from './columns.ts'
 import { leastSquares, projected } from './projection.ts'
 import { Gram, independentRows, rowsInTime, rowsInUnits } from './strata.ts'
 
-/** One pass of Newton's method costs about this many multiplications for each row, beyond its sums of products. */
-const ROW_WORK = 60
-const PASSES = 5
-
 /** The terms of a sample, and the likelihood of any variable on any of them. Scores with different menus share one. */
 export class Likelihoods {
   readonly sample: Sample
@@ -19,19 +15,11 @@ export class Likelihoods {
   readonly plain: Gram
   private readonly grams = new Map<string, Gram>()
   private readonly fitted = new Map<string, number>()
-  private fitWork = 0
 
   constructor(sample: Sample) {
     this.sample = sample
     this.columns = new TermColumns(sample)
     this.plain = new Gram(this.columns, independentRows(sample.n))
-  }
-
-  /** Multiplications so far. */
-  get work(): number {
-    let work = this.fitWork + this.plain.work
-    for (const gram of this.grams.values()) work += gram.work
-    return work
   }
 
   /** A variable's likelihood, or what it would be with other traits but the same scale. */
@@ -44,9 +32,12 @@ export class Likelihoods {
     const exact = (columns: readonly number[]): number => {
       const key = `${variable} ${family} ${columns}`
       if (!this.fitted.has(key)) {
-        const design = { response: { ...traits, family }, observed, columns: columns.map((column) => gram.own(this.columns.values[column])) }
+        const design = {
+          response: { ...traits, family },
+          observed,
+          columns: columns.map((column) => gram.own(this.columns.values[column])),
+        }
         this.fitted.set(key, -2 * maximumLogl(design))
-        this.fitWork += PASSES * observed.length * targets.length * (ROW_WORK + (targets.length * (columns.length + 1) ** 2) / 2)
       }
       return this.fitted.get(key)!
     }
@@ -66,7 +57,8 @@ export class Likelihoods {
     const { ownRows, units, lines, n } = this.sample
     const rows = ownRows[variable]
     if (!rows && unit === undefined && !serial) return this.plain
-    const own = <Values extends Float64Array | Int32Array>(values: Values): Values => (rows ? pick(values, rows) : values)
+    const own = <Values extends Float64Array | Int32Array>(values: Values): Values =>
+      rows ? pick(values, rows) : values
     const layout =
       unit !== undefined
         ? rowsInUnits(own(units.get(unit)!), own(lines[variable]))
@@ -75,6 +67,13 @@ export class Likelihoods {
     if (!this.grams.has(key)) this.grams.set(key, new Gram(this.columns, layout, rows))
     return this.grams.get(key)!
   }
+}
+
+const known = new WeakMap<Sample, Likelihoods>()
+
+export function likelihoodsOf(sample: Sample): Likelihoods {
+  if (!known.has(sample)) known.set(sample, new Likelihoods(sample))
+  return known.get(sample)!
 }
 
 /** Each function gives −2 log-likelihood of one variable on some terms, but for a constant of its own. */
@@ -91,11 +90,15 @@ export interface Likelihood {
 }
 
 /** What a scale adds to −2 log-likelihood. A value at a limit has a probability, and no density. */
-export function jacobianOf(traits: Pick<Traits, 'scale' | 'family' | 'limits'>, values: Float64Array): number {
+export function jacobianOf(
+  traits: Pick<Traits, 'scale' | 'family' | 'limits'>,
+  values: Float64Array,
+): number {
   const { scale, limits } = traits
   if (scale.kind === 'identity' || isDiscrete(traits)) return 0
   let sum = 0
-  for (const value of values) if (value !== limits?.lower && value !== limits?.upper) sum += logJacobian(scale, value)
+  for (const value of values)
+    if (value !== limits?.lower && value !== limits?.upper) sum += logJacobian(scale, value)
   return -2 * sum
 }
 

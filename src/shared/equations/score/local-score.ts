@@ -1,10 +1,11 @@
 import { arcCode } from '../../graph/link.ts'
 import { regress } from '../../numeric/flat.ts'
-import { isPlainNumber, type ScoreData } from './data.ts'
-import { type Likelihood, Likelihoods, withinMisfit } from './likelihood.ts'
+import { type ScoreData } from './data.ts'
+import { type Likelihood, type Likelihoods, likelihoodsOf, withinMisfit } from './likelihood.ts'
 import { everyShape, optionsOf, shapesCharge } from './options.ts'
 import { leastSquares, projected } from './projection.ts'
 import { bestStart, columnsOf, confirmed, forwardSteps, pruned, type Step } from './shapes.ts'
+import { isPlainNumber } from '../../data/traits.ts'
 
 /** The best equation of one variable on some causes. */
 export interface Choice {
@@ -42,18 +43,23 @@ export class LocalScore {
   private readonly choices = new Map<number, Choice>()
   private readonly siblings: Map<Depth, LocalScore>
 
-  constructor(data: ScoreData, depth: Depth = 'listed', likelihoods?: Likelihoods, siblings: Map<Depth, LocalScore> = new Map()) {
+  constructor(data: ScoreData, depth: Depth = 'listed', siblings: Map<Depth, LocalScore> = new Map()) {
     const { sample, names, menus, wishes } = data
     this.data = data
     this.depth = depth
-    this.likelihoods = likelihoods ?? (sample && new Likelihoods(sample))
+    this.likelihoods = sample && likelihoodsOf(sample)
     this.siblings = siblings.set(depth, this)
     this.isCategory = Uint8Array.from(names, (_, at) => Number(sample?.traits[at].kind === 'category'))
     const shaped = depth === 'thorough' && menus.some((menu) => menu.length > 0)
     const isPlain = (at: number): boolean => {
       const traits = sample!.traits[at]
       const wished = wishes.some(({ effect, wanted }) => wanted && effect === at)
-      return isPlainNumber(depth === 'rough' ? { ...traits, family: 'normal' } : traits) && !sample!.ownRows[at] && !shaped && !wished
+      return (
+        isPlainNumber(depth === 'rough' ? { ...traits, family: 'normal' } : traits) &&
+        !sample!.ownRows[at] &&
+        !shaped &&
+        !wished
+      )
     }
     this.plain = Uint8Array.from(names, (_, at) => Number(!sample || isPlain(at)))
     const categories = this.isCategory.includes(1)
@@ -61,12 +67,13 @@ export class LocalScore {
   }
 
   at(depth: Depth): LocalScore {
-    return this.siblings.get(depth) ?? new LocalScore(this.data, depth, this.likelihoods, this.siblings)
+    return this.siblings.get(depth) ?? new LocalScore(this.data, depth, this.siblings)
   }
 
   /** What the causes, which ascend, add to the score of the model without arcs. */
   score(variable: number, causes: readonly number[]): number {
-    if (this.isStraight(variable, causes)) return this.straightMisfit(variable, causes) + this.data.penalty * causes.length
+    if (this.isStraight(variable, causes))
+      return this.straightMisfit(variable, causes) + this.data.penalty * causes.length
     const { misfit, charge } = this.choose(variable, causes)
     return misfit + charge
   }
@@ -84,7 +91,7 @@ export class LocalScore {
     let choice = this.choices.get(key)
     if (choice) return choice
     if (this.choices.size > MOST_CHOICES) this.choices.clear()
-    this.choices.set(key, (choice = this.select(variable, causes, this.shapesFor(variable, causes)).choice))
+    this.choices.set(key, (choice = this.select(variable, causes, this.shapesFor(variable, causes)).choice()))
     return choice
   }
 
@@ -95,8 +102,21 @@ export class LocalScore {
     const { plain, columns } = this.likelihoods!
     const targets = columns.base(variable)
     const { gram } = this.likelihoodOf(variable)
-    const left = (terms: number[]): number => projected(gram.layout.dependence ? plain : gram, 0, targets, terms).logResidual()
+    const left = (terms: number[]): number =>
+      projected(gram.layout.dependence ? plain : gram, 0, targets, terms).logResidual()
     return Math.exp((left(this.choose(variable, causes).columns) - left([])) / targets.length)
+  }
+
+  /** The number of columns with which a variable enters equations. */
+  width(variable: number): number {
+    return this.isCategory[variable] ? this.likelihoods!.columns.base(variable).length : 1
+  }
+
+  /** About how many microseconds a score takes beyond a plain regression, whatever is cached: for budgets. */
+  cost(variable: number, causes: readonly number[]): number {
+    if (this.isStraight(variable, causes)) return 0
+    const fitted = this.depth !== 'rough' && this.likelihoodOf(variable).exact !== undefined
+    return 10 + (fitted ? (this.data.n * this.width(variable)) / 20 : 0)
   }
 
   isStraight(variable: number, causes: readonly number[]): boolean {
@@ -110,54 +130,75 @@ export class LocalScore {
     return (this.own[variable] ??= this.likelihoods!.of(variable))
   }
 
-  /** The best equation with any of these shapes, and every step that promised. */
+  /** Of these shapes, the steps that promise and those that earn their charge, with the equation that has the latter. */
   select(
     variable: number,
     causes: readonly number[],
     shapes: readonly (readonly number[])[],
     likelihood: Likelihood = this.likelihoodOf(variable),
-    unit: string | undefined = this.data.sample!.traits[variable].unit,
-  ): { choice: Choice; promising: Step[] } {
+    unit: string | null = this.data.sample!.traits[variable].unit ?? null,
+  ): { promising: Step[]; chosen: Step[]; choice(): Choice } {
     const { data } = this
     const { columns } = this.likelihoods!
     const { gram, targets, rough } = likelihood
     const { n, dependence } = gram.layout
     const exact = this.depth === 'rough' ? undefined : likelihood.exact
     const lines = causes.flatMap((cause) => columns.base(cause))
-    const means = unit !== undefined && dependence ? this.unitMeans(likelihood, causes, lines, unit) : []
+    const means = unit !== null && dependence ? this.unitMeans(likelihood, causes, lines, unit) : []
     const base = [...lines, ...means.map(({ column }) => column)]
     const misfitWith = (more: number[]): number => (exact ?? rough)([...base, ...more])
-    const chargeOf = (steps: readonly Step[]): number => shapesCharge(data, n, causes.length, base.length, steps)
+    const chargeOf = (steps: readonly Step[]): number =>
+      shapesCharge(data, n, causes.length, base.length, steps)
 
     const options = optionsOf(data, columns, variable, causes, shapes)
-    const projection = options.length > 0 && projected(gram, dependence ? leastSquares(gram, targets, base).ratio : 0, targets, base)
+    const projection =
+      options.length > 0 &&
+      projected(gram, dependence ? leastSquares(gram, targets, base).ratio : 0, targets, base)
     const steps = projection ? forwardSteps(projection, n, options, n - base.length - 4) : []
     const promising = exact || dependence ? confirmed(steps, misfitWith) : steps
     let chosen = bestStart(promising, chargeOf)
     if (this.depth === 'thorough') chosen = pruned(chosen, chargeOf, misfitWith)
 
-    const terms = [...base, ...columnsOf(chosen.steps)]
-    const idle = means.find(({ cause, gain }) => {
-      const others = terms.filter((term) => !columns.sources[term].includes(cause))
-      return gain > data.columnCharge && withinMisfit(likelihood, others) - withinMisfit(likelihood, terms) < data.penalty
-    })
-    // A cause that differs between units as its effect does, yet does nothing within them, explains nothing.
-    const rest = idle && causes.filter((cause) => cause !== idle.cause)
-    const without = rest && this.select(variable, rest, shapes.filter((shape) => isWithin(shape, rest)), likelihood, unit).choice
-    const further = lines.length * targets.length - causes.length
-    const choice = {
-      columns: terms,
-      shaped: chosen.steps.length > 0,
-      misfit: without?.misfit ?? misfitWith(columnsOf(chosen.steps)) - (exact ?? rough)([]),
-      charge: data.penalty * causes.length + data.columnCharge * further + BETWEEN_CHARGE * means.length + chosen.charge,
-      coefficients: terms.length * targets.length,
+    const choice = (): Choice => {
+      const terms = [...base, ...columnsOf(chosen.steps)]
+      const idle = means.find(({ cause, gain }) => {
+        const others = terms.filter((term) => !columns.sources[term].includes(cause))
+        return (
+          gain > data.columnCharge &&
+          withinMisfit(likelihood, others) - withinMisfit(likelihood, terms) < data.penalty
+        )
+      })
+      // A cause that differs between units as its effect does, yet does nothing within them, explains nothing.
+      const rest = idle && causes.filter((cause) => cause !== idle.cause)
+      const without =
+        rest &&
+        this.select(
+          variable,
+          rest,
+          shapes.filter((shape) => isWithin(shape, rest)),
+          likelihood,
+          unit,
+        ).choice()
+      const further = lines.length * targets.length - causes.length
+      return {
+        columns: terms,
+        shaped: chosen.steps.length > 0,
+        misfit: without?.misfit ?? misfitWith(columnsOf(chosen.steps)) - (exact ?? rough)([]),
+        charge:
+          data.penalty * causes.length +
+          data.columnCharge * further +
+          BETWEEN_CHARGE * means.length +
+          chosen.charge,
+        coefficients: terms.length * targets.length,
+      }
     }
-    return { choice, promising }
+    return { promising, chosen: chosen.steps, choice }
   }
 
   private shapesFor(variable: number, causes: readonly number[]): number[][] {
     const { menus } = this.data
-    if (this.depth === 'thorough' && menus.some((menu) => menu.length > 0)) return everyShape(this.data, causes)
+    if (this.depth === 'thorough' && menus.some((menu) => menu.length > 0))
+      return everyShape(this.data, causes)
     return menus[variable].filter((shape) => isWithin(shape, causes))
   }
 

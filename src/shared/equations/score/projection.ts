@@ -86,7 +86,12 @@ export class Projection {
   }
 }
 
-export function projected(gram: Gram, ratio: number, targets: readonly number[], columns: readonly number[]): Projection {
+export function projected(
+  gram: Gram,
+  ratio: number,
+  targets: readonly number[],
+  columns: readonly number[],
+): Projection {
   const projection = new Projection(gram, ratio, targets)
   for (const column of columns) projection.enter(column)
   return projection
@@ -96,7 +101,11 @@ const GOLDEN = (Math.sqrt(5) - 1) / 2
 const NARROWINGS = 18
 
 /** −2 log-likelihood under normal errors, less n(1 + ln 2π), at the ratio that is best for these terms. */
-export function leastSquares(gram: Gram, targets: readonly number[], columns: readonly number[]): { misfit: number; ratio: number } {
+export function leastSquares(
+  gram: Gram,
+  targets: readonly number[],
+  columns: readonly number[],
+): { misfit: number; ratio: number } {
   const { n, dependence } = gram.layout
   if (!dependence) return { misfit: n * projected(gram, 0, targets, columns).logResidual(), ratio: 0 }
   const at = (logRatio: number): { misfit: number; ratio: number } => {

@@ -1,4 +1,11 @@
-import { constantWithin, groupMeans, type Grouping, groupRows, groupSizes, pick } from '../../data/columns/rows.ts'
+import {
+  constantWithin,
+  groupMeans,
+  type Grouping,
+  groupRows,
+  groupSizes,
+  pick,
+} from '../../data/columns/rows.ts'
 import { dot, meanOf } from '../../numeric/vectors.ts'
 import type { TermColumns } from './columns.ts'
 
@@ -35,7 +42,8 @@ export function independentRows(n: number): Layout {
 /** A random intercept: deviations within units, and the units' means. What is measured once in each unit has only those. */
 export function rowsInUnits(groups: Int32Array, response: Float64Array): Layout {
   const units: Grouping = groupRows([groups])
-  if (constantWithin(response, units)) return { n: units.count, split: (values) => [centred(groupMeans(values, units))] }
+  if (constantWithin(response, units))
+    return { n: units.count, split: (values) => [centred(groupMeans(values, units))] }
   // These weights are exact for units of one size, and otherwise where units and rows vary alike.
   const shrunk = groupSizes(units).map((size) => size / (1 + size))
   const weights = shrunk.map((weight) => (weight * groups.length) / (units.count * meanOf(shrunk)))
@@ -80,8 +88,6 @@ export class Gram {
   readonly layout: Layout
   /** Its rows of the sample, unless it has all. */
   readonly rows: Int32Array | undefined
-  /** Multiplications so far. */
-  work = 0
   private readonly columns: TermColumns
   private readonly parts: ReturnType<Layout['split']>[] = []
   private readonly sums: [Map<number, number>[], Map<number, number>[]] = [[], []]
@@ -105,10 +111,7 @@ export class Gram {
     const known = (this.sums[part][one > other ? one : other] ??= new Map())
     const key = one > other ? other : one
     let sum = known.get(key)
-    if (sum === undefined) {
-      known.set(key, (sum = dot(this.partsOf(one)[part]!, this.partsOf(other)[part]!)))
-      this.work += this.layout.n
-    }
+    if (sum === undefined) known.set(key, (sum = dot(this.partsOf(one)[part]!, this.partsOf(other)[part]!)))
     return sum
   }
 

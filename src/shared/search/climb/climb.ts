@@ -9,7 +9,7 @@ const LEAST_GAIN = 1e-4
 
 export interface ClimbRules {
   ledger: Ledger
-  /** The terms that a variable may gain an arc with. */
+  /** The variables that a variable may gain an arc with. */
   partners(variable: number): readonly number[]
   allows?(move: Move): boolean
   /** What each correlation arc must gain beyond its charge before the climb takes it. */
@@ -64,7 +64,7 @@ export class Climb {
     return this.rules.margin * (Number(addsCorrelation(move)) - Number(removes))
   }
 
-  /** The terms that the variable has an arc from, or may gain one with. */
+  /** The variables that the variable has an arc from, or may gain one with. */
   partners(variable: number): number[] {
     const { parents, correlated } = this.graph
     return [...new Set([...this.rules.partners(variable), ...parents[variable], ...correlated[variable]])]

@@ -1,8 +1,9 @@
 import { copyGraph, type Graph } from '../../graph/graph.ts'
 import type { Problem } from '../problem.ts'
 import { HIDDEN_CHARGE } from '../score.ts'
-import { variableGraph } from '../variable-graph.ts'
-import { arcCode } from './scored-graph.ts'
+import { classKey } from '../../graph/equivalence.ts'
+import { arcCode } from '../../graph/link.ts'
+import { classesTie } from '../setting.ts'
 
 /** Likelihoods that differ by less than this are taken to be equal. */
 const SAME_FIT = 1e-3
@@ -15,14 +16,14 @@ export interface Finalist {
 
 interface Entry extends Finalist {
   links: number
-  /** The diagram that it draws, whatever its terms. */
-  diagram: number
+  /** Its class, where the members of one do not tie. */
+  key?: string
   /** The score without the charges that equivalent models can differ in. */
   misfit: number
 }
 
 /**
- * The best models met, one for each class. Models with the same diagram, or the same links and likelihood, count as one
+ * The best models met, one for each class. Models with the same key, or the same links and likelihood, count as one
  * class here; the ranking applies the full test to the few that remain.
  */
 export class Finalists {
@@ -61,26 +62,18 @@ export class Finalists {
         misfit -= HIDDEN_CHARGE
       }
     }
-    const diagram = diagramCode(variableGraph(this.problem, graph))
+    const key = classesTie(this.problem) ? undefined : classKey(graph)
     const twin = this.entries.find(
       (entry) =>
-        entry.diagram === diagram || (entry.links === links && Math.abs(entry.misfit - misfit) < SAME_FIT),
+        (key !== undefined && entry.key === key) ||
+        (entry.links === links && Math.abs(entry.misfit - misfit) < SAME_FIT),
     )
     if ((twin && twin.cost < cost + SAME_FIT) || !admitted()) return
     this.entries = [
       ...this.entries.filter((entry) => entry !== twin),
-      { graph: copyGraph(graph), cost, links, diagram, misfit },
+      { graph: copyGraph(graph), cost, links, key, misfit },
     ]
       .sort((a, b) => a.cost - b.cost)
       .slice(0, this.limit)
   }
-}
-
-function diagramCode({ parents, correlated }: Graph): number {
-  let code = 0
-  for (let to = 0; to < parents.length; to++) {
-    for (const from of parents[to]) code ^= arcCode(from * parents.length + to)
-    for (const from of correlated[to]) code ^= arcCode(~(from * parents.length + to))
-  }
-  return code
 }

@@ -18,7 +18,7 @@ import { scoreGraph } from '../score.ts'
 const BUDGET = { base: 400_000, perArc: 600, perClass: 5000 }
 /** Restarts of the climb under constraints, for each variable. */
 const RESTARTS = 12
-/** Up to this many terms, the neighbours of several members of each class are listed. */
+/** Up to this many variables, the neighbours of several members of each class are listed. */
 const SMALL = 30
 const MEMBERS = 4
 
@@ -143,12 +143,12 @@ export class Finish {
 
   private rules(near: Graph): ClimbRules {
     const { finalists, problem } = this
-    const terms = [...problem.names.keys()]
+    const variables = [...problem.names.keys()]
     return {
       ledger: this.ledger,
       partners:
         problem.size <= SMALL
-          ? (variable) => terms.filter((term) => term !== variable)
+          ? (variable) => variables.filter((variable) => variable !== variable)
           : partnersOf(problem, near),
       allows: (move) => !addsCorrelation(move),
       margin: 0,

@@ -9,25 +9,8 @@ export interface Edit extends Link {
 /** Edits that lead from one valid model to another. Removals come first. */
 export type Move = Edit[]
 
-/** The terms that `causes` lacks if it is to hold `term`. */
-export function termsToAdd({ needs }: Problem, causes: readonly number[], term: number): number[] {
-  if (needs[term].length === 0) return [term]
-  const wanted = new Set([term])
-  for (const member of wanted) for (const need of needs[member]) wanted.add(need)
-  return [...wanted].filter((member) => !causes.includes(member))
-}
-
-/** The terms that leave `causes` when `term` does. */
-export function termsToRemove({ needs }: Problem, causes: readonly number[], term: number): number[] {
-  const leaving = [term]
-  for (const gone of leaving)
-    for (const cause of causes)
-      if (needs[cause].includes(gone) && !leaving.includes(cause)) leaving.push(cause)
-  return leaving
-}
-
 /**
- * Every change to the arc between two terms that the pairwise knowledge allows: add, remove, reverse or
+ * Every change to the arc between two variables that the pairwise knowledge allows: add, remove, reverse or
  * retype it. The caller checks for cycles.
  */
 export function movesBetween(problem: Problem, graph: Graph, one: number, other: number): Move[] {
@@ -38,10 +21,8 @@ export function movesBetween(problem: Problem, graph: Graph, one: number, other:
   const moves: Move[] = clearing.length > 0 ? [clearing] : []
   const addCause = (from: number, to: number): void => {
     if (!mayCause[from * size + to] || graph.parents[to].includes(from)) return
-    const terms = termsToAdd(problem, graph.parents[to], from)
-    if (graph.parents[to].length + terms.length > maxParents) return
-    if (terms.every((term) => mayCause[term * size + to]))
-      moves.push([...clearing, ...terms.map((term): Edit => ({ add: true, kind: 'cause', from: term, to }))])
+    if (graph.parents[to].length < maxParents)
+      moves.push([...clearing, { add: true, kind: 'cause', from, to }])
   }
   addCause(one, other)
   addCause(other, one)
@@ -59,9 +40,7 @@ function clearPair(problem: Problem, graph: Graph, one: number, other: number): 
       : [{ add: false, kind: 'correlation', from: one, to: other }]
   const [from, to] = graph.parents[one].includes(other) ? [other, one] : [one, other]
   if (!graph.parents[to].includes(from)) return []
-  const terms = termsToRemove(problem, graph.parents[to], from)
-  if (terms.some((term) => fixed.parents[to].includes(term))) return undefined
-  return terms.map((term) => ({ add: false, kind: 'cause', from: term, to }))
+  return fixed.parents[to].includes(from) ? undefined : [{ add: false, kind: 'cause', from, to }]
 }
 
 export function addsCorrelation(move: Move): boolean {

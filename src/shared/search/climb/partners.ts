@@ -7,42 +7,47 @@ const ALL_PAIRS = { free: 7, bound: 16 }
 const PARTNERS = 4
 
 /**
- * For each variable, the terms worth trying an arc with. On large problems these are its causes and the few whose residuals
+ * For each variable, the variables worth trying an arc with. On large problems these are its causes and the few whose residuals
  * agree most with its own under `graph`: an arc between any others could not repay its charge.
  */
 export function partnersOf(problem: Problem, graph: Graph): (variable: number) => readonly number[] {
   const { size, correlation } = problem
-  const terms = Array.from({ length: size }, (_, term) => term)
-  const measured = terms.filter((term) => !problem.exogenous[term]).length
+  const variables = Array.from({ length: size }, (_, one) => one)
+  const measured = variables.filter((one) => !problem.exogenous[one]).length
   if (size <= 4 * ALL_PAIRS.free && measured <= (problem.bindsModels ? ALL_PAIRS.bound : ALL_PAIRS.free)) {
-    const others = terms.map((variable) => terms.filter((term) => term !== variable))
+    const others = variables.map((variable) => variables.filter((one) => one !== variable))
     return (variable) => others[variable]
   }
 
   const weights = graph.parents.map((causes) => new Float64Array(causes.length))
-  const variances = terms.map(
-    (term) => regress(correlation, size, term, graph.parents[term], weights[term]) ?? 1,
+  const variances = variables.map(
+    (one) => regress(correlation, size, one, graph.parents[one], weights[one]) ?? 1,
   )
-  const residualOf = (term: number, covariances: (other: number) => number): number =>
-    graph.parents[term].reduce(
-      (sum, cause, at) => sum - weights[term][at] * covariances(cause),
-      covariances(term),
+  const residualOf = (one: number, covariances: (other: number) => number): number =>
+    graph.parents[one].reduce(
+      (sum, cause, at) => sum - weights[one][at] * covariances(cause),
+      covariances(one),
     )
 
   const strongest = (variable: number): number[] => {
-    const withTerms = correlation.slice(variable * size, (variable + 1) * size)
+    const withOthers = correlation.slice(variable * size, (variable + 1) * size)
     graph.parents[variable].forEach((cause, at) => {
-      for (let term = 0; term < size; term++)
-        withTerms[term] -= weights[variable][at] * correlation[cause * size + term]
+      for (let one = 0; one < size; one++)
+        withOthers[one] -= weights[variable][at] * correlation[cause * size + one]
     })
-    const gains = terms.map((term) => residualOf(term, (other) => withTerms[other]) ** 2 / variances[term])
+    const gains = variables.map((one) => residualOf(one, (other) => withOthers[other]) ** 2 / variances[one])
     // The score test of a correlation arc is about n r², where r correlates the two residuals.
     const least = (problem.penalty / 3 / problem.n) * variances[variable]
-    return terms
-      .filter((term) => term !== variable && gains[term] > least)
+    return variables
+      .filter((one) => one !== variable && gains[one] > least)
       .sort((a, b) => gains[b] - gains[a])
       .slice(0, PARTNERS)
   }
   const known: number[][] = []
-  return (variable) => (known[variable] ??= [...graph.parents[variable], ...strongest(variable)])
+  return (variable) =>
+    (known[variable] ??= [
+      ...graph.parents[variable],
+      ...strongest(variable),
+      ...problem.local.data.menus[variable].flat(),
+    ])
 }

@@ -22,7 +22,7 @@ export function repair(problem: Problem, start: Graph, stopped: () => boolean): 
   if (!problem.bindsModels) return { graph: start, score: scoreGraph(problem, start) }
   const { names, outcomes, rules: knowledge } = problem
   const ends = active(knowledge.constraints, 'affects').flatMap(({ from, to }) => [from, to])
-  const named = [...outcomes, ...ends.map((name) => knowledge.variables.get(name)!.anchor)]
+  const named = [...outcomes, ...ends.map((name) => knowledge.variables.get(name)!)]
   const likely = partnersOf(problem, start)
   const ledger = newLedger()
   const rules: ClimbRules = {

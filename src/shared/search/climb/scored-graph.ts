@@ -1,9 +1,9 @@
-import { groupDeviance, groupOf } from '../../equations/ricf.ts'
-import { copyGraph, type Graph } from '../../graph/graph.ts'
+import { copyGraph, groupOf, type Graph } from '../../graph/graph.ts'
 import { insertInOrder, remove } from '../../numeric/sorted-list.ts'
 import type { Problem } from '../problem.ts'
-import { groupCharge, scoreGraph } from '../score.ts'
+import { groupScore, scoreGraph } from '../score.ts'
 import type { Edit, Move } from './moves.ts'
+import { arcCode } from '../../graph/link.ts'
 
 /** What the graphs of one search share. `spent` counts work in units of about a microsecond. */
 export interface Ledger {
@@ -135,9 +135,10 @@ export class ScoredGraph {
     }
     // Nearly collinear variables take hundreds of sweeps, so the budget counts them.
     let sweeps = 1
-    const deviance = groupDeviance(problem.correlation, graph, members, (taken) => (sweeps = 4 + taken))
+    const score = groupScore(problem, graph, members, (taken) => (sweeps = 4 + taken))
     ledger.spent += sweeps * sweepCost
-    return problem.n * deviance + groupCharge(problem, graph, members)
+    for (const to of members) ledger.spent += problem.local.cost(to, graph.parents[to])
+    return score
   }
 }
 
@@ -145,15 +146,4 @@ export class ScoredGraph {
 function setMember(list: number[], member: number, present: boolean): void {
   if (present) insertInOrder(list, member)
   else remove(list, member)
-}
-
-/** 44 well-mixed bits, so that sums of hundreds of codes are exact and all but surely distinct. */
-export function arcCode(arc: number): number {
-  return mix(arc + 0x9e3779b9) * 4096 + (mix(arc + 0x7f4a7c15) >>> 20)
-}
-
-function mix(value: number): number {
-  let bits = Math.imul(value ^ (value >>> 16), 0x21f0aaad)
-  bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97)
-  return (bits ^ (bits >>> 15)) >>> 0
 }

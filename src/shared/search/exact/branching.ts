@@ -3,7 +3,6 @@ import type { Graph } from '../../graph/graph.ts'
 import type { Link } from '../../graph/link.ts'
 import type { Candidate } from '../method.ts'
 import type { Problem } from '../problem.ts'
-import { variableGraph } from '../variable-graph.ts'
 import { bestClasses, bestInOrder, causesOf, type Chain, type Solved } from './classes.ts'
 import type { Families, Limits } from './families.ts'
 import type { Meter } from './meter.ts'
@@ -50,7 +49,7 @@ export class Branching {
 
   /** Takes a model that honours the knowledge. The better those known, the fewer branches are left. */
   offer(candidate: Candidate): void {
-    const key = classKey(variableGraph(this.problem, candidate.graph))
+    const key = classKey(candidate.graph)
     const known = this.pool.get(key)
     if (known && known.score <= candidate.score + 1e-9) return
     this.pool.set(key, candidate)
@@ -99,7 +98,7 @@ export class Branching {
   private sift({ limits }: Solved, chains: readonly Chain[], top: number): Flip[] | undefined {
     const { problem, families } = this
     const flipOf = ({ from, to }: Link): Omit<Flip, 'present'> => ({
-      variable: families.terms.indexOf(to),
+      variable: families.variables.indexOf(to),
       bit: families.setOf([from]),
     })
     const free = (link: Link): boolean => {

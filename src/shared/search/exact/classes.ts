@@ -18,8 +18,6 @@ export interface Chain {
 
 interface Family {
   causes: number
-  /** The causes as variables. */
-  drawn: number
   score: number
 }
 
@@ -51,8 +49,7 @@ export function bestInOrder(
       const options = new Best<Family>(top, Infinity)
       families.each(variable, limits, among, (causes, score) => {
         if (score >= options.bar) return
-        const drawn = families.variablesOf(causes)
-        options.add({ causes, drawn, score }, drawn)
+        options.add({ causes, score }, causes)
       })
       const extended = new Best<Chain>(top, Infinity)
       for (const family of options.sorted()) extend(extended, chains, variable, family, meter)
@@ -113,8 +110,7 @@ function usefulFamilies(solved: Solved, trailing: Float64Array, variable: number
   families.each(variable, limits, others, (causes, score) => {
     if (!(score + around[squeezed(others & ~causes, variable)] < limit)) return
     meter.spend(200)
-    const drawn = families.variablesOf(causes)
-    useful.add({ causes, drawn, score }, drawn)
+    useful.add({ causes, score }, causes)
   })
   return useful.sorted()
 }
@@ -146,8 +142,8 @@ function extend(
   family: Family,
   meter: Meter,
 ): void {
-  const { causes, drawn } = family
-  const step = setHash(drawn | (1 << variable)) - setHash(drawn)
+  const { causes } = family
+  const step = setHash(causes | (1 << variable)) - setHash(causes)
   for (const rest of chains) {
     const score = rest.score + family.score
     if (!(score < into.bar)) return

@@ -1,6 +1,5 @@
 import type { Graph } from '../../graph/graph.ts'
 import type { Problem } from '../problem.ts'
-import { anchorsOf } from '../variable-graph.ts'
 import type { Meter } from './meter.ts'
 import {
   BLOCK,
@@ -11,6 +10,7 @@ import {
   lowerSupersets,
   widened,
 } from './subsets.ts'
+import { poolOf, tableOf } from './tabled.ts'
 
 /** For each variable that can have causes, the sets of those that it may not have and of those that it must. */
 export interface Limits {
@@ -20,12 +20,12 @@ export interface Limits {
 
 /**
  * The score of every family: a variable with a set of causes. Sets are bit masks. The `count` variables that can
- * have causes take the low bits, and the exogenous terms the high ones.
+ * have causes take the low bits, and the exogenous variables the high ones.
  */
 export class Families {
   readonly count: number
   /** The problem's index of each bit. */
-  readonly terms: number[]
+  readonly variables: number[]
   /** The limits that the knowledge sets. */
   readonly limits: Limits
   private readonly problem: Problem
@@ -35,53 +35,55 @@ export class Families {
   private readonly priors: { bit: number; charge: number }[][]
   /** The most that priors can take off each variable's score. */
   private readonly bonuses: Float64Array
-  private readonly needs: number[]
-  private readonly anchors: number[] | undefined
+  /** For a variable whose equations are no plain regressions: the bits of its pool, and the score of each subset. */
+  private readonly tabled: ({ bits: number[]; scores: Float64Array } | undefined)[]
 
   constructor(problem: Problem, meter: Meter) {
-    const { size, exogenous, correlation, mayCause, priorCharge } = problem
-    const terms = [...exogenous.keys()].sort((a, b) => exogenous[a] - exogenous[b])
-    const effects = terms.filter((term) => !exogenous[term])
+    const { size, exogenous, correlation, mayCause, pairCharge } = problem
+    const variables = [...exogenous.keys()].sort((a, b) => exogenous[a] - exogenous[b])
+    const effects = variables.filter((variable) => !exogenous[variable])
     this.problem = problem
     this.meter = meter
-    this.terms = terms
+    this.variables = variables
     this.count = effects.length
-    this.needs = terms.map((term) => this.setOf(problem.needs[term]))
-    this.anchors = problem.variableOf && terms.map((term) => this.setOf(anchorsOf(problem, term)))
+    const pools = effects.map((to) => (problem.local.straight[to] ? undefined : poolOf(problem, to)))
+    const allows = (from: number, at: number): boolean =>
+      pools[at]?.includes(from) ?? mayCause[from * size + effects[at]] === 1
+    this.tabled = pools.map(
+      (pool, at) =>
+        pool && {
+          bits: pool.map((from) => variables.indexOf(from)),
+          scores: tableOf(problem, effects[at], pool, meter),
+        },
+    )
     this.limits = {
-      banned: effects.map((to) => this.setOf(terms.filter((from) => !mayCause[from * size + to]))),
+      banned: effects.map((_, at) => this.setOf(variables.filter((from) => !allows(from, at)))),
       required: effects.map((to) => this.setOf(problem.fixed.parents[to])),
     }
     this.priors = effects.map((to) =>
-      terms
-        .map((from, at) => ({ bit: 1 << at, charge: priorCharge?.[from * size + to] ?? 0 }))
+      variables
+        .map((from, at) => ({ bit: 1 << at, charge: pairCharge?.[from * size + to] ?? 0 }))
         .filter(({ charge }) => charge !== 0),
     )
     this.bonuses = Float64Array.from(this.priors, (priors) =>
       priors.reduce((sum, { charge }) => sum + Math.max(0, -charge), 0),
     )
     const matrix = correlation.map(
-      (_, at) => correlation[terms[Math.floor(at / size)] * size + terms[at % size]],
+      (_, at) => correlation[variables[Math.floor(at / size)] * size + variables[at % size]],
     )
     this.costs = logDeterminants(matrix, size, meter)
     this.addCharges()
   }
 
-  setOf(terms: readonly number[]): number {
-    return terms.reduce((set, term) => set | (1 << this.terms.indexOf(term)), 0)
-  }
-
-  /** A set of terms as the variables that they come from, which is what tells two diagrams apart. */
-  variablesOf(causes: number): number {
-    const { anchors } = this
-    return anchors ? bitsOf(causes).reduce((set, bit) => set | anchors[bit], 0) : causes
+  setOf(variables: readonly number[]): number {
+    return variables.reduce((set, variable) => set | (1 << this.variables.indexOf(variable)), 0)
   }
 
   graphOf(causes: readonly number[]): Graph {
-    const parents: number[][] = this.terms.map(() => [])
+    const parents: number[][] = this.variables.map(() => [])
     causes.forEach((set, variable) => {
-      parents[this.terms[variable]] = bitsOf(set)
-        .map((bit) => this.terms[bit])
+      parents[this.variables[variable]] = bitsOf(set)
+        .map((bit) => this.variables[bit])
         .sort((a, b) => a - b)
     })
     return { parents, correlated: [...this.problem.fixed.correlated] }
@@ -89,13 +91,19 @@ export class Families {
 
   /** Not a number, or +∞, where there are too many causes; either fails every comparison that seeks a lower score. */
   score(variable: number, causes: number): number {
+    const tabled = this.tabled[variable]
+    if (tabled) {
+      let subset = 0
+      for (let at = 0; at < tabled.bits.length; at++) subset |= ((causes >> tabled.bits[at]) & 1) << at
+      return tabled.scores[subset]
+    }
     let score = this.costs[causes | (1 << variable)] - this.costs[causes]
     const priors = this.priors[variable]
     for (let at = 0; at < priors.length; at++) if (causes & priors[at].bit) score += priors[at].charge
     return score
   }
 
-  /** For each set of the other variables, the best score of a family drawn from it and the exogenous terms. */
+  /** For each set of the other variables, the best score of a family drawn from it and the exogenous variables. */
   bestWithin(variable: number, limits: Limits): Float64Array {
     const table = new Float64Array(2 ** (this.count - 1)).fill(Infinity)
     this.eachExogenousSet(variable, limits, (exogenous) =>
@@ -117,7 +125,7 @@ export class Families {
   ): boolean {
     const { costs } = this
     const self = 1 << variable
-    const bonus = this.bonuses[variable]
+    const bonus = this.tabled[variable] ? Infinity : this.bonuses[variable]
     let lowered = false
     // Adding 1 with the variable's own bit set carries over it.
     for (
@@ -134,7 +142,7 @@ export class Families {
     return lowered
   }
 
-  /** Visits each family within the limits whose causes, but for exogenous terms, are drawn from `among`. */
+  /** Visits each family within the limits whose causes, but for exogenous variables, are drawn from `among`. */
   each(
     variable: number,
     limits: Limits,
@@ -156,21 +164,19 @@ export class Families {
     })
   }
 
-  /** Visits the sets of exogenous causes that are within the limits and closed under `needs`. */
+  /** Visits the sets of exogenous causes that are within the limits. */
   private eachExogenousSet(variable: number, limits: Limits, visit: (set: number) => void): void {
-    const all = (2 ** this.terms.length - 1) & -(1 << this.count)
+    const all = (2 ** this.variables.length - 1) & -(1 << this.count)
     const required = limits.required[variable] & all
     const optional = all & ~required & ~limits.banned[variable]
-    const needy = bitsOf(all).filter((bit) => this.needs[bit] !== 0)
     for (let set = 0; ; set = (set - optional) & optional) {
-      const causes = set | required
       this.meter.spend(8)
-      if (needy.every((bit) => !(causes & (1 << bit)) || (this.needs[bit] & ~causes) === 0)) visit(causes)
+      visit(set | required)
       if (set === optional) return
     }
   }
 
-  /** A set of k terms is charged for k(k − 1)/2 coefficients, so that the difference charges one for each cause. */
+  /** A set of k variables is charged for k(k − 1)/2 coefficients, so that the difference charges one for each cause. */
   private addCharges(): void {
     const { n, penalty, maxParents } = this.problem
     const { costs } = this

@@ -11,8 +11,9 @@ import { hasHiddenCause, scoreGraph } from '../score.ts'
 import { Branching } from './branching.ts'
 import { Families } from './families.ts'
 import { finishes, Meter } from './meter.ts'
+import { poolsAreWhole, tabledSteps, tabledVariables } from './tabled.ts'
 
-/** The most memory that the tables may take: 24 variables, or up to 27 terms if some are exogenous. */
+/** The most memory that the tables may take: 24 variables, or up to 27 variables if some are exogenous. */
 const MEMORY_LIMIT = 2 * 2 ** 30
 
 /** The steps allowed for each of the proof and the runners-up, beyond those that the tables take. */
@@ -33,7 +34,7 @@ function effectCount({ exogenous }: Problem): number {
   return exogenous.filter((flag) => flag === 0).length
 }
 
-/** The bytes of the tables: one over all terms; over the others, one for each variable with causes, and five more. */
+/** The bytes of the tables: one over all variables; over the others, one for each variable with causes, and five more. */
 export function exactMemory(problem: Problem): number {
   const count = effectCount(problem)
   return 8 * (2 ** problem.size + (count + 5) * 2 ** (count - 1))
@@ -42,7 +43,7 @@ export function exactMemory(problem: Problem): number {
 /** About how many steps the tables take. */
 export function exactSteps(problem: Problem): number {
   const count = effectCount(problem)
-  return (9 + 1.5 * count) * 2 ** problem.size + 0.5 * count * 2 ** count
+  return (9 + 1.5 * count) * 2 ** problem.size + 0.5 * count * 2 ** count + tabledSteps(problem)
 }
 
 /** The provably best classes, among cause arcs, that honour the knowledge. */
@@ -114,7 +115,24 @@ export function searchExact(
   const optimal = settle(1, steps)
   const exhausted = optimal && (top === 1 || settle(top, 3 * steps))
   const warnings = exhausted || stopped() ? [] : [optimal ? RUNNERS_UP : UNPROVEN]
-  return { candidates: tree.candidates(), explored: explored(), optimal, exhausted, warnings }
+  return {
+    candidates: tree.candidates(),
+    explored: explored(),
+    optimal,
+    among: proofRange(problem),
+    exhausted: exhausted && poolsAreWhole(problem),
+    warnings,
+  }
+}
+
+function proofRange(problem: Problem): string {
+  const { local, prepared } = problem
+  const shaped = local.data.menus.some((menu) => menu.length > 0)
+  const shortlisted =
+    !poolsAreWhole(problem) || tabledVariables(problem).some((to) => local.likelihoodOf(to).exact)
+  const models = shortlisted ? 'models of shortlisted causes' : 'models of causes'
+  if (prepared.summary.linear) return models
+  return `${models}, with the families and scales shown and ${shaped ? 'the curves and interactions that passed screening' : 'straight lines'}`
 }
 
 function byScore(one: Candidate, other: Candidate): number {
@@ -132,9 +150,8 @@ function refuseIfTooLarge(problem: Problem): void {
   if (bytes <= MEMORY_LIMIT) return
   const needed =
     bytes < 2 ** 50 ? `${whole(Math.ceil(bytes / 2 ** 30))} GB` : 'more memory than any computer has'
-  const noun = problem.size === problem.data.variables.length ? 'variable' : 'term'
   throw new InputError(
-    `An exact search of ${counted(problem.size, noun)} needs ${needed}, and its limit is 2 GB, which is 24 variables. ` +
+    `An exact search of ${counted(problem.size, 'variable')} needs ${needed}, and its limit is 2 GB, which is 24 variables. ` +
       'Use the method "auto" or "order", or leave some columns out.',
   )
 }

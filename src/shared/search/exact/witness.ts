@@ -1,4 +1,4 @@
-import { breach, offendingPath, unconnectedTerms } from '../../knowledge/check.ts'
+import { breach, offendingPath, unconnected } from '../../knowledge/check.ts'
 import type { Constraint, ConstraintOf } from '../../knowledge/knowledge.ts'
 import { bindsModels } from '../../knowledge/rules.ts'
 import { childrenOf, type Graph, reachable } from '../../graph/graph.ts'
@@ -36,13 +36,13 @@ function reasons(problem: Problem, graph: Graph, constraint: Constraint): Link[]
     }
     case 'affects':
       return [
-        leaving(reachable(children, rules.variables.get(constraint.from)!.all)),
-        entering(reachable(graph.parents, rules.variables.get(constraint.to)!.all)),
+        leaving(reachable(children, [rules.variables.get(constraint.from)!])),
+        entering(reachable(graph.parents, [rules.variables.get(constraint.to)!])),
       ]
     case 'connected':
       // A variable gains a path only through a new ancestor, or if what its ancestors reach comes to reach further.
-      return unconnectedTerms(problem, graph).map((term) => {
-        const ancestors = reachable(graph.parents, rules.variables.get(problem.terms[term].of[0])!.own)
+      return unconnected(problem, graph).map((variable) => {
+        const ancestors = reachable(graph.parents, [variable])
         const tops = [...ancestors.keys()].flatMap((top) =>
           ancestors[top] ? [top, ...graph.correlated[top]] : [],
         )

@@ -1,21 +1,32 @@
-import { regress } from '../../numeric/flat.ts'
 import { sameList } from '../../numeric/sorted-list.ts'
 import type { Problem } from '../problem.ts'
+import type { ScoreData } from '../../equations/score/data.ts'
+import { LocalScore } from '../../equations/score/local-score.ts'
+import { familyScore } from '../score.ts'
 
-/** The part of a problem that scores and limits one equation at a time. */
-export type Tables = Pick<
+/** The part of a problem that scores and limits one equation at a time, as plain data that can be sent to a thread. */
+export interface Tables extends Pick<
   Problem,
-  | 'size'
-  | 'n'
-  | 'correlation'
-  | 'penalty'
-  | 'maxParents'
-  | 'exogenous'
-  | 'needs'
-  | 'mayCause'
-  | 'priorCharge'
-  | 'fixed'
->
+  'size' | 'n' | 'correlation' | 'penalty' | 'maxParents' | 'exogenous' | 'mayCause' | 'pairCharge' | 'fixed'
+> {
+  scoring: ScoreData
+}
+
+export function tablesOf(problem: Omit<Tables, 'scoring'> & Pick<Problem, 'local'>): Tables {
+  const { size, n, correlation, penalty, maxParents, exogenous, mayCause, pairCharge, fixed, local } = problem
+  return {
+    size,
+    n,
+    correlation,
+    penalty,
+    maxParents,
+    exogenous,
+    mayCause,
+    pairCharge,
+    fixed,
+    scoring: local.data,
+  }
+}
 
 /** A variable with its causes. `Families` makes each once, so two are equal only if they are the same object. */
 export interface Family {
@@ -38,11 +49,14 @@ const MOST_FAMILIES = 300_000
 /** Every family met so far. A score depends on the family alone, never on the route by which a thread came to it. */
 export class Families {
   private count = 0
-  private readonly tables: Tables
+  /** Takes every family for normal, since a search of this size cannot afford to fit each in its own. */
+  readonly local: LocalScore
+  private readonly scorer: Parameters<typeof familyScore>[0]
   private readonly byHash = new Map<number, Family>()
 
-  constructor(tables: Tables) {
-    this.tables = tables
+  constructor({ scoring, size, pairCharge }: Tables) {
+    this.local = new LocalScore(scoring, 'rough')
+    this.scorer = { local: this.local, size, pairCharge }
   }
 
   /** Its owner should start another, to keep memory bounded. */
@@ -64,16 +78,14 @@ export class Families {
     const first = this.byHash.get(hash)
     for (let known = first; known !== undefined; known = known.next)
       if (known.variable === variable && sameList(known.parents, parents)) return known
-    const family = { id: this.count++, variable, parents, score: this.score(variable, parents), next: first }
+    const family = {
+      id: this.count++,
+      variable,
+      parents,
+      score: familyScore(this.scorer, variable, parents),
+      next: first,
+    }
     this.byHash.set(hash, family)
     return family
-  }
-
-  private score(variable: number, parents: readonly number[]): number {
-    const { correlation, size, n, penalty, priorCharge } = this.tables
-    // Collinear causes have no estimates, so they are charged and explain nothing.
-    let score = n * Math.log(regress(correlation, size, variable, parents) ?? 1) + penalty * parents.length
-    if (priorCharge) for (const parent of parents) score += priorCharge[parent * size + variable]
-    return score
   }
 }

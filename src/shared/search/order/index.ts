@@ -1,25 +1,31 @@
-import type { Graph } from '../../graph/graph.ts'
+import { type Graph, toArcs } from '../../graph/graph.ts'
 import type { Method } from '../method.ts'
 import type { Problem } from '../problem.ts'
 import { scoreGraph } from '../score.ts'
 import { startGraph } from '../start.ts'
-import { type Tables, TIE } from './families.ts'
 import { Finish } from '../climb/finish.ts'
 import { restartJob } from './restart.ts'
 import { type Reached, Rounds } from './rounds.ts'
+import { tablesOf, TIE } from './families.ts'
 
 /** Searches over causal orders, with restarts, for any number of variables. docs/methods.md describes it. */
 export const searchOrder: Method = async (problem, options, work) => {
-  const { fixed, exogenous } = problem
+  const { fixed, exogenous, local } = problem
   const deadline = Date.now() + 1000 * (options.timeLimit ?? Infinity)
   const team = work.team(restartJob, { tables: tablesOf(problem), deadline }, options.threads)
   const rounds = new Rounds(problem, team, options.seed)
   const finish = new Finish(problem, options.top, options.seed, () => work.stopped())
   const start = options.start && startGraph(problem, options.start)
   const graphOf = (parents: number[][]): Graph => ({ parents, correlated: fixed.correlated })
-  const correlated = fixed.correlated.some((others, term) => others.length > 0 && !exogenous[term])
+  // The rounds' sums are not the scores of models with correlated residuals, or with families other than the normal.
+  const approximate = fixed.parents.some(
+    (_, to) =>
+      !exogenous[to] &&
+      (fixed.correlated[to].length > 0 || (!local.straight[to] && local.likelihoodOf(to).exact)),
+  )
+  const first = problem.first && startGraph(problem, toArcs(graphOf(problem.first), problem.names))
   const offer = ({ parents, score }: Reached): boolean =>
-    finish.offer(graphOf(parents), correlated ? undefined : problem.baseScore + score)
+    finish.offer(graphOf(parents), approximate ? undefined : problem.baseScore + score)
   const explored = (): number => rounds.explored + finish.explored
   let reported = Infinity
   const report = (): void => {
@@ -31,7 +37,7 @@ export const searchOrder: Method = async (problem, options, work) => {
 
   try {
     const most = options.restarts ?? Infinity
-    await rounds.open(start?.parents)
+    await rounds.open([start, first].flatMap((graph) => (graph ? [graph.parents] : [])))
     for (let round = 1, mendAt = 1, offered = Infinity; ; round++) {
       const { leader } = rounds
       // A search that is stopped must have a model that honours the knowledge. Mending is slow, so it grows rarer.
@@ -49,7 +55,7 @@ export const searchOrder: Method = async (problem, options, work) => {
   }
 
   const { leader, rivals } = rounds
-  const steers = !offer(leader) || correlated
+  const steers = !offer(leader) || approximate
   if (options.top > 1 || steers) rivals.forEach(offer)
   if (start) finish.offer(start)
   if (steers) {
@@ -60,11 +66,4 @@ export const searchOrder: Method = async (problem, options, work) => {
   // The climb adds up changes; the ranking gets scores that are computed whole.
   const candidates = finish.candidates.map(({ graph }) => ({ graph, score: scoreGraph(problem, graph) }))
   return { candidates, explored: explored(), optimal: false }
-}
-
-/** Only this much is copied to each thread. */
-function tablesOf(problem: Problem): Tables {
-  const { size, n, correlation, penalty, maxParents, exogenous, needs, mayCause, priorCharge, fixed } =
-    problem
-  return { size, n, correlation, penalty, maxParents, exogenous, needs, mayCause, priorCharge, fixed }
 }

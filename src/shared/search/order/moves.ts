@@ -2,6 +2,7 @@ import { union } from '../../numeric/sorted-list.ts'
 import { Families, type Family, type Tables } from './families.ts'
 import { Scanner } from './scanner.ts'
 import { Selection } from './selection.ts'
+import { Refinement } from './refinement.ts'
 
 /** What becomes of two families when the arc between them is turned round. */
 export interface Reversal {
@@ -23,11 +24,13 @@ export class Moves {
   /** The latest reversal for each hash: a cache that cannot grow. */
   private readonly reversals: (Reversal | undefined)[] = new Array(REVERSAL_SLOTS).fill(undefined)
   private readonly scanner: Scanner
+  private readonly refinement: Refinement
 
   constructor(tables: Tables) {
     this.families = new Families(tables)
     this.selection = new Selection(tables)
     this.scanner = new Scanner(tables)
+    this.refinement = new Refinement(tables, this.families)
   }
 
   /**
@@ -38,16 +41,16 @@ export class Moves {
     const slot = (Math.imul(oldCause.id, 0x9e3779b1) + Math.imul(oldEffect.id, 0x85ebca6b)) >>> 16
     const known = this.reversals[slot]
     if (known !== undefined && known.oldCause === oldCause && known.oldEffect === oldEffect) return known
-    const { selection, families } = this
+    const { selection, refinement } = this
     const pool = union(oldCause.parents, oldEffect.parents, oldCause.variable)
     const shared = pool.length
     pool.push(oldEffect.variable, oldCause.variable)
     selection.load(pool, shared)
     selection.save()
-    const effect = families.get(oldEffect.variable, selection.choose(shared))
+    const effect = refinement.of(selection.choose(shared), pool, shared)
     selection.restore()
     selection.toggle(shared)
-    const cause = families.get(oldCause.variable, selection.choose(shared + 1))
+    const cause = refinement.of(selection.choose(shared + 1), pool, shared + 1)
     const change = cause.score + effect.score - oldCause.score - oldEffect.score
     return (this.reversals[slot] = { oldCause, oldEffect, cause, effect, change })
   }
@@ -56,9 +59,13 @@ export class Moves {
   extend(family: Family, blocked: Uint8Array): Family {
     const { variable } = family
     for (let best = family; ;) {
-      const pool = [...best.parents, ...this.scanner.promising(best, blocked), variable]
+      const lines = [...best.parents, ...this.scanner.promising(best, blocked)]
+      const others = this.refinement
+        .unseen(variable)
+        .filter((other) => !blocked[other] && !lines.includes(other))
+      const pool = [...lines, ...others, variable]
       this.selection.load(pool, best.parents.length)
-      const next = this.families.get(variable, this.selection.choose(pool.length - 1))
+      const next = this.refinement.of(this.selection.choose(pool.length - 1), pool, pool.length - 1)
       if (!(next.score < best.score)) return best
       best = next
     }

@@ -67,9 +67,9 @@ export class Rounds {
     return !this.isRugged() || passes >= TUNING.ruggedPasses || work >= TUNING.ruggedWork * this.effort
   }
 
-  /** Descends from a first order, and from the user's model if there is one. */
-  async open(start: number[][] | undefined): Promise<void> {
-    const starts = start ? [start, 'predictable' as const] : ['predictable' as const]
+  /** Descends from a first order, and from each of these models. */
+  async open(models: number[][][]): Promise<void> {
+    const starts = [...models, 'predictable' as const]
     await this.run(starts.map((from) => ({ seed: this.seed(), from, settle: true, kicks: [], hard: 0 })))
   }
 

@@ -22,9 +22,9 @@ export class Scanner {
     this.gains = new Float64Array(tables.size)
   }
 
-  /** The best few that `blocked` does not flag, and every term that is judged only together with others. */
+  /** The best few that `blocked` does not flag. */
   promising({ variable, parents }: Family, blocked: Uint8Array): number[] {
-    const { correlation, size, n, penalty, mayCause, priorCharge, needs } = this.tables
+    const { correlation, size, n, penalty, mayCause, pairCharge } = this.tables
     const { own, candidates, gains } = this
     if (parents.length ** 2 > this.factor.length) this.factor = new Float64Array(4 * parents.length ** 2)
     if (!cholesky(correlation, size, parents, this.factor)) return []
@@ -39,15 +39,12 @@ export class Scanner {
     for (let at = 0; at < count; at += 4) this.weighFour(variable, parents, at)
 
     const found: number[] = []
-    const grouped: number[] = []
     for (let at = 0; at < count; at++) {
       const other = candidates[at]
-      const gain = (n * gains[other]) / residual - (priorCharge ? priorCharge[other * size + variable] : 0)
-      if (needs[other].length > 0) grouped.push(other, ...needs[other])
-      else if (gain > TUNING.scanGain * penalty && gains[other] > 0) this.rank(found, other, gain)
+      const gain = (n * gains[other]) / residual - (pairCharge ? pairCharge[other * size + variable] : 0)
+      if (gain > TUNING.scanGain * penalty && gains[other] > 0) this.rank(found, other, gain)
     }
-    if (grouped.length === 0) return found
-    return [...new Set([...found, ...grouped])].filter((term) => !parents.includes(term))
+    return found
   }
 
   /** Keeps `found` short, and best first. */

@@ -18,7 +18,6 @@ export class Selection {
   private readonly tables: Tables
   /** What one more coefficient multiplies a residual variance by, in the score's eyes. */
   private readonly toll: number
-  private readonly hasNeeds: boolean
   private pool: readonly number[] = []
   /** The lower triangle, row by row. */
   private cells = new Float64Array(0)
@@ -32,7 +31,6 @@ export class Selection {
   constructor(tables: Tables) {
     this.tables = tables
     this.toll = Math.exp(tables.penalty / tables.n)
-    this.hasNeeds = tables.needs.some((needed) => needed.length > 0)
     this.column = new Float64Array(tables.size)
     this.tolls = new Float64Array(tables.size)
     this.inside = new Uint8Array(tables.size)
@@ -91,32 +89,27 @@ export class Selection {
 
   /** The causes of the member `target`, from the members before it: steps in and out until none helps. */
   choose(target: number): number[] {
-    const grouped = this.assignRoles(target)
+    this.assignRoles(target)
     // Every step improves, but rounding could make a circle of them on nearly singular data.
-    for (let steps = 4 * target; steps > 0; steps--)
-      if (!(grouped ? this.stepGroup(target) : this.step(target) || this.exchange(target))) break
+    for (let steps = 4 * target; steps > 0; steps--) if (!(this.step(target) || this.exchange(target))) break
     const parents: number[] = []
     for (let i = 0; i < target; i++)
       if (this.inside[i] === 1 || this.roles[i] === REQUIRED) insertInOrder(parents, this.pool[i])
     return parents
   }
 
-  /** Sweeps barred members out and required ones in. Returns whether any member needs another. */
-  private assignRoles(target: number): boolean {
-    const { size, n, mayCause, priorCharge, fixed, needs } = this.tables
+  /** Sweeps barred members out and required ones in. */
+  private assignRoles(target: number): void {
+    const { size, n, mayCause, pairCharge, fixed } = this.tables
     const { pool, roles, inside } = this
     const effect = pool[target]
     const required = fixed.parents[effect]
-    let grouped = false
     for (let i = 0; i < target; i++) {
       const pair = pool[i] * size + effect
       roles[i] = required.length > 0 && required.includes(pool[i]) ? REQUIRED : mayCause[pair]
-      this.tolls[i] = priorCharge ? this.toll * Math.exp(priorCharge[pair] / n) : this.toll
+      this.tolls[i] = pairCharge ? this.toll * Math.exp(pairCharge[pair] / n) : this.toll
       if (roles[i] === (inside[i] === 1 ? BARRED : REQUIRED)) this.toggle(i)
-      grouped ||= this.hasNeeds && needs[pool[i]].length > 0
     }
-    if (grouped) this.dropUnmetNeeds(target)
-    return grouped
   }
 
   /** Takes the best step of one member in or out, if it helps or if there are too many causes. */
@@ -169,58 +162,6 @@ export class Selection {
       }
     }
     return leaving >= 0 && this.toggle(leaving) && this.toggle(entering)
-  }
-
-  /** As `step`, but a term enters with those that it needs, and leaves with those that need it. */
-  private stepGroup(target: number): boolean {
-    const residual = (): number => Math.max(this.cells[cellAt(target, target)], LEAST_PIVOT)
-    const room = this.inside.subarray(0, target).reduce((left, flag) => left - flag, this.tables.maxParents)
-    const tried = new Set<string>()
-    let best: number[] = []
-    let least = room < 0 ? Infinity : residual() * IMPROVES
-    this.save()
-    for (let i = 0; i < target; i++) {
-      const enters = this.inside[i] === 0
-      const group = this.groupOf(i, target)
-      if (!group || (enters && group.length > room) || tried.has(String(group))) continue
-      tried.add(String(group))
-      const toll = group.reduce((product, member) => product * this.tolls[member], 1)
-      const charged = group.every((member) => this.toggle(member))
-        ? residual() * (enters ? toll : 1 / toll)
-        : Infinity
-      this.restore()
-      if (charged < least) [least, best] = [charged, group]
-    }
-    for (const member of best) this.toggle(member)
-    return best.length > 0
-  }
-
-  /** The members that move when this one does, or undefined if one of them may not. */
-  private groupOf(member: number, target: number): number[] | undefined {
-    const { pool, inside } = this
-    const { needs } = this.tables
-    const group = new Set([member])
-    for (const moved of group) {
-      if (moved < 0 || this.roles[moved] !== FREE) return undefined
-      if (inside[member] === 0) {
-        for (const term of needs[pool[moved]])
-          if (inside[pool.indexOf(term)] !== 1) group.add(pool.indexOf(term))
-      } else
-        for (let i = 0; i < target; i++)
-          if (inside[i] === 1 && needs[pool[i]].includes(pool[moved])) group.add(i)
-    }
-    return [...group].sort((a, b) => a - b)
-  }
-
-  private dropUnmetNeeds(target: number): void {
-    const { pool, inside, roles } = this
-    const isUnmet = (term: number): boolean =>
-      inside[pool.indexOf(term)] !== 1 && roles[pool.indexOf(term)] !== REQUIRED
-    for (let i = 0; i < target; i++)
-      if (inside[i] === 1 && roles[i] === FREE && this.tables.needs[pool[i]].some(isUnmet)) {
-        this.toggle(i)
-        i = -1
-      }
   }
 }
 

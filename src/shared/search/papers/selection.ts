@@ -1,9 +1,7 @@
-import { regress } from '../../numeric/flat.ts'
 import { InputError } from '../../errors.ts'
 import { violation } from '../../knowledge/check.ts'
 import { active } from '../../knowledge/knowledge.ts'
 import { childrenOf, type Graph, reachable } from '../../graph/graph.ts'
-import { termsToAdd, termsToRemove } from '../climb/moves.ts'
 import type { Found } from '../method.ts'
 import type { Problem } from '../problem.ts'
 import { repair } from '../climb/repair.ts'
@@ -12,16 +10,17 @@ import { repair } from '../climb/repair.ts'
 
 export interface Equation {
   causes: number[]
-  /** The share of the variance that they leave. */
-  residual: number
+  /** n ln(the share of the variance that they leave). */
+  misfit: number
+  coefficients: number
 }
 
-/** How far the larger equation's extra terms exceed what they must earn; negative if they fall short. */
+/** How far the larger equation's extra predictors exceed what they must earn; negative if they fall short. */
 export type Surplus = (smaller: Equation, larger: Equation) => number
 
 /**
- * Adds the term of `pool` with the most surplus and removes any that has lost its own, until neither is left.
- * It writes the causes into `graph`, and returns the terms that earned a place but would break the knowledge.
+ * Adds the predictor of `pool` with the most surplus and removes any that has lost its own, until neither is left.
+ * It writes the causes into `graph`, and returns the predictors that earned a place but would break the knowledge.
  */
 export function selectCauses(
   problem: Problem,
@@ -30,10 +29,14 @@ export function selectCauses(
   pool: readonly number[],
   surplus: Surplus,
 ): number[] {
-  const { size, correlation, maxParents, mayCause, fixed } = problem
+  const { size, local, maxParents, mayCause, fixed } = problem
   const equationOf = (causes: number[]): Equation | undefined => {
-    const residual = causes.length <= maxParents ? regress(correlation, size, target, causes) : undefined
-    return residual === undefined ? undefined : { causes: causes.sort((a, b) => a - b), residual }
+    if (causes.length > maxParents) return undefined
+    const { misfit, coefficients } = local.choose(
+      target,
+      causes.sort((a, b) => a - b),
+    )
+    return { causes, misfit, coefficients }
   }
   const violationWith = ({ causes }: Equation): number =>
     problem.bindsModels ? violation(problem, { ...graph, parents: graph.parents.with(target, causes) }) : 0
@@ -46,29 +49,30 @@ export function selectCauses(
     met.add(String(causes))
     graph.parents[target] = causes
 
-    const removals = causes.flatMap((term) => {
-      const leaving = termsToRemove(problem, causes, term)
-      if (leaving.some((gone) => fixed.parents[target].includes(gone))) return []
-      const equation = equationOf(causes.filter((cause) => !leaving.includes(cause)))
-      return equation ? [{ term, equation, gain: -surplus(equation, current) }] : []
+    const removals = causes.flatMap((predictor) => {
+      const equation =
+        !fixed.parents[target].includes(predictor) &&
+        equationOf(causes.filter((cause) => cause !== predictor))
+      return equation ? [{ predictor, equation, gain: -surplus(equation, current) }] : []
     })
-    const additions = pool.flatMap((term) => {
-      const entering = causes.includes(term) ? [] : termsToAdd(problem, causes, term)
-      if (entering.length === 0 || entering.some((cause) => !mayCause[cause * size + target])) return []
-      const equation = equationOf([...causes, ...entering])
-      return equation ? [{ term, equation, gain: surplus(current, equation) }] : []
+    const additions = pool.flatMap((predictor) => {
+      const equation =
+        !causes.includes(predictor) &&
+        mayCause[predictor * size + target] &&
+        equationOf([...causes, predictor])
+      return equation ? [{ predictor, equation, gain: surplus(current, equation) }] : []
     })
     const steps = [removals, additions].flatMap((some) =>
       some.filter(({ gain }) => gain > 0).sort((a, b) => b.gain - a.gain),
     )
     const tolerated = violationWith(current)
     next = steps.find(({ equation }) => violationWith(equation) <= tolerated)?.equation
-    refused = next ? [] : steps.map(({ term }) => term)
+    refused = next ? [] : steps.map(({ predictor }) => predictor)
   }
   return refused
 }
 
-/** Flags the terms that cannot cause `target` without a cycle, now or once the paths that must exist do. */
+/** Flags the predictors that cannot cause `target` without a cycle, now or once the paths that must exist do. */
 export function downstreamOf({ names, knowledge }: Problem, graph: Graph, target: number): Uint8Array {
   const effects = childrenOf(graph)
   for (const { from, to } of active(knowledge, 'affects'))

@@ -20,7 +20,7 @@ export const searchStepwise: Method = (problem, options, work) => {
   for (const outcome of outcomes) {
     if (work.stopped()) break
     const pool = [...graph.parents.keys()].filter(
-      (term) => mayCause[term * size + outcome] && !areLinked(problem.fixed, term, outcome),
+      (variable) => mayCause[variable * size + outcome] && !areLinked(problem.fixed, variable, outcome),
     )
     selectCauses(
       problem,
@@ -34,23 +34,28 @@ export const searchStepwise: Method = (problem, options, work) => {
 }
 
 function partialF({ n }: Problem, smaller: Equation, larger: Equation): number {
-  const gained = (smaller.residual - larger.residual) / (larger.causes.length - smaller.causes.length)
-  return (gained * (n - larger.causes.length - 1)) / larger.residual
+  const gained =
+    Math.expm1((smaller.misfit - larger.misfit) / n) / (larger.coefficients - smaller.coefficients)
+  return gained * (n - larger.coefficients - 1)
 }
 
 /** A regression leaves its predictors free to correlate, as in Figure 1 of Cohen et al. (1993). */
 function withCorrelatedPredictors(problem: Problem, start: Graph, fToEnter: number): Graph {
-  const { size, correlation, exogenous, mayCorrelate, outcomes } = problem
+  const { size, n, correlation, exogenous, mayCorrelate, outcomes } = problem
   const predictors = [...new Set(outcomes.flatMap((outcome) => start.parents[outcome]))]
-    .filter((term) => !exogenous[term])
+    .filter((variable) => !exogenous[variable])
     .sort((a, b) => a - b)
   if (predictors.length > MOST_CORRELATED) return start
   let graph = start
   for (const one of predictors)
     for (const other of predictors) {
       if (other >= one || !mayCorrelate[one * size + other] || areLinked(graph, one, other)) continue
-      const alone = { causes: [other], residual: 1 - correlation[one * size + other] ** 2 }
-      if (partialF(problem, { causes: [], residual: 1 }, alone) <= fToEnter) continue
+      const alone = {
+        causes: [other],
+        misfit: n * Math.log(1 - correlation[one * size + other] ** 2),
+        coefficients: 1,
+      }
+      if (partialF(problem, { causes: [], misfit: 0, coefficients: 0 }, alone) <= fToEnter) continue
       const joined = changedGraph(graph, [], [{ from: other, to: one, kind: 'correlation' }])
       if (!problem.bindsModels || violation(problem, joined) <= violation(problem, graph)) graph = joined
     }

@@ -1,13 +1,10 @@
-import { arcCount, type Graph } from '../../../graph/graph.ts'
+import { type Graph } from '../../../graph/graph.ts'
 import { heuristicValue } from '../../../knowledge/heuristics.ts'
 import type { Problem } from '../../problem.ts'
 import { type ModelWeight, modelWeightSchema, type Weights } from './options.ts'
 
 /** The value of each heuristic, and as `prior` the sum of the log odds of the likely and unlikely causes present. */
-export interface Measures extends Record<ModelWeight, number> {
-  /** The coefficients of curves, products and categories beyond one for each arc. */
-  furtherTerms: number
-}
+export interface Measures extends Record<ModelWeight, number> {}
 
 /** Measures the models that are one modification away from a model. */
 export interface Measurer {
@@ -15,8 +12,8 @@ export interface Measurer {
   reset(graph: Graph): Measures
   /** Flags `target` and all that it affects in that model, and prepares for arcs that end at it. The caller may change the flags. */
   aim(target: number): Uint8Array
-  /** The graph now also has causes from `sources` to the target, or else a correlation arc with the one source. */
-  modified(graph: Graph, sources: readonly number[], correlates: boolean): Measures
+  /** The graph now also has a cause from `source` to the target, or else a correlation arc with it. */
+  modified(graph: Graph, source: number, correlates: boolean): Measures
 }
 
 export function noMeasures(): Measures {
@@ -32,7 +29,6 @@ export function noMeasures(): Measures {
     attenuation: 0,
     bandwidth: 0,
     prior: 0,
-    furtherTerms: 0,
   }
 }
 
@@ -43,7 +39,6 @@ export function measure(problem: Problem, weights: Weights, graph: Graph): Measu
     if (name === 'prior') measures.prior = logOdds(problem, graph)
     else if (weights[name] !== 0 || name === 'arcs' || name === 'variables' || name === 'correlationError')
       measures[name] = heuristicValue(name, graph, problem)
-  measures.furtherTerms = arcCount(graph) - measures.arcs
   return measures
 }
 
@@ -54,7 +49,7 @@ export function logOdds({ size, priorCharge }: Problem, { parents }: Graph): num
   return sum
 }
 
-/** The weighted sums of Cohen et al. (1993, section 5). Each term is scaled to about 0 to 1, so that weights compare. */
+/** The weighted sums of Cohen et al. (1993, section 5). Each part is scaled to about 0 to 1, so that weights compare. */
 export class Evaluation {
   private readonly weights: Weights
   private readonly outcomes: number
@@ -76,10 +71,7 @@ export class Evaluation {
     const parsimony =
       measures.arcs === 0 ? 1 : Math.min(1, (measures.variables - this.outcomes) / measures.arcs)
     const counts =
-      weights.size * measures.size +
-      weights.arcs * measures.arcs +
-      weights.variables * measures.variables +
-      (weights.size + weights.arcs) * measures.furtherTerms
+      weights.size * measures.size + weights.arcs * measures.arcs + weights.variables * measures.variables
     const shape = weights.attenuation * measures.attenuation + weights.bandwidth * measures.bandwidth
     return (
       weights.rSquared * measures.rSquared +

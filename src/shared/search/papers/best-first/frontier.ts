@@ -1,7 +1,6 @@
 import { copyGraph, type Graph } from '../../../graph/graph.ts'
 import { wrightConnected } from '../../../knowledge/heuristics.ts'
 import { insertInOrder, remove } from '../../../numeric/sorted-list.ts'
-import { termsToAdd } from '../../climb/moves.ts'
 import type { Problem } from '../../problem.ts'
 import type { Evaluation, Measurer } from './evaluation.ts'
 import { doubled, ModificationQueue } from './queue.ts'
@@ -29,9 +28,8 @@ export class Frontier {
   private signatures = new Float64Array(1024)
   private expanded = 0
   private signature = 1
-  /** The arcs of `graph` beyond the first model's, one for each term. */
+  /** The arcs of `graph` beyond the first model's. */
   private readonly added: number[] = []
-  private readonly singles: number[][]
   private readonly isOutcome: Uint8Array
   /** Flags the outcomes and their ancestors. */
   private readonly leads: Uint8Array
@@ -49,23 +47,19 @@ export class Frontier {
     this.evaluation = evaluation
     this.shortfall = shortfall
     this.visited = new Visited(problem.size ** 2)
-    this.singles = problem.names.map((_, term) => [term])
     this.isOutcome = Uint8Array.from(problem.names, (_, term) => Number(problem.outcomes.includes(term)))
     this.leads = new Uint8Array(problem.size)
   }
 
   /** Applies the best modification that leads to a new model. False if there is none. */
   advance(): boolean {
-    const { queue, visited, problem } = this
+    const { queue, visited } = this
     while (queue.take()) {
-      // Most repeats can be told without building the model.
-      const plain = queue.arc < 0 || problem.needs[Math.floor(queue.arc / problem.size)].length === 0
-      if (plain && visited.has(visited.extended(this.signatures[queue.origin], queue.arc))) continue
+      if (visited.has(visited.extended(this.signatures[queue.origin], queue.arc))) continue
       while (this.added.length > 0) this.unlink(this.added.pop()!)
       this.signature = 1
       this.rebuild(queue.origin)
       this.apply(queue.arc)
-      if (visited.has(this.signature)) continue
       visited.add(this.signature)
       return true
     }
@@ -110,38 +104,24 @@ export class Frontier {
     for (let at = 0; at < correlated.length; at++) barred[correlated[at]] = 1
     for (let source = 0; source < size; source++) {
       if (barred[source] === 1) continue
-      if (takesCauses && mayCause[source * size + target] === 1 && (!connected || connected[source] === 1)) {
-        const terms = this.termsOf(source, target)
-        if (causes.length + terms.length <= maxParents) this.offer(source * size + target, terms, target)
-      }
+      if (takesCauses && mayCause[source * size + target] === 1 && (!connected || connected[source] === 1))
+        if (causes.length < maxParents) this.offer(source * size + target, source)
       const once = leads[source] === 0 || source < target
       if (correlates && once && graph.parents[source].length === 0 && isOutcome[source] === 0)
-        if (mayCorrelate[source * size + target] === 1)
-          this.offer(~pairOf(source, target, size), this.singles[source], target)
+        if (mayCorrelate[source * size + target] === 1) this.offer(~pairOf(source, target, size), source)
     }
   }
 
-  private offer(arc: number, terms: readonly number[], target: number): void {
-    const { size, correlation, mayCause } = this.problem
-    let signature = this.signature
-    for (let at = 0; at < terms.length; at++) {
-      if (arc >= 0 && mayCause[terms[at] * size + target] === 0) return
-      signature = this.visited.extended(signature, arc < 0 ? arc : terms[at] * size + target)
-    }
-    if (this.visited.has(signature)) return
-    for (let at = 0; at < terms.length; at++) this.link(arc < 0 ? arc : terms[at] * size + target)
-    const measures = this.measurer.modified(this.graph, terms, arc < 0)
+  private offer(arc: number, source: number): void {
+    const { correlation } = this.problem
+    if (this.visited.has(this.visited.extended(this.signature, arc))) return
+    this.link(arc)
+    const measures = this.measurer.modified(this.graph, source, arc < 0)
     const priority =
       this.evaluation.ofModification(measures, correlation[arc < 0 ? ~arc : arc]) -
       (this.shortfall?.(this.graph) ?? 0)
-    for (let at = 0; at < terms.length; at++) this.unlink(arc < 0 ? arc : terms[at] * size + target)
+    this.unlink(arc)
     if (Number.isFinite(priority)) this.queue.add(priority, this.expanded - 1, arc)
-  }
-
-  private termsOf(source: number, target: number): readonly number[] {
-    return this.problem.needs[source].length === 0
-      ? this.singles[source]
-      : termsToAdd(this.problem, this.graph.parents[target], source)
   }
 
   private rebuild(model: number): void {
@@ -151,16 +131,9 @@ export class Frontier {
   }
 
   private apply(arc: number): void {
-    const { size } = this.problem
-    const target = arc % size
-    const sources =
-      arc < 0 ? this.singles[Math.floor(~arc / size)] : this.termsOf(Math.floor(arc / size), target)
-    for (let at = 0; at < sources.length; at++) {
-      const part = arc < 0 ? arc : sources[at] * size + target
-      this.link(part)
-      this.added.push(part)
-      this.signature = this.visited.extended(this.signature, part)
-    }
+    this.link(arc)
+    this.added.push(arc)
+    this.signature = this.visited.extended(this.signature, arc)
   }
 
   private link(arc: number): void {

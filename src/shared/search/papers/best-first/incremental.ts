@@ -79,25 +79,21 @@ export class Incremental implements Measurer {
     return this.predictions.aim(target)
   }
 
-  modified(graph: Graph, sources: readonly number[], correlates: boolean): Measures {
+  modified(graph: Graph, source: number, correlates: boolean): Measures {
     const { size, correlation, priorCharge } = this.problem
     const { base, totals, target, present } = this
     totals.error = base.error + this.predictions.errorChange(graph)
     totals.explained = base.explained
     totals.rSquared = base.rSquared
     totals.adjustedRSquared = base.adjustedRSquared
-    totals.links = base.links + sources.length
-    totals.linkCorrelation = base.linkCorrelation
-    totals.variables = base.variables + 1 - present[target]
+    totals.links = base.links + 1
+    totals.linkCorrelation = base.linkCorrelation + Math.abs(correlation[source * size + target])
+    totals.variables = base.variables + 2 - present[target] - present[source]
     totals.prior = base.prior
-    for (let at = 0; at < sources.length; at++) {
-      totals.linkCorrelation += Math.abs(correlation[sources[at] * size + target])
-      totals.variables += 1 - present[sources[at]]
-      if (priorCharge && !correlates) totals.prior -= priorCharge[sources[at] * size + target] / 2
-    }
     if (!correlates) {
+      if (priorCharge) totals.prior -= priorCharge[source * size + target] / 2
       const causes = graph.parents[target]
-      this.count(totals, target, this.rSquared[target], causes.length - sources.length, -1)
+      this.count(totals, target, this.rSquared[target], causes.length - 1, -1)
       this.count(totals, target, this.shareExplained(target, causes), causes.length, 1)
     }
     return this.measured(graph, totals)
@@ -129,10 +125,9 @@ export class Incremental implements Measurer {
     measures.adjustedRSquared = totals.adjustedRSquared / Math.max(1, totals.explained)
     measures.linkCorrelation = totals.linkCorrelation / Math.max(1, totals.links)
     measures.prior = totals.prior
-    // What follows needs no statistics, and is counted afresh only where it is weighed or terms must be merged.
-    measures.arcs = problem.variableOf ? heuristicValue('arcs', graph, problem) : totals.links
-    measures.variables = problem.variableOf ? heuristicValue('variables', graph, problem) : totals.variables
-    measures.furtherTerms = totals.links - measures.arcs
+    // What follows needs no statistics, and is counted afresh only where it is weighed.
+    measures.arcs = totals.links
+    measures.variables = totals.variables
     measures.size = measures.arcs + measures.variables
     measures.parsimony = measures.variables / Math.max(1, measures.arcs)
     if (weights.attenuation !== 0) measures.attenuation = heuristicValue('attenuation', graph, problem)

@@ -17,21 +17,21 @@ import { quickScores } from './scores.ts'
 import { fromScratch } from './scratch.ts'
 
 /** Each model has about p² modifications, and each costs about p to evaluate. */
-const MOST_TERMS = 150
+const MOST_VARIABLES = 150
 /** Models kept for each class wanted: equivalent ones evaluate alike. */
 const KEPT_PER_CLASS = 20
 
 /** The search of Cohen, Carlson, Ballesteros and St. Amant (1993, section 5). docs/methods.md describes it. */
 export const searchBestFirst: Method = (problem, options, work) => {
   const { size, fixed, exogenous } = problem
-  if (size > MOST_TERMS)
+  if (size > MOST_VARIABLES)
     throw new InputError(
-      `Best-first takes at most ${MOST_TERMS} terms, and these data have ${size}. Use the order search, or fewer columns.`,
+      `Best-first takes at most ${MOST_VARIABLES} variables, and these data have ${size}. Use the order search, or fewer columns.`,
     )
   const { acceptable = Infinity, leastGain, maxModels, patience = defaultPatience(size) } = options.bestFirst
   const weights = weightsOf(options.bestFirst)
   const evaluation = new Evaluation(problem, weights)
-  const simple = fixed.correlated.every((others, term) => others.length === 0 || exogenous[term])
+  const simple = fixed.correlated.every((others, variable) => others.length === 0 || exogenous[variable])
   const measurer = simple ? new Incremental(problem, weights) : fromScratch(problem, weights)
   const scoreOf = simple ? quickScores(problem) : (graph: Graph): number => scoreGraph(problem, graph)
   const binding = problem.rules.constraints.filter(bindsModels)

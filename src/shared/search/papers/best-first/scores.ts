@@ -1,8 +1,7 @@
-import { regress } from '../../../numeric/flat.ts'
 import { emptyGraph, type Graph } from '../../../graph/graph.ts'
-import { arcCode } from '../../climb/scored-graph.ts'
 import type { Problem } from '../../problem.ts'
-import { scoreGraph } from '../../score.ts'
+import { familyScore, scoreGraph } from '../../score.ts'
+import { arcCode } from '../../../graph/link.ts'
 
 const TABLED = 12
 
@@ -11,15 +10,10 @@ const TABLED = 12
  * without causes: their share of the score then depends on them alone, and is fitted once for each set of them.
  */
 export function quickScores(problem: Problem): (graph: Graph) => number {
-  const { size, n, correlation, penalty, priorCharge } = problem
+  const { size } = problem
   const { parents: none } = emptyGraph(size)
   const shares = new Map<number, number>()
-  const familyScore = (to: number, causes: readonly number[]): number => {
-    let score = n * Math.log(regress(correlation, size, to, causes) ?? Infinity) + penalty * causes.length
-    if (priorCharge) for (const from of causes) score += priorCharge[from * size + to]
-    return score
-  }
-  // With few terms, every equation has a place in a table, by the bits of its causes.
+  // With few variables, every equation has a place in a table, by the bits of its causes.
   const known = size <= TABLED ? new Float64Array(size << size) : undefined
   return ({ parents, correlated }) => {
     let key = 0
@@ -30,7 +24,7 @@ export function quickScores(problem: Problem): (graph: Graph) => number {
       if (causes.length === 0) continue
       let place = to << size
       for (let at = 0; at < causes.length; at++) place |= 1 << causes[at]
-      score += known ? (known[place] ||= familyScore(to, causes)) : familyScore(to, causes)
+      score += known ? (known[place] ||= familyScore(problem, to, causes)) : familyScore(problem, to, causes)
     }
     let share = shares.get(key)
     if (share === undefined) shares.set(key, (share = scoreGraph(problem, { parents: none, correlated })))

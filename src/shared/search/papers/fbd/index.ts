@@ -6,8 +6,9 @@ import type { Problem } from '../../problem.ts'
 import { downstreamOf, type Equation, requireOutcome, selectCauses, soleModel } from '../selection.ts'
 import { clusteredThreshold, omegaOf } from './omega.ts'
 import { type CandidateTrace, type FbdTrace, isKept, type VariableTrace, type Verdict } from './trace.ts'
+import { familyScore } from '../../score.ts'
 
-/** The regression that gives β holds at most this many terms, and at most one for every two rows. */
+/** The regression that gives β holds at most this many predictors, and at most one for every two rows. */
 const MOST_REGRESSORS = 60
 
 /**
@@ -22,10 +23,10 @@ export function traceFbd(problem: Problem, options: FbdOptions): FbdTrace {
   const graph = found.candidates[0]?.graph
   if (!graph) return { variables }
   // The knowledge has the last word, so the verdicts follow the final model.
-  const terms = new Map(problem.names.map((name, term) => [name, term]))
+  const predictors = new Map(problem.names.map((name, predictor) => [name, predictor]))
   for (const { variable, candidates } of variables)
     for (const candidate of candidates) {
-      const present = graph.parents[terms.get(variable)!].includes(terms.get(candidate.name)!)
+      const present = graph.parents[predictors.get(variable)!].includes(predictors.get(candidate.name)!)
       if (present !== isKept(candidate.verdict)) candidate.verdict = present ? 'required' : 'knowledge'
     }
   return { graph, variables }
@@ -52,18 +53,18 @@ function runFbd(
 
 /** Chooses the causes of one variable and writes them into `graph`. */
 function explain(problem: Problem, graph: Graph, target: number, options: FbdOptions): VariableTrace {
-  const { size, names, n, correlation, exogenous, penalty, priorCharge } = problem
+  const { size, names, n, correlation, exogenous } = problem
   const required = problem.fixed.parents[target]
   const { regressors, excluded } = candidatesFor(problem, graph, target)
   const betas = new Float64Array(regressors.length)
   regress(correlation, size, target, regressors, betas)
 
-  const traceOf = (term: number, beta: number | null, verdict: Verdict): CandidateTrace => {
-    const r = correlation[term * size + target]
+  const traceOf = (predictor: number, beta: number | null, verdict: Verdict): CandidateTrace => {
+    const r = correlation[predictor * size + target]
     const omega = beta === null ? null : omegaOf(r, beta, n)
-    return { name: names[term], r, beta, omega, exempt: exogenous[term] === 1, verdict }
+    return { name: names[predictor], r, beta, omega, exempt: exogenous[predictor] === 1, verdict }
   }
-  const traces = regressors.map((term, at) => traceOf(term, betas[at], 'rSquared'))
+  const traces = regressors.map((predictor, at) => traceOf(predictor, betas[at], 'rSquared'))
   const prunable = traces.flatMap(({ omega, exempt }) => (exempt || omega === null ? [] : [omega]))
   const threshold = options.threshold ?? clusteredThreshold(prunable)
   traces.forEach((trace, at) => {
@@ -72,11 +73,7 @@ function explain(problem: Problem, graph: Graph, target: number, options: FbdOpt
     else if (Math.abs(betas[at]) < options.leastBeta) trace.verdict = 'beta'
   })
 
-  const score = ({ causes, residual }: Equation): number =>
-    causes.reduce(
-      (sum, cause) => sum + penalty + (priorCharge?.[cause * size + target] ?? 0),
-      n * Math.log(residual),
-    )
+  const score = ({ causes }: Equation): number => familyScore(problem, target, causes)
   const survivors = regressors.filter((_, at) => traces[at].verdict === 'rSquared')
   const refused = selectCauses(
     problem,
@@ -86,17 +83,20 @@ function explain(problem: Problem, graph: Graph, target: number, options: FbdOpt
     (smaller, larger) => score(smaller) - score(larger),
   )
 
-  const terms = [...regressors, ...excluded.keys()]
-  const candidates = [...traces, ...[...excluded].map(([term, verdict]) => traceOf(term, null, verdict))]
-  terms.forEach((term, at) => {
-    if (required.includes(term)) candidates[at].verdict = 'required'
-    else if (graph.parents[target].includes(term)) candidates[at].verdict = 'kept'
-    else if (refused.includes(term)) candidates[at].verdict = 'knowledge'
+  const predictors = [...regressors, ...excluded.keys()]
+  const candidates = [
+    ...traces,
+    ...[...excluded].map(([predictor, verdict]) => traceOf(predictor, null, verdict)),
+  ]
+  predictors.forEach((predictor, at) => {
+    if (required.includes(predictor)) candidates[at].verdict = 'required'
+    else if (graph.parents[target].includes(predictor)) candidates[at].verdict = 'kept'
+    else if (refused.includes(predictor)) candidates[at].verdict = 'knowledge'
   })
   return { variable: names[target], threshold, candidates }
 }
 
-/** The terms to regress `target` on, required ones first and then by falling |r|, and why each other term is left out. */
+/** The predictors to regress `target` on, required ones first and then by falling |r|, and why each other predictor is left out. */
 function candidatesFor(
   problem: Problem,
   graph: Graph,
@@ -105,25 +105,28 @@ function candidatesFor(
   const { size, n, correlation, mayCause, outcomes, fixed } = problem
   const required = fixed.parents[target]
   const downstream = downstreamOf(problem, graph, target)
-  const strength = (term: number): number => Math.abs(correlation[term * size + target])
+  const strength = (predictor: number): number => Math.abs(correlation[predictor * size + target])
   const others = [...graph.parents.keys()]
-    .filter((term) => term !== target && !outcomes.includes(term) && !required.includes(term))
+    .filter(
+      (predictor) => predictor !== target && !outcomes.includes(predictor) && !required.includes(predictor),
+    )
     .sort((a, b) => strength(b) - strength(a))
 
   const excluded = new Map<number, Verdict>()
   const wanted = [...required]
-  for (const term of others) {
-    if (!mayCause[term * size + target] || fixed.correlated[target].includes(term))
-      excluded.set(term, 'forbidden')
-    else if (downstream[term]) excluded.set(term, 'cycle')
-    else if (wanted.length >= Math.min(MOST_REGRESSORS, n / 2)) excluded.set(term, 'crowded')
-    else wanted.push(term)
+  for (const predictor of others) {
+    if (!mayCause[predictor * size + target] || fixed.correlated[target].includes(predictor))
+      excluded.set(predictor, 'forbidden')
+    else if (downstream[predictor]) excluded.set(predictor, 'cycle')
+    else if (wanted.length >= Math.min(MOST_REGRESSORS, n / 2)) excluded.set(predictor, 'crowded')
+    else wanted.push(predictor)
   }
-  const independent = (terms: number[]): boolean => regress(correlation, size, target, terms) !== undefined
+  const independent = (predictors: number[]): boolean =>
+    regress(correlation, size, target, predictors) !== undefined
   if (independent(wanted)) return { regressors: wanted, excluded }
   const regressors: number[] = []
-  for (const term of wanted)
-    if (independent([...regressors, term])) regressors.push(term)
-    else excluded.set(term, 'collinear')
+  for (const predictor of wanted)
+    if (independent([...regressors, predictor])) regressors.push(predictor)
+    else excluded.set(predictor, 'collinear')
   return { regressors, excluded }
 }

@@ -21,10 +21,9 @@ export function isKept(verdict: Verdict): boolean {
 }
 
 export interface CandidateTrace {
-  /** A term. */
   name: string
   r: number
-  /** In the regression on all the candidates; null for a term that was not in it. */
+  /** In the regression on all the candidates; null for a variable that was not in it. */
   beta: number | null
   omega: number | null
   /** The experimenter set it, so it has no hidden causes and ω does not prune it. */

@@ -1,0 +1,59 @@
+import type { Unit } from '../../data/design/units.ts'
+import type { Traits } from '../../data/traits.ts'
+import type { LocalScore } from '../score/local-score.ts'
+import { leastOf } from './response.ts'
+
+/** A variance is tested at the edge of its range, where these likelihood ratios have the chances 5% and 1%. */
+const AGREEMENT = { named: 2.71, found: 5.41 }
+/** With fewer degrees of freedom, what a unit's rows share cannot be told from the effects of its settings. */
+const LEAST_BETWEEN_DF = 3
+
+type Errors = Pick<Traits, 'unit' | 'serial'>
+
+export interface ErrorChoices {
+  units: readonly Unit[]
+  /** The rows are in order of time. */
+  ordered: boolean
+  /** The number of variables that are tested, over which a false alarm has a chance of 1%. */
+  tested: number
+  /** The user asked for a random intercept, or for none. */
+  wanted?: boolean
+}
+
+/** Whether a variable's residuals agree within some unit, or from one run to the next: whichever scores best. */
+export function chooseErrors(
+  local: LocalScore,
+  variable: number,
+  causes: readonly number[],
+  choices: ErrorChoices,
+): Errors {
+  const { ordered, tested, wanted } = choices
+  const units = wanted === false ? [] : choices.units
+  if (units.length === 0 && !ordered) return {}
+  const rough = local.at('rough')
+  const likelihoods = local.likelihoods!
+  const traits = likelihoods.sample.traits[variable]
+  const shapes = local.data.menus[variable].filter((shape) => shape.every((cause) => causes.includes(cause)))
+  const rows = likelihoods.of(variable, { ...traits, unit: undefined, serial: undefined }).gram.layout.n
+  const options: Errors[] = [
+    ...(wanted && units.length > 0 ? [] : [{}, ...(ordered ? [{ serial: true }] : [])]),
+    ...units.map(({ name }) => ({ unit: name })),
+  ]
+  return leastOf(options, ({ unit, serial }) => {
+    const likelihood = likelihoods.of(variable, { ...traits, unit, serial })
+    const { gram } = likelihood
+    const { columns, misfit, charge } = rough
+      .select(variable, causes, shapes, likelihood, unit ?? null)
+      .choice()
+    const score = likelihood.rough([]) + misfit + charge
+    if (unit === undefined) return score + (serial ? local.data.penalty : 0)
+    const { kind, count } = units.find(({ name }) => name === unit)!
+    const between = columns.filter(
+      (column) => !gram.layout.dependence || gram.entry(column, column, 0) === 0,
+    ).length
+    if (count - 1 - between < LEAST_BETWEEN_DF && !wanted) return Infinity
+    // What is measured once in each unit has the units for its rows, and the fewer they are the surer that is no chance.
+    if (!gram.layout.dependence) return gram.layout.n < rows ? -1e15 + count : Infinity
+    return score + (kind === 'named' ? AGREEMENT.named : AGREEMENT.found + 2 * Math.log(tested))
+  })
+}

@@ -1,0 +1,131 @@
+/** Chooses a variable's family and scale by likelihood in its own units: first from its values alone, then given its causes. */
+import normalQuantile from '@stdlib/stats-base-dists-normal-quantile'
+import { profileOf } from '../../data/columns/profile.ts'
+import { cutOffs, withFamily } from '../../data/families.ts'
+import { scalesFor, toScale } from '../../data/scales.ts'
+import { AS_IT_IS, type FamilyName, isDiscrete, type Scale, type Traits } from '../../data/traits.ts'
+import { covarianceOf } from '../../numeric/covariance.ts'
+import { maximumLogl } from '../regression/index.ts'
+import { jacobianOf } from '../score/likelihood.ts'
+import type { LocalScore } from '../score/local-score.ts'
+import { leastSquares } from '../score/projection.ts'
+
+/** Up to these many values are surely a rating, and up to these many may be one. */
+const RATINGS = { sure: 7, possible: 12 }
+/** Over a narrower range, a logarithm or a square root is as straight as the values. */
+const LEAST_RATIO = 1.2
+/** While scales are compared, each cause has a curve of this size, so that no scale wins by standing in for one. */
+const SLACK_CURVE = 3
+const ROWS_FOR_EACH_TERM = 8
+
+/** Every family and scale that suits a variable's values and what the user stated, the plainest first. */
+function candidatesFor(traits: Traits, values: Float64Array): Traits[] {
+  const { kind, stated, families = [] } = traits
+  const { distinct, whole, min, max, missing } = profileOf(values)
+  const count = distinct?.length ?? Infinity
+  const rated = families.includes('ordinal') && 3 * count <= values.length - missing
+  const suitable = (): (FamilyName | false)[] => {
+    if (stated.includes('family')) return [traits.family]
+    if (kind === 'category') return ['multinomial']
+    if (stated.includes('scale')) return [cutOffs(values) ? 'censored' : 'normal']
+    if (count <= 2) return ['logistic']
+    if (kind === 'ordered') return [families.includes('ordinal') ? 'ordinal' : 'normal']
+    return [
+      !(rated && count <= RATINGS.sure) && (cutOffs(values) ? 'censored' : 'normal'),
+      families.includes('negative-binomial') && 'negative-binomial',
+      rated && count <= (whole ? RATINGS.possible : RATINGS.sure) && 'ordinal',
+    ]
+  }
+  const bends = ({ kind: scale, top = 0 }: Scale): boolean =>
+    scale === 'identity' ||
+    max > LEAST_RATIO * min ||
+    (scale === 'logit' && top - min > LEAST_RATIO * (top - max))
+  const scales = stated.includes('scale')
+    ? [traits.scale]
+    : kind === 'number'
+      ? scalesFor(values).filter(bends)
+      : [AS_IT_IS]
+  return suitable().flatMap((family) => {
+    if (!family) return []
+    const own = withFamily(traits, family, values)
+    // A discrete variable's scale is its effects' affair.
+    if (isDiscrete(own))
+      return isDiscrete(traits) || stated.includes('scale') ? own : { ...own, scale: AS_IT_IS }
+    return scales.map((scale) => ({ ...own, scale }))
+  })
+}
+
+/** The share of the values at each end that a first guess passes over, since they may be wild. */
+const TRIMMED = 0.05
+const QUANTILES = 100
+
+/** Before any cause is known: the scale on which the middle quantiles lie most nearly as a normal distribution's. */
+export function guessResponse(traits: Traits, values: Float64Array, penalty: number): Traits {
+  const candidates = candidatesFor(traits, values)
+  const continuous = candidates.filter((each) => !isDiscrete(each))
+  if (continuous.length < 2) return candidates[0]
+  const sorted = values.toSorted()
+  const { lower, upper } = continuous[0].limits ?? {}
+  const valueAt = (share: number): number => sorted[Math.floor(share * sorted.length)]
+  const shares = Array.from(
+    { length: QUANTILES },
+    (_, at) => TRIMMED + ((1 - 2 * TRIMMED) * (at + 0.5)) / QUANTILES,
+  ).filter((share) => valueAt(share) !== lower && valueAt(share) !== upper)
+  const normal = Float64Array.from(shares, (share) => normalQuantile(share, 0, 1))
+  return leastOf(continuous, ({ scale }) => {
+    const { covariance } = covarianceOf([
+      normal,
+      Float64Array.from(shares, (share) => toScale(scale, valueAt(share))),
+    ])
+    const misfit = -values.length * Math.log(covariance[1] ** 2 / (covariance[0] * covariance[3]))
+    return misfit + (scale.kind === 'identity' ? 0 : penalty / 2)
+  })
+}
+
+/** The family and scale that score best given the causes. A scale must earn an arc's charge, and each threshold a coefficient's. */
+export function chooseResponse(local: LocalScore, variable: number, causes: readonly number[]): Traits {
+  const likelihoods = local.likelihoods!
+  const { sample, columns } = likelihoods
+  const { penalty, columnCharge } = local.data
+  const traits = sample.traits[variable]
+  const candidates = candidatesFor(traits, sample.columns[variable])
+  if (candidates.length === 1) return candidates[0]
+
+  const { gram } = likelihoods.of(variable, { ...traits, unit: undefined, serial: undefined })
+  const { n } = gram.layout
+  const chosen = local.at('rough').choose(variable, causes).columns
+  const slack = [
+    ...new Set([...chosen, ...causes.flatMap((cause) => columns.curve(cause).slice(0, SLACK_CURVE))]),
+  ]
+  const terms = local.data.curves && ROWS_FOR_EACH_TERM * slack.length <= n ? slack : chosen
+  const observed = gram.own(sample.columns[variable])
+  const { min, distinct } = profileOf(observed)
+  return leastOf(candidates, (response) => {
+    const { family, scale, values = [] } = response
+    const misfit =
+      family === 'normal'
+        ? leastSquares(gram, [columns.scaled(variable, scale)], terms).misfit +
+          n * (1 + Math.log(2 * Math.PI))
+        : -2 *
+          maximumLogl({ response, observed, columns: terms.map((term) => gram.own(columns.values[term])) })
+    // Large whole numbers are more often sizes than counts.
+    const unusual =
+      family === 'negative-binomial'
+        ? min > 0 && !distinct
+        : !isDiscrete(response) && scale.kind !== 'identity'
+    return (
+      misfit +
+      jacobianOf(response, observed) +
+      (unusual ? penalty : 0) +
+      columnCharge * Math.max(0, values.length - 3)
+    )
+  })
+}
+
+/** The first of those that tie. */
+export function leastOf<Item>(items: readonly Item[], cost: (item: Item) => number): Item {
+  const costs = items.map(cost)
+  return items[
+    costs.reduce((best, own, at) => (own < costs[best] - 1e-6 || Number.isNaN(costs[best]) ? at : best), 0)
+  ]
+}

@@ -1,0 +1,142 @@
+/** Finds the curves and interactions that a search should try, around a model of the data. */
+import { childrenOf } from '../../graph/graph.ts'
+import { regress } from '../../numeric/flat.ts'
+import { addScaled, dot, meanOf } from '../../numeric/vectors.ts'
+import type { LocalScore } from '../score/local-score.ts'
+import { everyShape } from '../score/options.ts'
+
+/** Up to this many variables, every possible cause is tried in every equation. Beyond, residuals point to the few that are. */
+const FEW_VARIABLES = 16
+/** A residual points to a shape past this many standard errors, and to one of a variable that it has no arc with past this. */
+const POINTS = { near: 3, far: 4.2 }
+/** Multiplications for looking among the variables without an arc; past it, in a share of the rows. */
+const FAR_BUDGET = 4e7
+const MOST_SETTINGS = 30
+
+export interface Screened {
+  /** For each variable, the causes of each shape that showed promise. */
+  menus: number[][][]
+  /** Some shape earned its whole charge. */
+  earns: boolean
+}
+
+/** Without `mayCause`, only the model's own causes are tried. */
+export function screenShapes(
+  local: LocalScore,
+  parents: readonly number[][],
+  mayCause?: Uint8Array,
+): Screened {
+  const { size, isSet } = local.data
+  const children = childrenOf({ parents: [...parents], correlated: [] })
+  const pointer = size > FEW_VARIABLES ? new Pointer(local) : undefined
+  let earns = false
+  const menus = parents.map((causes, effect) => {
+    const menu = new Map<string, number[]>()
+    const tryWith = (more: readonly number[], wanted: (shape: number[]) => boolean = () => true): void => {
+      const held = [...new Set([...causes, ...more])].sort((a, b) => a - b)
+      const { promising, chosen } = local.select(effect, held, everyShape(local.data, held).filter(wanted))
+      earns ||= chosen.length > 0
+      for (const step of promising)
+        if (chosen.includes(step) || step.gain > step.option.charge * step.columns.length)
+          menu.set(String(step.option.causes), [...step.option.causes])
+    }
+    const others = [...parents.keys()].filter(
+      (other) => mayCause?.[other * size + effect] && !causes.includes(other),
+    )
+    const settings = others.filter((other) => isSet[other])
+    const near = others.filter(
+      (other) => children[effect].includes(other) || (isSet[other] && settings.length <= MOST_SETTINGS),
+    )
+    if (pointer) {
+      const shapes = causes.length + others.length > 0 ? pointer.shapesFor(effect, causes, near, others) : []
+      const beyond = shapes.filter((shape) => shape.some((cause) => !causes.includes(cause)))
+      if (shapes.length > beyond.length) tryWith([])
+      for (const shape of beyond)
+        tryWith(shape, (other) => other.length === 1 || String(other) === String(shape))
+    } else {
+      if (causes.length > 0) tryWith([])
+      for (const other of others) tryWith([other], (shape) => shape.length === 1 || shape.includes(other))
+      if (settings.length > 1) tryWith(settings)
+      const blanket = children[effect]
+        .flatMap((child) => [child, ...parents[child]])
+        .filter((other) => others.includes(other))
+      if (blanket.length > 1) tryWith(blanket)
+    }
+    return [...menu.values()]
+  })
+  return { menus, earns }
+}
+
+/** Score tests of a straight equation's residuals against powers and products, which cost one pass each and keep nothing. */
+class Pointer {
+  private readonly local: LocalScore
+  /** For each variable: its standardised line, then its square and its cube, each apart from those before. */
+  private readonly powers: Float64Array[][]
+  private readonly farRows: number
+
+  constructor(local: LocalScore) {
+    const { sample, size } = local.data
+    this.local = local
+    this.farRows = Math.min(sample!.n, Math.max(200, Math.round(FAR_BUDGET / size ** 2)))
+    this.powers = sample!.lines.map((line) => {
+      const basis = [standardised(line.slice())]
+      // Clipping keeps a few far values from deciding the test.
+      const clipped = basis[0].map((value) => Math.max(-3, Math.min(3, value)))
+      for (const power of [
+        clipped.map((value) => value * value),
+        clipped.map((value) => value * value * value),
+      ]) {
+        for (const earlier of basis) addScaled(power, -dot(power, earlier) / line.length, earlier)
+        basis.push(standardised(power))
+      }
+      return basis
+    })
+  }
+
+  shapesFor(
+    effect: number,
+    causes: readonly number[],
+    near: readonly number[],
+    others: readonly number[],
+  ): number[][] {
+    const { powers, farRows } = this
+    const { correlation, size } = this.local.data
+    const weights = new Float64Array(causes.length)
+    regress(correlation, size, effect, causes, weights)
+    const residuals = powers[effect][0].slice()
+    causes.forEach((cause, at) => addScaled(residuals, -weights[at], powers[cause][0]))
+    const n = standardised(residuals).length
+    const close = [...causes, ...near].sort((a, b) => a - b)
+    const shapes = close.flatMap((cause) =>
+      Math.hypot(...[1, 2].map((at) => dot(residuals, powers[cause][at]))) > POINTS.near * Math.sqrt(n)
+        ? [[cause]]
+        : [],
+    )
+    const weighted = new Float64Array(n)
+    close.slice(0, 2 * MOST_SETTINGS).forEach((one, at) => {
+      const [line] = powers[one]
+      for (let row = 0; row < n; row++) weighted[row] = residuals[row] * line[row]
+      const error = Math.sqrt(dot(weighted, weighted))
+      for (const other of close.slice(0, at)) {
+        const spread = Math.sqrt(1 + correlation[one * size + other] ** 2)
+        if (Math.abs(dot(weighted, powers[other][0])) > POINTS.near * error * spread)
+          shapes.push([other, one])
+      }
+    })
+    const some = residuals.subarray(0, farRows)
+    for (const other of others)
+      if (Math.abs(dot(some, powers[other][1])) > POINTS.far * Math.sqrt(farRows) && !near.includes(other))
+        shapes.push([other])
+    return shapes
+  }
+}
+
+/** In place. What rounding leaves of a constant becomes zero. */
+function standardised(values: Float64Array): Float64Array {
+  const mean = meanOf(values)
+  for (let row = 0; row < values.length; row++) values[row] -= mean
+  const sd = Math.sqrt(dot(values, values) / values.length)
+  const scale = sd > 1e-12 * Math.abs(mean) && sd > 0 ? 1 / sd : 0
+  for (let row = 0; row < values.length; row++) values[row] *= scale
+  return values
+}

@@ -1,0 +1,130 @@
+/**
+ * Wild runs lie far from their equations, and beyond a gap. A heavy tail has no gap: whatever its weight, the spacings of
+ * its logarithms, each times its rank, are alike (Hill 1975), so one that dwarfs those below it marks another population.
+ */
+import { pick, rowsWhere } from '../../data/columns/rows.ts'
+import { onScale } from '../../data/scales.ts'
+import type { Traits } from '../../data/traits.ts'
+import { covarianceOf } from '../../numeric/covariance.ts'
+import { regressOnSome } from '../../numeric/flat.ts'
+import { addScaled } from '../../numeric/vectors.ts'
+
+/** In robust standard deviations. */
+const FAR = 5
+/** The chance of finding wild runs in a variable that has none. */
+const LEVEL = 0.005
+/** More than this share of the runs is a regime, and no accident. */
+const MOST_WILD = 0.2
+/** Medians are taken from at most this many rows. */
+const MOST_SORTED = 50_000
+
+export interface Judged {
+  traits: Traits
+  /** In its own units, in every row. */
+  values: Float64Array
+  /** The terms of its equation, in every row. */
+  terms(): Float64Array[]
+  /** Further terms that might explain a far value, such as a rare level of a setting. */
+  excuses(): Float64Array[]
+}
+
+/**
+ * Flags the wild rows. Variables come in causal order, so that a wild cause does not pass for a second fault in its
+ * effect. Their equations are fitted without the `suspects`.
+ */
+export function findWild(variables: readonly Judged[], suspects: Uint8Array): Uint8Array {
+  const wild = new Uint8Array(suspects.length)
+  for (const { traits, values, terms, excuses } of variables) {
+    const { family, scale, limits } = traits
+    if (family !== 'normal' && family !== 'censored' && family !== 'negative-binomial') continue
+    const scaled = family === 'negative-binomial' ? values.map(Math.sqrt) : onScale(scale, values)
+    const observed = limits
+      ? scaled.map((value, row) =>
+          values[row] === limits.lower || values[row] === limits.upper ? NaN : value,
+        )
+      : scaled
+    const own = terms()
+    const residuals = residualsOf(observed, own, (row) => wild[row] + suspects[row] === 0)
+    const spread = spreadOf(residuals, wild)
+    // A miss that is small beside the variable's own spread is a flaw of its equation.
+    const far = beyondGap(residuals, spread, wild, () => 2 * spreadOf(observed, wild).sd)
+    if (far.length === 0) continue
+    const refitted = residualsOf(observed, [...own, ...excuses()], (row) => wild[row] === 0)
+    const { centre, sd } = spreadOf(refitted, wild)
+    for (const row of far)
+      if (!(sd < 2 * spread.sd && Math.abs(refitted[row] - centre) < FAR * spread.sd)) wild[row] = 1
+  }
+  return wild
+}
+
+/** Of least squares on the complete rows that `fits` accepts, in every complete row. */
+function residualsOf(
+  observed: Float64Array,
+  terms: readonly Float64Array[],
+  fits: (row: number) => boolean,
+): Float64Array {
+  if (terms.length === 0) return observed
+  const sums = observed.slice()
+  for (const term of terms) addScaled(sums, 0, term)
+  const rows = rowsWhere(observed.length, (row) => Number.isFinite(sums[row]) && fits(row))
+  if (rows.length < 2 * terms.length + 5) return observed
+  const { covariance } = covarianceOf(
+    [...terms, observed].map((values) => (rows.length < values.length ? pick(values, rows) : values)),
+  )
+  const weights = new Float64Array(terms.length)
+  regressOnSome(covariance, terms.length + 1, terms.length, [...terms.keys()], weights)
+  terms.forEach((term, at) => addScaled(sums, -weights[at], term))
+  return sums
+}
+
+interface Spread {
+  centre: number
+  sd: number
+}
+
+/** The median, and the median distance from it as a normal distribution's standard deviation. */
+function spreadOf(values: Float64Array, wild: Uint8Array): Spread {
+  const stride = Math.ceil(values.length / MOST_SORTED)
+  const sorted = pick(
+    values,
+    rowsWhere(values.length, (row) => row % stride === 0 && !wild[row] && Number.isFinite(values[row])),
+  ).sort()
+  const centre = (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2
+  // The nearer half of sorted values is a stretch of them, which shrinks from its farther end.
+  let [low, high] = [0, sorted.length - 1]
+  while (2 * (high - low) > sorted.length)
+    if (centre - sorted[low] > sorted[high] - centre) low++
+    else high--
+  return { centre, sd: 1.4826 * Math.max(centre - sorted[low], sorted[high] - centre) }
+}
+
+function beyondGap(
+  residuals: Float64Array,
+  { centre, sd }: Spread,
+  wild: Uint8Array,
+  material: () => number,
+): number[] {
+  const distance = (row: number): number => (wild[row] ? NaN : Math.abs(residuals[row] - centre))
+  if (!(sd > 0) || !residuals.some((_, row) => distance(row) > FAR * sd)) return []
+  const least = Math.max(FAR * sd, material())
+  const rows = rowsWhere(residuals.length, (row) => distance(row) > 0.3 * sd)
+  const sorted = Float64Array.from(rows, distance).sort().reverse()
+  const present = rowsWhere(residuals.length, (row) => distance(row) >= 0).length
+  const tests = Math.min(
+    sorted.findIndex((value) => value <= least),
+    Math.floor(MOST_WILD * present),
+  )
+  const spacing = (rank: number): number => rank * Math.log(sorted[rank - 1] / sorted[rank])
+  for (let count = tests; count > 0; count--) {
+    const below = Math.min(sorted.length - 1 - count, 100, Math.max(10, Math.round(present / 10)))
+    let sum = 0
+    for (let rank = count + 1; rank <= count + below; rank++) sum += spacing(rank)
+    if (
+      below >= 5 &&
+      (1 + spacing(count) / sum) ** -below < LEVEL / tests &&
+      sorted[count - 1] > 1.2 * sorted[count]
+    )
+      return [...rows.filter((row) => distance(row) >= sorted[count - 1])]
+  }
+  return []
+}

@@ -1,0 +1,24 @@
+import { z } from 'zod'
+import type { Model } from '../graph/model.ts'
+import { methodSchema } from './options.ts'
+
+export const searchReportSchema = z.object({
+  method: methodSchema,
+  /** The methods that ran, in order: `auto` picks them. */
+  stages: z.array(z.string()),
+  optimal: z.boolean(),
+  /** Among what the first model is proven best, if it is. */
+  among: z.string().optional(),
+  stopped: z.boolean(),
+  explored: z.number(),
+  /** The search alone. */
+  seconds: z.number(),
+})
+export type SearchReport = z.infer<typeof searchReportSchema>
+
+export interface SearchProgress {
+  stage: string
+  explored: number
+  done?: number
+  best?: { score: number; model: Model }
+}

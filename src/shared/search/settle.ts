@@ -1,0 +1,220 @@
+/**
+ * Settles what all models of the data share: each variable's family, scale and errors, the wild runs, and the shapes
+ * worth trying. Each depends on the causes and the causes on each, so they are chosen in turn until nothing changes.
+ */
+import type { Observed } from '../data/observe.ts'
+import type { Shaping } from '../data/prepared.ts'
+import { type Sample, sampleOf } from '../data/sample.ts'
+import type { Traits } from '../data/traits.ts'
+import { chooseCauseScale, guessSetting } from '../equations/choices/causes.ts'
+import { chooseErrors } from '../equations/choices/errors.ts'
+import { chooseResponse, guessResponse } from '../equations/choices/response.ts'
+import { type Screened, screenShapes } from '../equations/choices/screening.ts'
+import { findWild, type Judged } from '../equations/choices/wild.ts'
+import { scoreDataOf } from '../equations/score/data.ts'
+import { LocalScore } from '../equations/score/local-score.ts'
+import { baseTerms, type Term, termValues } from '../equations/terms.ts'
+import { causalOrder, toGraph } from '../graph/graph.ts'
+import type { Arc } from '../graph/model.ts'
+import type { Knowledge } from '../knowledge/knowledge.ts'
+import { compileRules, type Rules } from '../knowledge/rules.ts'
+import { byName } from '../text.ts'
+import { pilotModel } from './pilot.ts'
+import type { Settled } from '../data/assemble.ts'
+import { sameList } from '../numeric/sorted-list.ts'
+
+const ROUNDS = 4
+/** A far value may be excused by at most this many further terms. */
+const MOST_EXCUSES = 60
+
+/** The causes are those of `given`, or else of a quick search under the knowledge, which must hold no conflict. */
+export function settle(observed: Observed, knowledge: Knowledge, given?: readonly Arc[]): Settled {
+  return new Settling(observed, knowledge, given).run()
+}
+
+class Settling {
+  private readonly observed: Observed
+  private readonly knowledge: Knowledge
+  private readonly rules: Rules
+  private readonly columns: Float64Array[]
+  private readonly given: number[][] | undefined
+  private traits: Traits[]
+  private wild: Uint8Array
+  private parents: number[][] | undefined
+  private agreeing = new Map<string, string[]>()
+
+  constructor(observed: Observed, knowledge: Knowledge, given?: readonly Arc[]) {
+    const places = [...observed.traits.keys()].sort((a, b) =>
+      byName(observed.traits[a].variable, observed.traits[b].variable),
+    )
+    this.observed = observed
+    this.knowledge = knowledge
+    this.traits = places.map((place) => observed.traits[place])
+    this.columns = places.map((place) => observed.columns[place])
+    const variables = this.traits.map(({ variable }) => variable)
+    this.rules = compileRules(variables, knowledge)
+    this.given = given && toGraph({ variables, arcs: [...given] }).parents
+    this.wild = new Uint8Array(observed.sourceRows.length)
+  }
+
+  run(): Settled {
+    const { settings, units } = this.observed
+    if (settings.linear && units.length === 0) return this.settled(undefined)
+    if (!settings.linear) this.guess()
+    for (let round = 1; ; round++) {
+      const local = this.model()
+      if (round === ROUNDS) return this.settled(local)
+      const before = JSON.stringify(this.traits)
+      const wild = this.wildRows(local)
+      const moved = wild.some((flag, row) => flag !== this.wild[row])
+      // Scales are judged only on the runs that count.
+      if (!moved || round > 1) this.choose(local)
+      this.wild = wild
+      if (!moved && JSON.stringify(this.traits) === before) return this.settled(local)
+    }
+  }
+
+  private isMeasured(variable: number): boolean {
+    return !this.rules.exogenous[variable] || (this.given?.[variable].length ?? 0) > 0
+  }
+
+  private sample(): Sample {
+    const { units, set, outcomes, time } = this.observed
+    const groupings = new Map(units.map(({ name, groups }) => [name, groups]))
+    return sampleOf(
+      {
+        traits: this.traits,
+        columns: this.columns,
+        units: groupings,
+        set,
+        outcomes,
+        ordered: time?.ordered ?? false,
+      },
+      this.wild,
+    )
+  }
+
+  /** From each column alone. */
+  private guess(): void {
+    const { columns, n } = this.sample()
+    const penalty = Math.log(n) + 2 * Math.log(columns.length)
+    this.traits = this.traits.map((traits, at) => {
+      if (this.isMeasured(at)) return guessResponse(traits, columns[at], penalty)
+      return traits.variable === this.observed.time?.name ? traits : guessSetting(traits, columns[at])
+    })
+    this.wild = this.wildRows(undefined)
+  }
+
+  /** Finds causes and shapes for the traits as they stand, and returns the score that has those shapes on its menus. */
+  private model(): LocalScore {
+    const { settings, set, outcomes, wishes } = this.observed
+    const sample = this.sample()
+    const shaping: Shaping = {
+      curves: settings.curves && !settings.linear,
+      wishes: settings.linear ? [] : wishes,
+      set,
+      outcomes,
+      menus: [],
+    }
+    const straight = new LocalScore(scoreDataOf(sample.moments, sample, shaping))
+    const causesUnder = (local: LocalScore): number[][] =>
+      (this.parents = this.given ?? pilotModel(local, this.knowledge, this.parents))
+    const fresh = this.parents === undefined
+    const first = this.parents ?? causesUnder(straight)
+    const screen = (parents: number[][]): Screened =>
+      shaping.curves
+        ? screenShapes(straight, parents, this.given ? undefined : this.rules.mayCause)
+        : { menus: straight.data.menus, earns: false }
+    const screened = screen(first)
+    if (fresh && !screened.earns) return straight
+    const second = causesUnder(
+      screened.earns ? new LocalScore({ ...straight.data, menus: screened.menus }) : straight,
+    )
+    const again = second.every((causes, at) => sameList(causes, first[at])) ? screened : screen(second)
+    const menus = screened.menus.map((menu, at) => [
+      ...new Map([...menu, ...again.menus[at]].map((shape) => [String(shape), shape])).values(),
+    ])
+    const shaped = new LocalScore({ ...straight.data, menus })
+    return (screened.earns || again.earns) && second.some((causes, at) => shaped.choose(at, causes).shaped)
+      ? shaped
+      : straight
+  }
+
+  private choose(local: LocalScore): void {
+    const { settings, units, time, intercepts } = this.observed
+    const parents = this.parents!
+    const tested = this.traits.filter((_, at) => this.isMeasured(at)).length
+    this.agreeing = new Map(units.map(({ name }) => [name, []]))
+    this.traits = this.traits.map((traits, at) => {
+      const { variable } = traits
+      const asCause = (): Traits =>
+        settings.linear || variable === time?.name ? traits : chooseCauseScale(local, at, parents)
+      if (!this.isMeasured(at)) return asCause()
+      const {
+        unit: _unit,
+        serial: _serial,
+        ...response
+      } = settings.linear ? traits : chooseResponse(local, at, parents[at])
+      const errors = chooseErrors(local, at, parents[at], {
+        units,
+        ordered: time?.ordered ?? false,
+        tested,
+        wanted: intercepts.get(variable),
+      })
+      if (errors.unit !== undefined) this.agreeing.get(errors.unit)!.push(variable)
+      const counts = response.family === 'negative-binomial' && traits.family === response.family
+      return {
+        ...response,
+        ...(counts && { scale: asCause().scale }),
+        ...((errors.serial || settings.unit !== 'row') && errors),
+      }
+    })
+  }
+
+  /** Without a score, each variable is judged by itself. */
+  private wildRows(local: LocalScore | undefined): Uint8Array {
+    const { traits, columns, parents } = this
+    const { settings } = this.observed
+    if (settings.linear || settings.keepWild) return this.wild
+    const valuesOf = (terms: Term[]): Float64Array[] =>
+      terms
+        .filter(({ kind }) => kind !== 'between')
+        .map((term) => termValues(term, (name) => columns[this.rules.variables.get(name)!]))
+    const order = local ? causalOrder({ parents: parents!, correlated: [] })! : [...traits.keys()]
+    const steady = [...traits.keys()].filter(
+      (at) => !this.isMeasured(at) || (traits[at].values !== undefined && !this.isOutcome(at)),
+    )
+    const judged = order
+      .filter((at) => this.isMeasured(at))
+      .map((at): Judged => ({
+        traits: traits[at],
+        values: columns[at],
+        terms: () =>
+          local
+            ? valuesOf(
+                local
+                  .at('rough')
+                  .choose(at, parents![at])
+                  .columns.map((column) => local.likelihoods!.columns.term(column)),
+              )
+            : [],
+        excuses: () => valuesOf(steady.flatMap((other) => baseTerms(traits[other])).slice(0, MOST_EXCUSES)),
+      }))
+    return findWild(judged, this.wild)
+  }
+
+  private isOutcome(variable: number): boolean {
+    return this.observed.outcomes.includes(this.traits[variable].variable)
+  }
+
+  private settled(local: LocalScore | undefined): Settled {
+    const { traits, wild, agreeing, parents } = this
+    const named = (variables: readonly number[] = []): string[] => variables.map((at) => traits[at].variable)
+    const menus = traits.map(({ variable }, at) => ({
+      variable,
+      shapes: local?.data.menus[at].map(named) ?? [],
+      causes: named(parents?.[at]),
+    }))
+    return { traits, menus, wild, agreeing }
+  }
+}
