@@ -74,10 +74,16 @@ export function asWritten(given: Model, { summary }: Prepared): StatedModel {
   return { ...model, written: { terms, arcs: withOwnCorrelations(arcs, terms) } }
 }
 
-/** Lets terms without causes correlate where they share a variable, as they do by construction, and drops repeats. */
+/**
+ * Lets terms without causes correlate where they share a variable, as they do by construction, and drops repeats. As in
+ * lavaan, the product of a variable that has causes gets no correlation unasked.
+ */
 export function withOwnCorrelations(arcs: readonly Arc[], terms: readonly Term[]): Arc[] {
   const caused = new Set(arcs.flatMap(({ to, kind }) => (kind === 'cause' ? [to] : [])))
-  const uncaused = terms.filter(({ name }) => !caused.has(name))
+  const uncaused = terms.filter(
+    ({ name, kind, of }) =>
+      !caused.has(name) && !(kind === 'product' && of.some((variable) => caused.has(variable))),
+  )
   const own = uncaused
     .filter(({ kind }) => kind !== 'line')
     .flatMap((term) =>

@@ -74,7 +74,9 @@ function newTable(estimation: Estimation): Table {
       : (covariances.get(pairKey(arc.from, arc.to)) ?? residualCovariances(arc, residualsOf)),
   )
   const written = model.written ? [...[...covariances.values()].flat(), ...ofProducts] : []
-  return { rows: [...new Set([...byArc.flat(), ...written])], byArc }
+  // A product comes with the last of its arcs, and so after all of its lower terms.
+  const rows = [...new Set(byArc.flat().reverse())].reverse()
+  return { rows: [...new Set([...rows, ...written])], byArc }
 }
 
 function weightRows({ prepared }: Estimation, equation: EstimatedEquation): Row[] {

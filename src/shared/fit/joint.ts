@@ -96,7 +96,7 @@ export function fitJointly(
   const classic = { ...fit, sampling: { ...fit.sampling, blocks } }
   return {
     classic,
-    equations: classicEquations(classic, equations).map((equation) => {
+    equations: classicEquations(classic, equations, stretch).map((equation) => {
       const node = names.indexOf(equation.variable)
       return { ...equation, df: equation.df.fill(df[node]), errors: own[node]?.errors ?? equation.errors }
     }),
@@ -112,7 +112,7 @@ function leastSquaresBlock(
 ): Block {
   const factorAt = (place: number): number => {
     const { kind, to } = parameters.list[start + place]
-    return kind === 'weight' ? stretch[to] : 1
+    return kind === 'covariance' ? 1 : stretch[to]
   }
   return {
     start,

@@ -212,7 +212,7 @@ function rangeOf(
   if (!range || parts || shapes.length > 0) return undefined
   const { scale } = traitsOf(estimation.prepared.summary, variable)
   const step = closedForm(estimation) ? toScale(scale, value) - toScale(scale, baseline) : value - baseline
-  const ends = range.map((slope) => (total === 0 ? slope * step : (change * slope) / total))
+  const ends = range.map((slope) => (total === 0 ? slope * step : (change * slope) / total) || 0)
   return [Math.min(...ends), Math.max(...ends)]
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import type { Prepared } from '#shared/data/prepared.ts'
 import { bootstrapModel } from '#shared/fit/bootstrap.ts'
-import { estimateModel } from '#shared/fit/classic/estimation.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import type { FitOptions } from '#shared/fit/result.ts'
 import { effectRoutes } from '#shared/fit/routes.ts'
@@ -39,7 +39,7 @@ describe('the bootstrap', () => {
   ])('of %s agrees with the sandwich', (_, data, samples) => {
     const { arcs, effects, routes, failed } = bootstrap(data, samples)
     expect(failed).toBe(0)
-    fitModel(model, data, { robust: true }).arcs.forEach(({ se }, at) =>
+    fitModel(model, data, { robust: true }).coefficients.forEach(({ se }, at) =>
       expectNear(arcs[at].raw.se, se, 0.12, 'arc', 0),
     )
     const { indirect } = effectRoutes(estimateModel(model, data, { robust: true }), 'x', 'y')
@@ -73,7 +73,7 @@ describe('the bootstrap', () => {
   })
 
   it('gives the 1993 estimator its intervals', () => {
-    const [{ estimate, se }] = fitModel(model, data, { estimator: 'cohen1993' }).arcs
+    const [{ estimate, se }] = fitModel(model, data, { estimator: 'cohen1993' }).coefficients
     const { lower, upper } = bootstrap(data, 100, { estimator: 'cohen1993' }).arcs[0].raw
     expect([se, lower! < estimate, estimate < upper!]).toEqual([null, true, true])
   })

@@ -11,16 +11,19 @@ import {
   noncentralChiSquare,
   normalP,
 } from '#shared/numeric/distributions.ts'
-import { estimateModel } from '#shared/fit/classic/estimation.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import { emMoments } from '#shared/fit/classic/missing.ts'
 import { fitSchema } from '#shared/fit/result.ts'
 import { fitGroup, groupDeviance } from '#shared/equations/ricf.ts'
-import { fitVerdict, modelSummary } from '#shared/present/summary.ts'
+import { modelSummary } from '#shared/present/summary.ts'
+import { fitVerdict } from '#shared/present/verdict.ts'
 import { toGraph } from '#shared/graph/graph.ts'
 import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import { expectNear, preparedOf, randomMixedModel, simulatedData } from '../../support/fits.ts'
 import { modelOf } from '../../support/models.ts'
+
+const ABOUT_Y = { outcomes: ['y'], knowledge: [], tentative: false }
 
 const mediation = (rows: number, seed: number) =>
   simulatedData(rows, seed, {
@@ -54,7 +57,7 @@ describe('maximum likelihood', () => {
   it('solves the likelihood equations on random models with correlated residuals', () => {
     for (let seed = 0; seed < 40; seed++) {
       const { model, data } = randomMixedModel(7, seed)
-      const { normal, sample, solution } = estimateModel(model, data)
+      const { normal, sample, solution } = estimateModel(model, data).classic!
       expect(solution.converged).toBe(true)
       const [implied, observed] = [normal.covariance, sample.correlation].map((flat) =>
         Matrix.from1DArray(7, 7, flat),
@@ -85,9 +88,9 @@ describe('maximum likelihood', () => {
       ...rest,
     ])
     const [plain, scaled] = [data, odd].map((each) => fitModel(model, each, { robust: true }))
-    plain.arcs.forEach((arc, at) => {
-      expect(scaled.arcs[at].standardized).toBeCloseTo(arc.standardized, 5)
-      expect(scaled.arcs[at].z).toBeCloseTo(arc.z!, 4)
+    plain.coefficients.forEach((arc, at) => {
+      expect(scaled.coefficients[at].standardized).toBeCloseTo(arc.standardized, 5)
+      expect(scaled.coefficients[at].z).toBeCloseTo(arc.z!, 4)
     })
     expect(scaled.indices.chisq).toBeCloseTo(plain.indices.chisq!, 3)
   })
@@ -111,8 +114,8 @@ describe('maximum likelihood', () => {
     const model = modelOf('a>y b>y')
     const fit = fitSchema.parse(fitModel(model, data))
     expect(fit).toMatchObject({ converged: false, indices: { chisq: null, aic: null } })
-    expect(fit.arcs.map(({ se }) => se)).toEqual([null, null])
-    expect(modelSummary({ fit, data: data.summary, outcomes: ['y'] })).toEqual([
+    expect(fit.coefficients.map(({ se }) => se)).toEqual([null, null])
+    expect(modelSummary({ ...ABOUT_Y, fit, arcs: [], data: data.summary })).toEqual([
       expect.stringContaining('did not converge'),
     ])
     expect(groupDeviance(correlationOf(data.summary.moments), toGraph(model), [2])).toBe(Infinity)
@@ -120,8 +123,12 @@ describe('maximum likelihood', () => {
 
   it('gives no errors or likelihood where causes explain a variable exactly', () => {
     const data = simulatedData(50, 1, { a: (_, random) => random.normal(), y: ({ a }) => 2 * a })
-    const { arcs, indices } = fitSchema.parse(fitModel(modelOf('a>y'), data))
-    expect([arcs[0].estimate.toFixed(6), arcs[0].se, indices.logl]).toEqual(['2.000000', null, null])
+    const { coefficients, indices } = fitSchema.parse(fitModel(modelOf('a>y'), data))
+    expect([coefficients[0].estimate.toFixed(6), coefficients[0].se, indices.logl]).toEqual([
+      '2.000000',
+      null,
+      null,
+    ])
   })
 
   it('reports a group that runs out of sweeps', () => {
@@ -194,7 +201,7 @@ describe('missing values', () => {
       (data) => fitModel(modelOf('m>y'), data),
     )
     expect(part.n).toBe(90)
-    expect(part.arcs).toEqual(alone.arcs)
+    expect(part.coefficients).toEqual(alone.coefficients)
   })
 
   it('are marked approximate when fitted without the rows', () => {
@@ -222,7 +229,7 @@ describe('the 1993 estimator', () => {
     const beta = (own: number, other: number) => (r(own, 4) - r(other, 4) * r(2, 3)) / (1 - r(2, 3) ** 2)
     const fit = fitSchema.parse(fitModel(model, data, { estimator: 'cohen1993' }))
     ;[r(1, 4), beta(2, 3), beta(3, 2), r(2, 3)].forEach((value, at) =>
-      expect(fit.arcs[at].standardized).toBeCloseTo(value, 12),
+      expect(fit.coefficients[at].standardized).toBeCloseTo(value, 12),
     )
     const { variables, predicted, actual } = correlationTable(
       estimateModel(model, data, { estimator: 'cohen1993' }),
@@ -255,7 +262,7 @@ describe('the summary', () => {
         ...(arc.from === 'x' && marks),
       })),
       data: data.summary,
-      outcomes: ['y'],
+      ...ABOUT_Y,
     }).join(' ')
 
   it('does not let replicates hide a poor fit', () => {

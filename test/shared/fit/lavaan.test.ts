@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { summaryOf } from '#shared/data/columns/moments.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
 import { defaultSettings } from '#shared/data/columns/settings.ts'
-import { estimateModel } from '#shared/fit/classic/estimation.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import { fitGroups, type WaldTest } from '#shared/analysis/groups.ts'
 import type { FitIndices } from '#shared/fit/result.ts'
@@ -87,14 +87,14 @@ describe('the reference cases', () => {
   it.each(reference)('match lavaan: $name', (expected) => {
     const fit = fitModel(expected, dataOf(expected))
     expect(fit).toMatchObject({ n: expected.n, converged: true, warnings: [] })
-    expected.arcs.forEach((arc, index) => expectEstimate(fit.arcs[index], arc))
+    expected.arcs.forEach((arc, index) => expectEstimate(fit.coefficients[index], arc))
     for (const effect of expected.indirect) {
       const found = fit.effects.find(({ from, to }) => from === effect.from && to === effect.to)!
       const standardized = found.indirect * found.standardizer
       expectEstimate({ estimate: found.indirect, se: found.indirectSe, standardized }, effect)
     }
     expect(fit.effects.filter(({ indirectSe }) => indirectSe !== 0)).toHaveLength(expected.indirect.length)
-    for (const { variable, rSquared } of fit.variances)
+    for (const { variable, rSquared } of fit.equations)
       expectNear(rSquared, expected.rSquared[variable] ?? null, 1e-4, `R² of ${variable}`)
     expectIndices(fit.indices, expected.fit)
   })
@@ -115,8 +115,8 @@ describe('skewed, clustered rows', () => {
     )
     const fit = fitModel({ variables, arcs: expected.arcs }, data, { robust: expected.robust })
     expect(fit.warnings).toEqual([])
-    expected.arcs.forEach((arc, index) => expectEstimate(fit.arcs[index], arc))
-    expected.variances.forEach((variance, index) => expectEstimate(fit.variances[index], variance))
+    expected.arcs.forEach((arc, index) => expectEstimate(fit.coefficients[index], arc))
+    expected.variances.forEach((variance, index) => expectEstimate(fit.equations[index].variance!, variance))
     const effect = fit.effects.find(({ from, to }) => from === 'z' && to === 'y')!
     expectNear(effect.indirectSe, expected.effects[0].se, 1e-3, 'indirect', 0)
     expectNear(effect.totalSe, expected.effects[1].se, 1e-3, 'total', 0)

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
-import { estimateModel, impliedSd } from '#shared/fit/classic/estimation.ts'
+import { impliedSd } from '#shared/fit/classic/estimation.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 import { effectRoutes } from '#shared/fit/routes.ts'
 import { pathText, wrightPaths } from '#shared/fit/wright.ts'
 import { causalOrder, toGraph } from '#shared/graph/graph.ts'
@@ -39,6 +40,7 @@ describe('Wright’s paths', () => {
     for (let seed = 0; seed < 25; seed++) {
       const { model, data } = randomMixedModel(6, seed)
       const estimation = estimateModel(model, data)
+      const classic = estimation.classic!
       for (let i = 0; i < 6; i++)
         for (let j = 0; j < i; j++) {
           const { from, to, paths, sums, remainder } = wrightPaths(
@@ -49,7 +51,7 @@ describe('Wright’s paths', () => {
           )
           expect(paths.map(pathText).sort()).toEqual(pathsByTheRules(model, [from], to).sort())
           const implied =
-            estimation.normal.covariance[i * 6 + j] / (impliedSd(estimation, i) * impliedSd(estimation, j))
+            classic.normal.covariance[i * 6 + j] / (impliedSd(classic, i) * impliedSd(classic, j))
           expect(paths.reduce((sum, { product }) => sum + product, 0)).toBeCloseTo(implied, 10)
           for (const [kind, sum] of Object.entries(sums))
             expect(

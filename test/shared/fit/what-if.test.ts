@@ -1,21 +1,27 @@
 import { describe, expect, it } from 'vitest'
-import { prepareFor } from '#shared/data/prepare-model.ts'
+import { prepareFor } from '#shared/analysis/given-model.ts'
 import { meanOf } from '#shared/data/columns/profile.ts'
 import { type DataSettings, defaultSettings, withColumn } from '#shared/data/columns/settings.ts'
 import type { NumberColumn, Table } from '#shared/data/source/source.ts'
-import { estimateModel } from '#shared/fit/classic/estimation.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import { fitGroups, groupVerdict } from '#shared/analysis/groups.ts'
+import type { Effect } from '#shared/fit/result.ts'
 import { extrapolates, leverOf, whatIf } from '#shared/fit/what-if.ts'
-import { withEffectRanges } from '#shared/search/effect-ranges.ts'
+import { withEffectRanges } from '#shared/analysis/effect-ranges.ts'
 import { simulated, tableOf } from '../../support/fits.ts'
 import { modelOf } from '../../support/models.ts'
 
 function fitted(arcs: string, source: Table, settings: DataSettings = defaultSettings()) {
   const { model, prepared } = prepareFor(modelOf(arcs), source, settings, [])
-  const lever = (variable: string) =>
-    leverOf(estimateModel(model, prepared), prepared.summary, settings, variable)
-  return { model, prepared, lever }
+  const estimation = estimateModel(model, prepared)
+  return {
+    model,
+    prepared,
+    lever: (variable: string) => leverOf(estimation, variable),
+    changes: (variable: string, value: number, effects?: Effect[]) =>
+      whatIf(estimation, variable, value, effects).changes,
+  }
 }
 
 describe('what if', () => {
@@ -31,13 +37,13 @@ describe('what if', () => {
     }),
   )
   const settings = withColumn(defaultSettings(), { column: 'level', kind: 'category' })
-  const { lever } = fitted('a^2>m a*b>m level>m m>y', source, settings)
+  const { lever, changes } = fitted('a>m b>m a^2>m a*b>m level>m m>y', source, settings)
 
   it('follows a curve and an interaction through a mediator', () => {
     const a = lever('a')
     const truth = (value: number) => 2 * (-((value - 4) ** 2) + 0.5 * value * 2)
     for (const value of [1, 4.5, 9]) {
-      const { change, lower, upper } = whatIf(a, value).find(({ variable }) => variable === 'y')!
+      const { change, lower, upper } = changes('a', value).find(({ variable }) => variable === 'y')!
       expect(change).toBeCloseTo(truth(value) - truth(a.baseline), 0)
       expect(upper! - lower!).toBeLessThan(1)
     }
@@ -45,18 +51,18 @@ describe('what if', () => {
   })
 
   it('moves a category from its first level to another', () => {
-    expect([1, 2].map((level) => Math.round(whatIf(lever('level'), level)[1].change))).toEqual([6, -4])
+    expect([1, 2].map((level) => Math.round(changes('level', level)[1].change!))).toEqual([6, -4])
     const [level, m] = [2, 3].map((at) => (source.columns[at] as NumberColumn).values)
-    expect(whatIf(lever('level'), 1)[0].typical - meanOf(m)).toBeCloseTo(
+    expect(changes('level', 1)[0].typical! - meanOf(m)).toBeCloseTo(
       -meanOf(level.map((at) => [0, 3, -2][at])),
       1,
     )
   })
 
   it('gives the interval of a straight effect, times the move', () => {
-    const { model, prepared, lever: of } = fitted('m>y', source)
-    const [{ lower, upper }] = fitModel(model, prepared).arcs
-    const [change] = whatIf(of('m'), of('m').baseline - 2)
+    const { model, prepared, lever: of, changes: after } = fitted('m>y', source)
+    const [{ lower, upper }] = fitModel(model, prepared).coefficients
+    const [change] = after('m', of('m').baseline - 2)
     expect(change.lower).toBeCloseTo(-2 * upper!, 8)
     expect(change.upper).toBeCloseTo(-2 * lower!, 8)
   })
@@ -66,17 +72,17 @@ describe('what if', () => {
       (all, column) => withColumn(all, { column, transform: 'log' }),
       defaultSettings(),
     )
-    const size = fitted('size>time', source, logs).lever('size')
-    const [{ typical, change }] = whatIf(size, 4)
-    expect((typical + change) / (3 * 4 ** 2)).toBeCloseTo(1, 2)
-    expect(() => whatIf(size, 0)).toThrow('logarithm')
+    const { changes: after } = fitted('size>time', source, logs)
+    const [{ typical, change }] = after('size', 4)
+    expect((typical! + change!) / (3 * 4 ** 2)).toBeCloseTo(1, 2)
+    expect(() => after('size', 0)).toThrow('logarithm')
   })
 
   it('is a range where the arc is undecided', () => {
-    const { model, prepared, lever: of } = fitted('m>y', source)
-    const { effects } = withEffectRanges(fitModel(model, prepared), model, prepared.summary, [])
-    const [{ change, range }] = whatIf(of('m'), of('m').baseline - 1, effects)
-    expect(range).toEqual([change, 0])
+    const { model, prepared, lever: of, changes: after } = fitted('m>y', source)
+    const { effects } = withEffectRanges(fitModel(model, prepared), model, prepared, [])
+    const [{ change, range }] = after('m', of('m').baseline - 1, effects)
+    expect(range).toEqual([expect.closeTo(change!, 10), 0])
   })
 })
 

@@ -15,8 +15,15 @@ interface Form {
   variance: number
 }
 
-/** The equations of a classic fit, in the data's units. Their weights share one sampling covariance. */
-export function classicEquations(classic: Classic, equations: readonly Equation[]): EstimatedEquation[] {
+/**
+ * The equations of a classic fit, in the data's units. Their weights share one sampling covariance.
+ * `stretch` widens the error of each node's mean where that is no parameter of the fit.
+ */
+export function classicEquations(
+  classic: Classic,
+  equations: readonly Equation[],
+  stretch: readonly number[] = [],
+): EstimatedEquation[] {
   const { sample, solution, parameters, sampling, normal, method } = classic
   const size = sample.names.length
   const nodes = new Map(sample.names.map((name, node) => [name, node]))
@@ -83,7 +90,7 @@ export function classicEquations(classic: Classic, equations: readonly Equation[
     forms.push(
       hasIntercept
         ? { parts: [...shifts, [variancePlace + 1, unit]], variance: 0 }
-        : { parts: shifts, variance: (residual * unit ** 2) / sample.n },
+        : { parts: shifts, variance: (residual * (unit * (stretch[to] ?? 1)) ** 2) / sample.n },
       ...places.map((parts) => ({ parts, variance: 0 })),
     )
     const intercept = slopes.reduce((rest, slope, at) => rest - slope * termMeans[at], meanAt(to))
