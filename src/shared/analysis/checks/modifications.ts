@@ -2,7 +2,7 @@ import type { Prepared } from '../../data/prepared.ts'
 import { residualWith } from '../../equations/ricf.ts'
 import { solve } from '../../fit/classic/solution.ts'
 import { causalOrder, emptyGraph, type Graph, groupOf } from '../../graph/graph.ts'
-import { areLinked, changedGraph, type Link, linksOf } from '../../graph/link.ts'
+import { areLinked, changedGraph, type Link } from '../../graph/link.ts'
 import { type Arc, type Model, pairKey } from '../../graph/model.ts'
 import { brokenBy } from '../../knowledge/check.ts'
 import type { Knowledge } from '../../knowledge/knowledge.ts'
@@ -61,11 +61,12 @@ export function modificationsOf(
   const additions = screened(near, REFITTED[prepared.summary.linear ? 'linear' : 'shaped']).flatMap((link) =>
     weighed(near, link, 'add'),
   )
-  const removals = linksOf(graph).flatMap((link) =>
-    link.kind === 'correlation' && groupOf(graph, link.to).length > LARGEST_GROUP
+  const removals = model.arcs.flatMap(({ from, to, kind }) => {
+    const link = { from: setting.names.indexOf(from), to: setting.names.indexOf(to), kind }
+    return kind === 'correlation' && groupOf(graph, link.to).length > LARGEST_GROUP
       ? []
-      : weighed(near, link, 'remove'),
-  )
+      : weighed(near, link, 'remove')
+  })
   const weakest = firstAllowed(removals.sort(byScore))
   const rest = removals.filter(({ arc }) => !weakest.some((change) => change.arc === arc))
   return {

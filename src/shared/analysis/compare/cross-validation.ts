@@ -2,7 +2,7 @@ import { pick, rowsWhere } from '../../data/columns/rows.ts'
 import { prepareRows } from '../../data/prepare-rows.ts'
 import { type WithRows, withRows } from '../../data/prepared.ts'
 import { InputError } from '../../errors.ts'
-import { type Estimation, equationOf } from '../../fit/estimated.ts'
+import { type EstimatedEquation, type Estimation, equationOf } from '../../fit/estimated.ts'
 import { estimateModel, refit } from '../../fit/estimation.ts'
 import { heldOutLogl } from '../../fit/held-out.ts'
 import { fittedValues, type OtherRows } from '../../fit/predictions.ts'
@@ -134,7 +134,8 @@ function judge(
   targets: readonly string[],
 ): Fold | undefined {
   const fits = wholes.map((whole, at) => refit(whole, splits[at].training))
-  if (!fits.every(({ converged }) => converged)) return undefined
+  if (!fits.every(({ converged, equations }) => converged && equations.every(hasRowsToSpare)))
+    return undefined
   const { variables } = wholes[0].model
   const logls = fits.map((fit, at) => {
     const own = heldOutLogl(fit, splits[at].held)
@@ -158,6 +159,10 @@ function judge(
       squares: targets.map((target) => squaresOf(fit, target, splits[at].held)),
     })),
   }
+}
+
+function hasRowsToSpare({ n, aliased }: EstimatedEquation): boolean {
+  return n > 1 + aliased.filter((flag) => !flag).length
 }
 
 /**

@@ -39,15 +39,14 @@ const RIVALS: Finding = {
 const SAME: Finding = { kind: 'same', text: 'They have the same arcs.' }
 
 export function relationOf(one: Subject, other: Subject): Relation {
-  const between: Relation['between'] = [one.name, other.name]
   const obstacle = whyIncomparable(one, other)
-  if (obstacle)
-    return {
-      between,
-      kind: 'incomparable',
-      text: `${obstacle} Their scores and likelihoods cannot be compared, so there is no test.`,
-    }
-  return { between, ...(shareColumns(one, other) ? byCovariances(one, other) : byEquations(one, other)) }
+  const { kind, text, test }: Finding = obstacle
+    ? {
+        kind: 'incomparable',
+        text: `${obstacle} Their scores and likelihoods cannot be compared, so there is no test.`,
+      }
+    : (shareColumns(one, other) ? byCovariances : byEquations)(one, other)
+  return { between: [one.name, other.name], kind, text, test }
 }
 
 /** The model as the classic engine fits it. */
