@@ -1,4 +1,4 @@
-/** Rewrites docs/images from the built app and the simulated fire-fighting log. It needs a display. */
+/** Rewrites docs/images from the built app and its simulated samples. It needs a display. */
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -46,6 +46,13 @@ await withApp('sample', [], async (app) => {
   await shoot(app, 'knowledge')
   await app.menu('compare')
   await shoot(app, 'compare', 'dark')
+})
+
+await withApp('sweep', [], async (app) => {
+  await app.page.getByRole('button', { name: /hyperparameter sweep/ }).click()
+  await app.page.getByRole('button', { name: /^learningRate → trainLoss/ }).press('Enter')
+  await app.page.getByRole('img', { name: /^trainLoss against learningRate/ }).click()
+  await shoot(app, 'curve')
 })
 
 rmSync(folder, { recursive: true })

@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo, useState } from 'react'
-import { goodModels } from '#shared/analysis/compare/compared.ts'
+import { goodModels } from '#shared/analysis/compare/weights.ts'
 import { type Comparison, weighted } from '#shared/analysis/compare/comparison.ts'
 import { CONSENSUS_NOTE, consensusOf } from '#shared/present/compare/consensus.ts'
 import {

@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo, useState } from 'react'
-import { weightText } from '#shared/analysis/compare/compared.ts'
+import { weightText } from '#shared/analysis/compare/weights.ts'
 import type { Comparison } from '#shared/analysis/compare/comparison.ts'
 import { changeCounts, overlayOf } from '#shared/present/compare/figures.ts'
 import { figureOf } from '#shared/present/diagram/model-figure.ts'

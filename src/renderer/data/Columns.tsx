@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { Play } from 'lucide-react'
 import { type ReactElement, useEffect, useRef, useState } from 'react'
-import type { ColumnKind } from '#shared/data/columns/encode.ts'
+import type { ColumnKind } from '#shared/data/traits.ts'
 import type { Bar } from '#shared/data/columns/histogram.ts'
 import { type Role, ROLE_LABELS } from '#shared/data/roles/roles.ts'
 import type { ColumnOverview } from '#shared/tasks/data.ts'

@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot'
 import { type ReactElement, useMemo, useState } from 'react'
 import type { CorrelationTable } from '#shared/fit/correlations.ts'
-import { STRAIGHTENED } from '#shared/present/arc-text.ts'
+import { STRAIGHTENED } from '#shared/present/glossary.ts'
 import { counted, fixed, signed } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'

@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo } from 'react'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
-import { STRAIGHTENED } from '#shared/present/arc-text.ts'
+import { STRAIGHTENED } from '#shared/present/glossary.ts'
 import { arcText } from '#shared/graph/model.ts'
 import { counted, fixed, signed } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'

@@ -3,6 +3,7 @@ import { traitsOf } from '#shared/data/prepared.ts'
 import type { Response, ResponseRequest } from '#shared/fit/response.ts'
 import type { ArcFit } from '#shared/fit/result.ts'
 import { LINE_DASHES, responseSentences } from '#shared/present/best-setting.ts'
+import { averageText } from '#shared/present/summary.ts'
 import { type TaskState, useTask } from '../state/tasks.ts'
 import { Chart } from '../ui/Chart.tsx'
 import { Section } from '../ui/content.tsx'
@@ -55,9 +56,8 @@ export function ArcResponse({ model, arc }: Inspected & { arc: ArcFit }): ReactE
             {shapes.length > 0 &&
               responseSentences(response).map((sentence) => <p key={sentence}>{sentence}</p>)}
             <p className="muted small">
-              This arc alone, averaged over {response.averagedOver}, with its 95%{' '}
-              {response.levels ? 'intervals' : 'band'}. Points are rows, less what the other causes of {to}{' '}
-              explain.
+              This arc alone, with its 95% {response.levels ? 'intervals' : 'band'}. {averageText(response)}{' '}
+              Points are rows, less what the other causes of {to} explain.
             </p>
             <WildKey points={response.lines.flatMap(({ points }) => points)} />
           </div>

@@ -6,6 +6,7 @@ import {
   refusalOf,
   type WhatIf as Result,
 } from '#shared/fit/what-if.ts'
+import { averageText } from '#shared/present/summary.ts'
 import { interval, listed, significant } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Callout, Progress, Section } from '../ui/content.tsx'
@@ -111,7 +112,7 @@ interface ChangesProps extends Inspected {
 }
 
 function Changes({ model, result, focus, at }: ChangesProps): ReactElement {
-  const { lever, averagedOver, interactsWith, note } = result
+  const { lever, interactsWith, note } = result
   const { variable } = lever
   const rank = ({ variable: name }: PredictedChange): number =>
     name === focus ? 0 : model.outcomes.includes(name) ? 1 : 2
@@ -138,7 +139,7 @@ function Changes({ model, result, focus, at }: ChangesProps): ReactElement {
         )}
       </ShortList>
       <p className="muted small">
-        By every route, averaged over {averagedOver}.
+        {averageText(result)}
         {interactsWith.length > 0 && ` In any one run, the change depends on ${listed(interactsWith)}.`}
         {note && ` ${note}`}
       </p>

@@ -1,12 +1,14 @@
 import { BadgeCheck, Info, TriangleAlert, X } from 'lucide-react'
-import { type ReactElement, type ReactNode, useMemo } from 'react'
+import type { ReactElement, ReactNode } from 'react'
 import { create } from 'zustand'
 import type { Notice } from '#shared/data/prepared.ts'
-import { refutationText, testIndependences } from '#shared/analysis/refutation.ts'
+import { refutationText } from '#shared/analysis/refutation.ts'
 import type { Run } from '#shared/analysis/run.ts'
+import { active } from '#shared/knowledge/knowledge.ts'
 import { proofText } from '#shared/present/summary.ts'
 import type { SearchReport } from '#shared/search/report.ts'
 import { counted } from '#shared/text.ts'
+import { useTask } from '../state/tasks.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Badge, Callout } from '../ui/content.tsx'
 import { Explain } from '../ui/Explain.tsx'
@@ -41,10 +43,10 @@ const useDismissed = create<string[]>(() => [])
 export function PressingNote({ run }: { run: Run }): ReactNode {
   const dismissed = useDismissed()
   const { notices, clusters } = run.data
-  const refuted = useMemo(
-    () => testIndependences(run.data, run.request.data.knowledge).filter((test) => test.refuted),
-    [run],
-  )
+  const { data } = run.request
+  const asserted = active(data.knowledge, 'independent').length > 0
+  const refuted =
+    useTask('knowledgeFacts', asserted ? data : undefined).value?.tests.filter((test) => test.refuted) ?? []
   const pressing: Notice[] = [
     ...notices.filter(({ topic }) => PRESSING_TOPICS.includes(topic)),
     ...refuted.map((test) => ({ topic: 'refuted', text: refutationText(test), offers: [] })),

@@ -55,7 +55,7 @@ export function fitPoints(
   const rows = new Set(leaders.values())
   const stride = Math.max(1, Math.ceil(explored.arcs.length / PLOTTED_ARCS))
   for (let row = 0; row < score.length; row += stride) if (Number.isFinite(score[row])) rows.add(row)
-  const setting = settingOf(data, request.data.knowledge, request.options)
+  const setting = settingOf({ summary: data }, request.data.knowledge, request.options)
   const points = [...rows].map((row) => {
     const graph = exploredGraph(explored, row)
     const misfit = score[row] - groupCharge(setting, graph, [...graph.parents.keys()])

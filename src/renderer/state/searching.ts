@@ -4,6 +4,7 @@ import { messageOf } from '#shared/errors.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
 import type { SearchProgress } from '#shared/search/report.ts'
 import type { RunHeader, RunRequest } from '#shared/analysis/run.ts'
+import { searchedData } from '#shared/tasks/estimated.ts'
 import { call, startJob } from './bridge.ts'
 import { currentDataRef, currentDataSet, currentRuns } from './data-sets.ts'
 import { addRun, currentRun, loadedRuns } from './runs.ts'
@@ -104,8 +105,8 @@ export function fingerprint(value: unknown): string {
 }
 
 /** The data or the knowledge has changed since this run. */
-export function isStale(run: RunHeader, data: DataRef | undefined): boolean {
-  return fingerprint(run.request.data) !== fingerprint(data)
+export function isStale({ request }: RunHeader, data: DataRef | undefined): boolean {
+  return fingerprint(request.data) !== fingerprint(data && searchedData({ data, options: request.options }))
 }
 
 let edited = false
@@ -120,7 +121,7 @@ function rerunIfEdited(): void {
   useSearching.setState({}, true)
   if (!run || !data || !isStale(run, data)) return
   const request: RunRequest = { data, options: run.request.options }
-  const wanted = fingerprint(request)
+  const wanted = fingerprint({ ...request, data: searchedData(request) })
   const same = currentRuns(state).findLast(
     (other) => !other.search.stopped && fingerprint(other.request) === wanted,
   )

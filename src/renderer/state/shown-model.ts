@@ -13,7 +13,7 @@ import { arcText } from '#shared/graph/model.ts'
 import type { DrawnModel, ModelRef } from '#shared/present/workspace.ts'
 import { exploredGraph } from '#shared/search/explored.ts'
 import { settingsFor } from '#shared/search/options.ts'
-import { dataOf, searchedData } from '#shared/tasks/estimated.ts'
+import { dataOf } from '#shared/tasks/estimated.ts'
 import { useLatest } from '../ui/latest.ts'
 import { currentModelRef, modelName } from './model-list.ts'
 import { type Loaded, useExplored, useRun } from './runs.ts'
@@ -130,16 +130,12 @@ function useDrawn(ref: ModelRef | undefined): DrawnModel | undefined {
 function useStructure(ref: ModelRef | undefined, run: Loaded<Run>, options: FitOptions): Loaded<Structure> {
   const explored = useExplored(ref?.kind === 'explored' ? ref.runId : undefined)
   const drawn = useDrawn(ref)
-  const searched = useMemo(() => run.value && searchedData(run.value.request), [run])
   // The 1993 estimator reads the data as linear, whatever the run did.
-  const reread = run.value?.data.linear === false && settingsFor(searched!.settings, { fit: options })
+  const searched = run.value?.data.linear === false ? run.value.request.data : undefined
+  const reread = searched && { ...searched, settings: settingsFor(searched.settings, { fit: options }) }
   const { value: summary, error } = useTask(
     'summarize',
-    drawn
-      ? dataOf({ ...drawn, options })
-      : reread && reread.linear
-        ? { ...searched!, settings: reread }
-        : undefined,
+    drawn ? dataOf({ ...drawn, options }) : reread?.settings.linear ? reread : undefined,
   )
   return useMemo((): Loaded<Structure> => {
     if (!ref) return {}
@@ -148,10 +144,10 @@ function useStructure(ref: ModelRef | undefined, run: Loaded<Run>, options: FitO
       return summary ? { value: { ref, stated: drawn.model, data: summary, dataRef: drawn.data } } : { error }
     }
     if (!run.value) return { error: run.error }
-    const { models } = run.value
+    const { models, request } = run.value
     const data = summary ?? run.value.data
     const found = (stated: StatedModel, ranked?: FittedModel): Loaded<Structure> => ({
-      value: { ref, stated, data, dataRef: searched!, ranked },
+      value: { ref, stated, data, dataRef: request.data, ranked },
     })
     if (ref.kind === 'ranked') {
       const ranked = models.at(ref.index)
@@ -160,7 +156,7 @@ function useStructure(ref: ModelRef | undefined, run: Loaded<Run>, options: FitO
     const log = explored.value
     if (!log) return { error: explored.error }
     return found({ variables: data.variables, arcs: toArcs(exploredGraph(log, ref.index), log.names) })
-  }, [ref, run, searched, explored, drawn, summary, error])
+  }, [ref, run, explored, drawn, summary, error])
 }
 
 function attempt<Value>(compute: () => Value): Loaded<Value> {

@@ -8,9 +8,6 @@ import { supportNote } from '../graph/changes.ts'
 import { arcText, type MarkedArc } from '../graph/model.ts'
 import { fixed, listed, significant } from '../text.ts'
 
-/** For correlations and Wright's paths, where the model itself is not one of straight lines. */
-export const STRAIGHTENED = 'These figures take every arc as a straight line, on the variables’ scales.'
-
 /** A cause whose greatest value is this many times its least is read by doublings. */
 const WIDE_RANGE = 4
 

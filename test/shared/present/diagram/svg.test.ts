@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { plainTerm } from '#shared/data/columns/moments.ts'
-import { prepare } from '#shared/data/prepare.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import { breachesOf } from '#shared/present/diagram/breaches.ts'
 import { focused, nearestOf } from '#shared/present/diagram/focus.ts'
 import { figureOf } from '#shared/present/diagram/model-figure.ts'
@@ -79,7 +78,7 @@ describe('the figure', () => {
       { required: true },
       { kind: 'correlation' as const },
     ]
-    const fit = (standardized: number) => ({ ...fire.fit, arcs: [{ ...fire.fit.arcs[1], standardized }] })
+    const fit = (strength: number) => ({ ...fire.fit, arcs: [{ ...fire.fit.arcs[1], strength }] })
     const pictures = [
       ...forms.map((form) => ({ arcs: [{ ...cause, ...form }], fit: fit(0.5) })),
       { arcs: [cause], fit: fit(-0.5) },
@@ -92,7 +91,7 @@ describe('the figure', () => {
 
   test('gives raw coefficients on request, and says when weak arcs are hidden', () => {
     const { estimate } = fire.fit.arcs[1]
-    expect(texts(diagramSvg({ ...fire, coefficients: 'raw' }))).toContain(`+${estimate.toFixed(3)}`)
+    expect(texts(diagramSvg({ ...fire, coefficients: 'raw' }))).toContain(`+${estimate!.toFixed(3)}`)
     const svg = diagramSvg({ ...fire, hideBelow: 0.2 })
     expect(svg).not.toContain('crew → finish')
     expect(svg).toContain('spread → finish')
@@ -105,32 +104,57 @@ describe('the figure', () => {
       const plan = (['a', 'b', 'c'] as const)[row % 3]
       return { plan, y: shift[plan] + noise }
     })
-    const model = compared(
-      'plan=b>y plan=c>y plan=b~plan=c',
-      prepare(tableOfRecords(records), defaultSettings(), []),
-    )
+    const model = compared('plan>y', prepare(tableOfRecords(records), defaultSettings(), []))
     const { variables, arcs } = figureOf(model)
     expect(variables.map(({ name }) => name)).toEqual(['plan', 'y'])
     expect(arcs).toMatchObject([{ from: 'plan', icons: ['category'], tone: 'unsigned' }])
     // With one cause, its joint strength is the multiple correlation.
-    expect(arcs[0].strength ** 2).toBeCloseTo(model.fit.variances[2].rSquared!, 8)
+    expect(arcs[0].strength ** 2).toBeCloseTo(model.fit.equations[1].explained!, 8)
   })
 
-  test('marks a curve and an interaction on the arcs of their variables', () => {
-    const terms = [
-      ...['a', 'b', 'y'].map(plainTerm),
-      { name: 'aa', kind: 'square' as const, of: ['a'], needs: ['a'] },
-      { name: 'ab', kind: 'product' as const, of: ['a', 'b'], needs: ['a', 'b'] },
-    ]
-    const { variables, arcs } = figureOf({
-      ...modelOf('a>y aa>y b>y ab>y a~aa'),
-      data: { ...data.summary, terms },
+  test('marks curves and interactions on arcs, and scales and families on boxes', () => {
+    const [a, b, noise] = [columns[0], columns[2], columns[7]]
+    const records = Array.from(a, (_, row) => ({
+      a: a[row],
+      b: b[row],
+      y: Math.exp(0.5 * a[row] ** 2 + a[row] * b[row] + 0.2 * noise[row]),
+      passed: b[row] + columns[1][row] > 0 ? 'yes' : 'no',
+    }))
+    const settings = { ...defaultSettings(), columns: [{ column: 'y', transform: 'log' as const }] }
+    const prepared = prepare(tableOfRecords(records), settings, [])
+    const model = compared('a>y b>y b>passed', prepared)
+    const { variables, arcs } = figureOf(model)
+    expect(variables.map(({ tags }) => tags)).toEqual([[], [], ['log'], ['logistic']])
+    expect(arcs.map(({ icons }) => icons)).toEqual([['curve', 'interaction'], ['interaction'], []])
+    expect(texts(diagramSvg(model))).toEqual(expect.arrayContaining(['Logarithmic scale', 'Two values']))
+    // A family says how causes act, so without any it is not marked.
+    expect(figureOf(compared('a>y', prepared)).variables[3].tags).toEqual([])
+  })
+
+  test('draws an arc that its fit does not have yet without a size', () => {
+    const { arcs } = figureOf({
+      ...fire,
+      arcs: [{ from: 'shift', to: 'smoke', kind: 'cause' }, fire.arcs[1]],
     })
-    expect(variables.map(({ name }) => name)).toEqual(['a', 'b', 'y'])
-    expect(arcs.map(({ from, icons }) => [from, icons])).toEqual([
-      ['a', ['curve', 'interaction']],
-      ['b', ['interaction']],
-    ])
+    expect(arcs.map(({ value }) => value)).toEqual([undefined, fire.fit.arcs[1].strength])
+  })
+
+  test('says which way an undecided arc leans, and still gives it no head', () => {
+    const [arc] = figureOf({
+      arcs: [{ from: 'a', to: 'b', kind: 'cause', decided: false, leans: true }],
+    }).arcs
+    expect(arc).toMatchObject({ head: 'none', description: 'a — b, direction undecided, leans a → b' })
+  })
+
+  test('leaves out correlations among settings beyond a few, and counts them', () => {
+    const set: Knowledge = ['a', 'b', 'c', 'd'].map((variable) => ({ kind: 'exogenous', variable }))
+    const drawn = (text: string, allCorrelations = false) =>
+      diagramSvg({ ...modelOf(`a>y m~y ${text}`), knowledge: set, allCorrelations })
+    const correlations = (svg: string) => svg.match(/<title>\w ↔ \w/g)!.length
+    expect(correlations(drawn('a~b a~c b~c'))).toBe(4)
+    expect(correlations(drawn('a~b a~c b~c c~d'))).toBe(1)
+    expect(texts(drawn('a~b a~c b~c c~d'))).toContain('Not shown: 4 correlations among settings.')
+    expect(correlations(drawn('a~b a~c b~c c~d', true))).toBe(5)
   })
 })
 
