@@ -3,7 +3,7 @@ import { type Prepared, traitsOf } from '../data/prepared.ts'
 import type { StatedModel } from '../equations/equation.ts'
 import { fitGroup } from '../equations/ricf.ts'
 import { impliedCovariance, solve } from '../fit/classic/solution.ts'
-import { effectOf } from '../fit/effects.ts'
+import { Moves } from '../fit/contrasts.ts'
 import type { Estimation } from '../fit/estimated.ts'
 import { estimateModel } from '../fit/estimation.ts'
 import type { Effect, Fit } from '../fit/result.ts'
@@ -90,9 +90,9 @@ export class EffectRanges {
         const total = alternative.total(to)
         if (straight) return (total * this.deviations[to]) / this.deviations[from]
         if (Math.abs(total) < SAME) return 0
-        const estimation = refitted(alternative)
+        const moves = refitted(alternative, effect.from)
         const shifted = effect.total + (total - own) / effect.standardizer
-        return (estimation && totalIn(estimation, effect)) ?? (Number.isFinite(shifted) ? shifted : 0)
+        return (moves && totalIn(moves, effect)) ?? (Number.isFinite(shifted) ? shifted : 0)
       })
       return { ...effect, range: [Math.min(effect.total, ...totals), Math.max(effect.total, ...totals)] }
     })
@@ -126,11 +126,14 @@ export class EffectRanges {
     }
   }
 
-  /** Each alternative's member with equations of its own, for as long as there are refits left. */
-  private refits({ variables, written }: StatedModel): (alternative: Alternative) => Estimation | undefined {
+  /** A variable's moves in an alternative's member, which has equations of its own, for as long as there are refits left. */
+  private refits({
+    variables,
+    written,
+  }: StatedModel): (alternative: Alternative, from: string) => Moves | undefined {
     const fitted = new Map<string, Estimation>()
-    const known = new Map<Alternative, Estimation | undefined>()
-    return (alternative) => {
+    const known = new Map<Alternative, Moves | undefined>()
+    return (alternative, from) => {
       // A written model's terms belong to the directions in which it was written.
       if (written || !this.prepared.rows) return undefined
       if (known.has(alternative)) return known.get(alternative)
@@ -138,8 +141,9 @@ export class EffectRanges {
       const key = JSON.stringify(member.parents)
       if (!fitted.has(key) && fitted.size < MOST_REFITS)
         fitted.set(key, estimateModel({ variables, arcs: toArcs(member, this.names) }, this.prepared))
-      known.set(alternative, fitted.get(key))
-      return fitted.get(key)
+      const estimation = fitted.get(key)
+      known.set(alternative, estimation && new Moves(estimation, from))
+      return known.get(alternative)
     }
   }
 
@@ -200,9 +204,10 @@ function memberWith(
 }
 
 /** The same effect in another member. Of one with parts, the part that stands for it. */
-function totalIn(estimation: Estimation, { from, to, total, parts }: Effect): number | undefined {
-  const other = effectOf(estimation, from, to, false)
-  const leading = parts?.find((part) => part.total === total)
-  if (!leading) return other?.total
-  return other?.parts?.find(({ term, level }) => term === leading.term && level === leading.level)?.total
+function totalIn(moves: Moves, { to, total, parts }: Effect): number | undefined {
+  const leading = Math.max(0, parts?.findIndex((part) => part.total === total) ?? 0)
+  const contrasts = moves.contrasts(to)
+  if (contrasts.length !== (parts?.length ?? 1)) return undefined
+  const { value } = moves.effect(contrasts[leading], false)
+  return Number.isFinite(value) ? value : undefined
 }

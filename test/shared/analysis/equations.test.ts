@@ -272,3 +272,28 @@ it('states as true the correlation of two settings that are drawn from one row',
   expect(exact).toEqual(['a → y', 'a ↔ b', 'b ↔ c'])
   expect(resampled).toEqual([...exact, 'a ↔ c'].sort())
 })
+
+it('flags a wild run in a residual plot, and leaves it out of the trend', () => {
+  const random = randomSource(4)
+  const source = tableOf(200, (row) => {
+    const x = random.normal()
+    return { x, y: row === 5 ? 1e6 : x + random.normal() }
+  })
+  const estimation = estimateModel(modelOf('x>y'), prepareTable(source, rolesOf(['x'], 'y')))
+  const { points, rows } = residualPlots(estimation, 'y').againstFitted!
+  expect([points.filter(({ wild }) => wild).map(({ row }) => row), rows]).toEqual([[6], 199])
+})
+
+it.each([false, true])('has no estimate for a level that a group lacks (linear: %s)', (linear) => {
+  const random = randomSource(6)
+  const source = tableOf(240, (row) => {
+    const plan = random.integer(row % 2 === 0 ? 3 : 2)
+    return { site: row % 2 === 0 ? 'north' : 'south', plan: 'abc'[plan], y: plan + random.normal() }
+  })
+  const [settings, knowledge] = [settingsOf({ linear }), rolesOf(['site', 'plan'], 'y')]
+  const data = { source, settings, knowledge, prepared: prepareTable(source, knowledge, settings) }
+  expect(fitGroups(modelOf('plan>y'), data, 'site').arcs).toMatchObject([
+    { from: 'plan=b', test: { df: 1 } },
+    { from: 'plan=c', estimates: [{ estimate: expect.closeTo(2, 0) }, null], test: null },
+  ])
+})
