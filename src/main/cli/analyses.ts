@@ -17,6 +17,7 @@ import { type EffectRoutes, effectRoutes } from '#shared/fit/routes.ts'
 import { type WrightPaths, wrightPaths } from '#shared/fit/wright.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
 import { type BestSetting, bestSettingOf } from '#shared/present/best-setting.ts'
+import { termsOf } from '#shared/present/formats/written.ts'
 import { responsesOf } from '#shared/present/shaped-effects.ts'
 import type { Model } from '#shared/graph/model.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
@@ -113,6 +114,9 @@ export function endsOf({ arcs }: Model): string[] {
   return [...new Set(causes.map(({ to }) => to))].filter((name) => !sources.has(name))
 }
 
-function pathEnd(name: string, { variables }: Subject): string {
-  return resolveName(name, variables, '--paths names')
+/** A variable, or one of its terms, such as a category's level. */
+function pathEnd(name: string, subject: Subject): string {
+  return termsOf(subject).some((term) => term.name === name)
+    ? name
+    : resolveName(name, subject.variables, '--paths names')
 }

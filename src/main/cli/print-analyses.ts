@@ -7,7 +7,8 @@ import type { Bootstrap, Spread } from '#shared/fit/bootstrap.ts'
 import type { CorrelationTable } from '#shared/fit/correlations.ts'
 import { type GroupedFit, groupVerdict } from '#shared/analysis/groups.ts'
 import type { Fit } from '#shared/fit/result.ts'
-import type { EffectRoutes, TestedEffect } from '#shared/fit/routes.ts'
+import type { EffectRoutes } from '#shared/fit/routes.ts'
+import type { TestedEffect } from '#shared/fit/tested.ts'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
 import { type Arc, arcText } from '#shared/graph/model.ts'
 import { STRAIGHTENED } from '#shared/present/glossary.ts'
@@ -48,7 +49,7 @@ export function analysesText(analyses: Analyses, subject: Subject): string[] {
     analyses
   const best = analyses.bestSettings && [
     ...analyses.bestSettings.flatMap(({ sentences }) => sentences),
-    ...new Set(analyses.bestSettings.map(averageText)),
+    averageText(...analyses.bestSettings),
   ]
   return [
     best && ['Curves, interactions and categories\n', ...best].join('\n  '),

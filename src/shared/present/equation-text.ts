@@ -1,9 +1,9 @@
 /** The choices that make up an equation, in plain words. */
 import type { Subject } from '../analysis/fitted-model.ts'
-import { variableNames } from '../data/columns/frame.ts'
 import { traitsOf } from '../data/prepared.ts'
 import type { FamilyName, ScaleKind, Traits } from '../data/traits.ts'
 import type { ArcFit, FittedEquation } from '../fit/result.ts'
+import { columnOf } from '../fit/units.ts'
 import { fixed, listed, percent, significant, whole } from '../text.ts'
 import { GLOSSARY } from './glossary.ts'
 import { surfaceText } from './verdict.ts'
@@ -76,10 +76,7 @@ export function equationFacts({ fit, data, settings }: Described, variable: stri
       ? [{ label: 'Scale', text: scaleText(traits), explanation: GLOSSARY.scale, stated: stated('scale') }]
       : []
   if (terms.length === 0) return scale
-  const wished = variableNames(
-    settings.shapes.map(({ effect }) => effect),
-    settings,
-  )
+  const wished = settings.shapes.some(({ effect }) => effect === columnOf(variable, settings))
   const unit = unitText(equation) ?? (stated('unit') ? 'none' : undefined)
   const facts: (EquationFact | undefined)[] = [
     { label: 'Family', text: familyText(equation), explanation: GLOSSARY.family, stated: stated('family') },
@@ -88,7 +85,7 @@ export function equationFacts({ fit, data, settings }: Described, variable: stri
       label: 'Shapes',
       text: equationShapes(equation),
       explanation: GLOSSARY.shapes,
-      stated: !data.linear && wished.includes(variable),
+      stated: !data.linear && wished,
     },
     unit === undefined
       ? undefined

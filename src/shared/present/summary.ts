@@ -48,9 +48,11 @@ export function wildText({ wildRows }: Pick<DataSummary, 'wildRows'>): string | 
     : `${whole(wildRows.length)} wild runs (rows ${rows}) are left out of the equations.`
 }
 
-/** What a prediction or a curve is a mean of. */
-export function averageText({ averagedOver }: { averagedOver: string }): string {
-  return `Averaged over ${averagedOver}.`
+/** What a prediction or a curve is a mean of, or several are. */
+export function averageText(...averages: { averagedOver: string }[]): string {
+  const [first, ...others] = new Set(averages.map(({ averagedOver }) => averagedOver))
+  if (others.length === 0) return `Averaged over ${first}.`
+  return 'Each is averaged over the logged runs, with all that its causes do not affect as it was.'
 }
 
 /** Whether a search's first model is proven best, and among what. */

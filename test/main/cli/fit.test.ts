@@ -68,12 +68,14 @@ describe('sewall fit', () => {
     expect(sewallJson(...args, '--missing', 'listwise').n).toBe(complete.length - 1)
   })
 
-  it('suggests robust errors for skewed rows, and gives lavaan’s', () => {
+  it('offers equations for skewed rows, and gives lavaan’s robust errors', () => {
     const heavy = file(
       'heavy.csv',
       `x,y\n${Array.from({ length: 200 }, (_, row) => `${Math.sin(row)},${3 * Math.sin(row) + Math.cos(7 * row) ** 31}`).join('\n')}`,
     )
-    expect(sewall('fit', heavy, '--model', modelFile('x>y')).stderr).toContain('Use robust errors: --robust')
+    expect(sewall('fit', heavy, '--model', modelFile('x>y')).stderr).toContain(
+      'choose the equations: --equations',
+    )
     expectLavaan(sewallJson('fit', skewed, '--model', model, '--robust').models[0], single[1])
     expectLavaan(sewallJson('fit', skewed, '--model', model, '--cluster', 'unit').models[0], single[2])
   })

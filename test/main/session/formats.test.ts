@@ -55,7 +55,7 @@ test.each(FORMATS)('a session of format %i opens whole, with nothing lost', asyn
       expect(models).toMatchObject({
         scores: explored.scores,
         origins: explored.origins,
-        names: run.data.variables,
+        names: run.data.variables.toSorted(),
       })
     } else expect([read, models]).toMatchObject([run, explored])
   }

@@ -95,7 +95,6 @@ function equationOf(
   const causes = fit.arcs.filter(({ kind, to }) => kind === 'cause' && to === variable)
   const stored = fit.variances.find((own) => own.variable === variable)
   const mean = (name: string): number => moments.means[places.get(name)!]
-  const place = places.get(variable)!
   const equation: FittedEquation = {
     variable,
     family,
@@ -113,10 +112,9 @@ function equationOf(
   // A category has a variance for each of its indicators, and none of its own.
   if (!stored) return equation
   const { variable: _, rSquared, ...variance } = stored
-  const observed = moments.covariance[place * places.size + place]
   return {
     ...equation,
-    explained: rSquared === null ? null : 1 - variance.estimate / observed,
+    explained: rSquared,
     rSquared,
     variance,
     intercepts: data.hasRows

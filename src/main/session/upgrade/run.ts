@@ -6,6 +6,7 @@ import type { RunHeader } from '#shared/analysis/run.ts'
 import type { DataSettings } from '#shared/data/columns/settings.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import type { Explored } from '#shared/search/explored.ts'
+import { byName } from '#shared/text.ts'
 import { Pace } from '../validate.ts'
 import { collapsed, upgradeModel } from './model.ts'
 import { storedModelSchema, storedResultSchema } from './stored.ts'
@@ -44,7 +45,7 @@ export async function upgradeExplored(
   const upgraded = upgradeSummary(storedResultSchema.parse(result).data, settings)
   if ([...upgraded.terms.values()].every(({ kind }) => kind === 'line')) return explored
   const { names, scores, starts, arcs } = explored
-  const { variables } = upgraded.data
+  const variables = upgraded.data.variables.toSorted(byName)
   const known = new Map<number, number[]>()
   const codesOf = (code: number): number[] => {
     const pair = code < 0 ? ~code : code

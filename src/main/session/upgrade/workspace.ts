@@ -1,11 +1,12 @@
 /** Formats 1 and 2 named a drawn model's terms, and left their meaning to the data. */
-import { isDeepStrictEqual } from 'node:util'
 import { prepareFor } from '#shared/analysis/given-model.ts'
-import { formulaName } from '#shared/data/columns/formula.ts'
-import type { DataRef, Prepared } from '#shared/data/prepared.ts'
+import { formulaLevel, formulaName } from '#shared/data/columns/formula.ts'
+import { type DataRef, type DataSummary, type Prepared, traitsOf } from '#shared/data/prepared.ts'
+import { scaleFormula } from '#shared/data/scales.ts'
 import type { Source } from '#shared/data/source/source.ts'
+import { AS_IT_IS } from '#shared/data/traits.ts'
 import type { StatedModel } from '#shared/equations/equation.ts'
-import { factorValue, type Term } from '#shared/equations/terms.ts'
+import { type Factor, factorValue, type Term } from '#shared/equations/terms.ts'
 import { overColumns } from '#shared/equations/written.ts'
 import { InputError } from '#shared/errors.ts'
 import { meanOf } from '#shared/numeric/vectors.ts'
@@ -45,7 +46,7 @@ function upgradeDrawn({ data, model: given }: DrawnModel, sourceOf: SourceOf): S
   return unlessRefused(() => {
     const { model, prepared } = prepareFor(given, sourceOf(data.sourceId), data.settings, data.knowledge)
     const { terms, arcs } = model.written!
-    return { ...model, written: { arcs, terms: terms.map((term) => centred(term, terms, prepared)) } }
+    return { ...model, written: { arcs, terms: terms.map((term) => centred(term, prepared)) } }
   }, given)
 }
 
@@ -60,7 +61,7 @@ function unlessRefused<Value>(upgrade: () => Value, stored: Value): Value {
 }
 
 /** Those formats centred the factors of squares and products. */
-function centred(term: Term, terms: readonly Term[], { summary, rows }: Prepared): Term {
+function centred(term: Term, { summary, rows }: Prepared): Term {
   if (term.factors.length === 1 || !rows) return term
   const centres = term.factors.map((factor) => {
     const column = rows.columns[summary.variables.indexOf(factor.variable)]
@@ -69,9 +70,7 @@ function centred(term: Term, terms: readonly Term[], { summary, rows }: Prepared
     )
   })
   const texts = term.factors.map((factor, at) => {
-    const lower = terms.find(({ factors: [own, other] }) => !other && isDeepStrictEqual(own, factor))
-    const text = lower?.formula ?? formulaName(factor.variable)
-    const operand = factor.level === undefined ? text : `(${text})`
+    const operand = factorFormula(factor, summary)
     return centres[at] === 0
       ? operand
       : `(${operand} ${centres[at] < 0 ? '+' : '-'} ${Math.abs(centres[at])})`
@@ -81,6 +80,12 @@ function centred(term: Term, terms: readonly Term[], { summary, rows }: Prepared
     formula: term.of.length === 1 ? `${texts[0]}^2` : texts.join(' * '),
     factors: term.factors.map((factor, at) => ({ ...factor, centre: centres[at] })),
   }
+}
+
+function factorFormula({ variable, level, log, scale = AS_IT_IS }: Factor, summary: DataSummary): string {
+  const name = formulaName(variable)
+  if (level !== undefined) return `(${name} == ${formulaLevel(traitsOf(summary, variable).levels![level])})`
+  return log ? `log(${scaleFormula(scale, name)})` : scaleFormula(scale, name)
 }
 
 /** To a hundredth of the spread or better, exactly as those formats rounded it. */

@@ -113,7 +113,9 @@ class Reader {
   /** Every lavaan call lets the given variables covary; `sem()` does the same for the final outcomes. */
   addDefaults(forOutcomes: boolean): void {
     const { draft, predictors, dependents, modelled, zeros, defined } = this
-    const given = [...predictors].filter((name) => !dependents.has(name) && !modelled.has(name))
+    // To lavaan, the product of a variable that has causes is not given.
+    const isCaused = (name: string): boolean => name.split('*').some((factor) => dependents.has(factor))
+    const given = [...predictors].filter((name) => !isCaused(name) && !modelled.has(name))
     const final = forOutcomes ? [...dependents].filter((name) => !predictors.has(name)) : []
     const added: string[] = []
     for (const names of [given, final])

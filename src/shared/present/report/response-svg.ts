@@ -2,7 +2,8 @@ import { scaleLinear, scaleLog } from 'd3'
 import { markupOf } from '../diagram/markup.ts'
 import { type Shape, shape } from '../diagram/shapes.ts'
 import { LINE_DASHES, notableEnds, responseName } from '../best-setting.ts'
-import { type Point, type Response, settingText } from '../../fit/response.ts'
+import type { Point } from '../../fit/response-curve.ts'
+import { type Response, settingText } from '../../fit/response.ts'
 
 const [WIDTH, HEIGHT] = [320, 220]
 const FRAME = { left: 48, right: WIDTH - 12, top: 10, bottom: HEIGHT - 36 }

@@ -89,7 +89,8 @@ export function coefficientsTable(
     ]
   })
   const affected = new Set(shown.flatMap(({ arc }) => (arc.kind === 'cause' ? arc.to : [])))
-  const small = shown.some(({ coefficient }) => coefficient.df !== undefined)
+  const byT = new Set(shown.flatMap(({ coefficient: { to, df } }) => (df === undefined ? [] : to)))
+  const some = byT.size < affected.size ? ` of ${abridged([...byT])}` : ''
   return {
     title: 'Coefficients',
     ...headerOf(COEFFICIENT_COLUMNS),
@@ -98,7 +99,7 @@ export function coefficientsTable(
     lead: { title: 'Arc', columns: 3, joiner: ' ' },
     notes: [
       ...scaleNotes(fit.equations.filter(({ variable }) => affected.has(variable))),
-      ...(small ? ['The intervals and p-values are those of t tests.'] : []),
+      ...(byT.size > 0 ? [`The intervals and p-values${some} are those of t tests.`] : []),
     ],
   }
 }

@@ -34,15 +34,18 @@ export function fitTable({
     ['RMSEA 95%', decimals(rmseaUpper, 3), GLOSSARY.rmseaInterval],
     ['SRMR', decimals(srmr, 3), GLOSSARY.srmr],
   ]
+  const ofLikelihood: Measure[] = [
+    ['Log-likelihood', decimals(logl), GLOSSARY.logl],
+    ['AIC', decimals(aic), GLOSSARY.aic],
+    ['BIC', decimals(bic), GLOSSARY.bic],
+  ]
   const measures: Measure[] = [
     ['Rows', count(n), GLOSSARY.n],
     shipley ? ['Fisher’s C', decimals(chisq), GLOSSARY.fisherC] : ['χ²', decimals(chisq), GLOSSARY.chisq],
     ['Degrees of freedom', count(df), shipley ? GLOSSARY.fisherDf : GLOSSARY.df],
     ['p', cell(pvalue, pValue), GLOSSARY.pvalue],
     ...(shipley ? [] : ofCovariances),
-    ['Log-likelihood', decimals(logl, 1), GLOSSARY.logl],
-    ['AIC', decimals(aic, 1), GLOSSARY.aic],
-    ['BIC', decimals(bic, 1), GLOSSARY.bic],
+    ...(shipley && logl === null ? [] : ofLikelihood),
   ]
   const notes = [
     shipley && 'The test is Shipley’s, of the independences that the arcs imply.',
