@@ -38,7 +38,7 @@ function fitted(
 function expectSameFit(
   script: string,
   { coefficients, indices, method }: Pick<Fit, 'coefficients' | 'indices' | 'method'>,
-  nodeOf = (term: string) => term,
+  { nodeOf = (term: string) => term, errorDigits = 2 } = {},
 ) {
   const { estimates, measures } = inR(
     `source(${JSON.stringify(file('model.R', script))}, local = TRUE)
@@ -50,7 +50,7 @@ function expectSameFit(
   for (const { from, to, estimate, se, standardized } of coefficients) {
     const row = estimates.find((other: Record<string, string>) => keyOf(other) === pairKey(nodeOf(from), to))
     expect((row.est - estimate) / se!, `${from}, ${to}`).toBeCloseTo(0, 2)
-    expect(row.se / se!).toBeCloseTo(1, 2)
+    expect(row.se / se!).toBeCloseTo(1, errorDigits)
     expect(row['std.all']).toBeCloseTo(standardized, 3)
   }
   for (const name of ['chisq', 'df', 'cfi', 'tli', 'rmsea'] as const)
@@ -98,7 +98,8 @@ describe('lavaan gives the fit of an exported script', { timeout: 120_000 }, () 
     const { text, lavaan } = writeScript(subject, prepared)
     expect(lavaan).toBe(true)
     expect(text).toContain('# formula: m = "log(m)"')
-    expectSameFit(text, subject.fit, (term) => (term === 'log(m)' ? 'm' : term))
+    // These errors are lm's, which only approach lavaan's.
+    expectSameFit(text, subject.fit, { nodeOf: (term) => (term === 'log(m)' ? 'm' : term), errorDigits: 1 })
   })
 
   test.each<[string, Partial<DataSettings>, number, boolean]>([

@@ -1,5 +1,7 @@
 /** Exported scripts of equations are run through R, and must give Sewall's coefficients. */
 import { expect, test } from 'vitest'
+import { assess } from '#shared/analysis/assessment.ts'
+import { prepareFor } from '#shared/analysis/given-model.ts'
 import { momentsOf, summaryOf } from '#shared/data/columns/moments.ts'
 import type { WithRows } from '#shared/data/prepared.ts'
 import { AS_IT_IS, type Traits } from '#shared/data/traits.ts'
@@ -23,9 +25,10 @@ import { linesOf, namesIn } from '#shared/present/formats/written.ts'
 import { AWKWARD_NAMES } from '../support/awkward.ts'
 import { sewall, sewallJson } from '../support/cli.ts'
 import { mixedTable } from '../support/mixed-log.ts'
+import { modelOf } from '../support/models.ts'
 import { scratchR } from '../support/r.ts'
 import { type Kind, KINDS } from '../support/regressions.ts'
-import { csvOf } from '../support/tables.ts'
+import { csvOf, settingsOf, tableOf } from '../support/tables.ts'
 
 const { file, inR } = scratchR()
 const ROWS = 300
@@ -191,4 +194,19 @@ test('a search that lavaan cannot express is exported as its equations', { timeo
   const script = sewall('export', session, '--format', 'lavaan').stdout
   expect(script).toContain('lmer(')
   expectReproduced(script, best.arcs)
+})
+
+test('a variable with one value in each unit is fitted to one row of each', { timeout: 120_000 }, () => {
+  const random = randomSource(6)
+  const machines = Array.from({ length: 40 }, () => [random.normal(), random.normal()])
+  const table = tableOf(150, (row) => {
+    const [age, luck] = machines[row % 40]
+    return { machine: `m${row % 40}`, age, speed: 2 * age + luck }
+  })
+  const settings = settingsOf({ unit: { column: 'machine' } })
+  const { model, prepared } = prepareFor(modelOf('age>speed'), table, settings, [], { equations: true })
+  const subject = { ...assess(model, prepared, [], {}), fitOptions: fitOptionsSchema.parse({}) }
+  const { text } = writeR(subject, prepared)
+  expect(text).toContain('duplicated(')
+  expectReproduced(text, subject.fit.coefficients)
 })

@@ -126,6 +126,17 @@ describe('separation', () => {
     expect(maximumLogl(separated)).toBeCloseTo(0, 2)
   })
 
+  test('values that are all at one limit or the other have the likelihood of a probit', () => {
+    const { response } = KINDS.censored
+    const design = { response, observed: Float64Array.of(1, 5, 5, 5, 1, 5, 5, 5), columns: [] }
+    const fit = fitRegression(design)
+    expect(fit).toMatchObject({
+      converged: true,
+      logl: expect.closeTo(2 * Math.log(0.25) + 6 * Math.log(0.75), 6),
+    })
+    expect(loglOf(design, fit)).toBeCloseTo(fit.logl, 3)
+  })
+
   test('a capped copy of a cause is fitted exactly', () => {
     const design = simulatedDesign(KINDS.censored)
     const observed = design.columns[0].map((x) => Math.min(5, Math.max(1, Math.exp(1 + x))))

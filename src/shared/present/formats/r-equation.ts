@@ -1,5 +1,8 @@
+import { constantWithin } from '../../data/columns/rows.ts'
 import { scaleFormula } from '../../data/scales.ts'
 import { AS_IT_IS } from '../../data/traits.ts'
+import type { Design } from '../../equations/regression/design.ts'
+import { groupsOf } from '../../equations/regression/sampling.ts'
 import type { Factor, Term } from '../../equations/terms.ts'
 import type { EstimatedEquation } from '../../fit/estimated.ts'
 import { EVEN_RATIO, roundUnit, vector } from './r-code.ts'
@@ -162,25 +165,49 @@ function rescaled(code: string, mean: number, sd: number): { code: string; unit:
   return { code: unit === '1' ? centred : `${centred} / ${unit}`, unit }
 }
 
+/**
+ * Where a normal variable has one value in each unit, which `lmer` cannot fit, its equation is that of one row for each.
+ * This then flags the terms that vary within units, whose weights are zero.
+ */
+function varyingTerms(
+  { family, unitSd }: EstimatedEquation,
+  { observed, columns, units }: Design,
+): boolean[] | undefined {
+  if (family !== 'normal' || unitSd === undefined || !units) return undefined
+  const { of, sizes } = groupsOf(units)
+  const varies = (values: Float64Array): boolean =>
+    !constantWithin(values, { groups: of, count: sizes.length })
+  return varies(observed) ? undefined : columns.map(varies)
+}
+
 /** The code that fits one equation on its own rows, and adds it to `fits` and `estimates`. */
 export function equationCode(
   equation: EstimatedEquation,
-  classes: number[],
+  design: Design,
   script: ScriptNames,
 ): { lines: string[]; plainErrors: boolean } {
   const y = script.names.get(equation.variable)!
   const unit = equation.unit === undefined ? undefined : script.units.get(equation.unit)
+  const classes =
+    equation.values && equation.family !== 'normal' ? [...new Set(design.observed)].sort((a, b) => a - b) : []
+  const varying = varyingTerms(equation, design)
   const all = equation.terms.map((term, at) => {
     const code = termCode(term, script, unit)
     const aliased = equation.aliased[at] === 1
     const fitted = aliased ? { code, unit: '1' } : rescaled(code, equation.termMeans[at], equation.termSd[at])
     return { name: script.names.get(term.name)!, aliased, ...fitted }
   })
-  const kept = all.filter(({ aliased }) => !aliased)
+  const kept = all.filter(({ aliased }, at) => !aliased && !varying?.[at])
   if (kept.length === 0 || classes.length === 1)
     return { lines: [`# The rows of ${y} can estimate none of its terms.`], plainErrors: false }
   const terms = kept.map(({ name }) => name)
-  const call = callOf({ equation, y, terms, unit, classes })
+  const call = callOf({
+    equation: varying ? { ...equation, unitSd: undefined } : equation,
+    y,
+    terms,
+    unit,
+    classes,
+  })
   const isRescaled = kept.some((term) => term.unit !== '1')
   const results = [
     `"${y}"`,
@@ -200,8 +227,14 @@ export function equationCode(
       ...all.map(({ name, code }) => [name, code] as const),
       ...(unit ? [[unit, unit] as const] : []),
     ]),
+    ...(varying
+      ? [
+          `# ${y} has one value in each unit, so any term that varies within units has no effect.`,
+          `d <- d[!duplicated(d$${unit}), ]`,
+        ]
+      : []),
     `fits$${y} <- fit <- ${call.fit}`,
     `estimates <- rbind(estimates, coefficient_rows(${results.filter(Boolean).join(', ')}))`,
   ]
-  return { lines, plainErrors: call.plainErrors ?? false }
+  return { lines, plainErrors: varying ? equation.errors !== 'standard' : (call.plainErrors ?? false) }
 }

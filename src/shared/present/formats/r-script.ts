@@ -2,7 +2,7 @@ import type { Subject } from '../../analysis/fitted-model.ts'
 import { type Prepared, traitsOf, type WithRows, withRows } from '../../data/prepared.ts'
 import { InputError } from '../../errors.ts'
 import { columnsOf, designOf, nodeName } from '../../fit/design.ts'
-import type { EstimatedEquation, Estimation, Joint } from '../../fit/estimated.ts'
+import type { Estimation, Joint } from '../../fit/estimated.ts'
 import { estimateWith } from '../../fit/estimation.ts'
 import { counted, listed } from '../../text.ts'
 import { lavaanSyntax } from './lavaan.ts'
@@ -78,18 +78,14 @@ function jointCode({ classic, members }: Joint, script: ScriptNames): string[] {
     ]),
   )
   const own = [...members].map((member) => script.names.get(member)!)
+  const arcs = classic.model.arcs.filter(({ to }) => members.has(to))
   return [
     frameCode(classic.terms.map((term) => [names.get(nodeName(term))!, termCode(term, script)])),
     `${own.map((name) => `fits$${name} <- `).join('')}fit <- lavaan::lavaan('`,
-    ...lavaanSyntax(classic.model, names).map((line) => `  ${line}`),
-    `', as.data.frame(scale(d)), fixed.x = FALSE)`,
+    ...lavaanSyntax({ variables: [...members], arcs }, names).map((line) => `  ${line}`),
+    `', as.data.frame(scale(d)), fixed.x = TRUE)`,
     'estimates <- rbind(estimates, joint_rows(fit, d))',
   ]
-}
-
-function classesOf(equation: EstimatedEquation, prepared: WithRows): number[] {
-  if (!equation.values || equation.family === 'normal') return []
-  return [...new Set(designOf(prepared, equation).observed)].sort((a, b) => a - b)
 }
 
 /** Where a fit of the whole model differs from one of each equation by itself. */
@@ -125,7 +121,7 @@ export function writeR(
   const together = joints.flatMap(({ members }) => [...members])
   const apart = estimation.equations
     .filter(({ variable, terms }) => terms.length > 0 && !together.includes(variable))
-    .map((equation) => ({ ...equation, ...equationCode(equation, classesOf(equation, prepared), script) }))
+    .map((equation) => ({ ...equation, ...equationCode(equation, designOf(prepared, equation), script) }))
   const plain = [
     ...together,
     ...apart.flatMap(({ variable, plainErrors }) => (plainErrors ? [variable] : [])),
