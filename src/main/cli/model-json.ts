@@ -3,9 +3,10 @@ import type { FittedModel } from '#shared/analysis/fitted-model.ts'
 import type { RunResult } from '#shared/analysis/run.ts'
 import type { DataSummary } from '#shared/data/prepared.ts'
 import type { Written } from '#shared/equations/equation.ts'
-import type { Coefficient, Effect, FittedEquation } from '#shared/fit/result.ts'
+import type { Effect, FittedEquation } from '#shared/fit/result.ts'
+import type { MarkedArc } from '#shared/graph/model.ts'
 import { distinctTerms, termsJson, termsOf } from '#shared/present/formats/written.ts'
-import { placeCoefficients } from '#shared/present/tables/coefficients.ts'
+import { placeCoefficients, type PlacedCoefficient } from '#shared/present/tables/coefficients.ts'
 
 type Printed = Pick<FittedModel, 'fit'> & Partial<FittedModel>
 
@@ -44,20 +45,7 @@ export function modelJson({ fit, arcs = [], written, score, evaluation }: Printe
     score: Number.isFinite(score) ? score : null,
     evaluation,
     converged: fit.converged,
-    arcs: placeCoefficients({ arcs, fit, written }, fit.coefficients).map(({ coefficient, arcs: own }) => ({
-      ...coefficientJson(coefficient),
-      decided: true,
-      support: 1,
-      ...(own.length > 0 && {
-        decided: own.every(({ decided }) => decided),
-        mayBeHidden: own.some(({ mayBeHidden }) => mayBeHidden),
-        leans: own.some(({ leans }) => leans) || undefined,
-        closeCall: own.some(({ closeCall }) => closeCall),
-        support: Math.min(...own.map(({ support }) => support)),
-        required: own.every(({ required }) => required),
-        definition: own.every(({ definition }) => definition) || undefined,
-      }),
-    })),
+    arcs: placeCoefficients({ arcs, fit, written }, fit.coefficients).map(arcJson),
     equations: Object.fromEntries(
       fit.equations.map((equation) => [equation.variable, equationJson(equation)]),
     ),
@@ -83,8 +71,22 @@ const NO_FIGURES = {
   standardized: null,
 }
 
-function coefficientJson(coefficient: Coefficient): object {
-  return coefficient.aliased ? { ...coefficient, ...NO_FIGURES } : coefficient
+/** `of` is that of its first end that is a term. A product has the more doubtful marks of its arcs. */
+function arcJson({ coefficient, ends: [causes, effects], arcs }: PlacedCoefficient): object {
+  const any = (mark: keyof MarkedArc): boolean => arcs.some((arc) => arc[mark])
+  const all = (mark: keyof MarkedArc): boolean => arcs.length > 0 && arcs.every((arc) => arc[mark])
+  return {
+    ...coefficient,
+    ...(coefficient.aliased && NO_FIGURES),
+    of: coefficient.of && (causes[0] === coefficient.from ? effects : causes),
+    decided: arcs.every(({ decided }) => decided),
+    leans: any('leans') || undefined,
+    support: Math.min(1, ...arcs.map(({ support }) => support)),
+    mayBeHidden: any('mayBeHidden'),
+    closeCall: any('closeCall'),
+    required: all('required'),
+    definition: all('definition') || undefined,
+  }
 }
 
 function equationJson(equation: FittedEquation): object {

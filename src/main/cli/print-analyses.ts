@@ -33,13 +33,14 @@ import { predictionText } from './what-if.ts'
 /** The JSON has every row of a list that the text cuts short. */
 const ROWS = 15
 
-export function analysesJson({ grouped, ...analyses }: Analyses): object {
+export function analysesJson({ grouped, absent, ...analyses }: Analyses): object {
   const groups = grouped?.groups.map(({ level, fit, model }) => ({
     level,
     n: fit.n,
     ...modelJson({ fit, written: model.written }),
   }))
-  return { ...analyses, grouped: grouped && { ...grouped, groups } }
+  const lacking = absent?.map(({ coefficients, ...arc }) => ({ ...arc, parts: coefficients }))
+  return { ...analyses, absent: lacking, grouped: grouped && { ...grouped, groups } }
 }
 
 /** One titled block for each analysis. */

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest'
 import { scratchFiles, sewall, sewallJson } from '../../support/cli.ts'
 import { modelOf } from '../../support/models.ts'
 import { serviceLog, WILD_ROWS } from '../../support/service.ts'
-import { csvOf } from '../../support/tables.ts'
+import { csvOf, tableOf } from '../../support/tables.ts'
 
 type Json = ReturnType<typeof sewallJson>
 
@@ -84,6 +84,24 @@ describe('a search at the defaults', () => {
   })
 })
 
+test('a coefficient that the rows cannot estimate has no figures, and a covariance names its category', () => {
+  const table = tableOf(90, (row) => ({
+    plan: 'ABC'[row % 3],
+    site: 'PQR'[Math.floor(row / 30)],
+    x: Math.sin(row) + Math.floor(row / 30),
+    y: row % 3 === 2 ? null : (row % 3) + Math.cos(5 * row),
+  }))
+  const given = file('plans.json', JSON.stringify(modelOf('plan>y site~x')))
+  const args = ['fit', file('plans.csv', csvOf(table).replaceAll('NaN', '')), '--model', given, '--equations']
+  expect(sewallJson(...args).models[0].arcs).toMatchObject([
+    { from: 'plan=B', estimate: expect.closeTo(1, 0) },
+    { from: 'plan=C', aliased: true, estimate: null, standardized: null },
+    { from: 'site=Q', to: 'x', of: ['site'] },
+    { from: 'site=R', to: 'x', of: ['site'] },
+  ])
+  expect(sewall(...args).stdout).toMatch(/plan=C → y +the rows cannot estimate it.*\n +site=Q ↔ x/)
+})
+
 describe('a model file', () => {
   const fit = (...flags: string[]) => sewallJson('fit', log, ...roles, '--model', model, ...flags)
 
@@ -104,7 +122,7 @@ describe('a model file', () => {
     expect(termsInto(models[0], 'latency').join()).toMatch(/^[^~]*(load\*cache|cache\*load)[^~]*$/)
     expect(termsInto(models[0], 'alarm')).toContain('retries~1')
     expect(sewall('fit', log, '--model', model, ...flags.split(' ')).stdout).toMatch(
-      /\n {2}retries +number +square root .*family and scale as you stated/,
+      /\n {2}retries +number +square root.*family and scale as you stated/,
     )
   })
 })

@@ -91,8 +91,13 @@ describe('an output replaces only an earlier one of its kind', () => {
   test('each format knows its own exports, and no file of another format or program', () => {
     const kindsOf = (text: string) =>
       Object.entries(EXPORT_KINDS).flatMap(([format, { recognises }]) => (recognises(text) ? format : []))
+    const scripts = ['lavaan', 'r']
+    const released = 'Of,On,Direct,Indirect,Indirect SE,Total,Total SE,Standardised\r\na,b,1,0,,1,0.1,0.5\r\n'
+    expect(kindsOf(released)).toEqual(['csv'])
     for (const format of Object.keys(EXPORT_KINDS))
-      expect(kindsOf(sewall('export', session, '--format', format).stdout)).toEqual([format])
+      expect(kindsOf(sewall('export', session, '--format', format).stdout)).toEqual(
+        scripts.includes(format) ? scripts : [format],
+      )
     for (const text of [
       LOG,
       'Measure,Value,Run\n1,2,3\n',

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { createStopFlag, threadedWork } from '#main/engine/threads.ts'
 import { InputError } from '#shared/errors.ts'
 import { findModels } from '#shared/search/find.ts'
+import { tablesOf } from '#shared/search/order/families.ts'
 import { restartJob } from '#shared/search/order/restart.ts'
 import { buildProblem } from '#shared/search/problem.ts'
 import { randomData, searchOptions } from '../../support/beliefs.ts'
@@ -10,7 +11,10 @@ const quietWork = (flag = createStopFlag()) => threadedWork(flag, () => {})
 
 describe('threads', () => {
   it('share a batch, and give outputs in the order of the inputs', async () => {
-    const setup = { tables: buildProblem(randomData(12, 3, 100, 1), []), deadline: Infinity }
+    const setup = {
+      tables: tablesOf(buildProblem({ summary: randomData(12, 3, 100, 1) }, [])),
+      deadline: Infinity,
+    }
     const inputs = [1, 2, 3, 4, 5].map((seed) => ({
       seed,
       from: 'random' as const,
@@ -45,7 +49,7 @@ describe('threads', () => {
   })
 
   it('do not change what the order search finds', async () => {
-    const data = randomData(32, 10, 150, 4)
+    const data = { summary: randomData(32, 10, 150, 4) }
     const run = async (threads: number) => {
       const options = searchOptions({ method: 'order', threads, restarts: 240 })
       const { models, search } = await findModels(data, [], options, quietWork())
@@ -58,6 +62,8 @@ describe('threads', () => {
     const flag = createStopFlag()
     const work = threadedWork(flag, () => Atomics.store(flag, 0, 1))
     const options = searchOptions({ method: 'order', threads: 2, restarts: 1e9 })
-    expect((await findModels(randomData(40, 6, 200, 1), [], options, work)).search.stopped).toBe(true)
+    expect((await findModels({ summary: randomData(40, 6, 200, 1) }, [], options, work)).search.stopped).toBe(
+      true,
+    )
   })
 })

@@ -45,19 +45,15 @@ test.each(FORMATS)('a session of format %i opens whole, with nothing lost', asyn
   expect([stored.sources.length, stored.runs.length]).toEqual(format < 3 ? [4, 4] : [5, 5])
   expect(session.workspace()).toMatchObject(workspace)
   for (const { id, source } of stored.sources) expect(await session.source(id)).toMatchObject(source)
-  for (const {
-    run: { format: written, ...run },
-    explored,
-  } of stored.runs) {
+  for (const { run, explored } of stored.runs) {
+    const { format: written, ...held } = run
     const [read, models] = [await session.run(run.id), await session.explored(run.id)]
-    if (written === undefined) {
-      expectUpgraded(read, run)
-      expect(models).toMatchObject({
-        scores: explored.scores,
-        origins: explored.origins,
-        names: run.data.variables.toSorted(),
-      })
-    } else expect([read, models]).toMatchObject([run, explored])
+    const { scores, evaluations, origins } = explored
+    const names = run.data.variables.toSorted()
+    expect(models).toMatchObject(written ? explored : { scores, evaluations, origins, names })
+    const { data: _data, models: _models, ...header } = held
+    expect(read).toMatchObject(written ? held : header)
+    if (!written) expectUpgraded(read, held)
   }
 
   const { contents, view } = session.workspace()
@@ -80,11 +76,7 @@ test.each(FORMATS)('a session of format %i opens whole, with nothing lost', asyn
 })
 
 /** Every figure of a run over terms has its place in the run over variables. */
-function expectUpgraded(
-  read: Run,
-  { models, data, ...run }: ReturnType<typeof storedIn>['runs'][number]['run'],
-) {
-  expect(read).toMatchObject(run)
+function expectUpgraded(read: Run, { models, data }: ReturnType<typeof storedIn>['runs'][number]['run']) {
   expect(read.request.data.settings.linear).toBe(true)
   expect(read.data).toMatchObject({ variables: data.variables, notices: data.notices, implied: data.implied })
   expect(read.models).toHaveLength(models.length)

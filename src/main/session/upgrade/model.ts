@@ -164,7 +164,7 @@ function effectsOf({ effects }: StoredModel['fit'], data: TermData): Effect[] {
       to,
       shapes,
       strength: jointStrength(parts, data),
-      parts: parts.map(({ effect: { from: term, to: _, ...sizes } }) => ({ ...sizes, term })),
+      parts: parts.map(({ effect }) => ({ ...effect, term: effect.from })),
     }
   })
 }

@@ -90,11 +90,15 @@ function estimationSentences({ fit: { method, indices, equations, coefficients }
       : method.classic
         ? `Coefficients are ${method.incomplete ? 'full-information ' : ''}maximum-likelihood estimates.`
         : 'Each equation is fitted by maximum likelihood to the rows that are complete for it.',
+    equations.some(
+      ({ family, unit, terms }) => family === 'normal' && unit !== undefined && terms.length > 0,
+    ) && 'A normal one with a random intercept uses the restricted likelihood.',
     sandwiches.length > 0 && `Standard errors are ${listed(sandwiches)}.`,
     method.errors === 'clustered' &&
       method.clusters !== undefined &&
       `They allow for agreement within ${counted(method.clusters, 'unit')}.`,
-    coefficients.some(({ df }) => df !== undefined) && 'Tests and intervals use the t distribution.',
+    coefficients.some(({ df }) => df !== undefined) &&
+      'Where the table of coefficients says so, tests and intervals use the t distribution.',
     method.scaling !== undefined && `The χ² is scaled by ${fixed(method.scaling)}.`,
     indices.shipley && 'The test of fit is Shipley’s (2000), of the independences that the arcs imply.',
     equations.some(({ surface }) => surface) &&

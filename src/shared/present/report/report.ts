@@ -3,7 +3,7 @@ import { describeSettings } from '../settings-text.ts'
 import { escaped } from '../diagram/markup.ts'
 import { diagramSvg } from '../diagram/svg.ts'
 import { AFTER_SEARCH, GLOSSARY } from '../glossary.ts'
-import { averageText, doubts, findings, modelSummary, modelWarnings, rowsText, wildText } from '../summary.ts'
+import { averageText, doubts, findings, modelSummary, modelWarnings, rowsText } from '../summary.ts'
 import { fitVerdict } from '../verdict.ts'
 import { constraintText } from '../../knowledge/sentence.ts'
 import { responseName, responseSentences } from '../best-setting.ts'
@@ -95,11 +95,13 @@ function dataSection(article: Article, subject: Subject, details: Details): void
     data.hasRows
       ? `The data have ${counted(rowsRead, 'row')} and ${counted(columns.length, 'column')}; the analysis uses ${used}.`
       : `The data are a published matrix of ${counted(columns.length, 'variable')}, from ${counted(rowsRead, 'case')}.`,
-    wildText(data),
     ...describeSettings(settings).map((sentence) => `${sentence}.`),
   )
   article.list(data.notices.filter(({ topic }) => topic !== 'set-aside').map(({ text }) => text))
-  article.table(columnsTable(details))
+  article.table(
+    columnsTable(details),
+    data.wildRows.length > 0 && 'Means and standard deviations include the wild runs.',
+  )
 }
 
 function knowledgeSection(article: Article, { knowledge }: Subject): void {
@@ -130,7 +132,7 @@ function findingsSection(article: Article, subject: Subject, details: Details, {
   if (fit.effects.filter(onOutcomes(subject)).some(addsToCoefficients))
     article.table(
       effectsTable(subject, onOutcomes(subject)),
-      'In the data’s units. An indirect effect passes through other variables.',
+      'An indirect effect passes through other variables.',
     )
   if (details.responses.length > 0) {
     article.subsection('Curves, interactions and categories')

@@ -25,6 +25,8 @@ export const COEFFICIENT_COLUMNS: Columns = [
 /** A coefficient with the arcs between variables that it is part of: two or three for a product. */
 export interface PlacedCoefficient<Row = Coefficient> {
   coefficient: Row
+  /** The variables of `from`, and those of `to`. */
+  ends: [string[], string[]]
   /** Empty for a covariance that holds by construction, such as that of two levels of one category. */
   arcs: MarkedArc[]
 }
@@ -39,12 +41,14 @@ export function placeCoefficients<Row extends Arc & Pick<Coefficient, 'of'>>(
   const sources = new Map(terms.map(({ name, of }) => [name, of]))
   const variables = new Set(fit.equations.map(({ variable }) => variable))
   return coefficients.map((coefficient) => {
-    const [causes, effects] = [coefficient.from, coefficient.to].map((name) =>
-      variables.has(name) ? [name] : (sources.get(name) ?? coefficient.of ?? [name]),
+    const { from, to, kind, of = [] } = coefficient
+    // The indicators of a category that causes nothing are in no equation, but their covariances name both variables.
+    const [causes, effects] = [from, to].map((name, end) =>
+      variables.has(name) ? [name] : (sources.get(name) ?? [of[end] ?? of[0] ?? name]),
     )
-    const ofProduct = coefficient.kind === 'correlation' && causes.length + effects.length > 2
+    const ofProduct = kind === 'correlation' && causes.length + effects.length > 2
     const found = ofProduct ? [] : causes.flatMap((cause) => byPair.get(pairKey(cause, effects[0])) ?? [])
-    return { coefficient, arcs: found.filter(({ kind }) => kind === coefficient.kind) }
+    return { coefficient, ends: [causes, effects], arcs: found.filter((arc) => arc.kind === kind) }
   })
 }
 
@@ -121,7 +125,5 @@ function scaleNotes(equations: readonly FittedEquation[]): string[] {
     return names.length > 0 ? `${link} ${abridged(names)}` : []
   })
   const all = [...(scaled.length > 0 ? [abridged(scaled)] : []), ...linked]
-  return all.length > 0
-    ? [`Estimates are changes in ${all.join('; in ')}. Effects are in the data’s units.`]
-    : []
+  return all.length > 0 ? [`Estimates are changes in ${all.join('; in ')}.`] : []
 }

@@ -1,6 +1,7 @@
 import type { Subject } from '../../analysis/fitted-model.ts'
 import type { Effect } from '../../fit/result.ts'
-import { interval, listed } from '../../text.ts'
+import { scaleText } from '../../fit/units.ts'
+import { abridged, interval, listed } from '../../text.ts'
 import { strongestFirst } from '../drivers.ts'
 import { GLOSSARY } from '../glossary.ts'
 import { BLANK, type Columns, decimals, headerOf, measure, type ModelTable, remarks } from './table.ts'
@@ -34,7 +35,7 @@ export function addsToCoefficients({ indirect, range, between }: Effect): boolea
  * undecided arc is given only as its range, unless the user drew the arc.
  */
 export function effectsTable(
-  { fit, drawn, written }: Pick<Subject, 'fit' | 'drawn' | 'written'>,
+  { fit, data, drawn, written }: Pick<Subject, 'fit' | 'data' | 'drawn' | 'written'>,
   only: (effect: Effect) => boolean = () => true,
 ): ModelTable {
   const chosen = fit.effects.filter(only)
@@ -69,7 +70,16 @@ export function effectsTable(
       ),
     ]
   })
+  // Classic path analysis gives lavaan's effects, which are on whatever scales the user stated.
+  const scaled = data.traits.filter(
+    ({ variable, scale }) =>
+      data.linear &&
+      scale.kind !== 'identity' &&
+      effects.some(({ from, to }) => variable === from || variable === to),
+  )
   const notes = [
+    effects.length > 0 &&
+      `Effects are in the data’s units${scaled.length > 0 ? `, but for ${abridged(scaled.map(scaleText))}` : ''}.`,
     effects.some(({ between }) => between) &&
       'A mean slope is the change for each unit of the cause as it goes between two values, averaged over the logged runs.',
     effects.some(({ shapes }) => shapes.length > 0) && `Joint strength: ${GLOSSARY.strength}`,
