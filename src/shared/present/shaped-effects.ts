@@ -1,5 +1,6 @@
 import type { Subject } from '../analysis/fitted-model.ts'
 import { traitsOf } from '../data/prepared.ts'
+import { InputError } from '../errors.ts'
 import type { Estimation } from '../fit/estimated.ts'
 import { type Response, responseOf, type ResponseRequest } from '../fit/response.ts'
 import type { ArcFit } from '../fit/result.ts'
@@ -14,7 +15,15 @@ export function responsesOf(subject: Shaped, estimated: () => Estimation): Respo
   if (!subject.data.hasRows || !subject.fit.converged) return []
   return shapedEffects(subject)
     .slice(0, MOST_RESPONSES)
-    .map((request) => responseOf(estimated(), request))
+    .flatMap((request) => {
+      try {
+        return responseOf(estimated(), request)
+      } catch (error) {
+        // Nobody asked for this one, so if the rows cannot estimate it, the rest of the result stands.
+        if (error instanceof InputError) return []
+        throw error
+      }
+    })
 }
 
 /** The curved, interacting and categorical effects on the outcomes; without outcomes, such arcs. Each pair comes once. */
