@@ -1,10 +1,10 @@
 import { deviationOf, meanOf } from '../data/columns/profile.ts'
 import { traitsOf } from '../data/prepared.ts'
 import { fromScale, onScale } from '../data/scales.ts'
-import type { Traits } from '../data/traits.ts'
+import { AS_IT_IS, type Traits } from '../data/traits.ts'
 import { memo } from '../memo.ts'
 import { columnsOf } from './design.ts'
-import { combined, type Derived, type Estimation } from './estimated.ts'
+import { combined, type Derived, type Estimation, equationOf } from './estimated.ts'
 import { intervene, type Route, type Scenario, type Target, targetsOf } from './intervene.ts'
 
 /** A number's values are summed up by the means of this many equal shares of them. */
@@ -26,6 +26,7 @@ export interface Contrast {
 export interface Distribution {
   /** In its own units; for a category, over the indicators of all its levels. */
   sd: number
+  sdOnScale: number
   /** Its quartiles, or its range where those tie. */
   between: [number, number]
   /** A few values that stand for all, each with its share of the runs. */
@@ -85,15 +86,25 @@ export class Moves {
     return combined([measure(moved), 1 / step], [measure(reference), -1 / step])
   }
 
-  /** The standard deviation of the mean response over the cause's values, in those of `to`. */
-  strength(to: string): number {
+  /**
+   * The standard deviation of the response over the cause's values, in those of `to`, on its scale if it is normal. It is that of the mean response,
+   * unless the cause `interacts`: its effects may then cancel in the mean, so the variance is taken within each run.
+   */
+  strength(to: string, interacts: boolean): number {
     const { points, stretch } = distributionOf(this.estimation, this.from)
-    const variance = targetsOf(this.estimation, to).reduce(
-      (sum, target) =>
-        sum + varianceOver(points.map(({ value, share }) => ({ value: this.at(value).mean(target), share }))),
-      0,
-    )
-    return (stretch * Math.sqrt(variance)) / distributionOf(this.estimation, to).sd || 0
+    const { family, scale } = equationOf(this.estimation, to)
+    const { sd, sdOnScale } = distributionOf(this.estimation, to)
+    let variance = 0
+    for (const target of targetsOf(this.estimation, to)) {
+      const known = points.filter(({ value }) => Number.isFinite(this.at(value).mean(target)))
+      const responses = known.map(({ value }) => {
+        const values = onScale(family === 'normal' ? scale : AS_IT_IS, this.at(value).byRun(target))
+        return interacts ? values : Float64Array.of(meanOf(values))
+      })
+      variance += varianceOver(responses, known)
+    }
+    const strength = (stretch * Math.sqrt(variance)) / (family === 'normal' ? sdOnScale : sd)
+    return Number.isFinite(strength) ? strength : 0
   }
 }
 
@@ -106,34 +117,45 @@ function newDistribution({ kind, scale }: Traits, column: Float64Array): Distrib
   ]
   const between: [number, number] = quartiles[0] < quartiles[1] ? quartiles : [sorted[0], sorted[count - 1]]
   const firsts = new Int32Array(count).map((_, row) => row).filter((row) => sorted[row] !== sorted[row - 1])
-  const sd = deviationOf(sorted) * Math.sqrt(1 - 1 / count)
+  const scaled = onScale(scale, sorted)
+  const [sd, sdOnScale] = [sorted, scaled].map((values) => deviationOf(values) * Math.sqrt(1 - 1 / count))
   if (kind === 'category' || firsts.length <= SHARES) {
     const points = Array.from(firsts, (row, at) => ({
       value: sorted[row],
       share: ((firsts[at + 1] ?? count) - row) / count,
     }))
     const mixed = Math.sqrt(points.reduce((sum, { share }) => sum + share * (1 - share), 0))
-    return { sd: kind === 'category' ? mixed : sd, between, points, stretch: 1 }
+    return { sd: kind === 'category' ? mixed : sd, sdOnScale, between, points, stretch: 1 }
   }
-  const scaled = onScale(scale, sorted)
   const means = Array.from({ length: SHARES }, (_, at) => {
     const part = scaled.subarray(Math.round((at * count) / SHARES), Math.round(((at + 1) * count) / SHARES))
     return { value: meanOf(part), share: part.length / count }
   })
   return {
     sd,
+    sdOnScale,
     between,
     points: means.map(({ value, share }) => ({ value: fromScale(scale, value), share })),
-    stretch: deviationOf(scaled) * Math.sqrt((1 - 1 / count) / varianceOver(means)),
+    stretch:
+      sdOnScale /
+      Math.sqrt(
+        varianceOver(
+          means.map(({ value }) => Float64Array.of(value)),
+          means,
+        ),
+      ),
   }
 }
 
-/** Over the points that have a value. */
-function varianceOver(all: Distribution['points']): number {
-  const points = all.filter(({ value }) => Number.isFinite(value))
-  const average = (measure: (value: number) => number): number =>
-    points.reduce((sum, { value, share }) => sum + share * measure(value), 0) /
-    points.reduce((sum, { share }) => sum + share, 0)
-  const mean = average((value) => value)
-  return average((value) => (value - mean) ** 2)
+/** The variance from one point's responses to another's, averaged over the runs. */
+function varianceOver(responses: readonly Float64Array[], points: Distribution['points']): number {
+  const whole = points.reduce((sum, { share }) => sum + share, 0)
+  const runs = responses[0]?.length ?? 0
+  let squares = 0
+  for (let run = 0; run < runs; run++) {
+    let mean = 0
+    for (let at = 0; at < points.length; at++) mean += (points[at].share * responses[at][run]) / whole
+    for (let at = 0; at < points.length; at++) squares += points[at].share * (responses[at][run] - mean) ** 2
+  }
+  return squares / (whole * runs)
 }

@@ -4,6 +4,7 @@ import type { Equation } from '../equations/equation.ts'
 import type { Design } from '../equations/regression/design.ts'
 import { type Term, termValues } from '../equations/terms.ts'
 import { InputError } from '../errors.ts'
+import { addScaled } from '../numeric/vectors.ts'
 
 /** The term is a variable on its scale, and nothing more. */
 export function isOwnLine({ kind, factors }: Term): boolean {
@@ -75,10 +76,7 @@ export function predictorsFrom(
 ): Float64Array[] {
   return weights.map((own) => {
     const eta = new Float64Array(count).fill(own[0])
-    columns.forEach((column, term) => {
-      const weight = own[term + 1]
-      for (let row = 0; row < count; row++) eta[row] += weight * column[row]
-    })
+    columns.forEach((column, term) => addScaled(eta, own[term + 1], column))
     return eta
   })
 }

@@ -1,6 +1,7 @@
 import { traitsOf } from '../data/prepared.ts'
 import { type Shape, shapeSchema } from '../equations/terms.ts'
 import { reachable } from '../graph/graph.ts'
+import { memo } from '../memo.ts'
 import { arcShapes } from './arcs.ts'
 import { termEffects } from './classic/effects.ts'
 import type { Classic } from './classic/estimation.ts'
@@ -8,6 +9,7 @@ import { type Contrast, distributionOf, Moves } from './contrasts.ts'
 import { isOwnLine } from './design.ts'
 import { combined, errorOf, type Estimation, variableIndex } from './estimated.ts'
 import type { Effect, EffectSizes } from './result.ts'
+import { runsOf } from './runs.ts'
 
 /** Up to this many variables, a fit lists the effects on all of them; beyond it, those on the outcomes. */
 export const ALL_EFFECTS_UP_TO = 30
@@ -21,7 +23,13 @@ interface Way {
   bent: boolean
   direct: boolean
   indirect: boolean
+  /** The variables that they lead to, the last included. */
+  through: Set<number>
 }
+
+type Measure = (moves: Moves, to: string, way: Way) => Effect | undefined
+
+const measured = memo<object, Effect | undefined>(2000)
 
 /** The classic fit, if its products of coefficients are the effects: as lavaan gives them, or in the user's own units. */
 export function closedForm({ classic, model, prepared, equations }: Estimation): Classic | undefined {
@@ -91,12 +99,9 @@ export function standardizerOf({ estimation }: Moves, { from, high, target }: Co
   return Number.isFinite(ratio) ? ratio : 0
 }
 
-function measurer(
-  estimation: Estimation,
-  errors: boolean,
-): (moves: Moves, to: string, way: Way) => Effect | undefined {
+function measurer(estimation: Estimation, errors: boolean): Measure {
   const classic = closedForm(estimation)
-  if (!classic) return (moves, to, way) => byIntervention(moves, to, way, errors)
+  if (!classic) return remembering(estimation, errors)
   const { model, terms, sample, solution } = classic
   const sizesOf = termEffects(classic, errors)
   return ({ from }, to, { shapes }) => {
@@ -132,6 +137,29 @@ function measurer(
   }
 }
 
+/**
+ * The models of a run share most of their effects. One depends only on the equations along its routes, unless others
+ * fill gaps, rule runs out or share in a sandwich.
+ */
+function remembering(estimation: Estimation, errors: boolean): Measure {
+  const { prepared, equations, joints, model } = estimation
+  const apart =
+    !prepared.summary.incomplete &&
+    !equations.some(({ aliased }) => aliased.includes(1)) &&
+    joints.every(({ classic }) => classic.method.errors === 'standard')
+  if (!apart) return (moves, to, way) => byIntervention(moves, to, way, errors)
+  const prints = equations.map(({ variable, terms, weights, errors: kind }) =>
+    JSON.stringify([variable, terms.map(({ name }) => name), weights.map(String), kind]),
+  )
+  const shared = [errors, runsOf(estimation).count, model.variables]
+  return (moves, to, way) =>
+    measured(
+      prepared.rows!,
+      [shared, moves.from, to, [...way.through].map((variable) => prints[variable]).sort()],
+      () => byIntervention(moves, to, way, errors),
+    )
+}
+
 function byIntervention(moves: Moves, to: string, way: Way, errors: boolean): Effect | undefined {
   const { estimation, from } = moves
   const { shapes, bent } = way
@@ -141,7 +169,7 @@ function byIntervention(moves: Moves, to: string, way: Way, errors: boolean): Ef
   const own = largest(sizes, ({ total }) => total)
   if (!own || !sizes.every(({ direct }) => Number.isFinite(direct))) return undefined
   const even = shapes.length === 0 && !bent
-  const joint = even ? Math.abs(inDeviations(own)) : moves.strength(to)
+  const joint = even ? Math.abs(inDeviations(own)) : moves.strength(to, shapes.includes('interaction'))
   const parts = contrasts.map(({ term, target: { level } }, at): Part => ({
     term,
     ...(level !== undefined && { level: target.levels?.[level] ?? String(level) }),
@@ -196,6 +224,7 @@ function waysTo({ model, graph, order, equations }: Estimation, target: number):
           bends(head),
           equations[head].family !== 'normal',
         ].includes(true),
+        through: new Set([head, ...(known?.through ?? []), ...(onward?.through ?? [])]),
         direct: head === target || known?.direct === true,
         indirect: head !== target || known?.indirect === true,
       })

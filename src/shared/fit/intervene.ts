@@ -1,11 +1,13 @@
 import { traitsOf } from '../data/prepared.ts'
 import { isDiscrete } from '../data/traits.ts'
 import { familyOf } from '../equations/families/index.ts'
-import { termValues } from '../equations/terms.ts'
+import type { Factor } from '../equations/terms.ts'
 import type { Arc } from '../graph/model.ts'
+import { addScaled, dot, meanOf } from '../numeric/vectors.ts'
 import { byRow } from './design.ts'
 import { type Derived, type Estimation, equationOf } from './estimated.ts'
-import { type Runs, runsOf } from './runs.ts'
+import { factorsAt, productOf } from './factor-columns.ts'
+import { type Logged, type Runs, runsOf } from './runs.ts'
 
 /** How far a predictor is shifted to find a slope, in its standard deviations. Drawn values move only in steps. */
 const SHIFT = { smooth: 1e-4, drawn: 0.2 }
@@ -18,6 +20,8 @@ export interface Target {
 
 /** The logged runs as they would have been with some variables set. NaN stands for no estimate. */
 export interface Scenario {
+  /** The target's expectation in each run. */
+  byRun(target: Target): Float64Array
   mean(target: Target): number
   /** The same, with its gradient by the weights. */
   estimate(target: Target): Derived
@@ -54,13 +58,14 @@ export function intervene(estimation: Estimation, set: ReadonlyMap<string, numbe
     return causes.size > 0 ? new Node(runs, variable, causes) : undefined
   }
   const targetNode = ({ variable }: Target): Node => nodeOf(variable) ?? new Node(runs, variable, new Map())
+  const byRun = (target: Target): Float64Array => targetNode(target).expected(target.level)
   const mean = (target: Target): number => {
-    const expected = targetNode(target).expected(target.level)
     const [least, most] = boundsOf(estimation, target)
-    return Math.min(most, Math.max(least, weightedSum(expected) / expected.length))
+    return Math.min(most, Math.max(least, meanOf(byRun(target))))
   }
   return {
     nodeOf,
+    byRun,
     mean,
     estimate: (target) => ({ value: mean(target), gradient: gradientOf(targetNode(target), target.level) }),
   }
@@ -91,7 +96,12 @@ export class Node {
   /** Those of its causes that are not as logged. */
   readonly causes: ReadonlyMap<string, Node>
   readonly isSet: boolean
-  private known: { terms?: Float64Array[]; predictors?: Float64Array[]; values?: Float64Array } = {}
+  private known: {
+    terms?: Float64Array[]
+    predictors?: Float64Array[]
+    values?: Float64Array
+    factors?: Logged['factor']
+  } = {}
   private readonly expectations = new Map<number | undefined, Float64Array>()
   /** For each shift of its predictors, what becomes of it and of the nodes downstream. */
   private readonly shifts = new Map<string, Map<Node, Node>>()
@@ -110,7 +120,11 @@ export class Node {
     const logged = runs.of(this.variable)
     return (this.known.terms ??= logged.equation.terms.map((term, at) =>
       term.kind !== 'between' && term.of.some((cause) => causes.has(cause))
-        ? termValues(term, (cause) => (causes.get(cause) ?? runs.of(cause)).values)
+        ? productOf(
+            term.factors.map((factor) =>
+              (causes.get(factor.variable) ?? runs.of(factor.variable)).factor(factor),
+            ),
+          )
         : logged.terms[at],
     ))
   }
@@ -121,6 +135,10 @@ export class Node {
 
   get values(): Float64Array {
     return (this.known.values ??= this.runs.of(this.variable).realised(this.predictors))
+  }
+
+  factor(factor: Factor): Float64Array {
+    return (this.known.factors ??= factorsAt(this.values))(factor)
   }
 
   /** Each run's expectation. For a normal variable the runs' own residuals stand for chance (Duan 1983). */
@@ -179,12 +197,11 @@ function gradientOf(target: Node, level?: number): Derived['gradient'] {
       const by = (drawn ? SHIFT.drawn : SHIFT.smooth) * (sd || 1)
       const above = origin.shifted(target, predictor, by).expected(level)
       const below = (drawn ? origin.shifted(target, predictor, -by) : target).expected(level)
-      const gaps = above.map((value, run) => value - below[run])
+      const gaps = above.slice()
+      addScaled(gaps, -1, below)
       const divisor = (drawn ? 2 : 1) * by * gaps.length
-      slopes[predictor * width] += weightedSum(gaps) / divisor
-      origin.terms.forEach(
-        (term, at) => (slopes[predictor * width + at + 1] += weightedSum(gaps, term) / divisor),
-      )
+      slopes[predictor * width] += (meanOf(gaps) * gaps.length) / divisor
+      origin.terms.forEach((term, at) => (slopes[predictor * width + at + 1] += dot(gaps, term) / divisor))
     })
   }
   return gradient
@@ -201,10 +218,4 @@ function originsOf(target: Node): Map<Node, boolean> {
   }
   visit(target, false)
   return origins
-}
-
-function weightedSum(values: Float64Array, weights?: Float64Array): number {
-  let sum = 0
-  for (let run = 0; run < values.length; run++) sum += weights ? values[run] * weights[run] : values[run]
-  return sum
 }

@@ -1,12 +1,14 @@
 import { correlationOf, deviationsOf, momentsOf } from '../data/columns/moments.ts'
 import { hasMissing } from '../data/columns/rows.ts'
-import { traitsOf } from '../data/prepared.ts'
+import { type Moments, traitsOf } from '../data/prepared.ts'
 import { residualWith } from '../equations/ricf.ts'
 import { baseTerms, termValues } from '../equations/terms.ts'
 import { withOwnCorrelations } from '../equations/written.ts'
-import { arcCount, causalOrder, childrenOf, toGraph } from '../graph/graph.ts'
+import { arcCount, causalOrder, childrenOf, type Graph, toGraph } from '../graph/graph.ts'
 import { areLinked } from '../graph/link.ts'
-import { logDeterminant, regress } from '../numeric/flat.ts'
+import { memo } from '../memo.ts'
+import { cholesky, logDeterminant, regress, solveLower } from '../numeric/flat.ts'
+import { dot } from '../numeric/vectors.ts'
 import { residualOf, type Solution, solve, totalEffects } from './classic/solution.ts'
 import { columnsOf } from './design.ts'
 import type { Estimation } from './estimated.ts'
@@ -14,6 +16,8 @@ import { isOrdinary } from './estimation.ts'
 import { indicesOf } from './indices.ts'
 import { overTerms } from './joint.ts'
 import type { FitIndices } from './result.ts'
+
+const recent = memo<object, Moments>(3)
 
 /**
  * The fit indices of normal equations with curves and products. The χ² is the likelihood ratio against the same
@@ -28,9 +32,11 @@ export function likelihoodRatioIndices({ model, prepared, equations }: Estimatio
   const own = model.variables.flatMap((variable) => baseTerms(traitsOf(prepared.summary, variable)))
   const [count, size] = [own.length, terms.length]
   const names = terms.map(({ name }) => name)
-  const moments = momentsOf(
-    names,
-    terms.map((term) => termValues(term, columnOf)),
+  const moments = recent(prepared.rows!, terms, () =>
+    momentsOf(
+      names,
+      terms.map((term) => termValues(term, columnOf)),
+    ),
   )
   const { n } = moments
   const matrix = correlationOf(moments)
@@ -41,14 +47,7 @@ export function likelihoodRatioIndices({ model, prepared, equations }: Estimatio
   }
   const order = causalOrder(lines)!
   const solution = solve(matrix, graph, causalOrder(graph)!)
-  let saturated = n > size ? logDeterminant(matrix, size, order) : NaN
-  order.forEach((node, place) => {
-    const shapes = graph.parents[node].filter((cause) => cause >= count)
-    if (shapes.length === 0) return
-    const earlier = order.slice(0, place)
-    const left = (causes: number[]): number => regress(matrix, size, node, causes) ?? NaN
-    saturated += Math.log(left([...earlier, ...shapes]) / left(earlier))
-  })
+  const saturated = n > size ? saturatedDeviance(matrix, graph, order) : NaN
   if (!solution.converged || !Number.isFinite(saturated)) return undefined
 
   const pairs = (count * (count - 1)) / 2
@@ -69,6 +68,28 @@ export function likelihoodRatioIndices({ model, prepared, equations }: Estimatio
     logl: (-n / 2) * (solution.deviance + units + count * (1 + Math.log(2 * Math.PI))),
     parameters: arcCount(graph) + count,
   })
+}
+
+/** The sum of the log residual variances, with each node of `order` regressed on all earlier ones and on its own shapes. */
+function saturatedDeviance(matrix: Float64Array, { parents }: Graph, order: readonly number[]): number {
+  const [size, count] = [parents.length, order.length]
+  const factor = new Float64Array(count * count)
+  if (!cholesky(matrix, size, order, factor)) return NaN
+  return order.reduce((sum, node, place) => {
+    const block = [node, ...parents[node].filter((cause) => cause >= count)]
+    if (block.length === 1) return sum + 2 * Math.log(factor[place * (count + 1)])
+    const whitened = block.map((one) => {
+      const loadings = Float64Array.from(order, (other) => matrix[one * size + other])
+      solveLower(factor, count, loadings)
+      return loadings.subarray(0, place)
+    })
+    const partial = block.flatMap((one, i) =>
+      block.map((other, j) => matrix[one * size + other] - dot(whitened[i], whitened[j])),
+    )
+    return (
+      sum + Math.log(regress(Float64Array.from(partial), block.length, 0, [...block.keys()].slice(1)) ?? NaN)
+    )
+  }, 0)
 }
 
 /** Over the pairs without an arc, the squared covariance of the later one's residual with the earlier, less what is implied. */

@@ -4,15 +4,17 @@ import { traitsOf, type WithRows } from '../data/prepared.ts'
 import { fromScale, onScale } from '../data/scales.ts'
 import { isDiscrete } from '../data/traits.ts'
 import { familyOf } from '../equations/families/index.ts'
-import { termValues } from '../equations/terms.ts'
+import type { Factor } from '../equations/terms.ts'
 import { memo } from '../memo.ts'
 import { regress } from '../numeric/flat.ts'
 import { byName } from '../text.ts'
 import { byRow, columnsOf, isOwnLine, predictorsFrom, termColumns, unitsOf } from './design.ts'
 import type { EstimatedEquation, Estimation } from './estimated.ts'
+import { factorsAt, productOf } from './factor-columns.ts'
 import { spreadRows } from './spread-rows.ts'
 
-const MOST_RUNS = 1000
+/** A model has effects in the square of its variables, so past `variables` it takes fewer runs in that proportion. */
+const RUNS = { most: 1000, fewest: 250, variables: 12 }
 /** A row is within what an equation can estimate if its aliased terms are this close, in their own spread, to the rule. */
 const ON_THE_RULE = 1e-4
 
@@ -29,6 +31,8 @@ export interface Logged {
   equation: EstimatedEquation
   /** A gap holds a draw from the variable's equation, or a typical value if it has no causes. */
   values: Float64Array
+  /** A factor of this variable, at those values. */
+  factor(factor: Factor): Float64Array
   terms: Float64Array[]
   /** The predictors for any values of the terms, with the unit's intercept. NaN in a run that the fit cannot speak for. */
   predictors(terms: readonly Float64Array[]): Float64Array[]
@@ -50,7 +54,8 @@ function newRuns(estimation: Estimation): Runs {
   if (classic && (straight || !prepared.rows)) return runsAt(estimation)
   const names = model.variables.toSorted(byName)
   const columnOf = columnsOf(prepared.summary, prepared.rows!)
-  let rows = samples(prepared.rows!, names, () => spreadRows(names.map(columnOf), MOST_RUNS))
+  const most = Math.round(Math.max(RUNS.fewest, RUNS.most * Math.min(1, RUNS.variables / names.length) ** 2))
+  let rows = samples(prepared.rows!, names, () => spreadRows(names.map(columnOf), most))
   const limited = equations.filter(({ aliased }) => aliased.includes(1))
   if (limited.length > 0) {
     const all = runsAt(estimation, rows)
@@ -67,7 +72,7 @@ function newRuns(estimation: Estimation): Runs {
       terms.length > 0 &&
       model.arcs.some(({ from, kind }) => kind === 'cause' && from === variable),
   )
-  const times = drawn ? Math.floor(MOST_RUNS / rows.length) : 1
+  const times = drawn ? Math.floor(most / rows.length) : 1
   return runsAt(
     estimation,
     Int32Array.from({ length: times * rows.length }, (_, run) => rows[Math.floor(run / times)]),
@@ -102,7 +107,7 @@ function loggedOf(
   const terms = equation.terms.map((term, at) =>
     term.kind === 'between'
       ? pick(whole[at], rows!).map((value) => (Number.isNaN(value) ? termMeans[at] : value))
-      : termValues(term, (cause) => runs.of(cause).values),
+      : productOf(term.factors.map((factor) => runs.of(factor.variable).factor(factor))),
   )
   const units = unitEffects && pick(unitsOf(prepared, equation)!, rows!)
   const rules = aliasRules(equation)
@@ -132,7 +137,8 @@ function loggedOf(
       )
     }
   } else values = predictors(terms)[0].map((mean) => fromScale(scale, mean))
-  if (equation.family !== 'normal') return { equation, values, terms, predictors, realised: draws }
+  if (equation.family !== 'normal')
+    return { equation, values, factor: factorsAt(values), terms, predictors, realised: draws }
 
   const [fitted] = predictors(terms)
   const residuals = onScale(scale, values).map((value, run) => value - fitted[run])
@@ -141,7 +147,7 @@ function loggedOf(
     for (let run = 0; run < eta.length; run++) moved[run] = fromScale(scale, eta[run] + residuals[run])
     return moved
   }
-  return { equation, values, terms, predictors, realised }
+  return { equation, values, factor: factorsAt(values), terms, predictors, realised }
 }
 
 /** The mean on its scale, or for levels and counts the median, or a category's commonest level. */

@@ -210,6 +210,20 @@ describe('shapes and units', () => {
     })
   })
 
+  it('counts an interaction in an effect’s strength, though it cancels in the mean', () => {
+    const data = withTraits(
+      simulated(1000, 1, {
+        a: (_, random) => random.normal(),
+        b: (_, __, row) => 2 * (row % 2) - 1,
+        y: ({ a, b }, random) => a * b + random.normal(),
+      }),
+    )
+    const lines = ['a', 'b'].map((name) => lineTerm(traitsOf(data.summary, name)))
+    const { effects, arcs } = fitOf(estimatedWith('a>y b>y', data, { y: [productTerm(lines, [0, 0])] }))
+    expect(effects[0].total).toBeCloseTo(0, 1)
+    for (const { strength } of [...effects, ...arcs]) expect(strength).toBeCloseTo(Math.SQRT1_2, 1)
+  })
+
   it('gives a cause’s effect within units, whatever differs between them', () => {
     const levels = simulated(40, 2, { u: (_, random) => random.normal() }).columns[0]
     const data = withTraits(
