@@ -22,11 +22,13 @@ export function narrowed(prepared: Prepared, names: readonly string[]): Prepared
       wishes: shaping.wishes.filter(({ effect, causes }) => [effect, ...causes].every(has)),
       set: shaping.set.filter(has),
       outcomes: shaping.outcomes.filter(has),
-      menus: kept(shaping.menus).map(({ variable, shapes, causes }) => ({
-        variable,
-        shapes: shapes.filter((shape) => shape.every(has)),
-        causes: causes.filter(has),
-      })),
+      menus: shaping.menus
+        .filter(({ variable }) => has(variable))
+        .map(({ shapes, causes, ...menu }) => ({
+          ...menu,
+          shapes: shapes.filter((shape) => shape.every(has)),
+          causes: causes.filter(has),
+        })),
     },
   }
 }

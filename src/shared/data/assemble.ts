@@ -58,9 +58,14 @@ export function assemble(observed: Observed, settled: Settled, whole: boolean = 
       : observed.wishes.filter(({ effect, causes }) => [effect, ...causes].every(isKept)),
     set: set.filter(isKept),
     outcomes,
-    menus: settled.menus.flatMap(({ variable, shapes, causes }) =>
+    menus: settled.menus.flatMap(({ variable, shapes, irregular, causes }) =>
       isKept(variable)
-        ? { variable, shapes: shapes.filter((shape) => shape.every(isKept)), causes: causes.filter(isKept) }
+        ? {
+            variable,
+            irregular,
+            shapes: shapes.filter((shape) => shape.every(isKept)),
+            causes: causes.filter(isKept),
+          }
         : [],
     ),
   }

@@ -81,16 +81,11 @@ export function observe(table: Table, settings: DataSettings, knowledge: Knowled
   ])
   const measured = responsesOf(used, causes)
   const spare = frame.columns.filter((column) => aside.get(column.name)?.by === 'guess' && !isTime(column))
+  const units = possibleUnits(frame, { set, measured, spare }, settings)
+  const inDesign = [time?.column.name, ...units.flatMap(({ name, kind }) => (kind === 'label' ? name : []))]
   const gapped = measured.filter(({ values }) => hasMissing(values))
   return {
-    ...variablesOf(
-      frame,
-      used,
-      possibleUnits(frame, { set, measured, spare }, settings),
-      time,
-      settings,
-      knowledge,
-    ),
+    ...variablesOf(frame, used, units, time, settings, knowledge),
     set: set.map(({ name }) => name),
     time: time && {
       name: time.column.name,
@@ -100,7 +95,7 @@ export function observe(table: Table, settings: DataSettings, knowledge: Knowled
     implied: [...uncaused, ...definitions.implied],
     notices: [
       ...asideNotices(
-        { ...selection, aside: new Map([...aside].filter(([name]) => name !== time?.column.name)) },
+        { ...selection, aside: new Map([...aside].filter(([name]) => !inDesign.includes(name))) },
         settings,
         knowledge,
       ),

@@ -79,8 +79,10 @@ export interface Rows {
 /** The shapes that one variable's equation is tried with in a search, by the names of its causes. */
 export interface Menu {
   variable: string
-  /** One cause for a curve; two, or three settings, for an interaction. */
+  /** One cause for a curve; two, or three settings, for an interaction; one twice, for its curve in an interaction. */
   shapes: string[][]
+  /** Its errors are skewed, heavy-tailed or uneven, which the score allows for. */
+  irregular: boolean
   /** Its causes in the model around which they were found, from which a search starts. */
   causes: string[]
 }
@@ -92,7 +94,7 @@ export interface Shaping {
   /** Settings, among which three may interact. */
   set: string[]
   outcomes: string[]
-  /** In the order of the variables. If none holds a shape, the data are straight, and so is every equation. */
+  /** If none holds a shape, the data are straight, and so is every equation. */
   menus: Menu[]
 }
 

@@ -50,7 +50,7 @@ function likelihoodRatio(
   held: readonly number[],
 ): { gain: number; df: number; rows: number; spare: number; normal: boolean } {
   const { columns, sample } = local.likelihoods!
-  const { gram, targets, rough, exact } = local.likelihoodOf(to)
+  const { gram, targets, rough, exact, normal } = local.likelihoodOf(to)
   const { unit } = sample.traits[to]
   const [line] = columns.base(from)
   // What varies within units is tested within them, since two variables may well share their units' intercepts.
@@ -61,11 +61,12 @@ function likelihoodRatio(
     [...held, from].sort((a, b) => a - b),
   ).columns
   const added = shaped.filter((column) => columns.sources[column].includes(from) && !smaller.includes(column))
-  const misfit = exact ?? rough
+  const gainBy = (misfit: typeof rough): number => misfit(smaller) - misfit([...smaller, ...added])
   const { n, dependence } = gram.layout
   const rows = unit !== undefined && dependence && !within ? n - dependence.fineRows : n
   return {
-    gain: misfit(smaller) - misfit([...smaller, ...added]),
+    // Irregular errors can flatter least squares, so a dependence must show under both.
+    gain: Math.min(gainBy(exact ?? rough), gainBy(exact ?? normal?.rough ?? rough)),
     df: added.length * targets.length,
     rows,
     spare: rows - smaller.length - added.length - 1,

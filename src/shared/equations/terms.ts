@@ -113,7 +113,7 @@ export function curveTerm(traits: Traits, knots: [number, number, number], place
   }
 }
 
-/** The product of lines or indicators, each less its centre. Centring changes no fit, since the lower terms come too. */
+/** The product of lines, indicators or a curve's columns, each less its centre. Centring changes no fit, since the lower terms come too. */
 export function productTerm(parts: readonly Term[], centres: readonly number[]): Term {
   return {
     name: parts.map(({ name }) => name).join('*'),
@@ -136,7 +136,9 @@ export function betweenTerm(line: Term, unit: string): Term {
 
 /** Over the variable's own values, and safe to subtract from. */
 function bareFormula({ kind, formula, factors: [{ variable, scale = AS_IT_IS }] }: Term): string {
-  return kind === 'indicator' ? `(${formula})` : scaleFormula(scale, formulaName(variable))
+  return kind === 'indicator' || kind === 'curve'
+    ? `(${formula})`
+    : scaleFormula(scale, formulaName(variable))
 }
 
 function shifted(formula: string, centre: number): string {

@@ -65,9 +65,10 @@ export function buildProblem(
     mayCause,
     mayCorrelate,
     fixed: graph,
-    first: classesTie(setting)
-      ? undefined
-      : names.map((name) => (causes.get(name) ?? []).map((cause) => rules.variables.get(cause)!)),
+    first:
+      classesTie(setting) || causes.size === 0
+        ? undefined
+        : names.map((name) => (causes.get(name) ?? []).map((cause) => rules.variables.get(cause)!)),
     knowledge,
     prepared,
     warnings: size < setting.n ? [] : [wideDataText(setting, maxParents)],

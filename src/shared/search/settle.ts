@@ -7,7 +7,7 @@ import type { Shaping } from '../data/prepared.ts'
 import { type Sample, sampleOf } from '../data/sample.ts'
 import type { Traits } from '../data/traits.ts'
 import { chooseCauseScale, guessSetting } from '../equations/choices/causes.ts'
-import { chooseErrors } from '../equations/choices/errors.ts'
+import { chooseErrors, isIrregular } from '../equations/choices/errors.ts'
 import { chooseResponse, guessResponse } from '../equations/choices/response.ts'
 import { type Screened, screenShapes } from '../equations/choices/screening.ts'
 import { findWild, type Judged } from '../equations/choices/wild.ts'
@@ -123,21 +123,37 @@ class Settling {
     const first = this.parents ?? causesUnder(straight)
     const screen = (parents: number[][]): Screened =>
       shaping.curves
-        ? screenShapes(straight, parents, this.given ? undefined : this.rules.mayCause)
+        ? screenShapes(straight, parents, this.rules.mayCause)
         : { menus: straight.data.menus, earns: false }
     const screened = screen(first)
     if (fresh && !screened.earns) return straight
-    const second = causesUnder(
-      screened.earns ? new LocalScore({ ...straight.data, menus: screened.menus }) : straight,
-    )
-    const again = second.every((causes, at) => sameList(causes, first[at])) ? screened : screen(second)
+    const listed = screened.earns
+      ? this.withIrregular(new LocalScore({ ...straight.data, menus: screened.menus }), first)
+      : straight
+    const second = causesUnder(listed)
+    const same = second.every((causes, at) => sameList(causes, first[at]))
+    const again = same ? screened : screen(second)
+    if (!screened.earns && !again.earns) return straight
     const menus = screened.menus.map((menu, at) => [
       ...new Map([...menu, ...again.menus[at]].map((shape) => [String(shape), shape])).values(),
     ])
-    const shaped = new LocalScore({ ...straight.data, menus })
-    return (screened.earns || again.earns) && second.some((causes, at) => shaped.choose(at, causes).shaped)
-      ? shaped
-      : straight
+    const shaped = same ? listed : this.withIrregular(new LocalScore({ ...listed.data, menus }), second)
+    // A given model may lack the very cause that has a shape, which its checks must still see.
+    const used =
+      this.given ||
+      shaped.data.irregular.includes(1) ||
+      second.some((causes, at) => shaped.choose(at, causes).shaped)
+    return used ? shaped : straight
+  }
+
+  /** Errors that are irregular under one model stay flagged, since only the true direction may show them at their worst. */
+  private withIrregular(local: LocalScore, parents: readonly number[][]): LocalScore {
+    const irregular = local.data.irregular.map((flag, at) =>
+      Number(flag || (this.isMeasured(at) && isIrregular(local, at, parents[at]))),
+    )
+    return irregular.every((flag, at) => flag === local.data.irregular[at])
+      ? local
+      : new LocalScore({ ...local.data, irregular })
   }
 
   private choose(local: LocalScore): void {
@@ -209,10 +225,12 @@ class Settling {
 
   private settled(local: LocalScore | undefined): Settled {
     const { traits, wild, agreeing, parents } = this
+    if (!local) return { traits, menus: [], wild, agreeing }
     const named = (variables: readonly number[] = []): string[] => variables.map((at) => traits[at].variable)
     const menus = traits.map(({ variable }, at) => ({
       variable,
-      shapes: local?.data.menus[at].map(named) ?? [],
+      shapes: local.data.menus[at].map(named),
+      irregular: local.data.irregular[at] === 1,
       causes: named(parents?.[at]),
     }))
     return { traits, menus, wild, agreeing }

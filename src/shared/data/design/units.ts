@@ -73,12 +73,13 @@ export function unitNotices(unit: Unit, agreeing: readonly string[], settings: D
   const rough = count < FEW_UNITS ? ` With only ${count}, the standard errors are rough.` : ''
   const allowed = settings.linear
     ? 'The score and the standard errors allow for that'
-    : `${agreeing.length > 1 ? 'Each of their equations has' : 'Its equation has'} an intercept for each`
+    : `${agreeing.length > 1 ? 'Their equations have' : 'Its equation has'} a random intercept`
   const verdict =
     agreeing.length === 0
       ? kind === 'named'
         ? `${text}, so ${noun} is the unit of evidence for standard errors, bootstrap and cross-validation. Residuals show no agreement within them, so the score counts rows.${rough}`
-        : kind === 'configuration' && `${text}. They behave as independent runs, so every row counts.`
+        : kind !== 'run' &&
+          `${text}. They behave as independent runs, so every row counts${kind === 'label' ? `, and ${name} is set aside` : ''}.`
       : settings.unit === 'row'
         ? `${text}, and the residuals of ${whose} agree within them. Counting every row, as asked, overstates the evidence.`
         : `${text}, and the residuals of ${whose} agree within them. So ${noun} is the unit of evidence. ${allowed}, and the bootstrap and cross-validation take whole units.${rough}`

@@ -1,12 +1,15 @@
 import type { Unit } from '../../data/design/units.ts'
-import type { Traits } from '../../data/traits.ts'
+import { isPlainNumber, type Traits } from '../../data/traits.ts'
 import type { LocalScore } from '../score/local-score.ts'
 import { leastOf } from './response.ts'
+import { irregularGain } from '../score/irregular.ts'
 
 /** A variance is tested at the edge of its range, where these likelihood ratios have the chances 5% and 1%. */
 const AGREEMENT = { named: 2.71, found: 5.41 }
 /** With fewer degrees of freedom, what a unit's rows share cannot be told from the effects of its settings. */
 const LEAST_BETWEEN_DF = 3
+/** With fewer repeats than this, the likelihood ratio finds agreement too easily. */
+const LEAST_WITHIN_DF = 10
 
 type Errors = Pick<Traits, 'unit' | 'serial'>
 
@@ -51,9 +54,17 @@ export function chooseErrors(
     const between = columns.filter(
       (column) => !gram.layout.dependence || gram.entry(column, column, 0) === 0,
     ).length
-    if (count - 1 - between < LEAST_BETWEEN_DF && !wanted) return Infinity
+    const few = count - 1 - between < LEAST_BETWEEN_DF || (kind !== 'named' && rows - count < LEAST_WITHIN_DF)
+    if (few && !wanted) return Infinity
     // What is measured once in each unit has the units for its rows, and the fewer they are the surer that is no chance.
     if (!gram.layout.dependence) return gram.layout.n < rows ? -1e15 + count : Infinity
     return score + (kind === 'named' ? AGREEMENT.named : AGREEMENT.found + 2 * Math.log(tested))
   })
+}
+
+/** A variable's independent errors are too far from normal, in their density or their spread, for that to be chance. */
+export function isIrregular(local: LocalScore, variable: number, causes: readonly number[]): boolean {
+  if (!isPlainNumber(local.data.sample!.traits[variable])) return false
+  const { gram, targets } = local.likelihoodOf(variable)
+  return irregularGain(gram, targets[0], local.choose(variable, causes).columns) > local.data.penalty
 }

@@ -14,6 +14,7 @@ import { leastSquares } from '../score/projection.ts'
 const RATINGS = { sure: 7, possible: 12 }
 /** Over a narrower range, a logarithm or a square root is as straight as the values. */
 const LEAST_RATIO = 1.2
+const NEAR_CEILING = 0.9
 /** While scales are compared, each cause has a curve of this size, so that no scale wins by standing in for one. */
 const SLACK_CURVE = 3
 const ROWS_FOR_EACH_TERM = 8
@@ -36,10 +37,9 @@ function candidatesFor(traits: Traits, values: Float64Array): Traits[] {
       rated && count <= (whole ? RATINGS.possible : RATINGS.sure) && 'ordinal',
     ]
   }
+  // Only values that come near a ceiling show that they have one.
   const bends = ({ kind: scale, top = 0 }: Scale): boolean =>
-    scale === 'identity' ||
-    max > LEAST_RATIO * min ||
-    (scale === 'logit' && top - min > LEAST_RATIO * (top - max))
+    scale === 'logit' ? max > NEAR_CEILING * top : scale === 'identity' || max > LEAST_RATIO * min
   const scales = stated.includes('scale')
     ? [traits.scale]
     : kind === 'number'
@@ -99,7 +99,7 @@ export function chooseResponse(local: LocalScore, variable: number, causes: read
   ]
   const terms = local.data.curves && ROWS_FOR_EACH_TERM * slack.length <= n ? slack : chosen
   const observed = gram.own(sample.columns[variable])
-  const { min, distinct } = profileOf(observed)
+  const { min } = profileOf(observed)
   return leastOf(candidates, (response) => {
     const { family, scale, values = [] } = response
     const misfit =
@@ -108,11 +108,9 @@ export function chooseResponse(local: LocalScore, variable: number, causes: read
           n * (1 + Math.log(2 * Math.PI))
         : -2 *
           maximumLogl({ response, observed, columns: terms.map((term) => gram.own(columns.values[term])) })
-    // Large whole numbers are more often sizes than counts.
+    // Whole numbers that stay clear of zero are more often sizes than counts.
     const unusual =
-      family === 'negative-binomial'
-        ? min > 0 && !distinct
-        : !isDiscrete(response) && scale.kind !== 'identity'
+      family === 'negative-binomial' ? min > 1 : !isDiscrete(response) && scale.kind !== 'identity'
     return (
       misfit +
       jacobianOf(response, observed) +

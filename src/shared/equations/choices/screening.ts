@@ -20,11 +20,10 @@ export interface Screened {
   earns: boolean
 }
 
-/** Without `mayCause`, only the model's own causes are tried. */
 export function screenShapes(
   local: LocalScore,
   parents: readonly number[][],
-  mayCause?: Uint8Array,
+  mayCause: Uint8Array,
 ): Screened {
   const { size, isSet } = local.data
   const children = childrenOf({ parents: [...parents], correlated: [] })
@@ -32,16 +31,25 @@ export function screenShapes(
   let earns = false
   const menus = parents.map((causes, effect) => {
     const menu = new Map<string, number[]>()
-    const tryWith = (more: readonly number[], wanted: (shape: number[]) => boolean = () => true): void => {
+    /** With more causes, it tries their shapes beside those that have shown promise. */
+    const tryWith = (
+      more: readonly number[],
+      wanted: (shape: number[]) => boolean = () => true,
+      afresh: boolean = more.length === 0,
+    ): void => {
       const held = [...new Set([...causes, ...more])].sort((a, b) => a - b)
-      const { promising, chosen } = local.select(effect, held, everyShape(local.data, held).filter(wanted))
+      const isNew = (shape: number[]): boolean => afresh || shape.some((cause) => !causes.includes(cause))
+      const shapes = everyShape(local.data, held).filter(
+        (shape) => menu.has(String(shape)) || (isNew(shape) && wanted(shape)),
+      )
+      const { promising, chosen } = local.select(effect, held, shapes)
       earns ||= chosen.length > 0
       for (const step of promising)
         if (chosen.includes(step) || step.gain > step.option.charge * step.columns.length)
           menu.set(String(step.option.causes), [...step.option.causes])
     }
     const others = [...parents.keys()].filter(
-      (other) => mayCause?.[other * size + effect] && !causes.includes(other),
+      (other) => mayCause[other * size + effect] && !causes.includes(other),
     )
     const settings = others.filter((other) => isSet[other])
     const near = others.filter(
@@ -55,8 +63,8 @@ export function screenShapes(
         tryWith(shape, (other) => other.length === 1 || String(other) === String(shape))
     } else {
       if (causes.length > 0) tryWith([])
-      for (const other of others) tryWith([other], (shape) => shape.length === 1 || shape.includes(other))
-      if (settings.length > 1) tryWith(settings)
+      for (const other of others) tryWith([other])
+      if (settings.length > 0) tryWith(settings, (shape) => shape.every((cause) => isSet[cause]), true)
       const blanket = children[effect]
         .flatMap((child) => [child, ...parents[child]])
         .filter((other) => others.includes(other))

@@ -62,26 +62,17 @@ export class TermColumns {
   /** Every product of one base column from each of the variables, which ascend. */
   product(variables: readonly number[]): number[] {
     return this.once(variables.join(), () =>
-      variables
-        .reduce<number[][]>(
-          (tuples, variable) =>
-            tuples.flatMap((tuple) => this.base(variable).map((next) => [...tuple, next])),
-          [[]],
-        )
-        .map((parts) => {
-          const centres = parts.map((part) => this.centre(part))
-          const values = new Float64Array(this.sample.n).fill(1)
-          parts.forEach((part, at) => {
-            const [factor, centre] = [this.values[part], centres[at]]
-            for (let row = 0; row < values.length; row++) values[row] *= factor[row] - centre
-          })
-          return this.add(values, variables, () =>
-            productTerm(
-              parts.map((part) => this.term(part)),
-              centres,
-            ),
-          )
-        }),
+      this.products(
+        variables.map((variable) => this.base(variable)),
+        variables,
+      ),
+    )
+  }
+
+  /** One column of a variable's curve, times each base column of another variable. */
+  curveTimes(variable: number, place: number, other: number): number[] {
+    return this.once(`${variable}~${place} ${other}`, () =>
+      this.products([[this.curve(variable)[place]], this.base(other)], [variable, other]),
     )
   }
 
@@ -101,6 +92,28 @@ export class TermColumns {
       const values = Float64Array.from(units.groups, (group) => means[group])
       return [this.add(values, [variable], () => betweenTerm(this.term(this.base(variable)[0]), unit))]
     })[0]
+  }
+
+  private products(factors: readonly number[][], variables: readonly number[]): number[] {
+    return factors
+      .reduce<number[][]>(
+        (tuples, columns) => tuples.flatMap((tuple) => columns.map((next) => [...tuple, next])),
+        [[]],
+      )
+      .map((parts) => {
+        const centres = parts.map((part) => this.centre(part))
+        const values = new Float64Array(this.sample.n).fill(1)
+        parts.forEach((part, at) => {
+          const [factor, centre] = [this.values[part], centres[at]]
+          for (let row = 0; row < values.length; row++) values[row] *= factor[row] - centre
+        })
+        return this.add(values, variables, () =>
+          productTerm(
+            parts.map((part) => this.term(part)),
+            centres,
+          ),
+        )
+      })
   }
 
   private centre(column: number): number {

@@ -22,7 +22,43 @@ export function correlatedMisfit(
     (sum, member) => sum + Math.log(regress(correlation, size, member, over.parents[member]) ?? 1),
     0,
   )
-  return n * (groupDeviance(correlation, over, group, onFit) - alone)
+  return (
+    n * (groupDeviance(correlation, over, group, onFit) - alone) + sharedIrregularity(local, graph, members)
+  )
+}
+
+/** Errors that correlate may owe their skew or their tails to one source, so each is credited only with what those before it leave. */
+function sharedIrregularity(local: LocalScore, graph: Graph, members: readonly number[]): number {
+  const irregular = members.filter((member) => local.data.irregular[member])
+  if (irregular.length === 0) return 0
+  const { columns } = local.likelihoods!
+  const termsOf = (member: number): number[] => local.choose(member, graph.parents[member]).columns
+  const gain = (member: number, partners: readonly number[]): number => {
+    const { rough, normal } = local.likelihoodOf(member)
+    const theirs = partners.flatMap((partner) => [...termsOf(partner), ...columns.base(partner)])
+    const terms = [
+      ...new Set([...termsOf(member), ...theirs.filter((term) => !columns.sources[term].includes(member))]),
+    ]
+    return normal!.rough(terms) - rough(terms)
+  }
+  const lost = (earlier: (partner: number, member: number) => boolean): number =>
+    irregular.reduce(
+      (sum, member) =>
+        sum +
+        gain(member, []) -
+        gain(
+          member,
+          graph.correlated[member].filter((partner) => earlier(partner, member)),
+        ),
+      0,
+    )
+  return Math.max(
+    0,
+    Math.min(
+      lost((partner, member) => partner < member),
+      lost((partner, member) => partner > member),
+    ),
+  )
 }
 
 /** The group as a small graph of its own, whose nodes are terms. Errors that agree within units count only within them. */

@@ -24,9 +24,13 @@ export interface ScoreData {
   sample?: Sample
   /** For each variable, the causes of each shape on its menu, ascending. */
   menus: number[][][]
+  /** Flags the variables whose errors are far from normal. */
+  irregular: Uint8Array
   wishes: { effect: number; causes: number[]; wanted: boolean }[]
   curves: boolean
   isSet: Uint8Array
+  /** The number of variables that are not set, and at least 1. */
+  measured: number
 }
 
 export function scoreDataOf(
@@ -41,6 +45,7 @@ export function scoreDataOf(
     some.map((name) => indices.get(name)!).sort((a, b) => a - b)
   const { n } = source
   const menus = new Map(shaping?.menus.map(({ variable, shapes }) => [variable, shapes]))
+  const irregular = new Set(shaping?.menus.flatMap((menu) => (menu.irregular ? menu.variable : [])))
   return {
     size: names.length,
     names,
@@ -51,12 +56,14 @@ export function scoreDataOf(
     flat: penalty !== undefined,
     sample,
     menus: names.map((name) => (menus.get(name) ?? []).map(indicesOf)),
+    irregular: Uint8Array.from(names, (name) => Number(irregular.has(name))),
     wishes: (shaping?.wishes ?? []).map(({ effect, causes, wanted }) => ({
       effect: indices.get(effect)!,
       causes: indicesOf(causes),
       wanted,
     })),
     curves: shaping?.curves ?? false,
+    measured: Math.max(1, names.length - (shaping?.set.length ?? 0)),
     isSet: Uint8Array.from(names, (name) => Number(shaping?.set.includes(name))),
   }
 }

@@ -30,7 +30,7 @@ export function bareScore(prepared: Prepared): number {
     const normal = (at: number): number => n * (1 + Math.log(2 * Math.PI) + logVariances[at])
     const own = (at: number): number => {
       if (!sample) return normal(at) + (rows ? jacobianOf(summary.traits[at], rows.columns[at]) : 0)
-      const plain = isPlainNumber(sample.traits[at]) && !sample.ownRows[at]
+      const plain = isPlainNumber(sample.traits[at]) && !sample.ownRows[at] && !local.data.irregular[at]
       return plain
         ? normal(at) + jacobianOf(sample.traits[at], sample.columns[at])
         : local.likelihoodOf(at).bare()

@@ -6,6 +6,7 @@ import { maximumLogl } from '../regression/index.ts'
 import { TermColumns } from './columns.ts'
 import { leastSquares, projected } from './projection.ts'
 import { Gram, independentRows, rowsInTime, rowsInUnits } from './strata.ts'
+import { irregularGain } from './irregular.ts'
 
 /** The terms of a sample, and the likelihood of any variable on any of them. Scores with different menus share one. */
 export class Likelihoods {
@@ -69,6 +70,8 @@ export class Likelihoods {
   }
 }
 
+const MOST_GAINS = 20_000
+
 const known = new WeakMap<Sample, Likelihoods>()
 
 export function likelihoodsOf(sample: Sample): Likelihoods {
@@ -85,8 +88,28 @@ export interface Likelihood {
   rough(columns: readonly number[]): number
   /** By its own family, where that differs. With units or serial errors, least squares has the last word. */
   exact?: (columns: readonly number[]) => number
+  /** Where `rough` allows for irregular errors, the likelihood that does not. */
+  normal?: Likelihood
   /** Without causes, in the variable's own units and with no constant left out. */
   bare(): number
+}
+
+/** The same, with what irregular errors gain. */
+export function withIrregularErrors(normal: Likelihood): Likelihood {
+  const { gram, targets } = normal
+  const gains = new Map<string, number>()
+  const gain = (columns: readonly number[]): number => {
+    const key = String(columns)
+    if (gains.size > MOST_GAINS) gains.clear()
+    if (!gains.has(key)) gains.set(key, irregularGain(gram, targets[0], columns))
+    return gains.get(key)!
+  }
+  return {
+    ...normal,
+    normal,
+    rough: (columns) => normal.rough(columns) - gain(columns),
+    bare: () => normal.bare() - gain([]),
+  }
 }
 
 /** What a scale adds to −2 log-likelihood. A value at a limit has a probability, and no density. */

@@ -1,7 +1,13 @@
 import { arcCode } from '../../graph/link.ts'
 import { regress } from '../../numeric/flat.ts'
 import { type ScoreData } from './data.ts'
-import { type Likelihood, type Likelihoods, likelihoodsOf, withinMisfit } from './likelihood.ts'
+import {
+  type Likelihood,
+  type Likelihoods,
+  likelihoodsOf,
+  withinMisfit,
+  withIrregularErrors,
+} from './likelihood.ts'
 import { everyShape, optionsOf, shapesCharge } from './options.ts'
 import { leastSquares, projected } from './projection.ts'
 import { bestStart, columnsOf, confirmed, forwardSteps, pruned, type Step } from './shapes.ts'
@@ -27,6 +33,8 @@ export type Depth = 'rough' | 'listed' | 'thorough'
 
 /** A unit's mean enters beside its line by Akaike's charge, since leaving it out biases the line. */
 const BETWEEN_CHARGE = 2
+/** Past this many shapes, an equation that must be iterated is not refitted without each. */
+const MOST_REFITTED = 4
 const MOST_CHOICES = 200_000
 
 /** The one score behind every search: a model's is the sum of `score(variable, causes)`. Lower is better. */
@@ -57,6 +65,7 @@ export class LocalScore {
       return (
         isPlainNumber(depth === 'rough' ? { ...traits, family: 'normal' } : traits) &&
         !sample!.ownRows[at] &&
+        !data.irregular[at] &&
         !shaped &&
         !wished
       )
@@ -116,7 +125,8 @@ export class LocalScore {
   cost(variable: number, causes: readonly number[]): number {
     if (this.isStraight(variable, causes)) return 0
     const fitted = this.depth !== 'rough' && this.likelihoodOf(variable).exact !== undefined
-    return 10 + (fitted ? (this.data.n * this.width(variable)) / 20 : 0)
+    const passes = fitted ? 5 * this.width(variable) : this.data.irregular[variable]
+    return 10 + (passes * this.data.n) / 100
   }
 
   isStraight(variable: number, causes: readonly number[]): boolean {
@@ -127,7 +137,10 @@ export class LocalScore {
   }
 
   likelihoodOf(variable: number): Likelihood {
-    return (this.own[variable] ??= this.likelihoods!.of(variable))
+    const allowing = this.data.irregular[variable]
+      ? withIrregularErrors
+      : (normal: Likelihood): Likelihood => normal
+    return (this.own[variable] ??= allowing(this.likelihoods!.of(variable)))
   }
 
   /** Of these shapes, the steps that promise and those that earn their charge, with the equation that has the latter. */
@@ -155,9 +168,10 @@ export class LocalScore {
       options.length > 0 &&
       projected(gram, dependence ? leastSquares(gram, targets, base).ratio : 0, targets, base)
     const steps = projection ? forwardSteps(projection, n, options, n - base.length - 4) : []
-    const promising = exact || dependence ? confirmed(steps, misfitWith) : steps
+    const promising = exact || dependence || likelihood.normal ? confirmed(steps, misfitWith) : steps
     let chosen = bestStart(promising, chargeOf)
-    if (this.depth === 'thorough') chosen = pruned(chosen, chargeOf, misfitWith)
+    if (this.depth === 'thorough' && !(exact && chosen.steps.length > MOST_REFITTED))
+      chosen = pruned(chosen, chargeOf, misfitWith)
 
     const choice = (): Choice => {
       const terms = [...base, ...columnsOf(chosen.steps)]

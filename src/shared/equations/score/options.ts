@@ -27,7 +27,12 @@ export function everyShape({ isSet }: ScoreData, causes: readonly number[]): num
           ),
           set,
         )
-  return [...curves, ...extended(curves, causes), ...triples]
+  const pairs = extended(curves, causes)
+  const bent = pairs.flatMap(([one, other]) => [
+    [one, one, other],
+    [one, other, other],
+  ])
+  return [...curves, ...pairs, ...bent, ...triples]
 }
 
 /** Those of `shapes` that the equation may take, and those that the user asked for. */
@@ -49,25 +54,14 @@ export function optionsOf(
         : own.every((cause) => shape.includes(cause)),
     )
   const optionOf = (shape: readonly number[], forced: boolean): Option[] => {
-    if (shape.reduce((count, cause) => count * columns.base(cause).length, 1) > MOST_IN_PRODUCT) return []
-    const pairs = shape.length > 2 ? shape.map((_, left) => shape.toSpliced(left, 1)) : []
-    const own =
-      shape.length === 1
-        ? columns.curve(shape[0])
-        : [...pairs, shape].flatMap((each) => columns.product(each))
-    const inflation = Math.max(...shape.map((cause) => sample!.inflation?.[cause * size + effect] ?? 1))
-    const sizes = shape.length === 1 ? [...CURVE_SIZES, own.length] : [own.length]
-    return own.length > 0
-      ? [
-          {
-            causes: shape,
-            columns: own,
-            sizes,
-            charge: columnCharge * inflation * columns.base(effect).length,
-            forced,
-          },
-        ]
-      : []
+    const distinct = shape.filter((cause, at) => cause !== shape[at - 1])
+    const width = distinct.reduce((count, cause) => count * columns.base(cause).length, 1)
+    if (width > MOST_IN_PRODUCT) return []
+    const inflation = sample!.inflation
+      ? Math.max(...shape.map((cause) => sample!.inflation![cause * size + effect]))
+      : 1
+    const charge = columnCharge * inflation * columns.base(effect).length
+    return [{ causes: shape, charge, forced, ...layoutOf(columns, shape, distinct, width) }]
   }
   return [
     ...wishes.flatMap((wish) => (wish.wanted ? optionOf(wish.causes, true) : [])),
@@ -75,27 +69,64 @@ export function optionsOf(
   ]
 }
 
+/** An interaction with a curve takes this many of the curve's columns. */
+const BENT_SIZES = [1, 3]
+
+/** An interaction brings its lower ones, which cost nothing where they have entered already. */
+function layoutOf(
+  columns: TermColumns,
+  shape: readonly number[],
+  distinct: readonly number[],
+  width: number,
+): Pick<Option, 'columns' | 'sizes' | 'curve'> {
+  const [first, middle] = shape
+  if (shape.length === 1) return { columns: () => columns.curve(first), sizes: CURVE_SIZES }
+  if (shape.length === 2) return { columns: () => columns.product(shape), sizes: [] }
+  if (distinct.length === 3)
+    return {
+      columns: () =>
+        [...shape.map((_, left) => shape.toSpliced(left, 1)), shape].flatMap((each) => columns.product(each)),
+      sizes: [],
+    }
+  const other = distinct.find((cause) => cause !== middle)!
+  const bent = (column: number, place: number): number[] => [
+    column,
+    ...columns.curveTimes(middle, place, other),
+  ]
+  return {
+    curve: middle,
+    columns: () => [
+      ...columns.product(distinct),
+      ...columns.curve(middle).slice(0, BENT_SIZES.at(-1)).flatMap(bent),
+    ],
+    sizes: BENT_SIZES.map((count) => width + count * (width + 1)),
+  }
+}
+
 /**
- * What an equation's shapes are charged: ln n for each coefficient; 2 ln p for being the equation that has any; twice the
- * logarithm of the number of ways to pick as many (the extended BIC of Chen and Chen 2008); and in small samples the
- * correction of Hurvich and Tsai (1989), without which enough shapes would fit anything.
+ * What an equation's shapes are charged. Each coefficient pays ln n, or the small-sample correction of Hurvich and Tsai
+ * (1989) if that is more, since enough shapes would fit anything. The choice pays twice the logarithm of the number of
+ * equations, and that of the ways to pick as many shapes (the extended BIC of Chen and Chen 2008, with γ = ½).
  */
 export function shapesCharge(
-  { size, flat }: ScoreData,
+  { measured, flat }: ScoreData,
   n: number,
   causes: number,
   lines: number,
   steps: readonly Step[],
 ): number {
   if (steps.length === 0) return 0
-  const correction = (coefficients: number): number =>
-    (2 * coefficients * (coefficients + 1)) / Math.max(0.5, n - coefficients - 1)
-  const added = steps.reduce((count, { columns }) => count + columns.length, 0)
-  const own = steps.reduce((sum, { option, columns }) => sum + option.charge * columns.length, 0)
+  const correction = (count: number): number => (2 * count * (count + 1)) / (n - count - 1)
+  let [count, coefficients] = [lines + 1, 0]
+  for (const { option, columns } of steps)
+    for (const end = count + columns.length; count < end; count++)
+      coefficients += Math.max(
+        option.charge,
+        count < n - 2 ? correction(count + 1) - correction(count) : Infinity,
+      )
+  if (flat) return coefficients
   const picked = new Set(steps.map(({ option }) => option)).size
   const possible = Math.max(picked, (causes * (causes + 1)) / 2)
   const ways = gammaln(possible + 1) - gammaln(picked + 1) - gammaln(possible - picked + 1)
-  return (
-    own + correction(lines + added + 1) - correction(lines + 1) + (flat ? 0 : 2 * (Math.log(size) + ways))
-  )
+  return coefficients + 2 * Math.log(measured) + ways
 }

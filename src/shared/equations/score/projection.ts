@@ -9,92 +9,150 @@ export const LEAST_NOISE = 1e-8
  * Least squares by a Cholesky factor that grows and shrinks one term at a time. Each term that is tried keeps its row of
  * the factor, so trying it again costs only the terms that have entered since.
  */
-export class Projection {
-  /** The terms that have entered, in order. */
-  readonly entered: number[] = []
-  private readonly gram: Gram
-  private readonly ratio: number
-  private readonly targets: readonly number[]
-  private readonly rows = new Map<number, number[]>()
-  private readonly factor: number[][] = []
-  private readonly pivots: number[] = []
-  /** For each depth, the rows that reach it. */
-  private readonly reaching: number[][][] = []
+class Projection {
+  /** How many terms have entered. Lowering it takes the last ones out. */
+  depth = 0
+  private gram!: Gram
+  private ratio = 0
+  private targets: readonly number[] = []
+  /** A term that has been tried has a slot: its row of the factor, how much of that is valid, and its own sum of squares. */
+  private slots = 0
+  private slotOf = new Int32Array(0)
+  private columns = new Int32Array(0)
+  private lengths = new Int32Array(0)
+  private wholes = new Float64Array(0)
+  private rows = new Float64Array(0)
+  private stride = 0
+  /** For each depth: the slot that entered, the inverse of its pivot, and when it entered. */
+  private entered = new Int32Array(0)
+  private inverses = new Float64Array(0)
+  private stamps = new Float64Array(0)
+  /** When each slot's row was last extended. Its entries for terms that entered later are stale. */
+  private extended = new Float64Array(0)
+  private clock = 0
 
-  constructor(gram: Gram, ratio: number, targets: readonly number[]) {
+  start(gram: Gram, ratio: number, targets: readonly number[]): void {
     this.gram = gram
     this.ratio = ratio
     this.targets = targets
+    this.depth = this.slots = 0
   }
 
   /** False, and nothing changes, if the terms so far explain it. */
   enter(column: number): boolean {
-    const left = this.left(column)
-    if (!(left > LEAST_PIVOT * this.gram.entry(column, column, this.ratio))) return false
-    this.push(column, left)
+    const slot = this.slot(column)
+    const left = this.left(slot)
+    if (!(left > LEAST_PIVOT * this.wholes[slot])) return false
+    this.push(slot, left)
     return true
   }
 
-  /** Takes out all but the first `depth` terms. */
-  retreat(depth: number): void {
-    while (this.entered.length > depth) {
-      this.entered.pop()
-      this.factor.pop()
-      this.pivots.pop()
-      for (const row of this.reaching.pop()!) row.pop()
+  /** The terms that have entered since this depth. */
+  since(depth: number): number[] {
+    return Array.from(this.entered.subarray(depth, this.depth), (slot) => this.columns[slot])
+  }
+
+  /** The first target's coefficients on the terms that have entered. */
+  weights(): Float64Array {
+    const target = this.slot(this.targets[0])
+    this.left(target)
+    const { rows, stride, entered, depth } = this
+    const weights = rows.slice(target * stride, target * stride + depth)
+    for (let level = depth - 1; level >= 0; level--) {
+      weights[level] *= this.inverses[level]
+      for (let at = 0; at < level; at++) weights[at] -= rows[entered[level] * stride + at] * weights[level]
     }
+    return weights
   }
 
   /** The log-determinant of the sums of squares that the terms leave of the targets. */
   logResidual(): number {
-    const { targets, gram, ratio } = this
-    const depth = this.entered.length
+    const { targets, depth } = this
     let sum = 0
     for (let at = 0; at < targets.length; at++) {
-      const whole = gram.entry(targets[at], targets[at], ratio)
-      if (whole === 0) continue
-      const left = Math.max(this.left(targets[at]), LEAST_NOISE * whole)
-      sum += Math.log(left / gram.layout.n)
-      if (at < targets.length - 1) this.push(targets[at], left)
+      const slot = this.slot(targets[at])
+      if (this.wholes[slot] === 0) continue
+      const left = Math.max(this.left(slot), LEAST_NOISE * this.wholes[slot])
+      sum += Math.log(left / this.gram.layout.n)
+      if (at < targets.length - 1) this.push(slot, left)
     }
-    this.retreat(depth)
+    this.depth = depth
     return sum
   }
 
-  private push(column: number, left: number): void {
-    this.entered.push(column)
-    this.factor.push(this.rows.get(column)!)
-    this.pivots.push(Math.sqrt(left))
-    this.reaching.push([])
+  private push(slot: number, left: number): void {
+    if (this.depth === this.stride) this.grow(this.columns.length, 2 * this.stride)
+    this.entered[this.depth] = slot
+    this.inverses[this.depth] = 1 / Math.sqrt(left)
+    this.stamps[this.depth++] = ++this.clock
   }
 
-  /** The sum of squares that the terms leave of a column. */
-  private left(column: number): number {
-    const { gram, ratio, entered, factor, pivots } = this
-    let row = this.rows.get(column)
-    if (row === undefined) this.rows.set(column, (row = []))
-    for (let depth = row.length; depth < entered.length; depth++) {
-      const earlier = factor[depth]
-      let sum = gram.entry(column, entered[depth], ratio)
-      for (let at = 0; at < depth; at++) sum -= row[at] * earlier[at]
-      row.push(sum / pivots[depth])
-      this.reaching[depth].push(row)
+  /** The sum of squares that the terms leave of a slot's term. */
+  private left(slot: number): number {
+    const { rows, stride, entered, depth, columns } = this
+    const own = slot * stride
+    let valid = Math.min(this.lengths[slot], depth)
+    while (valid > 0 && this.stamps[valid - 1] > this.extended[slot]) valid--
+    for (let level = valid; level < depth; level++) {
+      const earlier = entered[level] * stride
+      let sum = this.gram.entry(columns[slot], columns[entered[level]], this.ratio)
+      for (let at = 0; at < level; at++) sum -= rows[own + at] * rows[earlier + at]
+      rows[own + level] = sum * this.inverses[level]
     }
-    let left = gram.entry(column, column, ratio)
-    for (let at = 0; at < row.length; at++) left -= row[at] * row[at]
+    this.lengths[slot] = depth
+    this.extended[slot] = this.clock
+    let left = this.wholes[slot]
+    for (let at = 0; at < depth; at++) left -= rows[own + at] * rows[own + at]
     return left
   }
+
+  private slot(column: number): number {
+    const known = column < this.slotOf.length ? this.slotOf[column] : this.slots
+    if (known < this.slots && this.columns[known] === column) return known
+    if (column >= this.slotOf.length) this.slotOf = longer(this.slotOf, 2 * column + 64)
+    if (this.slots === this.columns.length) this.grow(2 * this.slots + 64, Math.max(16, this.stride))
+    const slot = (this.slotOf[column] = this.slots++)
+    this.columns[slot] = column
+    this.lengths[slot] = 0
+    this.wholes[slot] = this.gram.entry(column, column, this.ratio)
+    return slot
+  }
+
+  private grow(slots: number, stride: number): void {
+    const rows = new Float64Array(slots * stride)
+    for (let slot = 0; slot < this.slots; slot++)
+      rows.set(this.rows.subarray(slot * this.stride, (slot + 1) * this.stride), slot * stride)
+    this.rows = rows
+    this.stride = stride
+    ;[this.columns, this.lengths] = [longer(this.columns, slots), longer(this.lengths, slots)]
+    ;[this.wholes, this.extended] = [longer(this.wholes, slots), longer(this.extended, slots)]
+    ;[this.entered, this.inverses, this.stamps] = [
+      longer(this.entered, stride),
+      longer(this.inverses, stride),
+      longer(this.stamps, stride),
+    ]
+  }
+}
+export type { Projection }
+
+function longer<Values extends Int32Array | Float64Array>(values: Values, length: number): Values {
+  const grown = values instanceof Int32Array ? new Int32Array(length) : new Float64Array(length)
+  grown.set(values)
+  return grown as Values
 }
 
+const workspace = new Projection()
+
+/** The regression of the targets on these terms. It holds until the next call, which reuses its arrays. */
 export function projected(
   gram: Gram,
   ratio: number,
   targets: readonly number[],
   columns: readonly number[],
 ): Projection {
-  const projection = new Projection(gram, ratio, targets)
-  for (const column of columns) projection.enter(column)
-  return projection
+  workspace.start(gram, ratio, targets)
+  for (let at = 0; at < columns.length; at++) workspace.enter(columns[at])
+  return workspace
 }
 
 const GOLDEN = (Math.sqrt(5) - 1) / 2

@@ -5,9 +5,12 @@ import type { Projection } from './projection.ts'
 export interface Option {
   /** One for a curve. */
   causes: readonly number[]
-  columns: readonly number[]
-  /** It may end after these many columns. */
+  /** They are computed only if it is tried. */
+  columns(): readonly number[]
+  /** It may end after these many columns, or after all. */
   sizes: readonly number[]
+  /** It is tried only once this cause has a curve. */
+  curve?: number
   /** What each of its columns is charged. */
   charge: number
   /** The user asked for it. */
@@ -25,6 +28,11 @@ export interface Step {
 /** A step that earns this share of its charge is followed up, since the steps after it may make it pay. */
 const PROMISING = 0.5
 
+/** A curve is given up once this many further columns promise nothing. */
+const PATIENCE = 3
+/** An option is tried again only if it could promise with this many times the sum of squares that it last explained. */
+const REVIVAL = 2
+
 /** Takes the best step for as long as one is promising, and until `room` columns have entered. */
 export function forwardSteps(
   projection: Projection,
@@ -33,43 +41,79 @@ export function forwardSteps(
   room: number,
 ): Step[] {
   const steps: Step[] = []
-  const taken = new Int32Array(options.length)
-  const most = projection.entered.length + room
+  const taken = options.map(() => 0)
+  /** The most that each option explained for each column when it was last tried (Minoux's lazy greedy). */
+  const explained = options.map(() => Infinity)
+  const most = projection.depth + room
   for (;;) {
-    const depth = projection.entered.length
+    const { depth } = projection
     const before = projection.logResidual()
-    let [best, bestSize, bestNet] = [-1, 0, -Infinity]
+    const left = Math.exp(before)
+    let best = -1
+    let bestSize = 0
+    let bestNet = -Infinity
     for (let at = 0; at < options.length; at++) {
-      const { columns, sizes, charge, forced } = options[at]
+      const { causes, sizes, curve, charge, forced } = options[at]
+      if (
+        curve !== undefined &&
+        !steps.some(({ option }) => option.causes.length === 1 && option.causes[0] === curve)
+      )
+        continue
       const due = forced && taken[at] === 0
-      for (let size = taken[at]; size < columns.length;) {
+      if (!due && (REVIVAL * n * explained[at]) / left < PROMISING * charge) continue
+      const columns = options[at].columns()
+      explained[at] = 0
+      let promised = taken[at]
+      for (
+        let size = taken[at];
+        size < columns.length && (causes.length > 1 || size < promised + PATIENCE);
+      ) {
         projection.enter(columns[size++])
-        const count = projection.entered.length - depth
+        const count = projection.depth - depth
         if (depth + count > most) break
-        if (count === 0 || !sizes.includes(size)) continue
+        if (count === 0 || (size < columns.length && !sizes.includes(size))) continue
         const gain = n * (before - projection.logResidual())
-        const net = gain - charge * count + (due ? 1e9 : 0)
-        if ((due || gain > PROMISING * charge * count) && net > bestNet + 1e-7)
-          [best, bestSize, bestNet] = [at, size, net]
+        explained[at] = Math.max(explained[at], (left * gain) / (n * count))
+        if (!due && gain <= PROMISING * charge * count) continue
+        // A higher interaction waits for the simpler shapes, lest it come in on the strength of its pairs.
+        const net = gain - charge * count + (due ? 1e9 : causes.length > 2 ? -1e9 : 0)
+        promised = size
+        if (net <= bestNet + 1e-7) continue
+        best = at
+        bestSize = size
+        bestNet = net
       }
-      projection.retreat(depth)
+      projection.depth = depth
     }
     if (best < 0) return steps
-    for (const column of options[best].columns.slice(taken[best], bestSize)) projection.enter(column)
+    for (const column of options[best].columns().slice(taken[best], bestSize)) projection.enter(column)
     taken[best] = bestSize
     steps.push({
       option: options[best],
-      columns: projection.entered.slice(depth),
+      columns: projection.since(depth),
       gain: n * (before - projection.logResidual()),
     })
   }
 }
 
+/** Least squares has judged the steps fairly if together they gain this share as much under another likelihood. */
+const FAIR = 0.8
+
 /** The steps that still promise under another likelihood, with their gains in it. A step needs those that it builds on. */
 export function confirmed(steps: readonly Step[], misfit: (columns: number[]) => number): Step[] {
-  const kept: Step[] = []
-  const refused: Step[] = []
-  let before = steps.length > 0 ? misfit([]) : 0
+  if (steps.length === 0) return []
+  const [kept, refused]: Step[][] = [[], []]
+  let before = misfit([])
+  const whole = before - misfit(columnsOf(steps))
+  const share = whole / steps.reduce((sum, { gain }) => sum + gain, 0)
+  if (steps.length > 3 && share > FAIR && share < 1 / FAIR)
+    return steps.map((step) => ({ ...step, gain: share * step.gain }))
+  if (
+    steps.every(
+      ({ option, columns }) => !option.forced && whole <= PROMISING * option.charge * columns.length,
+    )
+  )
+    return []
   for (const step of steps) {
     const columns = [
       ...refused.filter((earlier) => buildsOn(step, earlier)).flatMap((each) => each.columns),
@@ -89,7 +133,8 @@ export function confirmed(steps: readonly Step[], misfit: (columns: number[]) =>
 function buildsOn({ option }: Step, earlier: Step): boolean {
   const { causes } = earlier.option
   return (
-    option === earlier.option || (causes.length > 1 && causes.every((cause) => option.causes.includes(cause)))
+    option === earlier.option ||
+    (causes.length > 1 ? causes.every((cause) => option.causes.includes(cause)) : causes[0] === option.curve)
   )
 }
 

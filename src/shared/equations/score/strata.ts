@@ -8,6 +8,7 @@ import {
 } from '../../data/columns/rows.ts'
 import { dot, meanOf } from '../../numeric/vectors.ts'
 import type { TermColumns } from './columns.ts'
+import { PairTable } from '../../numeric/pair-table.ts'
 
 /**
  * How one equation's rows count. Where errors are not independent, generalised least squares splits each column into a
@@ -90,7 +91,7 @@ export class Gram {
   readonly rows: Int32Array | undefined
   private readonly columns: TermColumns
   private readonly parts: ReturnType<Layout['split']>[] = []
-  private readonly sums: [Map<number, number>[], Map<number, number>[]] = [[], []]
+  private readonly sums = [new PairTable(), new PairTable()]
 
   constructor(columns: TermColumns, layout: Layout, rows?: Int32Array) {
     this.columns = columns
@@ -102,17 +103,20 @@ export class Gram {
     return ratio === 0 ? this.sum(0, one, other) : this.sum(0, one, other) + ratio * this.sum(1, one, other)
   }
 
+  /** A term's fine part, which for independent rows is the term less its mean. */
+  centred(column: number): Float64Array {
+    return this.partsOf(column)[0]
+  }
+
   /** A column in these rows. */
   own(values: Float64Array): Float64Array {
     return this.rows ? pick(values, this.rows) : values
   }
 
   private sum(part: 0 | 1, one: number, other: number): number {
-    const known = (this.sums[part][one > other ? one : other] ??= new Map())
-    const key = one > other ? other : one
-    let sum = known.get(key)
-    if (sum === undefined) known.set(key, (sum = dot(this.partsOf(one)[part]!, this.partsOf(other)[part]!)))
-    return sum
+    const known = this.sums[part].get(one, other)
+    if (!Number.isNaN(known)) return known
+    return this.sums[part].set(one, other, dot(this.partsOf(one)[part]!, this.partsOf(other)[part]!))
   }
 
   private partsOf(column: number): ReturnType<Layout['split']> {

@@ -12,8 +12,9 @@ import { tablesOf, TIE } from './families.ts'
 export const searchOrder: Method = async (problem, options, work) => {
   const { fixed, exogenous, local } = problem
   const deadline = Date.now() + 1000 * (options.timeLimit ?? Infinity)
-  const team = work.team(restartJob, { tables: tablesOf(problem), deadline }, options.threads)
-  const rounds = new Rounds(problem, team, options.seed)
+  const tables = tablesOf(problem)
+  const team = work.team(restartJob, { tables, deadline }, options.threads)
+  const rounds = new Rounds(tables, team, options.seed)
   const finish = new Finish(problem, options.top, options.seed, () => work.stopped())
   const start = options.start && startGraph(problem, options.start)
   const graphOf = (parents: number[][]): Graph => ({ parents, correlated: fixed.correlated })
@@ -37,7 +38,7 @@ export const searchOrder: Method = async (problem, options, work) => {
 
   try {
     const most = options.restarts ?? Infinity
-    await rounds.open([start, first].flatMap((graph) => (graph ? [graph.parents] : [])))
+    await rounds.open([...(start ? [start.parents] : []), first?.parents ?? 'predictable'])
     for (let round = 1, mendAt = 1, offered = Infinity; ; round++) {
       const { leader } = rounds
       // A search that is stopped must have a model that honours the knowledge. Mending is slow, so it grows rarer.

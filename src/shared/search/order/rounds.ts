@@ -67,9 +67,8 @@ export class Rounds {
     return !this.isRugged() || passes >= TUNING.ruggedPasses || work >= TUNING.ruggedWork * this.effort
   }
 
-  /** Descends from a first order, and from each of these models. */
-  async open(models: number[][][]): Promise<void> {
-    const starts = [...models, 'predictable' as const]
+  /** Descends from each of these models or kinds of first order. */
+  async open(starts: Restart['from'][]): Promise<void> {
     await this.run(starts.map((from) => ({ seed: this.seed(), from, settle: true, kicks: [], hard: 0 })))
   }
 
