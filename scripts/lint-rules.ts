@@ -1,4 +1,5 @@
 /** The linter's rules that are Sewall's own. */
+import { dirname, resolve } from 'node:path'
 
 interface Node {
   type: string
@@ -10,9 +11,11 @@ interface Node {
   property?: Node
   argument?: Node | null
   arguments: Node[]
+  source?: { value?: unknown } | null
 }
 
 interface Context {
+  filename: string
   report(problem: { node: Node; message: string }): void
 }
 
@@ -45,4 +48,48 @@ function checkEffects(context: Context): Record<string, (node: Node) => void> {
   }
 }
 
-export default { meta: { name: 'sewall' }, rules: { 'effect-result': { create: checkEffects } } }
+/** Each folder of `src/shared` imports only from those before it, and from the files beside them. */
+const LAYERS = [
+  '',
+  'numeric',
+  'graph',
+  'knowledge',
+  'data',
+  'equations',
+  'fit',
+  'search',
+  'analysis',
+  'present',
+  'tasks',
+]
+
+function layerOf(path: string): string | undefined {
+  const inside = /\/src\/shared\/(?:([^/]+)\/)?/.exec(path.replaceAll('\\', '/'))
+  return inside ? (inside[1] ?? '') : undefined
+}
+
+function checkLayers(context: Context): Record<string, (node: Node) => void> {
+  const own = layerOf(context.filename)
+  if (own === undefined) return {}
+  const check = (node: Node): void => {
+    const source = node.source?.value
+    if (typeof source !== 'string' || !/^(\.|#shared)/.test(source)) return
+    const other = layerOf(resolve(dirname(context.filename), source.replace(/^#shared/, '/src/shared')))
+    if (other !== undefined && !(LAYERS.includes(other) && LAYERS.indexOf(other) <= LAYERS.indexOf(own)))
+      context.report({
+        node,
+        message: `"${own}" may not import "${other}". The layers are ${LAYERS.slice(1).join(', ')}.`,
+      })
+  }
+  return {
+    ImportDeclaration: check,
+    ImportExpression: check,
+    ExportNamedDeclaration: check,
+    ExportAllDeclaration: check,
+  }
+}
+
+export default {
+  meta: { name: 'sewall' },
+  rules: { 'effect-result': { create: checkEffects }, layers: { create: checkLayers } },
+}
