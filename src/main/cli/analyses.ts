@@ -59,7 +59,7 @@ export async function analyse(
   const warnings: string[] = []
   let estimation: Estimation | undefined
   const estimated = (): Estimation => (estimation ??= estimateModel(model, prepared, options))
-  const best = responsesOf(subject, estimated).map(bestSettingOf)
+  const best = responsesOf(subject, estimated, false).map(bestSettingOf)
   const analyses: Analyses = {
     paths: flags.paths?.map((pair) => {
       const [one, other] = pair.map((name) => pathEnd(name, subject))

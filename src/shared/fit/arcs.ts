@@ -1,11 +1,18 @@
+import type { WithRows } from '../data/prepared.ts'
+import { isDiscrete } from '../data/traits.ts'
 import { shapesOf } from '../equations/equation.ts'
+import { maximumLogl } from '../equations/regression/index.ts'
 import type { Shape } from '../equations/terms.ts'
 import type { Arc } from '../graph/model.ts'
 import { chiSquareTail, fTail } from '../numeric/distributions.ts'
 import { cholesky, solveLower } from '../numeric/flat.ts'
 import { type Row, tableOf } from './coefficients.ts'
+import { designOf } from './design.ts'
 import { type EstimatedEquation, type Estimation, weightCovariance } from './estimated.ts'
 import type { ArcFit } from './result.ts'
+
+/** A weight whose error is this many log-odds, or log-counts, for a standard deviation of its term has no finite maximum. */
+const SEPARATED = 10
 
 /** Each of the model's arcs, over all of its terms. */
 export function arcFits(estimation: Estimation): ArcFit[] {
@@ -13,7 +20,7 @@ export function arcFits(estimation: Estimation): ArcFit[] {
   const { byArc } = tableOf(estimation)
   return estimation.model.arcs.map(({ from, to, kind }, at) =>
     kind === 'cause'
-      ? causeFit({ from, to, kind }, equations.get(to)!, byArc[at])
+      ? causeFit(estimation, { from, to, kind }, equations.get(to)!, byArc[at])
       : correlationFit({ from, to, kind }, byArc[at]),
   )
 }
@@ -28,7 +35,7 @@ export function arcShapes(
   return { shapes: [...new Set([...into, ...shapes])], interactsWith }
 }
 
-function causeFit(arc: Arc, equation: EstimatedEquation, all: Row[]): ArcFit {
+function causeFit(estimation: Estimation, arc: Arc, equation: EstimatedEquation, all: Row[]): ArcFit {
   const shaped = arcShapes(equation, arc.from)
   // A cause's mean in each unit only absorbs what differs between units, and is no part of its effect.
   const rows = all.filter(
@@ -36,15 +43,42 @@ function causeFit(arc: Arc, equation: EstimatedEquation, all: Row[]): ArcFit {
   )
   if (rows.length === 0) return { ...arc, ...shaped, strength: 0, estimate: null, p: null }
   const [{ coefficient }] = rows
-  return shaped.shapes.length === 0
-    ? {
-        ...arc,
-        ...shaped,
-        strength: coefficient.standardized,
-        estimate: coefficient.estimate,
-        p: coefficient.p,
-      }
-    : { ...arc, ...shaped, strength: sheaf(equation, rows), estimate: null, p: waldP(equation, rows) }
+  const straight = shaped.shapes.length === 0
+  const p = isSeparated(equation, rows)
+    ? likelihoodRatioP(estimation, equation, arc.from, rows.length)
+    : straight
+      ? coefficient.p
+      : waldP(equation, rows)
+  return straight
+    ? { ...arc, ...shaped, strength: coefficient.standardized, estimate: coefficient.estimate, p }
+    : { ...arc, ...shaped, strength: sheaf(equation, rows), estimate: null, p }
+}
+
+/** Where a cause predicts some values perfectly, its error outgrows its weight, and Wald's test sees nothing. */
+function isSeparated(equation: EstimatedEquation, rows: Row[]): boolean {
+  return (
+    isDiscrete(equation) &&
+    rows.some(
+      ({ coefficient: { se }, weight }) => (se ?? Infinity) * equation.termSd[weight!.term] > SEPARATED,
+    )
+  )
+}
+
+/** The likelihood ratio against the equation without the cause, on the same rows, which it takes as independent. */
+function likelihoodRatioP(
+  { prepared }: Estimation,
+  equation: EstimatedEquation,
+  cause: string,
+  df: number,
+): number {
+  const { response, observed, columns } = designOf(prepared as WithRows, equation)
+  const others = columns.filter(
+    (_, at) => equation.terms[at].kind === 'between' || !equation.terms[at].of.includes(cause),
+  )
+  const [full, reduced] = [columns, others].map((terms) =>
+    maximumLogl({ response, observed, columns: terms }),
+  )
+  return chiSquareTail(2 * (full - reduced), df)
 }
 
 /** With a category at either end, the largest of its correlations, and Bonferroni's bound on their p-values. */

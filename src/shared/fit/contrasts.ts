@@ -1,8 +1,9 @@
-import { deviationOf, meanOf } from '../data/columns/profile.ts'
+import { deviationOf } from '../data/columns/profile.ts'
 import { traitsOf } from '../data/prepared.ts'
 import { fromScale, onScale } from '../data/scales.ts'
 import { AS_IT_IS, type Traits } from '../data/traits.ts'
 import { memo } from '../memo.ts'
+import { meanOf } from '../numeric/vectors.ts'
 import { columnsOf } from './design.ts'
 import { combined, type Derived, type Estimation, equationOf } from './estimated.ts'
 import { intervene, type Route, type Scenario, type Target, targetsOf } from './intervene.ts'
@@ -96,7 +97,7 @@ export class Moves {
     const { sd, sdOnScale } = distributionOf(this.estimation, to)
     let variance = 0
     for (const target of targetsOf(this.estimation, to)) {
-      const known = points.filter(({ value }) => Number.isFinite(this.at(value).mean(target)))
+      const known = points.filter(({ value }) => Number.isFinite(meanOf(this.at(value).byRun(target))))
       const responses = known.map(({ value }) => {
         const values = onScale(family === 'normal' ? scale : AS_IT_IS, this.at(value).byRun(target))
         return interacts ? values : Float64Array.of(meanOf(values))

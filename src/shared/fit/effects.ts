@@ -151,7 +151,7 @@ function remembering(estimation: Estimation, errors: boolean): Measure {
   const prints = equations.map(({ variable, terms, weights, errors: kind }) =>
     JSON.stringify([variable, terms.map(({ name }) => name), weights.map(String), kind]),
   )
-  const shared = [errors, runsOf(estimation).count, model.variables]
+  const shared = [errors, runsOf(estimation).count, runsOf(estimation, true).count, model.variables]
   return (moves, to, way) =>
     measured(
       prepared.rows!,

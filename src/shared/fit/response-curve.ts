@@ -2,7 +2,7 @@ import { distinctValues, profileOf } from '../data/columns/profile.ts'
 import { fromScale, toScale } from '../data/scales.ts'
 import type { Scale } from '../data/traits.ts'
 
-const CURVE_STEPS = 60
+const CURVE_STEPS = 40
 /** A setting with no more values than this was tested at those values, and not over a range. */
 const MOST_TESTED = 32
 /** A turn that gains less than this share of the response's range is only a curve's approximation to a plateau. */
@@ -65,13 +65,12 @@ export function curveOver(
       return { x, y, interior: false, tested: x }
     }
     const at = curve.findIndex((other) => other === inner)
-    const x = minimumBetween(curve[at - 1].x, curve[at + 1].x, (value) => sign * mean(value))
-    return {
-      x,
-      y: mean(x),
-      interior: true,
-      tested: tested ? leastBy(tested, (value) => sign * mean(value)) : x,
-    }
+    const top = vertexOf(curve.slice(at - 1, at + 2), scale)
+    const x = profileOf(xs).whole
+      ? leastBy([Math.floor(top), Math.ceil(top)], (value) => sign * mean(value))
+      : top
+    const near = tested && [tested.findLast((value) => value <= x)!, tested.find((value) => value >= x)!]
+    return { x, y: mean(x), interior: true, tested: near ? leastBy(near, (value) => sign * mean(value)) : x }
   }
   return { curve, lowest: extreme(1), highest: extreme(-1) }
 }
@@ -98,12 +97,9 @@ function stepsOver({ min, max }: { min: number; max: number }, scale: Scale): nu
   return [min, ...inner.map((value) => fromScale(scale, value)), max]
 }
 
-/** By ternary search, to about a three-hundredth of the interval. */
-function minimumBetween(low: number, high: number, measure: (x: number) => number): number {
-  for (let step = 0; step < 14; step++) {
-    const third = (high - low) / 3
-    if (measure(low + third) < measure(high - third)) high -= third
-    else low += third
-  }
-  return (low + high) / 2
+/** Where the parabola through three evenly spaced points turns. The middle one is the highest or the lowest. */
+function vertexOf([left, middle, right]: readonly Point[], scale: Scale): number {
+  const offset = (left.y - right.y) / (2 * (left.y - 2 * middle.y + right.y)) || 0
+  const centre = toScale(scale, middle.x)
+  return fromScale(scale, centre + offset * (toScale(scale, right.x) - centre))
 }

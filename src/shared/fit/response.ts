@@ -7,6 +7,7 @@ import type { Traits } from '../data/traits.ts'
 import { familyOf } from '../equations/families/index.ts'
 import { InputError } from '../errors.ts'
 import { directedPath } from '../graph/graph.ts'
+import { memo } from '../memo.ts'
 import { t95 } from '../numeric/distributions.ts'
 import { columnsOf } from './design.ts'
 import { errorOf, type Estimation, equationOf, leastDf, variableIndex } from './estimated.ts'
@@ -72,7 +73,12 @@ interface LinePlan {
   value?: number
 }
 
-export function responseOf(estimation: Estimation, request: ResponseRequest): Response {
+/** Without `plotted` it has no bands and no points, which is enough for its extremes and much quicker. */
+export function responseOf(
+  estimation: Estimation,
+  request: ResponseRequest,
+  plotted: boolean = true,
+): Response {
   const { from, to, by, total } = request
   const { model, graph } = estimation
   const { summary, rows, wild } = withRows(estimation.prepared, 'A response curve')
@@ -99,19 +105,27 @@ export function responseOf(estimation: Estimation, request: ResponseRequest): Re
       (row) => !Number.isNaN(xs[row] + ys[row] + others[row]) && (!partner || lineOf(others[row]) === value),
     )
   }
-  const adjusted = total ? undefined : adjuster(estimation, to)
+  const adjusted = total || !plotted ? undefined : adjuster(estimation, to)
+  // The lines for a category's levels are read from the same scenarios.
+  const scenarios = memo<Estimation, Scenario>(100)
   const lines = plans.flatMap((plan): ResponseLine[] => {
     const { label, target, value } = plan
     const at = (x: number): Scenario =>
-      intervene(estimation, new Map(set.map((name) => [name, name === from ? x : value!])), route)
+      scenarios(estimation, [x, value], () =>
+        intervene(estimation, new Map(set.map((name) => [name, name === from ? x : value!])), route),
+      )
     const own = rowsOf(rows, plan)
     const curve =
       own.length > 0 &&
       curveOver(pick(columnsOf(summary, rows)(from), own), cause.levels !== undefined, scale, {
         mean: (x) => at(x).mean(target),
-        point: (x) => pointOf(estimation, at(x), target, x),
+        point: (x) =>
+          plotted
+            ? pointOf(estimation, at(x), target, x)
+            : { x, y: at(x).mean(target), lower: null, upper: null },
       })
     if (!curve) return []
+    if (!plotted) return [{ label, ...curve, points: [] }]
     const pointsAt = (data: Pick<Rows, 'columns' | 'sourceRows'>, chosen: Int32Array): DataPoint[] => {
       const [xs, ys] = [from, to].map(columnsOf(summary, data))
       return Array.from(chosen, (row) => {

@@ -6,17 +6,18 @@ import { isDiscrete } from '../data/traits.ts'
 import { familyOf } from '../equations/families/index.ts'
 import type { Factor } from '../equations/terms.ts'
 import { memo } from '../memo.ts'
-import { regress } from '../numeric/flat.ts'
 import { byName } from '../text.ts'
-import { byRow, columnsOf, isOwnLine, predictorsFrom, termColumns, unitsOf } from './design.ts'
+import { byRow, columnsOf, isOwnLine, termColumns, unitsOf } from './design.ts'
 import type { EstimatedEquation, Estimation } from './estimated.ts'
-import { factorsAt, productOf } from './factor-columns.ts'
+import { predictorsOver } from './run-predictors.ts'
 import { spreadRows } from './spread-rows.ts'
+import { factorsAt, productOf, type TermValue } from './term-values.ts'
 
-/** A model has effects in the square of its variables, so past `variables` it takes fewer runs in that proportion. */
-const RUNS = { most: 1000, fewest: 250, variables: 12 }
-/** A row is within what an equation can estimate if its aliased terms are this close, in their own spread, to the rule. */
-const ON_THE_RULE = 1e-4
+/**
+ * A model has effects in the square of its variables, so past `variables` it takes fewer runs in that proportion. Errors
+ * and strengths need less precision than means: a `rough` number of runs, or `stepped` where levels are drawn.
+ */
+const RUNS = { most: 1000, fewest: 300, variables: 12, rough: 150, stepped: 500 }
 
 /** The logged runs that an intervention is averaged over. Each variable's part is computed when it is first asked for. */
 export interface Runs {
@@ -33,50 +34,58 @@ export interface Logged {
   values: Float64Array
   /** A factor of this variable, at those values. */
   factor(factor: Factor): Float64Array
-  terms: Float64Array[]
-  /** The predictors for any values of the terms, with the unit's intercept. NaN in a run that the fit cannot speak for. */
-  predictors(terms: readonly Float64Array[]): Float64Array[]
+  terms: TermValue[]
+  /**
+   * The predictors, with the unit's intercept, where the terms that are not among `terms` have moved. NaN in a run that
+   * the fit cannot speak for.
+   */
+  predictors(terms: readonly TermValue[]): Float64Array[]
   /** The values that the runs take under these predictors, each keeping its own luck. */
   realised(predictors: readonly Float64Array[]): Float64Array
 }
 
-const known = new WeakMap<Estimation, Runs>()
-const samples = memo<object, Int32Array>(4)
+const known = memo<Estimation, Runs>(2)
+const samples = memo<object, Int32Array>(8)
 
-export function runsOf(estimation: Estimation): Runs {
-  if (!known.has(estimation)) known.set(estimation, newRuns(estimation))
-  return known.get(estimation)!
+export function runsOf(estimation: Estimation, rough: boolean = false): Runs {
+  return known(estimation, rough, () => {
+    const { model, prepared, equations, classic } = estimation
+    const straight = equations.every(
+      ({ scale, terms }) => scale.kind === 'identity' && terms.every(isOwnLine),
+    )
+    if (classic && (straight || !prepared.rows)) return runsAt(estimation)
+    const causes = new Set(model.arcs.flatMap(({ from, kind }) => (kind === 'cause' ? [from] : [])))
+    const drawn = equations.filter(
+      ({ variable, family, terms }) => family !== 'normal' && terms.length > 0 && causes.has(variable),
+    )
+    const full = Math.round(
+      Math.max(RUNS.fewest, RUNS.most * Math.min(1, RUNS.variables / equations.length) ** 2),
+    )
+    const most = rough ? Math.min(full, drawn.some(({ values }) => values) ? RUNS.stepped : RUNS.rough) : full
+    const rows = coveredRows(estimation, most)
+    // A short log is gone through several times where values are drawn, so that the draws even out.
+    const times = drawn.length > 0 ? Math.floor(most / rows.length) : 1
+    const count = times * rows.length
+    if (rough && count === runsOf(estimation).count) return runsOf(estimation)
+    return runsAt(
+      estimation,
+      Int32Array.from({ length: count }, (_, run) => rows[Math.floor(run / times)]),
+    )
+  })
 }
 
-function newRuns(estimation: Estimation): Runs {
-  const { model, prepared, equations, classic } = estimation
-  const straight = equations.every(({ scale, terms }) => scale.kind === 'identity' && terms.every(isOwnLine))
-  if (classic && (straight || !prepared.rows)) return runsAt(estimation)
+/** A spread of the rows, less any that some equation cannot speak for, such as those at a level without results. */
+function coveredRows(estimation: Estimation, most: number): Int32Array {
+  const { model, prepared, equations } = estimation
   const names = model.variables.toSorted(byName)
   const columnOf = columnsOf(prepared.summary, prepared.rows!)
-  const most = Math.round(Math.max(RUNS.fewest, RUNS.most * Math.min(1, RUNS.variables / names.length) ** 2))
-  let rows = samples(prepared.rows!, names, () => spreadRows(names.map(columnOf), most))
-  const limited = equations.filter(({ aliased }) => aliased.includes(1))
-  if (limited.length > 0) {
-    const all = runsAt(estimation, rows)
-    const predicted = limited
-      .map(({ variable }) => all.of(variable))
-      .map(({ predictors, terms }) => predictors(terms)[0])
-    const covered = rows.filter((_, run) => predicted.every((eta) => !Number.isNaN(eta[run])))
-    if (covered.length > 0) rows = covered
-  }
-  // A short log is gone through several times where values are drawn, so that the draws even out.
-  const drawn = equations.some(
-    ({ variable, family, terms }) =>
-      family !== 'normal' &&
-      terms.length > 0 &&
-      model.arcs.some(({ from, kind }) => kind === 'cause' && from === variable),
-  )
-  const times = drawn ? Math.floor(most / rows.length) : 1
-  return runsAt(
-    estimation,
-    Int32Array.from({ length: times * rows.length }, (_, run) => rows[Math.floor(run / times)]),
-  )
+  const rows = samples(prepared.rows!, [names, most], () => spreadRows(names.map(columnOf), most))
+  const all = runsAt(estimation, rows)
+  const predicted = equations
+    .filter(({ aliased }) => aliased.includes(1))
+    .map(({ variable }) => all.of(variable).predictors(all.of(variable).terms)[0])
+  const covered = rows.filter((_, run) => predicted.every((eta) => !Number.isNaN(eta[run])))
+  return covered.length > 0 ? covered : rows
 }
 
 /** Without `rows`, one run at the means. */
@@ -101,25 +110,20 @@ function loggedOf(
   runs: Runs,
   rows?: Int32Array,
 ): Logged {
-  const { variable, scale, extras, weights, unitEffects, termMeans } = equation
+  const { variable, scale, extras, unitEffects, termMeans } = equation
   const prepared = estimation.prepared as WithRows
   const whole = equation.terms.some(({ kind }) => kind === 'between') ? termColumns(prepared, equation) : []
   const terms = equation.terms.map((term, at) =>
-    term.kind === 'between'
-      ? pick(whole[at], rows!).map((value) => (Number.isNaN(value) ? termMeans[at] : value))
-      : productOf(term.factors.map((factor) => runs.of(factor.variable).factor(factor))),
+    productOf(
+      term.kind === 'between'
+        ? [pick(whole[at], rows!).map((value) => (Number.isNaN(value) ? termMeans[at] : value))]
+        : term.factors.map((factor) => runs.of(factor.variable).factor(factor)),
+    ),
   )
-  const units = unitEffects && pick(unitsOf(prepared, equation)!, rows!)
-  const rules = aliasRules(equation)
-  const predictors: Logged['predictors'] = (columns) => {
-    const etas = predictorsFrom(weights, columns, runs.count)
-    units?.forEach((unit, run) => (etas[0][run] += unitEffects![unit] ?? 0))
-    for (const { rule, tolerance } of rules)
-      predictorsFrom([rule], columns, runs.count)[0].forEach((gap, run) => {
-        if (Math.abs(gap) > tolerance) etas[0][run] = NaN
-      })
-    return etas
-  }
+  const offsets = new Float64Array(runs.count)
+  if (unitEffects)
+    pick(unitsOf(prepared, equation)!, rows!).forEach((unit, run) => (offsets[run] = unitEffects[unit] ?? 0))
+  const predictors = predictorsOver(equation, terms, offsets)
   const family = familyOf(equation)
   const step = stepOf(estimation, variable)
   const draws: Logged['realised'] = (etas) =>
@@ -159,27 +163,6 @@ function typicalValue({ prepared }: Estimation, equation: EstimatedEquation, col
   if (kind !== 'category') return present[present.length >> 1]
   const countOf = (level: number): number => present.lastIndexOf(level) - present.indexOf(level)
   return distinctValues(present)!.reduce((best, level) => (countOf(level) > countOf(best) ? level : best))
-}
-
-/** For each aliased term, the combination of the terms that is zero in all of the equation's rows. */
-function aliasRules({
-  aliased,
-  termMeans,
-  termCovariance,
-  termSd,
-}: EstimatedEquation): { rule: Float64Array; tolerance: number }[] {
-  const kept = [...aliased.keys()].filter((term) => !aliased[term])
-  return [...aliased.keys()]
-    .filter((term) => aliased[term])
-    .map((term) => {
-      const slopes = new Float64Array(kept.length)
-      regress(termCovariance, aliased.length, term, kept, slopes)
-      const rule = new Float64Array(aliased.length + 1)
-      rule[term + 1] = 1
-      kept.forEach((other, at) => (rule[other + 1] = -slopes[at]))
-      rule[0] = -termMeans.reduce((sum, mean, at) => sum + mean * rule[at + 1], 0)
-      return { rule, tolerance: ON_THE_RULE * (termSd[term] || 1) }
-    })
 }
 
 /**

@@ -12,6 +12,7 @@ import { responseOf } from '#shared/fit/response.ts'
 import { coefficientsOfArc, fitSchema } from '#shared/fit/result.ts'
 import { simulateRows } from '#shared/fit/simulate.ts'
 import { wrightPaths } from '#shared/fit/wright.ts'
+import { chiSquareTail } from '#shared/numeric/distributions.ts'
 import { randomSource } from '#shared/numeric/random.ts'
 import { parseModel } from '#shared/present/formats/model-file.ts'
 import {
@@ -109,6 +110,14 @@ describe('equations with shapes', () => {
     for (const [pair, value] of Object.entries(expected))
       expect(coefficients.find(({ from, to }) => `${from} ${to}` === pair)!.estimate).toBeCloseTo(value, 3)
     expect(wrightPaths(estimation, 'x', 'y').straightened).toBe(true)
+  })
+})
+
+describe('a cause that predicts a yes-or-no perfectly', () => {
+  it('is tested by the likelihood ratio', () => {
+    const data = simulated(40, 1, { x: (_, __, row) => row % 2, ok: ({ x }) => x })
+    const [{ p }] = fitOf(estimatedWith('x>ok', withTraits(data, { ok: YES_OR_NO }))).arcs
+    expectNear(p, chiSquareTail(80 * Math.LN2, 1), 0.01, 'p', 0)
   })
 })
 

@@ -1,0 +1,152 @@
+import { isDiscrete } from '../data/traits.ts'
+import { familyOf } from '../equations/families/index.ts'
+import { type Factor, factorValue } from '../equations/terms.ts'
+import { addScaled, meanOf } from '../numeric/vectors.ts'
+import { byRow } from './design.ts'
+import type { Derived, EstimatedEquation } from './estimated.ts'
+import type { Logged, Runs } from './runs.ts'
+import { factorsAt, meanProduct, productOf, type TermValue } from './term-values.ts'
+
+/** How far a predictor is shifted to find a slope, in its standard deviations. Counts and levels move only in steps. */
+const SHIFT = { smooth: 1e-4, drawn: 0.2 }
+
+/** One variable in every run of a scenario. Each part is computed once, when it is first asked for. */
+export class Node {
+  readonly runs: Runs
+  readonly variable: string
+  /** Those of its causes that are not as logged. */
+  readonly causes: ReadonlyMap<string, Node>
+  /** The value that it is set to, if it is. */
+  readonly value?: number
+  private known: {
+    terms?: TermValue[]
+    expected?: Float64Array[]
+    predictors?: Float64Array[]
+    values?: Float64Array
+    factors?: Logged['factor']
+  } = {}
+  /** For each shift of its predictors, what becomes of it and of the nodes downstream. */
+  private readonly shifts = new Map<string, Map<Node, Node>>()
+
+  constructor(runs: Runs, variable: string, causes: ReadonlyMap<string, Node>, value?: number) {
+    this.runs = runs
+    this.variable = variable
+    this.causes = causes
+    this.value = value
+  }
+
+  /** A `between` term describes the run's unit, which no intervention on one run changes. */
+  get terms(): TermValue[] {
+    const { runs, causes } = this
+    const logged = runs.of(this.variable)
+    return (this.known.terms ??= logged.equation.terms.map((term, at) =>
+      term.kind !== 'between' && term.of.some((cause) => causes.has(cause))
+        ? productOf(
+            term.factors.map((factor) =>
+              (causes.get(factor.variable) ?? runs.of(factor.variable)).factor(factor),
+            ),
+          )
+        : logged.terms[at],
+    ))
+  }
+
+  get predictors(): Float64Array[] {
+    return (this.known.predictors ??= this.runs.of(this.variable).predictors(this.terms))
+  }
+
+  get values(): Float64Array {
+    const { runs, value } = this
+    return (this.known.values ??=
+      value === undefined
+        ? runs.of(this.variable).realised(this.predictors)
+        : new Float64Array(runs.count).fill(value))
+  }
+
+  factor(factor: Factor): number | Float64Array {
+    if (this.value !== undefined) return factorValue(factor, this.value)
+    return (this.known.factors ??= factorsAt(this.values))(factor)
+  }
+
+  /** Each run's expectation. For a normal variable the runs' own residuals stand for chance (Duan 1983). */
+  expected(level?: number): Float64Array {
+    const { equation } = this.runs.of(this.variable)
+    if (equation.family === 'normal' || this.value !== undefined) return this.values
+    this.known.expected ??= expectations(equation, this.predictors)
+    return this.known.expected[level === undefined ? 0 : equation.values!.indexOf(level)]
+  }
+
+  /** What becomes of `target` if one of this node's predictors is shifted in every run. */
+  shifted(target: Node, predictor: number, by: number): Node {
+    const key = `${predictor} ${by}`
+    if (!this.shifts.has(key)) {
+      const moved = new Node(this.runs, this.variable, this.causes)
+      moved.known.predictors = this.predictors.map((eta, at) =>
+        at === predictor ? eta.map((value) => value + by) : eta,
+      )
+      this.shifts.set(key, new Map([[this, moved]]))
+    }
+    const copies = this.shifts.get(key)!
+    const copyOf = (node: Node): Node => {
+      if (!copies.has(node)) {
+        const causes = new Map([...node.causes].map(([name, cause]) => [name, copyOf(cause)]))
+        const same = [...causes].every(([name, cause]) => cause === node.causes.get(name))
+        copies.set(node, same ? node : new Node(node.runs, node.variable, causes))
+      }
+      return copies.get(node)!
+    }
+    return copyOf(target)
+  }
+}
+
+/**
+ * A weight moves its predictor by its term. So one shift of a predictor in all the runs gives the slopes of all its
+ * weights: each is the mean of the runs' quotients times the term.
+ */
+export function gradientOf(target: Node, level?: number): Derived['gradient'] {
+  const gradient: Derived['gradient'] = new Map()
+  for (const [origin, drawn] of originsOf(target)) {
+    const { equation } = origin.runs.of(origin.variable)
+    const width = equation.terms.length + 1
+    const slopes = gradient.get(equation) ?? new Float64Array(equation.weights.length * width)
+    gradient.set(equation, slopes)
+    equation.sd.forEach((sd, predictor) => {
+      const by = (drawn ? SHIFT.drawn : SHIFT.smooth) * (sd || 1)
+      const above = origin.shifted(target, predictor, by).expected(level)
+      const below = (drawn ? origin.shifted(target, predictor, -by) : target).expected(level)
+      const gaps = above.slice()
+      addScaled(gaps, -1, below)
+      const span = (drawn ? 2 : 1) * by
+      slopes[predictor * width] += meanOf(gaps) / span
+      origin.terms.forEach(
+        (term, at) => (slopes[predictor * width + at + 1] += meanProduct(gaps, term) / span),
+      )
+    })
+  }
+  return gradient
+}
+
+/** The nodes whose equations the target depends on, and for each whether a count or a level is drawn on the way. */
+function originsOf(target: Node): Map<Node, boolean> {
+  const origins = new Map<Node, boolean>()
+  const visit = (node: Node, drawn: boolean): void => {
+    if (node.value !== undefined || origins.get(node) === true || origins.get(node) === drawn) return
+    origins.set(node, drawn)
+    for (const cause of node.causes.values())
+      visit(cause, drawn || isDiscrete(node.runs.of(cause.variable).equation))
+  }
+  visit(target, false)
+  return origins
+}
+
+/** The mean in each run, or for a category the chance of each level. */
+function expectations(equation: EstimatedEquation, predictors: readonly Float64Array[]): Float64Array[] {
+  const { extras, values } = equation
+  const family = familyOf(equation)
+  if (equation.family !== 'multinomial') return [byRow(predictors, (eta) => family.mean(eta, extras))]
+  const chances = values!.map(() => new Float64Array(predictors[0].length).fill(NaN))
+  byRow(predictors, (eta, run) => {
+    family.chances!(eta, extras).forEach((chance, level) => (chances[level][run] = chance))
+    return 0
+  })
+  return chances
+}
