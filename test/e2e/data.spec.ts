@@ -59,7 +59,7 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
 
   await test.step('missing codes, transforms and filters leave the original values', async () => {
     await column(page, 'heat').click()
-    await page.getByLabel('Transform').selectOption('log')
+    await page.getByLabel('Scale', { exact: true }).selectOption('log')
     await expect(page.getByRole('complementary')).toContainText('without a logarithm')
     await fill(page, 'Codes that mean missing', '-99')
     await expect(stat(page, 'Missing')).toHaveText('1')

@@ -127,7 +127,7 @@ test('a copy is edited, refitted and compared', async ({ launch }) => {
 
   await test.step('add, refuse, reverse, retype, delete and undo', async () => {
     await button(page, 'Edit a copy').click()
-    await expect(fit).toContainText('df 7')
+    await expect(fit).toContainText('df 8')
     await node(page, 'windSpeed').hover()
     await node(page, 'windSpeed').locator('.handle').dragTo(node(page, 'finishTime'), { steps: 3 })
     await expect(arc(page, 'windSpeed → finishTime')).toHaveCount(1)
@@ -146,7 +146,7 @@ test('a copy is edited, refitted and compared', async ({ launch }) => {
     await press(page, arc(page, 'plans → firstPlan'), 't')
     await expect(arc(page, 'plans ↔ firstPlan')).toBeFocused()
     await page.keyboard.press('Delete')
-    await expect(fit).toContainText('df 7')
+    await expect(fit).toContainText('df 8')
     for (let step = 0; step < 3; step++) await app.menu('undo')
     await expect(arc(page, 'firstPlan → plans')).toHaveCount(1)
     await expect(fit).toContainText('df 6')

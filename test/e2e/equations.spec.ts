@@ -99,10 +99,25 @@ test('each variable shows its equation, and every choice can be overruled', asyn
       'Sewall’s choice (logarithm)',
     )
     await page.getByLabel('Role of route', { exact: true }).selectOption('ignored')
-    await page.getByRole('tab', { name: 'Data set' }).click()
-    await page.getByText('Classic path analysis').click()
+    await app.switchClassic()
     await app.menu('models')
     await expect(mark(/^latency(, R²|$)/)).toBeVisible()
     await expect(mark(/curved/)).toHaveCount(0)
   })
+})
+
+test('correlations among settings are counted, and drawn only on request', async ({ launch, file }) => {
+  const matrix = '500\na b c d y\n1\n.4 1\n.4 .4 1\n.4 .4 .4 1\n.6 .5 .4 .3 1\n'
+  const { page } = await launch(file('design.cov.txt', matrix))
+  await button(page.getByRole('dialog'), 'Import').click()
+  for (const name of 'abcdy')
+    await page.getByLabel(`Role of ${name}`, { exact: true }).selectOption(name === 'y' ? 'outcome' : 'set')
+  await button(page, 'Confirm roles and search').click()
+  const correlations = page.locator('.arc[aria-label*="↔"]')
+  await expect(page.getByRole('list', { name: 'Legend' })).toContainText(
+    '6 correlations among settings not drawn',
+  )
+  await expect(correlations).toHaveCount(0)
+  await button(page, 'Show the correlations among settings').click()
+  await expect(correlations).toHaveCount(6)
 })

@@ -70,12 +70,12 @@ test('the sweep shows its sweet spot, and every result can be taken out', async 
 
   await test.step('a table is previewed, copied and saved', async () => {
     await choose(app, 'Tables…')
-    await expect(page.getByRole('dialog')).toContainText('log(learningRate)^2')
+    await expect(page.getByRole('dialog')).toContainText('log(learningRate)~1')
     await app.screenshot('export-table')
     await app.expectAccessible()
     await page.getByRole('radio', { name: 'LaTeX' }).click()
     await button(page, 'Copy').click()
-    await expect.poll(() => app.clipboardText()).toContain('log(learningRate)\\textasciicircum{}2 &')
+    await expect.poll(() => app.clipboardText()).toContain('log(learningRate)\\textasciitilde{}1 &')
     await app.chooseSavePath(file('fit.csv'))
     await choose(app, 'Tables…')
     await page.getByLabel('Table', { exact: true }).selectOption('fit')
@@ -90,7 +90,7 @@ test('the sweep shows its sweet spot, and every result can be taken out', async 
         .model.arcs.map((arc) => JSON.stringify(arc))
         .sort()
     const arcs = arcsIn(await saved('Sewall JSON…', 'model.json'))
-    expect(arcsIn(await saved('lavaan script…', 'model.R'))).toEqual(arcs)
+    expect(String(await saved('R script…', 'model.R'))).toContain('lmer(')
     expect(arcsIn(await saved('DAGitty…', 'model.dagitty'))).toEqual(arcs)
     expect(arcsIn(await saved('Tetrad…', 'model.txt'))).toEqual(arcs)
     expect(String(await saved('Graphviz DOT…', 'model.dot'))).toContain('"learningRate" -> "trainLoss"')
@@ -102,6 +102,12 @@ test('the sweep shows its sweet spot, and every result can be taken out', async 
     await choose(app, 'Import a model…')
     await expect(page.getByText(/Sewall added dropout ↔ workers/)).toBeVisible()
     await expect(page.locator('[data-variable]')).toHaveCount(3)
+    expect(arcsIn(await saved('lavaan script…', 'theory.R'))).toHaveLength(3)
+
+    await page.locator('[data-variable=validationLoss]').press('Enter')
+    await button(page, 'Change the equation').click()
+    await button(page, 'Let Sewall choose the equations').click()
+    await expect(page.locator('.equation-facts')).toContainText('an intercept for each configuration')
   })
 })
 

@@ -15,11 +15,14 @@ async function look(app: App, name: string) {
   await app.expectAccessible()
 }
 
-test('the inspector explains a found model, from its summary down to one arc', async ({ launch }) => {
+test('the inspector explains a classic model, from its summary down to one arc', async ({ launch }) => {
   const app = await launch()
   const { page } = app
   const panel = inspector(page)
-  await button(page, /fire/i).click()
+  await app.openSample()
+  await app.switchClassic()
+  await app.menu('models')
+  await expect(page.getByText(/^Run 2/)).toBeVisible()
 
   await test.step('the summary says what drives the outcome', async () => {
     await expect(panel).toContainText(/explains \d+% of the variance in finishTime/)
@@ -41,8 +44,10 @@ test('the inspector explains a found model, from its summary down to one arc', a
     const slope = await numberIn(items(panel, 'Parts of the effect').first().locator('.finding-value'))
     const change = items(panel, 'Expected changes').first().locator('.finding-value')
     const changeAt = async (value: number) => {
+      const before = await change.innerText()
       await panel.getByLabel('New value of windSpeed').fill(String(value))
       await page.keyboard.press('Enter')
+      await expect(change).not.toHaveText(before)
       return numberIn(change)
     }
     expect(((await changeAt(100)) - (await changeAt(0))) / 100 / slope).toBeCloseTo(1, 1)
@@ -94,7 +99,7 @@ test('the inspector explains a found model, from its summary down to one arc', a
     await expect(stat(panel, 'χ²')).toHaveText('–')
     await panel.getByLabel('Estimator').selectOption('ml')
     await button(panel, 'Full table…').click()
-    await expect(page.getByRole('table', { name: 'Residual variances' }).getByRole('row')).toHaveCount(7)
+    await expect(page.getByRole('table', { name: /variance/i }).getByRole('row')).toHaveCount(7)
     await look(app, 'estimates')
     await page.keyboard.press('Escape')
   })
@@ -117,6 +122,7 @@ test('the inspector explains a found model, from its summary down to one arc', a
   await test.step('an arc, a variable and a pair each have a panel', async () => {
     await button(page.locator('.diagram'), /^fireline → finishTime/).press('Enter')
     await expect(panel).toContainText(/One more unit of fireline raises finishTime/)
+    await button(panel, 'Partial regression').click()
     await expect(
       panel.getByRole('img', { name: 'Partial regression of finishTime on fireline' }).locator('circle'),
     ).toHaveCount(215)
@@ -148,7 +154,7 @@ function skewedLog(): string {
   return ['load,queue,latency,site', ...rows].join('\n')
 }
 
-test('skewed rows get robust errors or a transform in one click, and groups are compared', async ({
+test('skewed rows leave classic path analysis in one click, and groups are compared', async ({
   launch,
   file,
 }) => {
@@ -158,20 +164,21 @@ test('skewed rows get robust errors or a transform in one click, and groups are 
   await page.getByRole('button', { name: 'Import', exact: true }).click()
   for (const [name, role] of Object.entries({ load: 'set', latency: 'outcome', site: 'ignored' }))
     await page.getByLabel(`Role of ${name}`, { exact: true }).selectOption(role)
+  await app.switchClassic()
   await button(page, 'Confirm roles and search').click()
 
-  await expect(panel).toContainText('latency is heavily skewed')
-  await button(panel, 'See the checks').click()
-  await expect(button(panel, 'Use robust errors')).toBeVisible()
-  await look(app, 'notices')
-  await button(panel, 'Use robust errors').click()
   await tab(page, 'Details')
-  await expect(panel.getByRole('switch', { name: 'Robust standard errors' })).toBeChecked()
-  await expect(stat(panel, 'Scaled χ²')).toHaveText(/\d/)
+  await panel.getByText('Robust standard errors').click()
+  await expect(stat(panel, 'Robust RMSEA')).toHaveText(/\d/)
 
-  await tab(page, 'Checks')
-  await button(panel, 'Use the logarithm of latency').click()
-  await expect(panel).toContainText('The rows show no clear curve, heavy skew or influential run.')
+  await tab(page, 'Summary')
+  await button(panel, 'See the checks').click()
+  const offer = button(panel, /equations/)
+  await expect(offer).toBeVisible()
+  await look(app, 'notices')
+  await offer.click()
+  await expect(button(page.locator('.diagram'), /^latency, outcome, logarithmic scale/)).toBeVisible()
+  await expect(offer).toBeHidden()
 
   await button(panel, 'Fit by group…').click()
   const dialog = page.getByRole('dialog')

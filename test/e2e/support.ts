@@ -129,6 +129,13 @@ export class App {
     await page.locator('[data-saving=saved]').waitFor()
   }
 
+  /** Turns classic path analysis on or off, on the Data page. */
+  async switchClassic() {
+    await this.menu('data')
+    await this.page.getByRole('tab', { name: 'Data set' }).click()
+    await this.page.getByText('Classic path analysis', { exact: true }).click()
+  }
+
   /** The window that `action` opens. */
   async newWindow(action: () => Promise<unknown>) {
     const [window] = await Promise.all([this.electron.waitForEvent('window'), action()])

@@ -28,7 +28,7 @@ export function EquationFacts({ model, variable }: EquationProps): ReactElement 
             <Explain text={explanation}>{label}</Explain>
           </dt>
           <dd>
-            {text} {stated && <Badge>Your choice</Badge>}
+            {text.replaceAll('; ', '\n')} {stated && <Badge>Your choice</Badge>}
           </dd>
         </div>
       ))}

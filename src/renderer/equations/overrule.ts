@@ -1,6 +1,9 @@
+import { useShallow } from 'zustand/react/shallow'
 import type { DataSettings, ShapeWish } from '#shared/data/columns/settings.ts'
+import { columnOf } from '#shared/fit/units.ts'
 import { currentDataSet, editSettings } from '../state/data-sets.ts'
-import type { ShownModel } from '../state/shown-model.ts'
+import { currentModelRef } from '../state/model-list.ts'
+import { type ShownModel, useDrawn } from '../state/shown-model.ts'
 import { amend, edit, useStore } from '../state/store.ts'
 
 /** A select's value for leaving a choice to Sewall. */
@@ -18,8 +21,8 @@ export interface Named {
   name: string
 }
 
-export function named({ columns }: DataSettings, name: string): Named {
-  return { column: columns.find(({ rename }) => rename === name)?.column ?? name, name }
+export function named(settings: DataSettings, name: string): Named {
+  return { column: columnOf(name, settings), name }
 }
 
 /** "Sewall’s choice (logarithm)", once that choice is known. */
@@ -28,10 +31,9 @@ export function autoChoice(chosen?: string): { value: typeof AUTO; label: string
 }
 
 /** A found model follows the data set by a new search. A drawn one has settings of its own, which change with the data set's. */
-export function useOverruling({ ref, dataRef }: ShownModel): Overruling {
-  const own = useStore(({ contents }) =>
-    contents.drawnModels.find(({ id }) => ref.kind === 'drawn' && id === ref.id),
-  )
+export function useOverruling({ dataRef }: ShownModel): Overruling {
+  // The model that is current, since the one in the inspector may still be the one before.
+  const own = useDrawn(useStore(useShallow(currentModelRef)))
   const current = useStore((state) => currentDataSet(state)?.settings)
   return {
     settings: own?.data.settings ?? current ?? dataRef.settings,

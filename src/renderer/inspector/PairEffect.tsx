@@ -4,8 +4,8 @@ import type { Bootstrap, Spread } from '#shared/fit/bootstrap.ts'
 import type { Statistic } from '#shared/present/glossary.ts'
 import type { EffectRoutes } from '#shared/fit/routes.ts'
 import type { TestedEffect } from '#shared/fit/tested.ts'
-import { needsRows, traitsOf } from '#shared/data/prepared.ts'
-import { effectEnds, moveText } from '#shared/present/arc-text.ts'
+import { needsRows } from '#shared/data/prepared.ts'
+import { effectEnds, effectText } from '#shared/present/arc-text.ts'
 import type { Arc } from '#shared/graph/model.ts'
 import { counted, interval, signed, significant, whole } from '#shared/text.ts'
 import { setView, useStore } from '../state/store.ts'
@@ -65,9 +65,9 @@ function Reading({
   effect,
   asked,
 }: Inspected & { effect: EffectRoutes; asked: string }): ReactElement {
-  const { from, between, total } = effect
+  const { from, total } = effect
   const range = effectOf(model, effect)?.range
-  const { estimate, p } = total.raw
+  const { p } = total.raw
   const { step, target } = effectEnds(model.data, effect)
   const unsettled = useUnsettled(model, effect)
   if (range)
@@ -80,11 +80,8 @@ function Reading({
   return (
     <p>
       {from !== asked && 'The effect runs the other way. '}
-      In this model, {step} {moveText(target, estimate)}
+      In this model, {effectText(model.data, effect)}
       {p !== null && p >= 0.05 ? ', though the data do not rule out zero.' : '.'}
-      {between &&
-        !traitsOf(model.data, from).levels &&
-        ` That is the average as ${from} goes from ${interval(...between)}.`}
       {unsettled && ' That is not settled: every route has a close call or an undecided arc.'}
     </p>
   )

@@ -1,16 +1,17 @@
 import { type ReactElement, useMemo, useState } from 'react'
 import { traitsOf } from '#shared/data/prepared.ts'
 import type { Response, ResponseRequest } from '#shared/fit/response.ts'
-import type { ArcFit } from '#shared/fit/result.ts'
+import { type ArcFit, coefficientsOfArc } from '#shared/fit/result.ts'
 import { LINE_DASHES, responseSentences } from '#shared/present/best-setting.ts'
 import { averageText } from '#shared/present/summary.ts'
+import type { ShownModel } from '../state/shown-model.ts'
 import { type TaskState, useTask } from '../state/tasks.ts'
 import { Chart } from '../ui/Chart.tsx'
 import { Section } from '../ui/content.tsx'
 import { Select } from '../ui/fields.tsx'
 import { WildKey } from '../ui/wild.tsx'
 import { Awaited } from './parts.tsx'
-import { lineColour, responseOptions } from './response-options.ts'
+import { lineColour, plottedRows, responseOptions } from './response-options.ts'
 import { type Inspected, type Pair, useFitInput } from './subject.ts'
 
 function useResponse({ model }: Inspected, request: ResponseRequest): TaskState<'response'> {
@@ -22,7 +23,7 @@ export function ArcResponse({ model, arc }: Inspected & { arc: ArcFit }): ReactE
   const { from, to, shapes, interactsWith } = arc
   const [chosen, setChosen] = useState<{ by?: string; level?: string }>({})
   const { family, levels: labels, values = [] } = traitsOf(model.data, to)
-  const by = interactsWith.find((partner) => partner === chosen.by) ?? interactsWith.at(0)
+  const by = interactsWith.find((partner) => partner === chosen.by) ?? strongestPartner(model, arc)
   // A category has a line for each level, unless the lines are needed for an interaction.
   const levels =
     family === 'multinomial' && by !== undefined
@@ -59,12 +60,20 @@ export function ArcResponse({ model, arc }: Inspected & { arc: ArcFit }): ReactE
               This arc alone, with its 95% {response.levels ? 'intervals' : 'band'}. {averageText(response)}{' '}
               Points are rows, less what the other causes of {to} explain.
             </p>
-            <WildKey points={response.lines.flatMap(({ points }) => points)} />
+            <WildKey points={plottedRows(response)} />
           </div>
         )}
       </Awaited>
     </Section>
   )
+}
+
+/** The variable whose product with the cause has the largest standardised coefficient. */
+function strongestPartner({ fit }: ShownModel, arc: ArcFit): string | undefined {
+  const [strongest] = coefficientsOfArc(fit, arc)
+    .filter(({ of, aliased }) => of?.length === 2 && !aliased)
+    .sort((one, other) => Math.abs(other.standardized) - Math.abs(one.standardized))
+  return strongest?.of?.find((variable) => variable !== arc.from) ?? arc.interactsWith.at(0)
 }
 
 /** The response by every route, with a rule at one value of the cause. */

@@ -32,6 +32,7 @@ export function Summary({ model }: Inspected): ReactElement {
           <span className="muted small">{rowsText(fit)}</span>
         </div>
         {fit.converged && <p>{said.join(' ')}</p>}
+        {fit.equations.some(({ surface }) => surface?.passes === false) && <p>{verdict.text}</p>}
       </div>
       {modelWarnings(model).map((warning) => (
         <Callout key={warning} tone={fit.converged ? 'info' : 'error'}>

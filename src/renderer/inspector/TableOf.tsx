@@ -19,6 +19,7 @@ export function TableOf({ table: whole, columns, limit }: TableProps): ReactElem
   const table = withoutEmptyColumns(withJoinedLead(whole))
   const { title, header, rows, explanations, notes } = table
   const numeric = numericColumns(table)
+  const titles = columns ? header.map((name) => name.replace('Standardised', 'Std.')) : header
   const shown = [...header.keys()].filter((at) => at === 0 || !columns || columns.includes(header[at]))
   return (
     <>
@@ -27,7 +28,7 @@ export function TableOf({ table: whole, columns, limit }: TableProps): ReactElem
           <tr>
             {shown.map((at) => (
               <th key={at} scope="col" className={numeric[at] ? 'number' : undefined}>
-                {explanations[at] ? <Explain text={explanations[at]}>{header[at]}</Explain> : header[at]}
+                {explanations[at] ? <Explain text={explanations[at]}>{titles[at]}</Explain> : titles[at]}
               </th>
             ))}
           </tr>

@@ -1,5 +1,5 @@
 import { areaY, dot, line, type Markish, type PlotOptions, ruleX } from '@observablehq/plot'
-import { type Response, type ResponseLine, settingText } from '#shared/fit/response.ts'
+import { type DataPoint, type Response, type ResponseLine, settingText } from '#shared/fit/response.ts'
 import { LINE_DASHES, notableEnds } from '#shared/present/best-setting.ts'
 import { ordinary, wildMarks } from '../ui/wild.tsx'
 
@@ -54,12 +54,18 @@ export function responseOptions(response: Response, at?: number): PlotOptions {
                 fillOpacity: 0.28,
               }),
             ),
-            wildMarks(lines.flatMap(({ points }) => points)),
+            wildMarks(plottedRows(response)),
           ]
         : ruleX([at], { stroke: 'var(--text)', strokeDasharray: '3 3' }),
       lines.map((one, index) => lineMarks(response, one, index)),
     ],
   }
+}
+
+/** Each row once, counting from 1. */
+export function plottedRows({ lines }: Response): DataPoint[] {
+  const rows = lines.flatMap(({ points }) => points.map((point) => ({ ...point, row: point.row + 1 })))
+  return [...new Map(rows.map((point) => [point.row, point])).values()]
 }
 
 function lineMarks(response: Response, one: ResponseLine, index: number): Markish {
@@ -89,6 +95,7 @@ function dodge({ levels, lines }: Response, index: number): number {
   return levels ? DODGE * (index - (lines.length - 1) / 2) : 0
 }
 
+/** Long levels often share their start, so both ends are kept. */
 function shortened(label: string): string {
-  return label.length > 14 ? `${label.slice(0, 13)}…` : label
+  return label.length > 14 ? `${label.slice(0, 7)}…${label.slice(-6)}` : label
 }

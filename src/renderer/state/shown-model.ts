@@ -121,7 +121,7 @@ function sketchOf({ id, data, model }: DrawnModel, before: ShownModel, name: str
   }
 }
 
-function useDrawn(ref: ModelRef | undefined): DrawnModel | undefined {
+export function useDrawn(ref: ModelRef | undefined): DrawnModel | undefined {
   return useStore(({ contents }) =>
     contents.drawnModels.find(({ id }) => ref?.kind === 'drawn' && id === ref.id),
   )

@@ -6,7 +6,7 @@ import type { EffectRoutes } from '../fit/routes.ts'
 import { labelOf, scaleText, stepText } from '../fit/units.ts'
 import { supportNote } from '../graph/changes.ts'
 import { arcText, type MarkedArc } from '../graph/model.ts'
-import { fixed, listed, significant } from '../text.ts'
+import { fixed, interval, listed, significant } from '../text.ts'
 
 /** A cause whose greatest value is this many times its least is read by doublings. */
 const WIDE_RANGE = 4
@@ -58,7 +58,7 @@ export function arcDoubts(arc: MarkedArc): string[] {
 }
 
 /** A straight line's coefficient in words. Logarithms are read as ratios: "doubling x raises y by about 40%". */
-export function slopeText(cause: Traits, effect: Traits, coefficient: number): string {
+function slopeText(cause: Traits, effect: Traits, coefficient: number): string {
   const [least, greatest] = cause.range ?? [1, 1]
   const ratio = greatest >= WIDE_RANGE * least ? 2 : 1.1
   const [step, change] = isLogarithm(cause)
@@ -94,8 +94,19 @@ export function effectEnds(
   }
 }
 
+/** A total effect in words. One that is not the same everywhere is told over the stretch that its slope is the mean of. */
+export function effectText(data: DataSummary, effect: EffectRoutes): string {
+  const { from, between, total } = effect
+  const { step, target } = effectEnds(data, effect)
+  const cause = traitsOf(data, from)
+  const slope = total.raw.estimate
+  if (!between || cause.levels) return `${step} ${moveText(target, slope)}`
+  const move = moveText(target, slope * (between[1] - between[0]))
+  return `moving ${labelOf(cause)} from ${interval(...between)} ${move} (${significant(Math.abs(slope), 3)} for each unit)`
+}
+
 /** "raises y by about 3". */
-export function moveText(target: string, change: number): string {
+function moveText(target: string, change: number): string {
   return `${change < 0 ? 'lowers' : 'raises'} ${target} by about ${significant(Math.abs(change), 3)}`
 }
 
