@@ -7,7 +7,7 @@ import {
   type MenuItemConstructorOptions,
 } from 'electron'
 import type { MenuCommand } from '#shared/tasks/protocol.ts'
-import type { Desktop } from './desktop.ts'
+import type { Entry } from './library.ts'
 import type { SessionWindow } from './window.ts'
 
 type Item = MenuItemConstructorOptions
@@ -15,7 +15,20 @@ type Item = MenuItemConstructorOptions
 const MAC = process.platform === 'darwin'
 const SEPARATOR: Item = { type: 'separator' }
 
-export function applicationMenu(desktop: Desktop): Menu {
+/** What the menu's commands act on. */
+export interface Commands {
+  readonly current: SessionWindow | undefined
+  attempt(action: () => unknown): Promise<void>
+  recent(): Entry[]
+  clearRecent(): void
+  newWindow(): unknown
+  ask(from: SessionWindow | undefined, only?: 'data'): Promise<void>
+  open(paths: string[], from?: SessionWindow): Promise<void>
+  save(window: SessionWindow): Promise<void>
+  saveAs(window: SessionWindow): Promise<boolean>
+}
+
+export function applicationMenu(desktop: Commands): Menu {
   const action = (id: string, label: string, accelerator: string | undefined, run: () => unknown): Item => ({
     id,
     label,
