@@ -15,19 +15,23 @@ const pValues = memo<object, number | undefined>(10_000)
 
 /**
  * Shipley's (2000) test: each pair without an arc is tested for independence given the causes of both, and the p-values
- * are combined as Fisher's C. Two settings are as the experimenter chose them, so they are not tested.
+ * are combined as Fisher's C. Settings and times are as the experimenter chose them, so no two are tested.
  */
 export function shipleyTest(estimation: Estimation): { indices: FitIndices; warnings: string[] } {
-  const { model, prepared, graph, n } = estimation
+  const { model, prepared, graph, equations, n } = estimation
   const names = model.variables
-  const set = new Set(prepared.shaping?.set)
+  const set = new Set([...(prepared.shaping?.set ?? []), prepared.summary.time])
   const isSetting = (variable: number): boolean =>
     set.has(names[variable]) && graph.parents[variable].length === 0
-  const order = byDepth(estimation)
+  // A series that wanders looks as if it drifted, and the usual test would say so far too often.
+  const wanders = (cause: number, effect: number): boolean =>
+    names[cause] === prepared.summary.time && equations[effect].serial === true
+  const order = byDepth(estimation, isSetting)
   const pairs = order.flatMap((effect, place) =>
     order
       .slice(0, place)
       .filter((cause) => !areLinked(graph, cause, effect) && !(isSetting(cause) && isSetting(effect)))
+      .filter((cause) => !wanders(cause, effect))
       .map((cause) => ({ cause, effect })),
   )
   const share = Math.min(BUDGET.most, Math.max(BUDGET.fewest, BUDGET.rows / n)) / pairs.length
@@ -69,12 +73,23 @@ export function shipleyTest(estimation: Estimation): { indices: FitIndices; warn
   }
 }
 
-/** A causal order that the order of the columns does not change. */
-function byDepth({ model, graph, order }: Estimation): number[] {
+/**
+ * A causal order that the order of the columns does not change. The later of a pair is tested by its own equation, so at
+ * one depth the settings come first, and last the variables whose equations allow for units or serial errors.
+ */
+function byDepth(
+  { model, graph, order, equations }: Estimation,
+  isSetting: (variable: number) => boolean,
+): number[] {
   const depths: number[] = []
   for (const variable of order)
     depths[variable] = Math.max(-1, ...graph.parents[variable].map((cause) => depths[cause])) + 1
+  const place = (variable: number): number =>
+    isSetting(variable) ? 0 : equations[variable].serial || equations[variable].unit !== undefined ? 2 : 1
   return order.toSorted(
-    (one, other) => depths[one] - depths[other] || byName(model.variables[one], model.variables[other]),
+    (one, other) =>
+      depths[one] - depths[other] ||
+      place(one) - place(other) ||
+      byName(model.variables[one], model.variables[other]),
   )
 }

@@ -1,18 +1,15 @@
 import { distinctValues } from '../data/columns/profile.ts'
 import { groupMeans, groupRows, pick } from '../data/columns/rows.ts'
 import { traitsOf, type WithRows } from '../data/prepared.ts'
-import { onScale } from '../data/scales.ts'
-import { familyOf } from '../equations/families/index.ts'
-import { maximumLogl } from '../equations/regression/index.ts'
 import { baseTerms, spline, termValues } from '../equations/terms.ts'
 import { memo } from '../memo.ts'
 import { covarianceOf } from '../numeric/covariance.ts'
-import { chiSquareTail, fTail } from '../numeric/distributions.ts'
-import { regress } from '../numeric/flat.ts'
+import { fTail } from '../numeric/distributions.ts'
+import { addScaled } from '../numeric/vectors.ts'
 import { byName } from '../text.ts'
 import { columnsOf, designOf, predictorsFrom } from './design.ts'
 import type { EstimatedEquation, Estimation } from './estimated.ts'
-import { residualColumns } from './predictions.ts'
+import { fittedValues, residualColumns } from './predictions.ts'
 import type { FittedEquation } from './result.ts'
 import { bareEquation } from './separate.ts'
 import { spreadRows } from './spread-rows.ts'
@@ -26,13 +23,16 @@ const MOST_ROWS = 2000
 const MOST_EXTRA = 30
 /** A residual variance below this share of the variable's is rounding: the equation is a formula. */
 const EXACT = 1e-9
+/** A column adds nothing once the earlier ones leave less than this share of its variance. */
+const DETERMINED = 1e-7
 
 const surfaces = memo<object, Surface | undefined>(1000)
 
 /** An equation's rows, as its surface is tested on them. */
 interface Sample {
   equation: EstimatedEquation
-  observed: Float64Array
+  /** A normal variable on its scale. For any other, its residuals: one column, or one for each level but the first. */
+  responses: Float64Array[]
   /** Its terms that can be estimated, and what stands in for its units or its serial errors. */
   columns: Float64Array[]
   /** For each cause, its line or its indicators. */
@@ -73,7 +73,7 @@ function sampleOf(estimation: Estimation, equation: EstimatedEquation): Sample {
   const some = (column: Float64Array): Float64Array => (chosen ? pick(column, chosen) : column)
   return {
     equation,
-    observed: some(observed),
+    responses: responsesOf(estimation, equation).map((column) => some(pick(column, rows))),
     columns: kept.map(some),
     causes: names.map((name, at) =>
       baseTerms(traitsOf(prepared.summary, name)).map((term) => termValues(term, () => some(values[at]))),
@@ -81,39 +81,45 @@ function sampleOf(estimation: Estimation, equation: EstimatedEquation): Sample {
   }
 }
 
+function responsesOf(estimation: Estimation, { variable, family }: EstimatedEquation): Float64Array[] {
+  if (family !== 'normal' && family !== 'logistic')
+    return residualColumns(estimation, variable).map(({ values }) => values)
+  const { observed, fitted } = fittedValues(estimation, variable)
+  // Pearson's residual of one surprising run would outweigh all the others.
+  return [family === 'normal' ? observed : observed.map((value, row) => value - fitted[row])]
+}
+
 /** The lack-of-fit F test (Draper and Smith 1998, chapter 2), if more than `share` of the rows repeat earlier ones. */
 function againstReplicates(sample: Sample, share: number): Omit<Surface, 'passes'> | undefined {
-  const observed = onScale(sample.equation.scale, sample.observed)
+  const [observed] = sample.responses
   const n = observed.length
   const grouping = groupRows(sample.causes.flat())
   if (n - grouping.count <= Math.max(1, share * n)) return undefined
-  const { left, kept } = leastSquares(observed, sample.columns, [])
-  const extra = grouping.count - kept.length - 1
+  const { left, kept } = leastSquares([observed], sample.columns, [])
+  const extra = grouping.count - kept - 1
   if (extra <= 0 || left[0] === 0) return { against: 'replicates', p: 1, share: 0 }
   const means = groupMeans(observed, grouping)
   const pure = observed.reduce((sum, value, row) => sum + (value - means[grouping.groups[row]]) ** 2, 0) / n
   return { against: 'replicates', ...fTest(pure / left[0], extra, n - grouping.count) }
 }
 
+/** Regresses what the equation leaves on its own terms and on further ones, pooled over the levels of a category. */
 function againstFlexible(sample: Sample): Omit<Surface, 'passes'> | undefined {
-  const { equation, columns } = sample
-  const normal = equation.family === 'normal'
-  const observed = normal ? onScale(equation.scale, sample.observed) : sample.observed
-  const n = observed.length
-  const predictors = familyOf(equation).predictors
-  const room = Math.min(MOST_EXTRA, Math.floor((n - columns.length - 1) / 2)) / predictors
-  const candidates = flexibleColumns(sample).slice(0, 2 * MOST_EXTRA)
-  const { left, kept, added } = leastSquares(observed, columns, candidates, room)
-  if (added.length === 0) return undefined
-  if (normal && left[0] === 0) return { against: 'flexible', p: 1, share: 0 }
-  const [extra, df] = [added.length * predictors, n - (kept.length + added.length + 1) * predictors]
-  if (normal) return { against: 'flexible', ...fTest(left[1] / left[0], extra, df) }
-  const logl = (terms: Float64Array[]): number =>
-    maximumLogl({ response: equation, observed, columns: terms })
-  const chisq = Math.max(0, 2 * (logl([...kept, ...added]) - logl(kept)))
-  // Cox and Snell's R², which for a normal equation is the share of the residual variance.
-  const share = Math.max(0, 1 - Math.exp(-(chisq - extra) / n))
-  return { against: 'flexible', p: chiSquareTail(chisq, extra), share }
+  const { responses, columns } = sample
+  const n = responses[0].length
+  const room = Math.min(MOST_EXTRA, Math.floor((n - columns.length - 1) / 2))
+  const { left, kept, added } = leastSquares(
+    responses,
+    columns,
+    flexibleColumns(sample).slice(0, 2 * MOST_EXTRA),
+    room,
+  )
+  if (added === 0) return undefined
+  if (left[0] === 0) return { against: 'flexible', p: 1, share: 0 }
+  return {
+    against: 'flexible',
+    ...fTest(left[1] / left[0], added * responses.length, (n - kept - added - 1) * responses.length),
+  }
 }
 
 /** For a rival that leaves `ratio` of the residual sum of squares. The share is adjusted for its `extra` parameters. */
@@ -125,11 +131,13 @@ function fTest(ratio: number, extra: number, df: number): Pick<Surface, 'p' | 's
 }
 
 /** Powers of the prediction (Ramsey 1969), then splines of each cause, then the products of each two. */
-function flexibleColumns({ equation, columns, causes, observed }: Sample): Float64Array[] {
+function flexibleColumns({ equation, columns, causes, responses }: Sample): Float64Array[] {
   const weights = equation.weights.map((own) => own.filter((_, at) => at === 0 || !equation.aliased[at - 1]))
-  const predictors = predictorsFrom(weights, columns.slice(0, weights[0].length - 1), observed.length).map(
-    centred,
-  )
+  const predictors = predictorsFrom(
+    weights,
+    columns.slice(0, weights[0].length - 1),
+    responses[0].length,
+  ).map(centred)
   const powers = predictors.flatMap((eta) => [
     eta.map((value) => value * value),
     eta.map((value) => value ** 3),
@@ -157,32 +165,42 @@ function flexibleColumns({ equation, columns, causes, observed }: Sample): Float
 
 /**
  * Regresses on the `given` columns, and then on up to `room` of the `candidates` too. Columns that earlier ones
- * determine are passed over. `left` holds the two residual variances.
+ * determine are passed over, and the rest counted. `left` holds the two residual variances, summed over the responses.
  */
 function leastSquares(
-  observed: Float64Array,
+  responses: readonly Float64Array[],
   given: readonly Float64Array[],
   candidates: readonly Float64Array[],
   room: number = 0,
-): { left: [number, number]; kept: Float64Array[]; added: Float64Array[] } {
-  const all = [observed, ...given, ...candidates]
+): { left: [number, number]; kept: number; added: number } {
+  const all = [...given, ...candidates, ...responses]
   const size = all.length
   const { covariance } = covarianceOf(all)
-  const chosen: number[] = []
-  const offer = (column: number): void => {
-    const own = covariance[column * (size + 1)]
-    if (regress(covariance, size, column, chosen)! > 1e-7 * own) chosen.push(column)
+  const variances = all.map((_, at) => covariance[at * (size + 1)])
+  /** Partials one column out of all the later ones, in the upper triangle, unless nothing is left of it. */
+  const sweep = (pivot: number): number => {
+    const rest = covariance.subarray(pivot * size, (pivot + 1) * size)
+    if (!(rest[pivot] > DETERMINED * variances[pivot])) return 0
+    for (let row = pivot + 1; row < size; row++)
+      addScaled(
+        covariance.subarray(row * (size + 1), (row + 1) * size),
+        -rest[row] / rest[pivot],
+        rest.subarray(row),
+      )
+    return 1
   }
-  const left = (): number => {
-    const variance = regress(covariance, size, 0, chosen)!
-    return variance > EXACT * covariance[0] ? variance : 0
-  }
-  given.forEach((_, at) => offer(at + 1))
-  const [count, before] = [chosen.length, left()]
-  for (let column = given.length + 1; column < size && chosen.length - count + 1 <= room; column++)
-    offer(column)
-  const columns = chosen.map((column) => all[column])
-  return { left: [before, left()], kept: columns.slice(0, count), added: columns.slice(count) }
+  const left = (): number =>
+    variances.reduce((sum, variance, at) => {
+      const rest = covariance[at * (size + 1)]
+      return at >= size - responses.length && rest > EXACT * variance ? sum + rest : sum
+    }, 0)
+  const kept = given.reduce((count, _, at) => count + sweep(at), 0)
+  const before = left()
+  const added = candidates.reduce(
+    (count, _, at) => (count < room ? count + sweep(given.length + at) : count),
+    0,
+  )
+  return { left: [before, left()], kept, added }
 }
 
 function centred(values: Float64Array): Float64Array {
