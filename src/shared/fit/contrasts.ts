@@ -1,4 +1,5 @@
-import { deviationOf } from '../data/columns/profile.ts'
+import { deviationOf, profileOf } from '../data/columns/profile.ts'
+import { rowsWhere } from '../data/columns/rows.ts'
 import { traitsOf } from '../data/prepared.ts'
 import { fromScale, onScale } from '../data/scales.ts'
 import { AS_IT_IS, type Traits } from '../data/traits.ts'
@@ -110,14 +111,15 @@ export class Moves {
 }
 
 function newDistribution({ kind, scale }: Traits, column: Float64Array): Distribution {
-  const sorted = column.filter((value) => !Number.isNaN(value)).sort()
+  // Gaps sort last.
+  const sorted = column.toSorted().subarray(0, column.length - profileOf(column).missing)
   const count = sorted.length
   const quartiles: [number, number] = [
     sorted[Math.floor((count - 1) / 4)],
     sorted[Math.ceil((3 * (count - 1)) / 4)],
   ]
   const between: [number, number] = quartiles[0] < quartiles[1] ? quartiles : [sorted[0], sorted[count - 1]]
-  const firsts = new Int32Array(count).map((_, row) => row).filter((row) => sorted[row] !== sorted[row - 1])
+  const firsts = rowsWhere(count, (row) => row === 0 || sorted[row] !== sorted[row - 1])
   const scaled = onScale(scale, sorted)
   const [sd, sdOnScale] = [sorted, scaled].map((values) => deviationOf(values) * Math.sqrt(1 - 1 / count))
   if (kind === 'category' || firsts.length <= SHARES) {

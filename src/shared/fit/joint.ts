@@ -11,6 +11,9 @@ import { columnsOf, isOwnLine, nodeName } from './design.ts'
 import type { EstimatedEquation } from './estimated.ts'
 import type { FitOptions } from './result.ts'
 
+/** A sandwich over the whole model costs the square of its parameters in each row, so past this many it must be asked for. */
+const MOST_UNASKED = 400
+
 /** The equations, and the correlation arcs among their variables, as a model in which every term is a node. */
 export function overTerms(
   equations: readonly Equation[],
@@ -84,13 +87,15 @@ export function fitJointly(
   const { names, patterns } = fit.sample
   const isAlone = (variable: string): boolean =>
     !patterns && fit.solution.graph.correlated[names.indexOf(variable)].length === 0
-  if (!options.robust && ![...uneven.keys()].every(isAlone))
+  if (!options.robust && fit.parameters.list.length <= MOST_UNASKED && ![...uneven.keys()].every(isAlone))
     fit = estimateClassic(written, prepared, { robust: true })
 
   const rowsOf = new Map(equations.map(({ variable }, at) => [variable, alone?.[at].n ?? fit.sample.n]))
   const rows = names.map((name) => rowsOf.get(name) ?? fit.sample.n)
   const df = rows.map((count, node) => count - fit.solution.graph.parents[node].length - 1)
-  const own = names.map((name) => (fit.method.errors === 'standard' ? uneven.get(name) : undefined))
+  const own = names.map((name) =>
+    fit.method.errors === 'standard' && isAlone(name) ? uneven.get(name) : undefined,
+  )
   const stretch = rows.map((count, node) => Math.sqrt(count / df[node]))
   const blocks = fit.sampling.blocks.map((block) => leastSquaresBlock(fit, block, stretch, own))
   const classic = { ...fit, sampling: { ...fit.sampling, blocks } }

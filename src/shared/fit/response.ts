@@ -8,7 +8,6 @@ import { familyOf } from '../equations/families/index.ts'
 import { InputError } from '../errors.ts'
 import { directedPath } from '../graph/graph.ts'
 import { memo } from '../memo.ts'
-import { t95 } from '../numeric/distributions.ts'
 import { columnsOf } from './design.ts'
 import { errorOf, type Estimation, equationOf, leastDf, variableIndex } from './estimated.ts'
 import { boundsOf, intervene, type Scenario, type Target, targetsOf } from './intervene.ts'
@@ -21,6 +20,7 @@ import {
   leastBy,
   type Point,
 } from './response-curve.ts'
+import { reachAt } from './tested.ts'
 import { labelOf } from './units.ts'
 import { averagedOver } from './what-if.ts'
 
@@ -225,7 +225,7 @@ function pointOf(estimation: Estimation, scenario: Scenario, target: Target, x: 
       least + (most - least) / (1 + Math.exp((-reach * (most - least)) / ((y - least) * (most - y))) / odds)
     )
   }
-  return { x, y, lower: end(-t95(df) * se), upper: end(t95(df) * se) }
+  return { x, y, lower: end(-reachAt(df) * se), upper: end(reachAt(df) * se) }
 }
 
 /** For a normal variable, puts a row as far from the curve, on its scale, as it is from its own prediction. */

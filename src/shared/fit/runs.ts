@@ -6,7 +6,6 @@ import { isDiscrete } from '../data/traits.ts'
 import { familyOf } from '../equations/families/index.ts'
 import type { Factor } from '../equations/terms.ts'
 import { memo } from '../memo.ts'
-import { byName } from '../text.ts'
 import { byRow, columnsOf, isOwnLine, termColumns, unitsOf } from './design.ts'
 import type { EstimatedEquation, Estimation } from './estimated.ts'
 import { predictorsOver } from './run-predictors.ts'
@@ -45,7 +44,6 @@ export interface Logged {
 }
 
 const known = memo<Estimation, Runs>(2)
-const samples = memo<object, Int32Array>(8)
 
 export function runsOf(estimation: Estimation, rough: boolean = false): Runs {
   return known(estimation, rough, () => {
@@ -76,10 +74,8 @@ export function runsOf(estimation: Estimation, rough: boolean = false): Runs {
 
 /** A spread of the rows, less any that some equation cannot speak for, such as those at a level without results. */
 function coveredRows(estimation: Estimation, most: number): Int32Array {
-  const { model, prepared, equations } = estimation
-  const names = model.variables.toSorted(byName)
-  const columnOf = columnsOf(prepared.summary, prepared.rows!)
-  const rows = samples(prepared.rows!, [names, most], () => spreadRows(names.map(columnOf), most))
+  const { prepared, equations } = estimation
+  const rows = spreadRows(prepared as WithRows, most)
   const all = runsAt(estimation, rows)
   const predicted = equations
     .filter(({ aliased }) => aliased.includes(1))

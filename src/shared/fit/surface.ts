@@ -1,5 +1,5 @@
 import { distinctValues } from '../data/columns/profile.ts'
-import { groupMeans, groupRows, pick } from '../data/columns/rows.ts'
+import { groupMeans, groupRows, hasMissing, pick } from '../data/columns/rows.ts'
 import { traitsOf, type WithRows } from '../data/prepared.ts'
 import { baseTerms, spline, termValues } from '../equations/terms.ts'
 import { memo } from '../memo.ts'
@@ -12,7 +12,7 @@ import type { EstimatedEquation, Estimation } from './estimated.ts'
 import { fittedValues, residualColumns } from './predictions.ts'
 import type { FittedEquation } from './result.ts'
 import { bareEquation } from './separate.ts'
-import { spreadRows } from './spread-rows.ts'
+import { spreadOver, spreadRows } from './spread-rows.ts'
 
 type Surface = NonNullable<FittedEquation['surface']>
 
@@ -46,7 +46,7 @@ export function surfaceOf(estimation: Estimation, equation: EstimatedEquation): 
   if (equation.terms.length === 0 || !equation.converged || model.variables.length > MOST_VARIABLES)
     return undefined
   return surfaces(prepared.rows, bareEquation(equation), () => {
-    const sample = sampleOf(estimation, equation)
+    const sample = sampleOf(thinned(estimation, equation), equation)
     const replicated = equation.family === 'normal' && equation.unit === undefined && !equation.serial
     const test =
       (replicated && againstReplicates(sample, 0.25)) ||
@@ -54,6 +54,21 @@ export function surfaceOf(estimation: Estimation, equation: EstimatedEquation): 
       (replicated && againstReplicates(sample, 0))
     return test ? { ...test, passes: !(test.p < FAILS.p && test.share > FAILS.share) } : undefined
   })
+}
+
+/** A long log is cut down before any term is computed, unless the equation needs its gaps, units or order. */
+function thinned(estimation: Estimation, { variable, terms, unit, serial }: EstimatedEquation): Estimation {
+  const prepared = estimation.prepared as WithRows
+  const { summary, rows } = prepared
+  const own = [variable, ...terms.flatMap(({ of }) => of)].map(columnsOf(summary, rows))
+  if (rows.sourceRows.length <= MOST_ROWS || unit !== undefined || serial || own.some(hasMissing))
+    return estimation
+  const chosen = spreadRows(prepared, MOST_ROWS)
+  const columns = rows.columns.map((column) => pick(column, chosen))
+  return {
+    ...estimation,
+    prepared: { summary, rows: { columns, sourceRows: pick(rows.sourceRows, chosen), units: [] } },
+  }
 }
 
 function sampleOf(estimation: Estimation, equation: EstimatedEquation): Sample {
@@ -69,7 +84,7 @@ function sampleOf(estimation: Estimation, equation: EstimatedEquation): Sample {
     const residuals = pick(residualColumns(estimation, equation.variable)[0].values, rows)
     kept.push(residuals.map((_, row) => residuals[row - 1] ?? 0))
   }
-  const chosen = rows.length > MOST_ROWS ? spreadRows([observed, ...values], MOST_ROWS) : undefined
+  const chosen = rows.length > MOST_ROWS ? spreadOver([observed, ...values])(MOST_ROWS) : undefined
   const some = (column: Float64Array): Float64Array => (chosen ? pick(column, chosen) : column)
   return {
     equation,
