@@ -2,19 +2,17 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { momentsOf, summaryOf } from '#shared/data/columns/moments.ts'
 import { bootstrapModel } from '#shared/fit/bootstrap.ts'
-import { estimateModel } from '#shared/fit/classic/estimation.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import { withArc } from '#shared/graph/edit.ts'
 import { areLinked } from '#shared/graph/link.ts'
 import { toGraph } from '#shared/graph/graph.ts'
-import { withEffectRanges } from '#shared/analysis/effect-ranges.ts'
-import { markArcs } from '#shared/search/ranking.ts'
-import { scoreModel } from '#shared/search/score.ts'
 import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import { soloWork } from '#shared/work.ts'
 import { modelOf } from '../support/models.ts'
 import { realData } from '../support/shared.ts'
 import { type Bench, figure, hasR, medianSeconds } from './bench.ts'
+import { assess } from '#shared/analysis/assessment.ts'
 
 export const title = 'Fitting and the bootstrap'
 
@@ -29,16 +27,14 @@ export async function run(bench: Bench): Promise<void> {
 /** All that the window does after an edit, but for drawing. */
 async function refit(bench: Bench): Promise<void> {
   const { names, columns, truth } = randomProblem(30, 4, 1000, 1)
-  const summary = summaryOf(momentsOf(names, columns))
+  const prepared = { summary: summaryOf(momentsOf(names, columns)) }
   const graph = toGraph(truth)
   const unlinked = names.filter((_, other) => other > 0 && !areLinked(graph, 0, other))
   let edits = 0
   const seconds = await medianSeconds(() => {
     const arc = { from: names[0], to: unlinked[edits++ % unlinked.length], kind: 'correlation' as const }
-    const model = withArc(truth, arc, summary.terms)
-    scoreModel(model, summary, [])
-    markArcs(model, summary, [])
-    withEffectRanges(fitModel(model, { summary }), model, summary, [])
+    const model = withArc(truth, arc)
+    assess(model, prepared, [], {})
   }, 21)
   const what = `refitting an edited model of 30 variables and ${truth.arcs.length + 1} arcs, with its score, marks and effects`
   bench.target(what, 1000 * seconds, { atMost: 16, unit: 'ms' })
@@ -62,8 +58,8 @@ async function bootstrap(bench: Bench): Promise<void> {
     .map((line) => line.trim().split(/\s+/))
   const columns = names.map((_, at) => Float64Array.from(rows, (row) => Number(row[at])))
   const prepared = {
-    summary: summaryOf(momentsOf(names, columns)),
-    rows: { columns, sourceRows: Int32Array.from(rows.keys()) },
+    summary: { ...summaryOf(momentsOf(names, columns)), hasRows: true },
+    rows: { columns, sourceRows: Int32Array.from(rows.keys()), units: [] },
   }
   const model = modelOf(
     'Chord~Attack Attack>Displacement Chord>Displacement Attack>Frequency Chord>Frequency Velocity>Frequency ' +

@@ -9,8 +9,8 @@ import { onScale } from './scales.ts'
 import type { Traits } from './traits.ts'
 import { memo } from '../memo.ts'
 
-/** A search that needs the rows sees at most this many. A link that they cannot show has a correlation under 0.03. */
-export const SEARCHED_ROWS = 20_000
+/** A search that needs the rows sees at most this many. A link that they cannot show has a correlation under 0.04. */
+export const SEARCHED_ROWS = 10_000
 
 /** The rows as a search sees them: without gaps, and with the variables in the order of their names. */
 export interface Sample {

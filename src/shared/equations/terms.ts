@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { formulaLevel, formulaName } from '../data/columns/formula.ts'
-import { scaleFormula, scaleName, toScale } from '../data/scales.ts'
+import { scaleFormula, onScale, scaleName, toScale } from '../data/scales.ts'
 import { AS_IT_IS, scaleSchema, type Traits } from '../data/traits.ts'
 
 /** One number computed from one variable's value, in the order of these fields. */
@@ -59,14 +59,27 @@ export function factorValue({ level, scale, log, knots, centre }: Factor, value:
 
 /** A term in each row, from its variables in their own units. For a `between` term, the caller averages this by unit. */
 export function termValues({ factors }: Term, columnOf: (variable: string) => Float64Array): Float64Array {
-  const [{ variable, level, scale, log, knots, centre }] = factors
-  const first = columnOf(variable)
-  if (factors.length === 1 && level === undefined && !scale && !log && !knots && centre === 0) return first
-  const values = new Float64Array(first.length).fill(1)
-  for (const factor of factors) {
-    const source = columnOf(factor.variable)
-    for (let row = 0; row < values.length; row++) values[row] *= factorValue(factor, source[row])
-  }
+  const [first, ...others] = factors.map((factor) => factorValues(factor, columnOf(factor.variable)))
+  if (others.length === 0) return first
+  const values = first.slice()
+  for (const other of others) for (let row = 0; row < values.length; row++) values[row] *= other[row]
+  return values
+}
+
+function factorValues({ level, scale, log, knots, centre }: Factor, column: Float64Array): Float64Array {
+  const scaled = scale ? onScale(scale, column) : column
+  const straight = log ? onScale({ kind: 'log' }, scaled) : scaled
+  if (level === undefined && !knots && centre === 0) return straight
+  const values = new Float64Array(column.length)
+  if (knots) {
+    const [lower, knot, upper] = knots
+    for (let row = 0; row < values.length; row++)
+      values[row] = spline(straight[row], lower, knot, upper) - centre
+  } else if (level === undefined)
+    for (let row = 0; row < values.length; row++) values[row] = straight[row] - centre
+  else
+    for (let row = 0; row < values.length; row++)
+      values[row] = Number.isNaN(column[row]) ? NaN : Number(column[row] === level) - centre
   return values
 }
 

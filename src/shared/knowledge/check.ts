@@ -1,9 +1,8 @@
 import { causalOrder, directedPath, type Graph, reachable } from '../graph/graph.ts'
 import { type HeuristicData, heuristicValue, wrightConnected } from './heuristics.ts'
 import { changedGraph, hasLink, type Link, linksOf } from '../graph/link.ts'
-import type { Model } from '../graph/model.ts'
 import { connectingWalk } from '../graph/separation.ts'
-import type { Constraint, ConstraintOf, Knowledge } from './knowledge.ts'
+import type { Constraint, ConstraintOf } from './knowledge.ts'
 import { bindsModels, type Rules } from './rules.ts'
 
 /** Beyond this many separate offending paths, a breach is not measured further. */

@@ -1,8 +1,8 @@
 import { emptyGraph, type Graph } from '../graph/graph.ts'
-import { addLink, type Link } from '../graph/link.ts'
+import { addLink } from '../graph/link.ts'
 import type { ArcKind } from '../graph/model.ts'
 import { variablesOf } from './edit.ts'
-import { active, type Constraint, type ConstraintOf, type Knowledge } from './knowledge.ts'
+import { active, type Constraint, type Knowledge } from './knowledge.ts'
 
 /** Knowledge by index, as plain data. Tables over pairs are read at `from * size + to`. */
 export interface Rules {

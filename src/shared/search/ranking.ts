@@ -1,6 +1,5 @@
 import { honours } from '../knowledge/check.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
-import { active } from '../knowledge/knowledge.ts'
 import { requiredGraph } from '../knowledge/rules.ts'
 import type { Graph } from '../graph/graph.ts'
 import { hasLink, type Link, linksOf, reversed } from '../graph/link.ts'

@@ -121,9 +121,9 @@ class Settling {
       (this.parents = this.given ?? pilotModel(local, this.knowledge, this.parents))
     const fresh = this.parents === undefined
     const first = this.parents ?? causesUnder(straight)
-    const screen = (parents: number[][]): Screened =>
+    const screen = (parents: number[][], before?: number[][]): Screened =>
       shaping.curves
-        ? screenShapes(straight, parents, this.rules.mayCause)
+        ? screenShapes(straight, parents, this.rules.mayCause, before)
         : { menus: straight.data.menus, earns: false }
     const screened = screen(first)
     if (fresh && !screened.earns) return straight
@@ -132,7 +132,7 @@ class Settling {
       : straight
     const second = causesUnder(listed)
     const same = second.every((causes, at) => sameList(causes, first[at]))
-    const again = same ? screened : screen(second)
+    const again = same ? screened : screen(second, first)
     if (!screened.earns && !again.earns) return straight
     const menus = screened.menus.map((menu, at) => [
       ...new Map([...menu, ...again.menus[at]].map((shape) => [String(shape), shape])).values(),

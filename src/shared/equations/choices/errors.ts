@@ -10,6 +10,8 @@ const AGREEMENT = { named: 2.71, found: 5.41 }
 const LEAST_BETWEEN_DF = 3
 /** With fewer repeats than this, the likelihood ratio finds agreement too easily. */
 const LEAST_WITHIN_DF = 10
+/** A variable with a greater share of its rows at one value has no density to estimate. */
+const MOST_TIED = 0.08
 
 type Errors = Pick<Traits, 'unit' | 'serial'>
 
@@ -64,7 +66,12 @@ export function chooseErrors(
 
 /** A variable's independent errors are too far from normal, in their density or their spread, for that to be chance. */
 export function isIrregular(local: LocalScore, variable: number, causes: readonly number[]): boolean {
-  if (!isPlainNumber(local.data.sample!.traits[variable])) return false
+  const { traits, columns } = local.data.sample!
+  if (!isPlainNumber(traits[variable])) return false
+  // Values that tie would pass for peaks of the density.
+  const sorted = columns[variable].toSorted()
+  const tied = Math.max(3, Math.ceil(MOST_TIED * sorted.length))
+  if (sorted.some((value, at) => value === sorted[at + tied])) return false
   const { gram, targets } = local.likelihoodOf(variable)
   return irregularGain(gram, targets[0], local.choose(variable, causes).columns) > local.data.penalty
 }

@@ -14,6 +14,7 @@ import { leastSquares } from '../score/projection.ts'
 const RATINGS = { sure: 7, possible: 12 }
 /** Over a narrower range, a logarithm or a square root is as straight as the values. */
 const LEAST_RATIO = 1.2
+const SMALL_COUNT = 10
 const NEAR_CEILING = 0.9
 /** While scales are compared, each cause has a curve of this size, so that no scale wins by standing in for one. */
 const SLACK_CURVE = 3
@@ -25,6 +26,8 @@ function candidatesFor(traits: Traits, values: Float64Array): Traits[] {
   const { distinct, whole, min, max, missing } = profileOf(values)
   const count = distinct?.length ?? Infinity
   const rated = families.includes('ordinal') && 3 * count <= values.length - missing
+  // The density of a logarithm is no match for the chance of a small count, and would pass for a better fit.
+  const small = whole && min >= 0 && 2 * values.filter((value) => value <= SMALL_COUNT).length > values.length
   const suitable = (): (FamilyName | false)[] => {
     if (stated.includes('family')) return [traits.family]
     if (kind === 'category') return ['multinomial']
@@ -51,7 +54,7 @@ function candidatesFor(traits: Traits, values: Float64Array): Traits[] {
     // A discrete variable's scale is its effects' affair.
     if (isDiscrete(own))
       return isDiscrete(traits) || stated.includes('scale') ? own : { ...own, scale: AS_IT_IS }
-    return scales.map((scale) => ({ ...own, scale }))
+    return (small && !stated.includes('scale') ? [AS_IT_IS] : scales).map((scale) => ({ ...own, scale }))
   })
 }
 
@@ -63,7 +66,8 @@ const QUANTILES = 100
 export function guessResponse(traits: Traits, values: Float64Array, penalty: number): Traits {
   const candidates = candidatesFor(traits, values)
   const continuous = candidates.filter((each) => !isDiscrete(each))
-  if (continuous.length < 2) return candidates[0]
+  const count = candidates.find(({ family }) => family === 'negative-binomial')
+  if (continuous.length < 2) return count && profileOf(values).min === 0 ? count : candidates[0]
   const sorted = values.toSorted()
   const { lower, upper } = continuous[0].limits ?? {}
   const valueAt = (share: number): number => sorted[Math.floor(share * sorted.length)]
@@ -98,7 +102,7 @@ export function chooseResponse(local: LocalScore, variable: number, causes: read
     ...new Set([...chosen, ...causes.flatMap((cause) => columns.curve(cause).slice(0, SLACK_CURVE))]),
   ]
   const terms = local.data.curves && ROWS_FOR_EACH_TERM * slack.length <= n ? slack : chosen
-  const observed = gram.own(sample.columns[variable])
+  const observed = likelihoods.observed(variable)
   const { min } = profileOf(observed)
   return leastOf(candidates, (response) => {
     const { family, scale, values = [] } = response
@@ -106,8 +110,7 @@ export function chooseResponse(local: LocalScore, variable: number, causes: read
       family === 'normal'
         ? leastSquares(gram, [columns.scaled(variable, scale)], terms).misfit +
           n * (1 + Math.log(2 * Math.PI))
-        : -2 *
-          maximumLogl({ response, observed, columns: terms.map((term) => gram.own(columns.values[term])) })
+        : -2 * maximumLogl({ response, observed, columns: terms.map(gram.valuesOf) })
     // Whole numbers that stay clear of zero are more often sizes than counts.
     const unusual =
       family === 'negative-binomial' ? min > 1 : !isDiscrete(response) && scale.kind !== 'identity'

@@ -4,6 +4,7 @@ import { regress } from '../../numeric/flat.ts'
 import { addScaled, dot, meanOf } from '../../numeric/vectors.ts'
 import type { LocalScore } from '../score/local-score.ts'
 import { everyShape } from '../score/options.ts'
+import { sameList } from '../../numeric/sorted-list.ts'
 
 /** Up to this many variables, every possible cause is tried in every equation. Beyond, residuals point to the few that are. */
 const FEW_VARIABLES = 16
@@ -20,16 +21,17 @@ export interface Screened {
   earns: boolean
 }
 
+/** `before` is a model that has been screened already, so that only what differs from it need be. */
 export function screenShapes(
   local: LocalScore,
   parents: readonly number[][],
-  mayCause: Uint8Array,
-): Screened {
+  mayCause: Uint8Array, before?: readonly number[][]): Screened {
   const { size, isSet } = local.data
   const children = childrenOf({ parents: [...parents], correlated: [] })
   const pointer = size > FEW_VARIABLES ? new Pointer(local) : undefined
   let earns = false
   const menus = parents.map((causes, effect) => {
+    if (before && sameList(causes, before[effect]) && children[effect].every((child) => sameList(parents[child], before[child]))) return []
     const menu = new Map<string, number[]>()
     /** With more causes, it tries their shapes beside those that have shown promise. */
     const tryWith = (

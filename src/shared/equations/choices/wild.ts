@@ -15,8 +15,8 @@ const FAR = 5
 const LEVEL = 0.005
 /** More than this share of the runs is a regime, and no accident. */
 const MOST_WILD = 0.2
-/** Medians are taken from at most this many rows. */
-const MOST_SORTED = 50_000
+/** Fits and medians take at most this many rows. */
+const MOST_FITTED = 20_000
 
 export interface Judged {
   traits: Traits
@@ -66,7 +66,11 @@ function residualsOf(
   if (terms.length === 0) return observed
   const sums = observed.slice()
   for (const term of terms) addScaled(sums, 0, term)
-  const rows = rowsWhere(observed.length, (row) => Number.isFinite(sums[row]) && fits(row))
+  const stride = Math.ceil(observed.length / MOST_FITTED)
+  const rows = rowsWhere(
+    observed.length,
+    (row) => row % stride === 0 && Number.isFinite(sums[row]) && fits(row),
+  )
   if (rows.length < 2 * terms.length + 5) return observed
   const { covariance } = covarianceOf(
     [...terms, observed].map((values) => (rows.length < values.length ? pick(values, rows) : values)),
@@ -84,7 +88,7 @@ interface Spread {
 
 /** The median, and the median distance from it as a normal distribution's standard deviation. */
 function spreadOf(values: Float64Array, wild: Uint8Array): Spread {
-  const stride = Math.ceil(values.length / MOST_SORTED)
+  const stride = Math.ceil(values.length / MOST_FITTED)
   const sorted = pick(
     values,
     rowsWhere(values.length, (row) => row % stride === 0 && !wild[row] && Number.isFinite(values[row])),

@@ -9,19 +9,25 @@ import { maximize } from './newton.ts'
 import { byLabel, type Groups, groupsOf, timeBlocks } from './sampling.ts'
 import { fitSerial } from './serial.ts'
 import { Surface } from './surface.ts'
+import type { Slopes } from '../families/family.ts'
 
 /** A search needs no more than this of a log-likelihood, and what is left is predicted closely. */
 const SEARCH_TOLERANCE = 1e-3
 
 /** The greatest log-likelihood with independent rows, on the response's scale: all that a search needs of a fit. */
 export function maximumLogl(design: Design): number {
+  return maximumOf(design).logl
+}
+
+/** The same, with the likelihood's slopes at that maximum where the family is not the normal. */
+export function maximumOf(design: Design): { logl: number; slopes?: () => Slopes } {
   const n = design.observed.length
-  if (n === 0) return 0
+  if (n === 0) return { logl: 0 }
   const likelihood = familyOf(design.response).likelihood?.(design.observed)
-  if (!likelihood) return normalLogl(unexplained(leastSquares(design)), n)
+  if (!likelihood) return { logl: normalLogl(unexplained(leastSquares(design)), n) }
   const surface = new Surface(likelihood, basisOf(design.columns, n).vectors)
-  const { logl, gain, converged } = maximize(surface.at, surface.start, SEARCH_TOLERANCE)
-  return converged ? logl + gain : logl
+  const { logl, gain, converged, parameters } = maximize(surface.at, surface.start, SEARCH_TOLERANCE)
+  return { logl: converged ? logl + gain : logl, slopes: () => surface.slopes(parameters) }
 }
 
 /** Estimates one equation from its complete rows. */

@@ -2,10 +2,10 @@ import { pick } from '../../data/columns/rows.ts'
 import type { Sample } from '../../data/sample.ts'
 import { logJacobian } from '../../data/scales.ts'
 import { isDiscrete, type Traits } from '../../data/traits.ts'
-import { maximumLogl } from '../regression/index.ts'
+import { maximumOf } from '../regression/index.ts'
 import { TermColumns } from './columns.ts'
 import { leastSquares, projected } from './projection.ts'
-import { Gram, independentRows, rowsInTime, rowsInUnits } from './strata.ts'
+import { Gram, independentRows, rowsInTime, rowsInUnits, weightedRows } from './strata.ts'
 import { irregularGain } from './irregular.ts'
 
 /** The terms of a sample, and the likelihood of any variable on any of them. Scores with different menus share one. */
@@ -20,7 +20,7 @@ export class Likelihoods {
   constructor(sample: Sample) {
     this.sample = sample
     this.columns = new TermColumns(sample)
-    this.plain = new Gram(this.columns, independentRows(sample.n))
+    this.plain = new Gram((column) => this.columns.values[column], independentRows(sample.n))
   }
 
   /** A variable's likelihood, or what it would be with other traits but the same scale. */
@@ -28,19 +28,29 @@ export class Likelihoods {
     const gram = this.gramOf(variable, traits)
     const targets = this.columns.base(variable)
     const family = traits.kind === 'category' ? 'multinomial' : traits.family
-    const observed = gram.own(this.sample.columns[variable])
+    const observed = this.observed(variable)
     const rough = (columns: readonly number[]): number => leastSquares(gram, targets, columns).misfit
-    const exact = (columns: readonly number[]): number => {
-      const key = `${variable} ${family} ${columns}`
-      if (!this.fitted.has(key)) {
-        const design = {
-          response: { ...traits, family },
-          observed,
-          columns: columns.map((column) => gram.own(this.columns.values[column])),
-        }
-        this.fitted.set(key, -2 * maximumLogl(design))
-      }
-      return this.fitted.get(key)!
+    const keyOf = (columns: readonly number[]): string => `${variable} ${family} ${columns}`
+    const fit = (columns: readonly number[]): ReturnType<typeof maximumOf> => {
+      const maximum = maximumOf({
+        response: { ...traits, family },
+        observed,
+        columns: columns.map(gram.valuesOf),
+      })
+      this.fitted.set(keyOf(columns), -2 * maximum.logl)
+      return maximum
+    }
+    const exact = (columns: readonly number[]): number =>
+      this.fitted.get(keyOf(columns)) ?? -2 * fit(columns).logl
+    const near = (columns: readonly number[]): Gram | undefined => {
+      const slopes = targets.length === 1 ? fit(columns).slopes?.() : undefined
+      if (slopes?.scores.length !== 1) return undefined
+      const weights = slopes.weights(0, 0).map((weight) => Math.max(weight, LEAST_WEIGHT))
+      const working = slopes.scores[0].map((score, row) => score / weights[row])
+      return new Gram(
+        (column) => (column === targets[0] ? working : gram.valuesOf(column)),
+        weightedRows(weights),
+      )
     }
     const independent = traits.unit === undefined && !traits.serial
     const bare = (): number => {
@@ -51,7 +61,13 @@ export class Likelihoods {
       const alone = leastSquares(this.gramOf(variable, {}), targets, []).misfit
       return exact([]) + jacobian + rough([]) - alone
     }
-    return { gram, targets, rough, exact: family !== 'normal' && independent ? exact : undefined, bare }
+    return { gram, targets, rough, bare, ...(family !== 'normal' && independent && { exact, near }) }
+  }
+
+  /** In its own units and its own rows. */
+  observed(variable: number): Float64Array {
+    const { columns, ownRows } = this.sample
+    return ownRows[variable] ? pick(columns[variable], ownRows[variable]) : columns[variable]
   }
 
   private gramOf(variable: number, { unit, serial }: Pick<Traits, 'unit' | 'serial'>): Gram {
@@ -65,11 +81,14 @@ export class Likelihoods {
         ? rowsInUnits(own(units.get(unit)!), own(lines[variable]))
         : (serial ? rowsInTime : independentRows)(rows?.length ?? n)
     const key = JSON.stringify([rows && variable, unit, serial, layout.n])
-    if (!this.grams.has(key)) this.grams.set(key, new Gram(this.columns, layout, rows))
+    if (!this.grams.has(key))
+      this.grams.set(key, new Gram((column) => own(this.columns.values[column]), layout))
     return this.grams.get(key)!
   }
 }
 
+/** Keeps one row that a fit is sure of, and wrong about, from swamping a score test. */
+const LEAST_WEIGHT = 1e-3
 const MOST_GAINS = 20_000
 
 const known = new WeakMap<Sample, Likelihoods>()
@@ -88,6 +107,8 @@ export interface Likelihood {
   rough(columns: readonly number[]): number
   /** By its own family, where that differs. With units or serial errors, least squares has the last word. */
   exact?: (columns: readonly number[]) => number
+  /** Least squares that is near the family's likelihood about its fit to these terms, so that its gains are score tests. */
+  near?: (columns: readonly number[]) => Gram | undefined
   /** Where `rough` allows for irregular errors, the likelihood that does not. */
   normal?: Likelihood
   /** Without causes, in the variable's own units and with no constant left out. */

@@ -12,6 +12,7 @@ import { everyShape, optionsOf, shapesCharge } from './options.ts'
 import { leastSquares, projected } from './projection.ts'
 import { bestStart, columnsOf, confirmed, forwardSteps, pruned, type Step } from './shapes.ts'
 import { isPlainNumber } from '../../data/traits.ts'
+import type { Gram } from './strata.ts'
 
 /** The best equation of one variable on some causes. */
 export interface Choice {
@@ -164,12 +165,18 @@ export class LocalScore {
       shapesCharge(data, n, causes.length, base.length, steps)
 
     const options = optionsOf(data, columns, variable, causes, shapes)
-    const projection =
-      options.length > 0 &&
-      projected(gram, dependence ? leastSquares(gram, targets, base).ratio : 0, targets, base)
-    const steps = projection ? forwardSteps(projection, n, options, n - base.length - 4) : []
-    const promising = exact || dependence || likelihood.normal ? confirmed(steps, misfitWith) : steps
-    let chosen = bestStart(promising, chargeOf)
+    const stepsIn = (squares: Gram): Step[] => {
+      const ratio = dependence ? leastSquares(gram, targets, base).ratio : 0
+      return forwardSteps(projected(squares, ratio, targets, base), n, options, n - base.length - 4)
+    }
+    const seen = options.length > 0 ? stepsIn(gram) : []
+    // Least squares takes the bend of a link function for curves and interactions.
+    const tempting = seen.some(({ gain, option, columns: added }) => option.forced || gain > option.charge * added.length)
+    const near = exact && tempting ? likelihood.near?.(base) : undefined
+    const steps = near ? stepsIn(near) : seen
+    const isExact = !exact && !dependence && !likelihood.normal
+    const promising = isExact || near ? steps : exact && !tempting ? [] : confirmed(steps, misfitWith)
+    let chosen = bestStart(near ? confirmed(bestStart(steps, chargeOf).steps, misfitWith) : promising, chargeOf)
     if (this.depth === 'thorough' && !(exact && chosen.steps.length > MOST_REFITTED))
       chosen = pruned(chosen, chargeOf, misfitWith)
 

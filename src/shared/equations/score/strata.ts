@@ -7,7 +7,6 @@ import {
   pick,
 } from '../../data/columns/rows.ts'
 import { dot, meanOf } from '../../numeric/vectors.ts'
-import type { TermColumns } from './columns.ts'
 import { PairTable } from '../../numeric/pair-table.ts'
 
 /**
@@ -38,6 +37,21 @@ function centred(values: Float64Array): Float64Array {
 
 export function independentRows(n: number): Layout {
   return { n, split: (values) => [centred(values)] }
+}
+
+/** Weighted least squares, which is one step of Newton's method in another family. */
+export function weightedRows(weights: Float64Array): Layout {
+  const roots = weights.map(Math.sqrt)
+  const total = weights.length * meanOf(weights)
+  return {
+    n: weights.length,
+    split(values) {
+      const mean = dot(values, weights) / total
+      const scaled = new Float64Array(values.length)
+      for (let row = 0; row < values.length; row++) scaled[row] = roots[row] * (values[row] - mean)
+      return [scaled]
+    },
+  }
 }
 
 /** A random intercept: deviations within units, and the units' means. What is measured once in each unit has only those. */
@@ -87,16 +101,14 @@ export function rowsInTime(n: number): Layout {
 /** The sums of products of terms under one layout, each worked out once. With them a fit needs no pass over the rows. */
 export class Gram {
   readonly layout: Layout
-  /** Its rows of the sample, unless it has all. */
-  readonly rows: Int32Array | undefined
-  private readonly columns: TermColumns
+  /** A term in the rows that count. */
+  readonly valuesOf: (column: number) => Float64Array
   private readonly parts: ReturnType<Layout['split']>[] = []
   private readonly sums = [new PairTable(), new PairTable()]
 
-  constructor(columns: TermColumns, layout: Layout, rows?: Int32Array) {
-    this.columns = columns
+  constructor(valuesOf: (column: number) => Float64Array, layout: Layout) {
+    this.valuesOf = valuesOf
     this.layout = layout
-    this.rows = rows
   }
 
   entry(one: number, other: number, ratio: number): number {
@@ -108,11 +120,6 @@ export class Gram {
     return this.partsOf(column)[0]
   }
 
-  /** A column in these rows. */
-  own(values: Float64Array): Float64Array {
-    return this.rows ? pick(values, this.rows) : values
-  }
-
   private sum(part: 0 | 1, one: number, other: number): number {
     const known = this.sums[part].get(one, other)
     if (!Number.isNaN(known)) return known
@@ -120,6 +127,6 @@ export class Gram {
   }
 
   private partsOf(column: number): ReturnType<Layout['split']> {
-    return (this.parts[column] ??= this.layout.split(this.own(this.columns.values[column])))
+    return (this.parts[column] ??= this.layout.split(this.valuesOf(column)))
   }
 }

@@ -148,7 +148,7 @@ export class Finish {
       ledger: this.ledger,
       partners:
         problem.size <= SMALL
-          ? (variable) => variables.filter((variable) => variable !== variable)
+          ? (variable) => variables.filter((other) => other !== variable)
           : partnersOf(problem, near),
       allows: (move) => !addsCorrelation(move),
       margin: 0,

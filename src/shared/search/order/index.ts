@@ -1,6 +1,5 @@
 import { type Graph, toArcs } from '../../graph/graph.ts'
 import type { Method } from '../method.ts'
-import type { Problem } from '../problem.ts'
 import { scoreGraph } from '../score.ts'
 import { startGraph } from '../start.ts'
 import { Finish } from '../climb/finish.ts'
