@@ -174,7 +174,13 @@ export function responseOf(
 }
 
 export function settingText(value: number, levels?: readonly string[]): string {
-  return levels?.[value] ?? String(Number(value.toPrecision(3))).replace('-', '−')
+  return (
+    levels?.[value] ??
+    String(Number.isInteger(value) && Math.abs(value) < 1e6 ? value : Number(value.toPrecision(3))).replace(
+      '-',
+      '−',
+    )
+  )
 }
 
 /** A line for each value of a partner that has few, or else for its 10th, 50th and 90th percentiles. */

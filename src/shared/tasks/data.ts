@@ -7,7 +7,7 @@ import { frameOf } from '../data/columns/frame.ts'
 import { type Bar, histogramOf } from '../data/columns/histogram.ts'
 import { correlationOf, deviationsOf, selectMoments } from '../data/columns/moments.ts'
 import { tablePage } from '../data/columns/pages.ts'
-import { type DataSummary, dataRefSchema, type Rows, traitsOf } from '../data/prepared.ts'
+import { dataRefSchema, type Rows, traitsOf } from '../data/prepared.ts'
 import { onScale, scaleName } from '../data/scales.ts'
 import { profileOf } from '../data/columns/profile.ts'
 import { rowsWhere } from '../data/columns/rows.ts'
@@ -106,26 +106,10 @@ export const dataPage = task({
     tablePage(tableOf(await context.source(sourceId)), settings, request),
 })
 
-/** What Sewall settled for each variable in use, for the user to see and overrule. Undefined if the data are refused. */
-export const dataTraits = task({
-  input: dataRefSchema,
-  async run(
-    data,
-    context,
-  ): Promise<Pick<DataSummary, 'traits' | 'units' | 'time' | 'wildRows' | 'linear'> | undefined> {
-    try {
-      const { traits, units, time, wildRows, linear } = (await context.prepared(data)).summary
-      return { traits, units, time, wildRows, linear }
-    } catch (error) {
-      if (error instanceof InputError) return undefined
-      throw error
-    }
-  },
-})
-
 /** Among the variables in use on their scales, row by row. A category has no correlation. */
 export const dataCorrelations = task({
   input: dataRefSchema,
+  long: true,
   async run(data, context) {
     const { traits, moments, incomplete } = (await context.prepared(data)).summary
     const names = traits.flatMap(({ variable, kind }) => (kind === 'category' ? [] : variable))

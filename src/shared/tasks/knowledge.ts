@@ -29,6 +29,7 @@ function refusal(error: unknown): { problem: string } {
 
 export const knowledgeFacts = task({
   input: dataRefSchema,
+  long: true,
   async run(data, context): Promise<KnowledgeFacts> {
     const described = describeColumns(await context.source(data.sourceId), data.settings, data.knowledge)
     const columns = described.map(({ name }) => name)

@@ -1,16 +1,26 @@
 import { categoryRefusals } from '../data/roles/categories.ts'
 import { frameOf } from '../data/columns/frame.ts'
-import { dataRefSchema, type Notice } from '../data/prepared.ts'
+import { dataRefSchema, type DataSummary, type Notice } from '../data/prepared.ts'
 import { selectColumns } from '../data/roles/selection.ts'
 import { InputError } from '../errors.ts'
 import { task } from './task.ts'
 
-/** What there is to say of the data. If they cannot be analysed, `refused` says why, with any offers to mend it. */
+interface DataNotices {
+  notices: Notice[]
+  /** What Sewall settled, for the user to see and overrule. */
+  chosen?: Pick<DataSummary, 'traits' | 'units' | 'time' | 'linear'>
+  /** Why the data cannot be analysed, with any offers to mend it. */
+  refused?: Notice
+}
+
+/** What there is to say of the data. */
 export const dataNotices = task({
   input: dataRefSchema,
-  async run(data, context): Promise<{ notices: Notice[]; refused?: Notice }> {
+  long: true,
+  async run(data, context): Promise<DataNotices> {
     try {
-      return { notices: (await context.prepared(data)).summary.notices }
+      const { notices, traits, units, time, linear } = (await context.prepared(data)).summary
+      return { notices, chosen: { traits, units, time, linear } }
     } catch (error) {
       if (!(error instanceof InputError)) throw error
       const { settings, knowledge } = data

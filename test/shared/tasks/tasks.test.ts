@@ -24,7 +24,7 @@ async function ask<Input, Output>(task: Task<Input, Output>, given: Input): Prom
 }
 
 it('tells the Data page what was settled for each variable', async () => {
-  expect(await ask(tasks.dataTraits, data)).toMatchObject({
+  expect((await ask(tasks.dataNotices, data)).chosen).toMatchObject({
     traits: [{ variable: 'dose' }, { kind: 'category' }, {}, { family: 'logistic' }, { unit: 'machine' }],
     units: [{ name: 'machine', count: 24 }],
   })
