@@ -34,14 +34,18 @@ export function setRole(columns: Named[], role: Role): void {
   )
 }
 
+export function withGuessedRoles(current: Roles, columns: readonly ColumnDescription[]): Roles {
+  const guessed = columns.filter(({ role, guessedRole }) => role !== guessedRole)
+  return withRoles(
+    current,
+    guessed.map((column) => [column, column.guessedRole]),
+  )
+}
+
 /** Turns the guesses into the user's word. */
 export function confirmRoles(columns: ColumnDescription[]): void {
-  const guessed = columns.filter(({ role, guessedRole }) => role !== guessedRole)
   editDataSet('confirm the roles', (current) => ({
-    ...withRoles(
-      current,
-      guessed.map((column) => [column, column.guessedRole]),
-    ),
+    ...withGuessedRoles(current, columns),
     rolesConfirmed: true,
   }))
 }

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react'
 import type { DataRef } from '#shared/data/prepared.ts'
 import type { ColumnOverview } from '#shared/tasks/data.ts'
+import { useDataNotices } from '../data/notices.ts'
 import { editSettings } from '../state/data-sets.ts'
-import { useTask } from '../state/tasks.ts'
 import { Section } from '../ui/content.tsx'
 import { FamilyChoice, InterceptChoice, ScaleChoice } from './ResponseChoices.tsx'
 import { ShapeChoices } from './ShapeChoices.tsx'
@@ -15,9 +15,9 @@ interface ColumnEquationProps {
 
 /** The choices in a column's equation, before there is any model. Nothing causes a setting, so it has only a scale. */
 export function ColumnEquation({ data, column, columns }: ColumnEquationProps): ReactElement | null {
-  const { latest } = useTask('dataTraits', data)
+  const chosen = useDataNotices(columns).latest?.chosen
   const overruling = { settings: data.settings, change: editSettings }
-  const traits = latest?.traits.find(({ variable }) => variable === column.name)
+  const traits = chosen?.traits.find(({ variable }) => variable === column.name)
   const choice = { overruling, variable: column, traits }
   const caused = column.used && column.guessedRole !== 'set' && !data.settings.linear
   const scaled = column.readAs !== 'text' && column.kind !== 'category' && column.kind !== 'ordered'
@@ -31,7 +31,7 @@ export function ColumnEquation({ data, column, columns }: ColumnEquationProps): 
       {scaled && <ScaleChoice {...choice} />}
       {caused && (
         <>
-          <InterceptChoice {...choice} unit={latest?.units.at(0)?.name} />
+          <InterceptChoice {...choice} unit={chosen?.units.at(0)?.name} />
           <ShapeChoices overruling={overruling} effect={column} causes={causes} />
         </>
       )}

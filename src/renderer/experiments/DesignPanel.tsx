@@ -3,11 +3,11 @@ import type { ReactElement } from 'react'
 import type { ColumnDescription } from '#shared/data/roles/describe.ts'
 import { type DataSettings, type Reduction, withColumn } from '#shared/data/columns/settings.ts'
 import { listed } from '#shared/text.ts'
+import { useDataNotices } from '../data/notices.ts'
 import { ClassicSwitch } from '../equations/ClassicSwitch.tsx'
 import { autoChoice } from '../equations/overrule.ts'
 import { withoutFlags } from '../import/offer.ts'
 import { editSettings, useDataRef } from '../state/data-sets.ts'
-import { useTask } from '../state/tasks.ts'
 import { Callout, Section } from '../ui/content.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Notices, Offers } from '../ui/Notices.tsx'
@@ -36,15 +36,18 @@ function change(label: string, changed: Partial<DataSettings>): void {
 export function DesignPanel({ columns }: Props): ReactElement {
   const data = useDataRef()!
   const { settings } = data
-  const { latest, value } = useTask('dataNotices', data)
-  const { value: chosen } = useTask('dataTraits', data)
+  const { latest, value, pending } = useDataNotices(columns)
+  const chosen = value?.chosen
   const refused = value?.refused
   const choices = columns.map(({ column, name }) => ({ value: COLUMN + column, label: name }))
   const columnIn = (choice: string): string | undefined =>
     choice.startsWith(COLUMN) ? choice.slice(COLUMN.length) : undefined
   return (
     <div className="stack">
-      <Section title="The experiment">
+      <Section
+        title="The experiment"
+        actions={pending && <span className="muted small later">Looking at the runs…</span>}
+      >
         {refused && (
           <Callout tone="error" actions={<Offers offers={refused.offers} />}>
             {withoutFlags(refused.text)}

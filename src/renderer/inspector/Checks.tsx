@@ -2,6 +2,7 @@ import { Columns2, Grid3x3 } from 'lucide-react'
 import { type ReactElement, type ReactNode, useMemo, useState } from 'react'
 import type { Independences } from '#shared/analysis/checks/independence.ts'
 import type { Modification, Modifications } from '#shared/analysis/checks/modifications.ts'
+import { GLOSSARY } from '#shared/present/glossary.ts'
 import { fitVerdict } from '#shared/present/verdict.ts'
 import { arcText } from '#shared/graph/model.ts'
 import { abridged, counted, pValue, signed, whole } from '#shared/text.ts'
@@ -22,6 +23,7 @@ export function Checks({ model }: Inspected): ReactElement {
   const input = useMemo(() => ({ data: model.dataRef, model: model.stated }), [model.dataRef, model.stated])
   const task = useTask('structureChecks', input)
   const [dialog, setDialog] = useState<'correlations' | 'groups'>()
+  const { wildRows } = model.data
   const rejected = task.value?.independences.rejected
   const better =
     task.value &&
@@ -31,6 +33,14 @@ export function Checks({ model }: Inspected): ReactElement {
       <p>{fitVerdict(model.fit).text}</p>
       <RowNotices model={model} />
       <div>
+        {wildRows.length > 0 && (
+          <Fold title="Wild runs" note={<Badge>{whole(wildRows.length)}</Badge>}>
+            <p className="muted small">{GLOSSARY.wild} These are their rows in the file.</p>
+            <div className="scroll row-numbers" role="group" aria-label="Rows of the wild runs" tabIndex={0}>
+              {wildRows.map((row) => row + 1).join(', ')}
+            </div>
+          </Fold>
+        )}
         <Fold
           title="Implied independences"
           note={

@@ -29,6 +29,7 @@ interface WhatIfProps extends Inspected {
 }
 
 const STEPS = 100
+const WIDE_SWEEP = 20
 
 /** Moves one variable, and shows the changes to expect in the others, in their own units. */
 export function WhatIf({ model, variable, focus }: WhatIfProps): ReactElement {
@@ -77,11 +78,10 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
         />
       ) : (
         <div className="lever">
-          <Slider
+          <LeverSlider
             label={range ? `From a typical ${label}, ${significant(baseline, 3)}, to` : 'From its mean, by'}
-            {...{ value, min, max }}
-            step={(max - min) / STEPS}
-            onChange={(at) => setChosen(Math.min(max, Math.max(min, rounded(at, sd))))}
+            {...{ value, min, max, sd }}
+            onChange={setChosen}
           />
           <NumberField label={`New value of ${variable}`} hideLabel value={value} onChange={setChosen} />
         </div>
@@ -101,6 +101,31 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
         task.pending && <Progress label="Working out the changes" />
       )}
     </>
+  )
+}
+
+interface LeverSliderProps {
+  label: string
+  value: number
+  min: number
+  max: number
+  sd: number
+  onChange(value: number): void
+}
+
+/** A setting swept over orders of magnitude moves by ratios, since its small values would be out of reach otherwise. */
+function LeverSlider({ label, value, min, max, sd, onChange }: LeverSliderProps): ReactElement {
+  const byRatio = min > 0 && max > WIDE_SWEEP * min
+  const [low, high, at] = [min, max, value].map((each) => (byRatio ? Math.log(Math.max(min, each)) : each))
+  const valueAt = (place: number): number =>
+    byRatio ? Number(Math.exp(place).toPrecision(3)) : rounded(place, sd)
+  return (
+    <Slider
+      {...{ label, value: at, min: low, max: high }}
+      valueText={significant(value, 3)}
+      step={(high - low) / STEPS}
+      onChange={(place) => onChange(Math.min(max, Math.max(min, valueAt(place))))}
+    />
   )
 }
 

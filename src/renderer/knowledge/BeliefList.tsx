@@ -16,7 +16,7 @@ import { Explain } from '../ui/Explain.tsx'
 import { TextField } from '../ui/fields.tsx'
 import { Switch } from '../ui/toggles.tsx'
 import { changeKnowledge } from './changes.ts'
-import type { ViewProps } from './KnowledgePage.tsx'
+import type { ViewProps } from './view-props.ts'
 import { usePrices } from './prices.ts'
 
 const PRICE =

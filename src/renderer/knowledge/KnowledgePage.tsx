@@ -2,10 +2,9 @@ import './knowledge.css'
 import { Plus } from 'lucide-react'
 import { type ReactElement, useEffect, useMemo, useState } from 'react'
 import { switched } from '#shared/knowledge/edit.ts'
-import type { Constraint, Knowledge } from '#shared/knowledge/knowledge.ts'
+import type { Constraint } from '#shared/knowledge/knowledge.ts'
 import { refutationText } from '#shared/analysis/refutation.ts'
 import { constraintText } from '#shared/knowledge/sentence.ts'
-import type { KnowledgeFacts } from '#shared/tasks/knowledge.ts'
 import { useDataRef, useDataRefWithoutNotes } from '../state/data-sets.ts'
 import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
@@ -20,12 +19,7 @@ import { PairGrid } from './PairGrid.tsx'
 import { Preview } from './Preview.tsx'
 import { SetBar } from './SetBar.tsx'
 import { TierLanes } from './TierLanes.tsx'
-
-/** What each view of the knowledge is given. */
-export interface ViewProps {
-  knowledge: Knowledge
-  facts: KnowledgeFacts
-}
+import type { ViewProps } from './view-props.ts'
 
 export function KnowledgePage(): ReactElement {
   const data = useDataRef()!

@@ -7,7 +7,7 @@ import { Button } from '../ui/Button.tsx'
 import { Tip } from '../ui/Explain.tsx'
 import { TextField } from '../ui/fields.tsx'
 import { BRUSHES, cellLook, cellText, nextBrush, paint } from './cells.ts'
-import type { ViewProps } from './KnowledgePage.tsx'
+import type { ViewProps } from './view-props.ts'
 
 /** The places of the variables whose names hold `filter`, by tier, so that what tiers imply forms one block. */
 function axis(variables: readonly string[], knowledge: Knowledge, filter: string): number[] {

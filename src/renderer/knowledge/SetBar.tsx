@@ -10,7 +10,7 @@ import { Button } from '../ui/Button.tsx'
 import { Callout } from '../ui/content.tsx'
 import { Select, TextField } from '../ui/fields.tsx'
 import { Dialog, Menu, type MenuGroup } from '../ui/overlays.tsx'
-import type { ViewProps } from './KnowledgePage.tsx'
+import type { ViewProps } from './view-props.ts'
 import { SetComparison } from './SetComparison.tsx'
 import { addSet, applySet, deleteSet, importKnowledge, renameSet, rolesIn, saveText } from './sets.ts'
 

@@ -19,7 +19,7 @@ import { TextField } from '../ui/fields.tsx'
 import { Menu } from '../ui/overlays.tsx'
 import { Checkbox } from '../ui/toggles.tsx'
 import { changeKnowledge } from './changes.ts'
-import type { ViewProps } from './KnowledgePage.tsx'
+import type { ViewProps } from './view-props.ts'
 
 /** With more variables than this, the lanes get a filter. */
 const FEW = 20

@@ -5,8 +5,16 @@ import { type ModelLabel, modelKey, type ModelRef } from '#shared/present/worksp
 import { whole } from '#shared/text.ts'
 import { currentDataSet, holdsSource } from './data-sets.ts'
 import { currentRun } from './runs.ts'
-import type { ShownModel } from './shown-model.ts'
 import { edit, notify, setView, type State, useStore } from './store.ts'
+
+/** A model's place in the session, without its fit. */
+export interface SessionModel {
+  ref: ModelRef
+  /** Without marks or fit: what tasks take and edits change. */
+  stated: StatedModel
+  /** The data and the knowledge that it was found or drawn under. */
+  dataRef: DataRef
+}
 
 export const COMPARED_LIMIT = 4
 
@@ -73,11 +81,7 @@ export function addDrawnModel(model: StatedModel, data: DataRef, name?: string):
 }
 
 /** Changes a drawn model in place. A found model never changes: the change goes to a copy, which is shown. */
-export function editModel(
-  label: string,
-  shown: Pick<ShownModel, 'ref' | 'stated' | 'dataRef'>,
-  change: (model: Model) => Model,
-): void {
+export function editModel(label: string, shown: SessionModel, change: (model: Model) => Model): void {
   const { ref, stated, dataRef } = shown
   if (ref.kind !== 'drawn') addDrawnModel(change(stated), dataRef)
   else

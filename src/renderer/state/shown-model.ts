@@ -4,7 +4,7 @@ import { assess } from '#shared/analysis/assessment.ts'
 import type { FittedModel, Subject } from '#shared/analysis/fitted-model.ts'
 import type { Run } from '#shared/analysis/run.ts'
 import { statedModel, subjectOf } from '#shared/analysis/subject.ts'
-import { type DataRef, isPlain } from '#shared/data/prepared.ts'
+import { isPlain } from '#shared/data/prepared.ts'
 import type { StatedModel } from '#shared/equations/equation.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { FitOptions } from '#shared/fit/result.ts'
@@ -15,19 +15,13 @@ import { exploredGraph } from '#shared/search/explored.ts'
 import { settingsFor } from '#shared/search/options.ts'
 import { dataOf } from '#shared/tasks/estimated.ts'
 import { useLatest } from '../ui/latest.ts'
-import { currentModelRef, modelName } from './model-list.ts'
+import { currentModelRef, modelName, type SessionModel } from './model-list.ts'
 import { type Loaded, useExplored, useRun } from './runs.ts'
 import { useStore } from './store.ts'
 import { useTask } from './tasks.ts'
 
-/** A found, explored or drawn model, with its place in the session. */
-export interface ShownModel extends Subject {
-  ref: ModelRef
-  /** Without marks or fit: what tasks take and edits change. */
-  stated: StatedModel
-  /** The data and the knowledge that it was found or drawn under. */
-  dataRef: DataRef
-}
+/** A found, explored or drawn model, with all that a view needs of it. */
+export type ShownModel = Subject & SessionModel
 
 export interface ModelState extends Loaded<ShownModel> {
   /** The last model that this hook gave, to keep on screen while the next is pending. */

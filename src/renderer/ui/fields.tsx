@@ -164,6 +164,8 @@ export function NumberField(props: NumberFieldProps): ReactElement {
 }
 
 interface SliderProps extends Labelled {
+  /** What a screen reader says, where the position is not the value. */
+  valueText?: string
   value: number
   min: number
   max: number
@@ -180,6 +182,7 @@ export function Slider(props: SliderProps): ReactElement {
         id={id}
         type="range"
         className="slider"
+        aria-valuetext={props.valueText}
         {...{ value, min, max, step, disabled }}
         onChange={(event) => onChange(event.target.valueAsNumber)}
       />
