@@ -1,17 +1,12 @@
 import { describe, expect, it } from 'vitest'
+import { prepare } from '#shared/search/prepare.ts'
 import { sewallJson } from '../support/cli.ts'
+import { readPaths } from '../support/reading.ts'
 import { realData } from '../support/shared.ts'
+import { settingsOf } from '../support/tables.ts'
 
-/** The flags that the warning about `subject` offers. */
-function offered(warnings: string[], subject: RegExp): string[] {
-  return warnings
-    .find((warning) => subject.test(warning))!
-    .match(/: (--.*)/)![1]
-    .split(' ')
-}
-
-describe('notices on real data', () => {
-  it('see the yacht’s curved resistance, and offer a transform that lifts R² past 0.9', () => {
+describe('where classic path analysis misfits real data', () => {
+  it('a notice names the yacht’s curved resistance, and equations lift R² past 0.9', () => {
     const args = [
       'search',
       realData('yacht.hydrodynamics.continuous.txt'),
@@ -20,19 +15,18 @@ describe('notices on real data', () => {
       '--top',
       '1',
     ]
-    const before = sewallJson(...args)
-    expect(before.models[0].rSquared['res-resist']).toBeLessThan(0.7)
-    const after = sewallJson(...args, ...offered(before.warnings, /res-resist follows froude along a curve/))
-    expect(after.models[0].rSquared['res-resist']).toBeGreaterThan(0.9)
+    const classic = sewallJson(...args, '--linear')
+    expect(classic.models[0].rSquared['res-resist']).toBeLessThan(0.7)
+    expect(classic.warnings.join()).toMatch(/contradict straight lines .* res-resist/)
+    expect(sewallJson(...args).models[0].explained['res-resist']).toBeGreaterThan(0.9)
   })
 
-  it('see that the Sachs data are skewed and far from normal, and offer logarithms that end the skew', () => {
-    const args = ['search', realData('sachs.2005.continuous.txt'), '--method', 'exact', '--top', '1']
-    const { warnings } = sewallJson(...args)
-    expect(offered(warnings, /far from normal/)).toEqual(['--robust'])
-    const flags = offered(warnings, /heavily skewed/)
-    expect(flags[0]).toBe('--log')
-    expect(sewallJson(...args, ...flags).warnings.join()).not.toContain('skewed')
+  it('a notice says that the Sachs data are far from normal, and equations take their logarithms', async () => {
+    const path = realData('sachs.2005.continuous.txt')
+    const { warnings } = sewallJson('search', path, '--method', 'exact', '--top', '1', '--linear')
+    expect(warnings.join()).toMatch(/contradict straight lines with normal errors for raf/)
+    const { traits } = prepare((await readPaths([path])).source, settingsOf(), []).summary
+    expect(traits.filter(({ scale }) => scale.kind === 'log').length).toBeGreaterThanOrEqual(9)
   })
 })
 
@@ -45,7 +39,7 @@ it('the airfoil data’s bootstrap resamples configurations, and agrees with the
     knowledge,
     '--top',
     '1',
-    '--no-curves',
+    '--linear',
     '--bootstrap',
     '500',
   ]

@@ -28,7 +28,7 @@ describe('real experiments, at the defaults', { timeout: 120_000 }, () => {
     expect(models[0].arcs).toContainEqual(
       expect.objectContaining({ from: 'Attack', to: 'Chord', kind: 'correlation' }),
     )
-    expect(models[0].fit.rmsea).toBeLessThan(0.05)
+    expect(models[0].fit.pvalue).toBeGreaterThan(0.05)
     expect(causesOf(models[0].arcs, 'Pressure')).toEqual(
       expect.arrayContaining(['Frequency', 'Velocity', 'Chord']),
     )
@@ -39,14 +39,17 @@ describe('real experiments, at the defaults', { timeout: 120_000 }, () => {
     expect(search(AIRFOIL, 'Pressure').warnings.join()).toContain(
       '106 configurations of Attack, Chord and Velocity',
     )
-    expect(search(AIRFOIL, 'Pressure', '--accept-roles').models[0].method.clusters).toBe(106)
+    expect(search(AIRFOIL, 'Pressure', '--accept-roles').models[0].equations.Displacement.unit).toBe(
+      'configuration',
+    )
+    expect(search(AIRFOIL, 'Pressure', '--accept-roles', '--linear').models[0].method.clusters).toBe(106)
   })
 
   test('yacht: the speed acts along a curve that explains over 90% of the resistance', () => {
     const set = ['--set', 'cent-boy,prismatic,len-disp,beam-draught,len-beam,froude']
     const [best] = search('yacht.hydrodynamics.continuous.txt', 'res-resist', ...set).models
     expect(best.arcs).toContainEqual(
-      expect.objectContaining({ from: 'froude^2', to: 'res-resist', of: ['froude'] }),
+      expect.objectContaining({ from: 'froude~1', to: 'res-resist', of: ['froude'] }),
     )
     expect(best.rSquared['res-resist']).toBeGreaterThan(0.9)
     expect(
@@ -61,6 +64,8 @@ describe('real experiments, at the defaults', { timeout: 120_000 }, () => {
       'FWI',
       '--knowledge',
       knowledge,
+      '--top',
+      '1',
     )
     expect(variables).not.toContain('year')
     expect(variables).toEqual(expect.arrayContaining(['Region', 'Fire']))

@@ -49,5 +49,5 @@ test('on the airfoil data, the exact search correlates Chord with Attack and fit
   expect(models[0].arcs).toContainEqual(
     expect.objectContaining({ from: 'Attack', to: 'Chord', kind: 'correlation' }),
   )
-  expect(models[0].fit.rmsea).toBeLessThan(0.05)
+  expect(models[0].fit.pvalue).toBeGreaterThan(0.05)
 })

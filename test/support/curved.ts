@@ -1,8 +1,8 @@
-import { prepare } from '#shared/data/prepare.ts'
 import { sampleNamed } from '#shared/present/samples/index.ts'
+import { prepare } from '#shared/search/prepare.ts'
 
-/** The simulated sweep, prepared: it has a category, a curve and a product among its terms. */
-export function curvedData() {
+/** The simulated sweep, prepared: it has a category, a curve and an interaction. */
+export function curvedData(linear = false) {
   const { source, settings, knowledge } = sampleNamed('sweep').load()
-  return { data: prepare(source, settings, knowledge).summary, knowledge }
+  return { prepared: prepare(source, { ...settings, linear }, knowledge), knowledge }
 }

@@ -2,11 +2,15 @@
 import type { DataSettings } from '#shared/data/columns/settings.ts'
 import type { Table } from '#shared/data/source/source.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import { collapseArcs, type VariableArc } from '#shared/equations/terms.ts'
+import type { Prepared } from '#shared/data/prepared.ts'
+import { equationsOf } from '#shared/equations/choose.ts'
+import { type Equation, shapesOf } from '#shared/equations/equation.ts'
+import { markedArcText } from '#shared/graph/changes.ts'
+import type { MarkedArc } from '#shared/graph/model.ts'
 import { type Random, randomSource } from '#shared/numeric/random.ts'
 import { findModels } from '#shared/search/find.ts'
 import { searchOptionsSchema } from '#shared/search/options.ts'
-import { prepareTable, rolesOf, tableOf } from './tables.ts'
+import { type Cells, prepareTable, rolesOf, tableOf } from './tables.ts'
 
 export interface Experiment {
   table: Table
@@ -82,17 +86,71 @@ export function replicated({
   }
 }
 
-/** The cause arcs of the best model, between variables, with every option at its default. */
-export async function causesFound(
-  { table, knowledge }: Experiment,
-  settings?: Partial<DataSettings>,
-): Promise<VariableArc[]> {
-  const { summary } = prepareTable(table, knowledge, settings)
-  const { models } = await findModels(summary, knowledge, searchOptionsSchema.parse({}))
-  return collapseArcs(models[0].arcs, summary.terms).filter(({ kind }) => kind === 'cause')
+/** Rows that are each drawn by `cellsOf`, under the roles. */
+export function simulated(
+  rows: number,
+  knowledge: Knowledge,
+  cellsOf: (random: Random, row: number) => Cells,
+  seed = 1,
+): Experiment {
+  const random = randomSource(seed)
+  return { table: tableOf(rows, (row) => cellsOf(random, row)), knowledge }
 }
 
-export type Verdict = (causes: VariableArc[]) => boolean
+export const logistic = (x: number): number => 1 / (1 + Math.exp(-x))
+
+export function poisson(random: Random, rate: number): number {
+  let count = 0
+  for (let waited = -Math.log(random.uniform()); waited < rate; waited -= Math.log(random.uniform())) count++
+  return count
+}
+
+/** One of the levels, with these log-odds, by Gumbel's maximum. */
+export function levelOf(random: Random, logOdds: Record<string, number>): string {
+  const draws = Object.entries(logOdds).map(([level, own]) => ({
+    level,
+    draw: own - Math.log(-Math.log(random.uniform())),
+  }))
+  return draws.reduce((best, own) => (own.draw > best.draw ? own : best)).level
+}
+
+export interface Finding {
+  prepared: Prepared
+  arcs: MarkedArc[]
+  score: number
+  equations: Map<string, Equation>
+}
+
+/** The best model and its equations, with every option at its default. */
+export async function bestFound(
+  { table, knowledge }: Experiment,
+  settings?: Partial<DataSettings>,
+): Promise<Finding> {
+  const prepared = prepareTable(table, knowledge, settings)
+  const [{ arcs, score }] = (await findModels(prepared, knowledge, searchOptionsSchema.parse({}))).models
+  const equations = equationsOf({ variables: prepared.summary.variables, arcs }, prepared)
+  return { prepared, arcs, score, equations: new Map(equations.map((own) => [own.variable, own])) }
+}
+
+/** Its arcs in words, sorted, with a dash for an undecided one. */
+export function arcsOf({ arcs }: Finding): string[] {
+  return arcs.map(markedArcText).sort()
+}
+
+export type ShapedArc = MarkedArc & ReturnType<typeof shapesOf>
+
+/** Its cause arcs, each with its shapes. */
+export async function causesFound(
+  experiment: Experiment,
+  settings?: Partial<DataSettings>,
+): Promise<ShapedArc[]> {
+  const { arcs, equations } = await bestFound(experiment, settings)
+  return arcs.flatMap((arc) =>
+    arc.kind === 'cause' ? { ...arc, ...shapesOf(equations.get(arc.to)!, arc.from) } : [],
+  )
+}
+
+export type Verdict = (causes: ShapedArc[]) => boolean
 
 export const verdicts = {
   curve: (causes) => causes.some(({ from, shapes }) => from === 'lr' && shapes.includes('curve')),

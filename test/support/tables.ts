@@ -1,4 +1,4 @@
-import { prepare } from '#shared/data/prepare.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import type { Prepared } from '#shared/data/prepared.ts'
 import { dataSettingsSchema, type DataSettings } from '#shared/data/columns/settings.ts'
 import type { Column, Table } from '#shared/data/source/source.ts'

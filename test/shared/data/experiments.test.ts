@@ -2,15 +2,17 @@ import { describe, expect, test } from 'vitest'
 import { describeColumns } from '#shared/data/roles/describe.ts'
 import { evaluateFormula } from '#shared/data/columns/formula.ts'
 import { frameOf } from '#shared/data/columns/frame.ts'
-import type { Prepared } from '#shared/data/prepared.ts'
+import { type Prepared, traitsOf } from '#shared/data/prepared.ts'
 import type { Table } from '#shared/data/source/source.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { responseSentences } from '#shared/present/best-setting.ts'
 import { responsesOf } from '#shared/present/shaped-effects.ts'
-import { expandArcs } from '#shared/equations/terms.ts'
+import { termValues } from '#shared/equations/terms.ts'
 import { randomSource } from '#shared/numeric/random.ts'
 import {
+  bestFound,
   causesFound,
   crossover,
   type Design,
@@ -28,10 +30,10 @@ const TRIALS = { firstSeed: 1000, trials: 20 }
 const noticeOn = ({ summary }: Prepared, topic: string) =>
   summary.notices.find((notice) => notice.topic === topic)!
 
-function responses(prepared: Prepared, arcs: string, outcome: string, settings = settingsOf()) {
-  const { terms, moments } = prepared.summary
-  const model = { variables: moments.names, arcs: expandArcs(modelOf(arcs).arcs, terms) }
-  return responsesOf(fitModel(model, prepared), prepared, [outcome], settings)
+function responses(prepared: Prepared, knowledge: Knowledge, arcs: string, outcome: string) {
+  const model = modelOf(arcs, prepared.summary.variables)
+  const subject = { fit: fitModel(model, prepared), data: prepared.summary, knowledge, outcomes: [outcome] }
+  return responsesOf(subject, () => estimateModel(model, prepared, {}))
 }
 
 describe('curves and interactions', () => {
@@ -41,63 +43,67 @@ describe('curves and interactions', () => {
     expect((await rates(straightLines, TRIALS, [verdicts.needless]))[0]).toBeLessThanOrEqual(10)
   })
 
-  test('one switch turns them off, and tiers make a variable set', () => {
-    const { table, knowledge } = sweetSpot(randomSource(1))
-    expect(prepareTable(table, knowledge, { curves: false }).summary.terms).toHaveLength(4)
+  test('tiers make a variable set, and its scale follows the spacing of its values', async () => {
+    const { table } = sweetSpot(randomSource(1))
     const tiers = [
       { variables: ['lr', 'dropout', 'batch'], forbidWithin: true },
       { variables: ['loss'], forbidWithin: false },
     ]
-    expect(prepareTable(table, [{ kind: 'tiers', tiers }]).summary.terms.slice(4)).toMatchObject([
-      { name: 'log(lr)', needs: [] },
-      { name: 'log(lr)^2', needs: ['log(lr)'] },
-    ])
+    const { prepared, equations } = await bestFound({ table, knowledge: [{ kind: 'tiers', tiers }] })
+    expect(prepared.shaping!.set).toEqual(['lr', 'dropout', 'batch'])
+    expect(equations.get('loss')!.terms.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(['log(lr)', 'log(lr)~1']),
+    )
   })
 
-  test('a category interacts through all of its indicators, and each term’s formula gives its values', () => {
+  test('a category interacts through all of its indicators, and each term’s formula gives its values', async () => {
     const random = randomSource(1)
     const table = tableOf(150, (row) => {
       const size = 10 ** (3 * random.uniform())
       return {
         'plan kind': ['A', "B's", 'C'][row % 3],
         size,
-        y: ((row % 3) - 1) * Math.log(size) + random.normal(),
+        y: ((row % 3) - 1) * Math.log(size) + Math.log10(size) ** 3 + random.normal(),
       }
     })
-    const { summary, rows } = prepareTable(table, rolesOf(['plan kind', 'size'], 'y'))
-    expect(summary.terms.at(-1)!.needs.toSorted()).toEqual([
-      'log(size)',
-      "plan kind=B's",
-      "plan kind=B's*log(size)",
-      'plan kind=C',
-    ])
-    for (const [index, { formula }] of summary.terms.entries()) {
-      const values =
-        formula &&
-        evaluateFormula(formula, 150, (wanted) => table.columns.find(({ name }) => name === wanted)).values
-      expect([...(values || rows!.columns[index])]).toEqual(
-        [...rows!.columns[index]].map((value) => expect.closeTo(value, 12)),
+    const { prepared, equations } = await bestFound({ table, knowledge: rolesOf(['plan kind', 'size'], 'y') })
+    const { terms } = equations.get('y')!
+    expect(terms.map(({ name }) => name)).toEqual(
+      expect.arrayContaining([
+        "plan kind=B's",
+        'plan kind=C',
+        'log(size)',
+        'log(size)~1',
+        "plan kind=B's*log(size)",
+        'plan kind=C*log(size)',
+      ]),
+    )
+    for (const term of terms) {
+      const own = termValues(term, (name) => prepared.rows!.columns[prepared.summary.variables.indexOf(name)])
+      const { values } = evaluateFormula(term.formula!, 150, (wanted) =>
+        table.columns.find(({ name }) => name === wanted),
       )
+      expect([...values], term.name).toEqual([...own].map((value) => expect.closeTo(value, 10)))
     }
   })
 
-  test('a column that is exactly a product stands in for it', () => {
+  test('a column that is exactly a product stands in for it', async () => {
     const random = randomSource(1)
     const table = tableOf(80, () => {
       const [epochs, batches] = [1 + random.integer(9), 1 + random.integer(9)]
       return { epochs, batches, steps: epochs * batches, y: epochs * batches + random.normal() }
     })
-    expect(prepareTable(table, rolesOf(['epochs', 'batches'], 'y')).summary.moments.names).toEqual([
-      'epochs',
-      'batches',
-      'steps',
-      'y',
+    const causes = await causesFound({ table, knowledge: rolesOf(['epochs', 'batches'], 'y') })
+    expect(causes.map(({ from, to }) => `${from}>${to}`).sort()).toEqual([
+      'batches>steps',
+      'epochs>steps',
+      'steps>y',
     ])
   })
 
   test('the best setting is where the truth has it', () => {
     const { table, knowledge } = sweetSpot(randomSource(2))
-    const [{ lines, logScale }] = responses(prepareTable(table, knowledge), 'lr>loss', 'loss')
+    const [{ lines, logScale }] = responses(prepareTable(table, knowledge), knowledge, 'lr>loss', 'loss')
     expect([logScale, lines[0].lowest.interior]).toEqual([true, true])
     expect(Math.log10(lines[0].lowest.x)).toBeCloseTo(-3, 0)
     expect(lines[0].points).toHaveLength(100)
@@ -108,9 +114,9 @@ describe('curves and interactions', () => {
     const settings = settingsOf({ columns: [{ column: 'lr', transform: 'log' }] })
     const [{ lines, logScale }] = responses(
       prepareTable(table, knowledge, settings),
+      knowledge,
       'lr>loss',
       'loss',
-      settings,
     )
     expect([logScale, Math.log10(lines[0].lowest.x)]).toEqual([true, expect.closeTo(-3, 0)])
   })
@@ -121,11 +127,8 @@ describe('curves and interactions', () => {
       const [mode, dose] = row % 2 ? ['on', row % 5] : ['off', row % 3]
       return { mode, dose, cost: (row % 2 ? -dose : dose) + 0.01 * random.normal() }
     })
-    const [response] = responses(
-      prepareTable(table, rolesOf(['mode', 'dose'], 'cost')),
-      'mode>cost dose>cost',
-      'cost',
-    )
+    const knowledge = rolesOf(['mode', 'dose'], 'cost')
+    const [response] = responses(prepareTable(table, knowledge), knowledge, 'mode>cost dose>cost', 'cost')
     expect(response.lines.map(({ curve }) => curve.at(-1)!.x)).toEqual([2, 4])
     expect(responseSentences(response)[1]).toBe('Where mode is on, cost is lowest (−4.00) at dose = 4.')
   })
@@ -141,10 +144,11 @@ describe('replicates', () => {
     },
   )
 
-  test('where they agree, the score sees the configurations, and the result says so', () => {
+  test('where they agree, the outcome has an intercept for each configuration, and the result says so', () => {
     const { table, knowledge } = replicated()(randomSource(1))
     const prepared = prepareTable(table, knowledge)
-    expect(prepared.summary).toMatchObject({ clusters: 30, moments: { n: 300 }, scoreMoments: { n: 30 } })
+    expect(prepared.summary).toMatchObject({ clusters: 30, moments: { n: 300 } })
+    expect(traitsOf(prepared.summary, 'y').unit).toBe('configuration')
     expect(new Set(prepared.rows!.clusters).size).toBe(30)
     expect(noticeOn(prepared, 'replicates').text).toMatch(
       /30 configurations .* the configuration is the unit of evidence/,
@@ -155,8 +159,8 @@ describe('replicates', () => {
 
   test('where they are independent, every row counts', () => {
     const { table, knowledge } = replicated({ shared: 0 })(randomSource(1))
-    const { clusters, scoreMoments } = prepareTable(table, knowledge).summary
-    expect([clusters, scoreMoments]).toEqual([undefined, undefined])
+    const { clusters, units } = prepareTable(table, knowledge).summary
+    expect([clusters, units]).toEqual([undefined, []])
   })
 
   test('a named unit discounts what differs between units, and keeps what varies within them', async () => {

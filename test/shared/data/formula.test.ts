@@ -76,21 +76,26 @@ describe('a definition is never a discovery', () => {
   })
   const computed = [{ name: 'speed', formula: 'tokens / seconds' }]
 
-  test('its arcs are marked, it has no others, and the findings speak of the rest', async () => {
-    const knowledge = rolesOf(['batch'], 'speed')
-    const prepared = prepareTable(log, knowledge, { computed })
-    const data = prepared.summary
-    const [{ arcs }] = (await findModels(data, knowledge, searchOptionsSchema.parse({}))).models
-    expect(arcs.filter(({ from, to }) => [from, to].includes('speed'))).toMatchObject([
-      { from: 'seconds', definition: true },
-      { from: 'tokens', definition: true },
-    ])
-    const fit = fitModel({ variables: data.moments.names, arcs }, prepared)
-    expect(findings({ fit, arcs, data, outcomes: ['speed'] })).toEqual([
-      'speed follows from seconds and tokens by definition.',
-      'It depends on batch (raises it indirectly).',
-    ])
-  })
+  test.each([true, false])(
+    'its arcs are marked, it has no others, and the findings speak of the rest, with linear %s',
+    async (linear) => {
+      const knowledge = rolesOf(['batch'], 'speed')
+      const prepared = prepareTable(log, knowledge, { computed, linear })
+      const data = prepared.summary
+      const [{ arcs }] = (await findModels(prepared, knowledge, searchOptionsSchema.parse({}))).models
+      expect(arcs.filter(({ from, to }) => [from, to].includes('speed'))).toMatchObject([
+        { from: 'seconds', definition: true },
+        { from: 'tokens', definition: true },
+      ])
+      const fit = fitModel({ variables: data.moments.names, arcs }, prepared)
+      expect(findings({ fit, arcs, data, knowledge, outcomes: ['speed'], tentative: false })).toEqual([
+        'speed follows from seconds and tokens by definition.',
+        linear
+          ? 'It depends on batch (raises it indirectly).'
+          : expect.stringMatching(/^It depends on batch .*indirectly/),
+      ])
+    },
+  )
 
   test('one that is computed from the outcome is left out', () => {
     const { variables, notices } = prepareTable(log, rolesOf([], 'seconds'), { computed }).summary

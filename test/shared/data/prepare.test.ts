@@ -1,11 +1,17 @@
 import { describe, expect, test } from 'vitest'
 import { describeColumns } from '#shared/data/roles/describe.ts'
 import { correlationOf } from '#shared/data/columns/moments.ts'
-import { prepare, prepareFor } from '#shared/data/prepare.ts'
+import { assess } from '#shared/analysis/assessment.ts'
+import { prepareFor } from '#shared/analysis/given-model.ts'
+import { subjectOf } from '#shared/analysis/subject.ts'
+import { traitsOf } from '#shared/data/prepared.ts'
+import { onScale } from '#shared/data/scales.ts'
+import { baseTerms } from '#shared/equations/terms.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import type { DataSettings } from '#shared/data/columns/settings.ts'
 import type { NumberColumn, Source, Table } from '#shared/data/source/source.ts'
 import { diagramSvg } from '#shared/present/diagram/svg.ts'
-import { fitModel } from '#shared/fit/fit.ts'
+import { fitOptionsSchema } from '#shared/fit/result.ts'
 import { findings } from '#shared/present/summary.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { type Random, randomSource } from '#shared/numeric/random.ts'
@@ -13,6 +19,8 @@ import { findModels } from '#shared/search/find.ts'
 import { searchOptionsSchema } from '#shared/search/options.ts'
 import { modelOf } from '../../support/models.ts'
 import { type Cells, prepareTable, rolesOf, settingsOf, tableOf } from '../../support/tables.ts'
+
+const LINEAR = { linear: true }
 
 /** x causes y, beside whatever `more` adds. */
 function logWith(
@@ -34,9 +42,10 @@ const reasons = (table: Table, knowledge: Knowledge = [], settings?: Partial<Dat
     ),
   )
 
+/** On the scale that the settings state. */
 const valuesOf = (table: Table, name: string, settings: Partial<DataSettings>) => {
-  const { summary, rows } = prepareTable(table, [], settings)
-  return [...rows!.columns[summary.moments.names.indexOf(name)]]
+  const { summary, rows } = prepareTable(table, [], { ...settings, linear: true })
+  return [...onScale(traitsOf(summary, name).scale, rows!.columns[summary.variables.indexOf(name)])]
 }
 
 describe('columns that are set aside', () => {
@@ -65,7 +74,8 @@ describe('columns that are set aside', () => {
       version: 'It is constant (always 3).',
       empty: 'It has no values.',
     })
-    expect(prepareTable(log).summary.variables).toEqual(['threads', 'x', 'y'])
+    for (const prepared of [prepareTable(log, [], LINEAR), prepareTable(log, rolesOf(['threads']))])
+      expect(prepared.summary.variables).toEqual(['threads', 'x', 'y'])
   })
 
   test('one comes back by its offer, or by being named in the knowledge', () => {
@@ -122,7 +132,7 @@ describe('exactly dependent columns', () => {
     })
     expect(Object.keys(reasons(wide))).toEqual(['z'])
     const { problem, models } = await findModels(
-      prepareTable(wide).summary,
+      prepareTable(wide),
       [],
       searchOptionsSchema.parse({ top: 1 }),
     )
@@ -134,27 +144,33 @@ describe('exactly dependent columns', () => {
 test('extreme units give the correlations of ordinary ones', () => {
   const { summary } = prepareTable(
     logWith((_, { x, y }) => ({ huge: 1e9 + x + y * y, tiny: 1e-9 * (y + x * x) })),
+    [],
+    { linear: true },
   )
-  const ordinary = prepareTable(logWith((_, { x, y }) => ({ huge: x + y * y, tiny: y + x * x }))).summary
+  const ordinary = prepareTable(
+    logWith((_, { x, y }) => ({ huge: x + y * y, tiny: y + x * x })),
+    [],
+    { linear: true },
+  ).summary
   const expected = [...correlationOf(ordinary.moments)].map((value) => expect.closeTo(value, 6))
   expect([...correlationOf(summary.moments)]).toEqual(expected)
 })
 
-test('plain columns are shared with the source, and a knowledge edit reuses the moments', () => {
+test('plain columns are shared with the source, and a knowledge edit leaves the moments as they were', () => {
   const log = logWith(() => ({}))
   const [before, after] = [[], rolesOf([], 'y')].map((knowledge) => prepareTable(log, knowledge))
   expect(before.rows!.columns[0]).toBe((log.columns[0] as NumberColumn).values)
-  expect(after.summary.moments).toBe(before.summary.moments)
+  expect(after.summary.moments).toEqual(before.summary.moments)
 })
 
 describe('categories', () => {
   const log = logWith((row) => ({ plan: 'CAB'[row % 3], mode: row % 2 ? 'fast' : 'slow' }))
 
-  test('two levels are 0 and 1, and more become indicators that need each other', () => {
-    expect(prepareTable(log, rolesOf(['plan']), { curves: false }).summary.terms).toMatchObject([
-      { name: 'plan=B', of: ['plan'], needs: ['plan=C'] },
-      { name: 'plan=C', of: ['plan'], needs: ['plan=B'] },
-      { name: 'mode', kind: 'plain', formula: "mode == 'slow'" },
+  test('two levels are 0 and 1, and more enter an equation as indicators', () => {
+    expect(prepareTable(log, rolesOf(['plan'])).summary.traits.flatMap(baseTerms)).toMatchObject([
+      { name: 'plan=B', of: ['plan'] },
+      { name: 'plan=C', of: ['plan'] },
+      { name: 'mode', kind: 'line', formula: "mode == 'slow'" },
       { name: 'x' },
       { name: 'y' },
     ])
@@ -168,33 +184,37 @@ describe('categories', () => {
     expect(() => prepareTable(log, [], ordered(['B', 'C']))).toThrow('leaves out "A"')
   })
 
-  test('as an outcome it is refused, with the offer to pick a level', () => {
-    expect(() => prepareTable(log, rolesOf([], 'plan'))).toThrow(/it is an outcome.*--level plan=A/)
+  test('in classic path analysis it is refused as an outcome, with the offer to pick a level', () => {
+    expect(() => prepareTable(log, rolesOf([], 'plan'), LINEAR)).toThrow(/it is an outcome.*--level plan=A/)
     expect(valuesOf(log, 'plan', { columns: [{ column: 'plan', level: 'A' }] }).slice(0, 3)).toEqual([
       0, 1, 0,
     ])
   })
 
-  test('the user is asked of one that may be measured, and never overruled', () => {
-    const { notices, implied } = prepareTable(log).summary
+  test('there the user is asked of one that may be measured, and never overruled', () => {
+    const { notices, implied } = prepareTable(log, [], LINEAR).summary
     expect(notices[0].text).toMatch(/^Did you set plan\?/)
     expect(implied).toMatchObject([{ kind: 'exogenous', variable: 'plan' }])
-    expect(() => prepareTable(log, [{ kind: 'required', arc: 'cause', from: 'x', to: 'plan' }])).toThrow(
-      'x acts on it',
-    )
+    expect(() =>
+      prepareTable(log, [{ kind: 'required', arc: 'cause', from: 'x', to: 'plan' }], LINEAR),
+    ).toThrow('x acts on it')
     const tiers = [['x'], ['plan']].map((variables) => ({ variables, forbidWithin: false }))
-    expect(() => prepareTable(log, [{ kind: 'tiers', tiers }])).toThrow('in a later tier')
+    expect(() => prepareTable(log, [{ kind: 'tiers', tiers }], LINEAR)).toThrow('in a later tier')
   })
 
-  test('the reference level changes no score', async () => {
+  test.each([true, false])('the reference level changes no score, with linear %s', async (linear) => {
     const scoreWith = async (levels: string) => {
       const table = logWith((row, { x }, random) => ({
         plan: levels[row % 3],
         z: x + (row % 3) + random.normal(),
       }))
-      const { summary } = prepareTable(table)
-      return (await findModels(summary, [], searchOptionsSchema.parse({ method: 'exact', top: 1 }))).models[0]
-        .score
+      return (
+        await findModels(
+          prepareTable(table, [], { linear }),
+          [],
+          searchOptionsSchema.parse({ method: 'exact', top: 1 }),
+        )
+      ).models[0].score
     }
     expect(await scoreWith('ABC')).toBeCloseTo(await scoreWith('CAB'), 6)
   })
@@ -241,9 +261,10 @@ describe('missing values', () => {
     b: row >= 5 && row < 20 ? null : random.normal(),
   }))
 
-  test('every row is fitted, and the score counts the smallest overlap', () => {
-    const { moments, scoreMoments, incomplete } = prepareTable(log).summary
-    expect([moments.n, scoreMoments!.n, incomplete]).toEqual([60, 40, true])
+  test('every row counts, and a notice names the emptiest column', () => {
+    const { moments, incomplete, notices } = prepareTable(log).summary
+    expect([moments.n, incomplete]).toEqual([60, true])
+    expect(notices[0].text).toContain('most of all in b, which has 45 in 60 rows')
   })
 
   test('listwise deletion keeps complete rows, of the model’s variables only when one is given', () => {
@@ -257,7 +278,9 @@ describe('missing values', () => {
   })
 
   test('a column with next to no values is set aside', () => {
-    expect(reasons(logWith((row) => ({ rare: row < 2 ? row : null })))).toEqual({ rare: 'It has 2 values.' })
+    expect(reasons(logWith((row) => ({ rare: row < 2 ? row : null })))).toEqual({
+      rare: 'It has only 2 values.',
+    })
   })
 })
 
@@ -277,13 +300,13 @@ describe('the data for a given model', () => {
   const log = logWith((row, { x }) => ({ id: row, dose: 1 + (row % 5), plan: 'ABC'[row % 3], twice: 2 * x }))
   const causesFor = (arcs: string) =>
     prepareFor(modelOf(arcs), log, settingsOf(), [])
-      .model.arcs.flatMap(({ from, kind }) => (kind === 'cause' ? from : []))
+      .model.written!.arcs.flatMap(({ from, kind }) => (kind === 'cause' ? from : []))
       .sort()
 
-  test('a name stands for its terms, and a term brings its lower ones', () => {
+  test('a name stands for its terms, and a term brings no others', () => {
     expect(causesFor('plan>y ID>y')).toEqual(['id', 'plan=B', 'plan=C'])
-    expect(causesFor('log(dose)^2>y')).toEqual(['log(dose)', 'log(dose)^2'])
-    expect(causesFor('dose*plan>y')).toEqual(['dose', 'dose*plan=B', 'dose*plan=C', 'plan=B', 'plan=C'])
+    expect(causesFor('log(dose)^2>y')).toEqual(['log(dose)^2'])
+    expect(causesFor('dose*plan>y')).toEqual(['dose*plan=B', 'dose*plan=C'])
   })
 
   test.each([
@@ -301,20 +324,18 @@ test('of two levels the negated one is 0, and the summary and the diagram name t
   const table = logWith((_, { y }) => ({ state: y > 0 ? 'fire' : 'not-fire' }))
   const prepared = prepareTable(table)
   const model = modelOf('state>y')
-  const shown = { fit: fitModel(model, prepared), data: prepared.summary, outcomes: ['y'] }
+  const [knowledge, fitOptions] = [rolesOf(['state'], 'y'), fitOptionsSchema.parse({})]
+  const about = { name: 'log', data: prepared.summary, settings: settingsOf(), knowledge, fitOptions }
+  const shown = subjectOf(assess(model, prepared, knowledge, fitOptions), about)
   expect(findings(shown)).toContain('It depends on state=fire (raises it).')
-  expect(diagramSvg({ ...shown, arcs: model.arcs })).toContain('1 = fire')
+  expect(diagramSvg(shown)).toContain('1 = fire')
 })
 
-test('a nearly empty column is set aside, so that it does not hide the links among the others', async () => {
+test('a nearly empty column is named, and does not hide the links among the others', async () => {
   const table = logWith((row, _, random) => ({ stray: row < 4 ? random.normal() : null }), 200)
   const knowledge = rolesOf(['x'], 'y')
-  const { summary } = prepareTable(table, knowledge)
-  expect(summary.notices).toMatchObject([{ topic: 'set-aside', offers: [{ flags: '--use stray' }] }])
-  const { models } = await findModels(summary, knowledge, searchOptionsSchema.parse({}))
+  const prepared = prepareTable(table, knowledge)
+  expect(prepared.summary.notices[0].text).toContain('stray, which has 4 in 200 rows')
+  const { models } = await findModels(prepared, knowledge, searchOptionsSchema.parse({}))
   expect(models[0].arcs).toMatchObject([{ from: 'x', to: 'y', closeCall: false }])
-  expect(prepareTable(table, knowledge, summary.notices[0].offers[0].settings).summary.variables).toContain(
-    'stray',
-  )
-  expect(prepareTable(table, rolesOf(['x'], 'stray')).summary.variables).toContain('stray')
 })

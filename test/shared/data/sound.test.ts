@@ -5,7 +5,8 @@ import { proposeRoles } from '#shared/data/roles/proposal.ts'
 import { InputError } from '#shared/errors.ts'
 import { type Random, randomSource } from '#shared/numeric/random.ts'
 import { reportHtml } from '#shared/present/report/report.ts'
-import { detailsOf, rankedSubject } from '#shared/present/report/subject.ts'
+import { detailsOf } from '#shared/present/details.ts'
+import { rankedSubject } from '#shared/analysis/subject.ts'
 import { searchOptionsSchema } from '#shared/search/options.ts'
 import { runResultSchema } from '#shared/analysis/run.ts'
 import { runSearch } from '#shared/analysis/run-search.ts'
@@ -39,12 +40,13 @@ const logs = fc.record({
   }),
   missing: fc.constantFrom('fiml' as const, 'listwise' as const),
   clustered: fc.constantFrom(false, false, true),
+  linear: fc.constantFrom(false, false, false, true),
   seed: fc.nat(1000),
 })
 
 test('any log gives a valid run and a report, or a clear refusal', { timeout: 60_000 }, async () => {
   await fc.assert(
-    fc.asyncProperty(logs, async ({ rows, columns, missing, clustered, seed }) => {
+    fc.asyncProperty(logs, async ({ rows, columns, missing, clustered, linear, seed }) => {
       const random = randomSource(seed)
       const names = columns.map(([kind], index) => `${kind}${index}`)
       const table = tableOf(rows, (row) => {
@@ -60,7 +62,7 @@ test('any log gives a valid run and a report, or a clear refusal', { timeout: 60
         names.slice(0, -1).filter((_, index) => columns[index][1]),
         names.at(-1)!,
       )
-      const settings = settingsOf({ missing, unit: clustered ? { column: names[0] } : 'auto' })
+      const settings = settingsOf({ missing, linear, unit: clustered ? { column: names[0] } : 'auto' })
       expect(describeColumns(table, settings, knowledge)).toHaveLength(names.length)
       proposeRoles(table, settings, [])
       try {
@@ -68,11 +70,16 @@ test('any log gives a valid run and a report, or a clear refusal', { timeout: 60
         const options = searchOptionsSchema.parse({ top: 2 })
         const { result } = await runSearch(prepared, knowledge, options, soloWork())
         runResultSchema.parse(result)
-        const subject = rankedSubject('log', result, { settings, knowledge, options })
-        const html = reportHtml(subject, detailsOf(subject, table, prepared), {
-          version: '1',
-          date: new Date(0),
-        })
+        const subject = rankedSubject(result, { data: { settings, knowledge }, options })
+        const html = reportHtml(
+          subject,
+          detailsOf(subject, table, prepared),
+          { dataName: 'log' },
+          {
+            version: '1',
+            date: new Date(0),
+          },
+        )
         expect(html).not.toMatch(/NaN|undefined|Infinity/)
       } catch (error) {
         if (!(error instanceof InputError)) throw error

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { classKey, equivalent } from '#shared/graph/equivalence.ts'
+import { equivalent } from '#shared/equations/equivalent.ts'
+import { classKey } from '#shared/graph/equivalence.ts'
 import { causalOrder, toArcs, toGraph } from '#shared/graph/graph.ts'
 import { reversed } from '#shared/graph/link.ts'
 import { classMembers } from '#shared/search/members.ts'

@@ -50,7 +50,7 @@ test.for<[string, Knowledge]>([
         NAMES,
       ),
     ).toBeUndefined()
-  await expect(findModels(dataFrom('', NAMES), knowledge, searchOptions())).rejects.toThrow(
+  await expect(findModels({ summary: dataFrom('', NAMES) }, knowledge, searchOptions())).rejects.toThrow(
     /cannot hold together|No model can honour/,
   )
 })
@@ -65,7 +65,7 @@ test('of two conflicts, the smaller is named', () => {
 test('where only the data rule every model out, the constraint is named', async () => {
   const search = (...knowledge: Knowledge) =>
     findModels(
-      dataFrom('a>b b>c', ['a', 'b', 'c']),
+      { summary: dataFrom('a>b b>c', ['a', 'b', 'c']) },
       [{ kind: 'outcome', variable: 'c' }, ...knowledge],
       searchOptions(),
     )

@@ -27,7 +27,7 @@ import { allCauseModels, ancestors, Judge } from '../../support/judge.ts'
 const outcome = (variable: string): Knowledge => [{ kind: 'outcome', variable }]
 const search = (data: DataSummary, knowledge: Knowledge, bestFirst: Partial<BestFirstOptions> = {}) =>
   findModels(
-    data,
+    { summary: data },
     knowledge,
     searchOptions({ method: 'best-first', bestFirst: bestFirstOptionsSchema.parse(bestFirst) }),
   )
@@ -114,7 +114,11 @@ it('honours random knowledge wherever some model can', async () => {
   for (let seed = 1; seed <= 25; seed++) {
     const data = randomData(5, 2, 200, seed)
     const knowledge = randomKnowledge(data, seed)
-    if (!(await unlessRefused(() => findModels(data, knowledge, searchOptions({ method: 'exact', top: 1 })))))
+    if (
+      !(await unlessRefused(() =>
+        findModels({ summary: data }, knowledge, searchOptions({ method: 'exact', top: 1 })),
+      ))
+    )
       continue
     const { problem, found } = await search(data, knowledge, { patience: 100 })
     const judge = new Judge(data.moments, knowledge)
@@ -126,17 +130,17 @@ it('honours random knowledge wherever some model can', async () => {
 it.each([
   [
     'two outcomes and a prior',
-    randomData(9, 3, 200, 1),
+    { summary: randomData(9, 3, 200, 1) },
     [
       ...outcome('X0'),
       ...outcome('X5'),
       { kind: 'likely', from: 'X1', to: 'X0', probability: 0.9 },
     ] as Knowledge,
   ],
-  ['no outcome', randomData(6, 3, 200, 2), []],
-  ['categories and curves', curvedData().data, curvedData().knowledge],
-])('measures modifications incrementally as it would from scratch, with %s', (_, data, knowledge) => {
-  const problem = buildProblem(data, knowledge)
+  ['no outcome', { summary: randomData(6, 3, 200, 2) }, []],
+  ['a category', curvedData(true).prepared, curvedData(true).knowledge],
+])('measures modifications incrementally as it would from scratch, with %s', (_, prepared, knowledge) => {
+  const problem = buildProblem(prepared, knowledge)
   const weights = Object.fromEntries(weightSchema.options.map((name) => [name, 0.1])) as Weights
   const incremental = new Incremental(problem, weights)
   let compared = 0
@@ -149,7 +153,7 @@ it.each([
         incremental.modified(graph, sources, correlates),
         measure(problem, weights, graph),
       ]
-      for (const name of [...modelWeightSchema.options, 'furtherTerms'] as const)
+      for (const name of modelWeightSchema.options)
         worst = Math.max(worst, Math.abs(quick[name] - whole[name]))
       compared++
       return quick

@@ -44,8 +44,9 @@ async function expectBruteForce(variables: number, seed: number) {
   const judge = new Judge(data.moments, knowledge)
   const label = `seed ${seed}: ${JSON.stringify(knowledge)}`
   const penalty = Math.log(data.moments.n) + 2 * Math.log(variables)
-  const problem = await unlessRefused(() => buildProblem(data, knowledge))
-  const { models = [], search } = (await unlessRefused(() => findModels(data, knowledge, exact))) ?? {}
+  const problem = await unlessRefused(() => buildProblem({ summary: data }, knowledge))
+  const { models = [], search } =
+    (await unlessRefused(() => findModels({ summary: data }, knowledge, exact))) ?? {}
   const fixed = problem
     ? toArcs(problem.fixed, problem.names).filter(({ kind }) => kind === 'correlation')
     : []
@@ -84,8 +85,8 @@ test.for([
 
 test('beyond brute force, each score is that of its model, and a longer ranking extends a shorter one', async () => {
   const data = randomData(14, 3, 300, 5)
-  const short = await findModels(data, [], exact)
-  const long = await findModels(data, [], searchOptions({ method: 'exact', top: 200 }))
+  const short = await findModels({ summary: data }, [], exact)
+  const long = await findModels({ summary: data }, [], searchOptions({ method: 'exact', top: 200 }))
   expect(long.models).toHaveLength(200)
   expect(long.models.slice(0, 10).map(({ arcs }) => pattern(arcs))).toEqual(
     short.models.map(({ arcs }) => pattern(arcs)),
@@ -96,16 +97,18 @@ test('beyond brute force, each score is that of its model, and a longer ranking 
 test('shuffled columns give the same models in the same order', async () => {
   const data = randomData(8, 2, 200, 3)
   const shuffled = summaryOf(selectMoments(data.moments, data.variables.toReversed()))
-  const [one, other] = await Promise.all([data, shuffled].map((summary) => findModels(summary, [], exact)))
+  const [one, other] = await Promise.all(
+    [data, shuffled].map((summary) => findModels({ summary }, [], exact)),
+  )
   expect(other.models.map(({ arcs }) => arcs)).toEqual(one.models.map(({ arcs }) => arcs))
 })
 
 test('the memory limit admits 24 variables and refuses 25 before allocating', async () => {
-  expect(exactMemory(buildProblem(randomData(24, 2, 50, 1), []))).toBeLessThanOrEqual(2 ** 31)
-  await expect(findModels(randomData(25, 2, 50, 1), [], exact)).rejects.toThrow(
+  expect(exactMemory(buildProblem({ summary: randomData(24, 2, 50, 1) }, []))).toBeLessThanOrEqual(2 ** 31)
+  await expect(findModels({ summary: randomData(25, 2, 50, 1) }, [], exact)).rejects.toThrow(
     /25 variables needs 4 GB, and its limit is 2 GB/,
   )
-  await expect(findModels(randomData(80, 2, 100, 1), [], exact)).rejects.toThrow(
+  await expect(findModels({ summary: randomData(80, 2, 100, 1) }, [], exact)).rejects.toThrow(
     /more memory than any computer has/,
   )
 })
@@ -116,7 +119,7 @@ test('a search that is stopped part way reports progress and returns a model tha
     ...soloWork(() => shares.length > 8),
     report: ({ done }: { done?: number }) => void shares.push(done ?? 0),
   }
-  const { search, models } = await findModels(randomData(22, 3, 300, 1), [], exact, work)
+  const { search, models } = await findModels({ summary: randomData(22, 3, 300, 1) }, [], exact, work)
   expect(search).toMatchObject({ stopped: true, optimal: false })
   expect(models[0].arcs.length).toBeGreaterThan(10)
   expect(Math.max(...shares)).toBeGreaterThan(0)
@@ -129,7 +132,7 @@ test('when branching outruns its budget, the best model found comes back unprove
     independent('X3', 'X4'),
     { kind: 'range', heuristic: 'arcs', max: 15 },
   ]
-  const problem = buildProblem(data, knowledge)
+  const problem = buildProblem({ summary: data }, knowledge)
   const found = searchExact(problem, exact, soloWork(), 1e6)
   expect(found.optimal).toBe(false)
   expect(found.warnings).toEqual([expect.stringContaining('best found')])

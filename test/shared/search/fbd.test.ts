@@ -16,8 +16,10 @@ const OUTCOME: Knowledge = [{ kind: 'outcome', variable: 'y' }]
 const mediated = dataFrom('a>m b>m a>y m>y', ['a', 'b', 'm', 'n', 'y'], 2000, 0.9)
 
 function trace(data: DataSummary, knowledge: Knowledge = [], threshold?: number) {
-  return traceFbd(buildProblem(data, [...OUTCOME, ...knowledge], {}), { threshold, leastBeta: 0.05 })
-    .variables
+  return traceFbd(buildProblem({ summary: data }, [...OUTCOME, ...knowledge], {}), {
+    threshold,
+    leastBeta: 0.05,
+  }).variables
 }
 
 function verdicts(...args: Parameters<typeof trace>) {
@@ -25,7 +27,7 @@ function verdicts(...args: Parameters<typeof trace>) {
 }
 
 async function arcs(data: DataSummary, knowledge: Knowledge, options: object) {
-  const { models } = await findModels(data, [...OUTCOME, ...knowledge], searchOptions(options))
+  const { models } = await findModels({ summary: data }, [...OUTCOME, ...knowledge], searchOptions(options))
   return models[0].arcs.map(arcText)
 }
 
@@ -92,9 +94,12 @@ describe('FBD', () => {
 
   it('bounds its regressions with more variables than rows', () => {
     const data = randomData(60, 2, 30, 1)
-    const [{ candidates }] = traceFbd(buildProblem(data, [{ kind: 'outcome', variable: 'X1' }], {}), {
-      leastBeta: 0.05,
-    }).variables
+    const [{ candidates }] = traceFbd(
+      buildProblem({ summary: data }, [{ kind: 'outcome', variable: 'X1' }], {}),
+      {
+        leastBeta: 0.05,
+      },
+    ).variables
     expect(candidates.filter(({ beta }) => Number.isFinite(beta))).toHaveLength(15)
     expect(candidates.filter(({ verdict }) => verdict === 'crowded')).toHaveLength(44)
   })
@@ -120,7 +125,7 @@ describe('stepwise regression', () => {
 })
 
 it.each(['fbd', 'stepwise'] as const)('%s asks for an outcome', async (method) => {
-  await expect(findModels(mediated, [], searchOptions({ method }))).rejects.toThrow(
+  await expect(findModels({ summary: mediated }, [], searchOptions({ method }))).rejects.toThrow(
     'works backwards from an outcome',
   )
 })

@@ -20,7 +20,7 @@ import { modelOf } from '../../support/models.ts'
 import { prepareTable, rolesOf, tableOf } from '../../support/tables.ts'
 
 const search = (data: DataSummary, knowledge: Knowledge = [], options: Partial<SearchOptions> = {}) =>
-  findModels(data, knowledge, searchOptions(options))
+  findModels({ summary: data }, knowledge, searchOptions(options))
 const confounded = (seed = 1) => dataFrom('x>a y>b a~b', ['x', 'y', 'a', 'b'], 1000, 0.7, seed)
 
 describe('the search for hidden common causes', () => {
@@ -38,13 +38,13 @@ describe('the search for hidden common causes', () => {
         return Object.fromEntries(kept.map(([name, value]) => [name, Number(value.toFixed(3))]))
       })
       const knowledge = rolesOf([], 'y')
-      const prepared = prepareTable(table, knowledge)
-      const [{ arcs }] = (await search(prepared.summary, knowledge)).models
+      const prepared = prepareTable(table, knowledge, { linear: seed % 2 === 0 })
+      const [{ arcs }] = (await findModels(prepared, knowledge, searchOptions())).models
       const fit = fitModel({ variables: names, arcs }, prepared)
       expect(fit.converged).toBe(true)
-      expect(fit.arcs.filter((arc) => arc.kind === 'correlation' && arc.standardized! ** 2 > 0.9999)).toEqual(
-        [],
-      )
+      expect(
+        fit.coefficients.filter((arc) => arc.kind === 'correlation' && arc.standardized! ** 2 > 0.9999),
+      ).toEqual([])
     }
   })
 
@@ -138,7 +138,7 @@ describe('the search for hidden common causes', () => {
 
   it('keeps a score equal to the one from scratch through random moves', () => {
     const problem = buildProblem(
-      randomData(7, 3, 300, 5),
+      { summary: randomData(7, 3, 300, 5) },
       [{ kind: 'likely', from: 'X1', to: 'X2', probability: 0.9 }],
       {},
     )

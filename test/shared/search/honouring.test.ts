@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { brokenConstraints } from '#shared/knowledge/check.ts'
 import { findConflict } from '#shared/knowledge/conflicts.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { toArcs } from '#shared/graph/graph.ts'
@@ -8,6 +7,7 @@ import { randomSource } from '#shared/numeric/random.ts'
 import { findModels } from '#shared/search/find.ts'
 import { methodSchema } from '#shared/search/options.ts'
 import { scoreModel } from '#shared/search/score.ts'
+import { brokenConstraints } from '#shared/search/setting.ts'
 import { randomProblem } from '#shared/analysis/simulate/random-model.ts'
 import { randomData, randomKnowledge, searchOptions, unlessRefused } from '../../support/beliefs.ts'
 import { Judge } from '../../support/judge.ts'
@@ -34,7 +34,7 @@ test.for(methodSchema.options)(
     for (let seed = 0; seed < TRIALS; seed++) {
       const { data, knowledge } = trial(seed)
       const ranking = await unlessRefused(() =>
-        findModels(data, knowledge, searchOptions({ method, top: 5 })),
+        findModels({ summary: data }, knowledge, searchOptions({ method, top: 5 })),
       )
       if (!ranking) continue
       answered++
@@ -44,7 +44,10 @@ test.for(methodSchema.options)(
       for (const { graph } of [...ranking.found.candidates, ...ranking.models])
         expect(judge.faults(toArcs(graph, ranking.problem.names)), label).toEqual([])
       for (const { arcs, score } of ranking.models)
-        expect(scoreModel({ variables: data.variables, arcs }, data, knowledge), label).toBeCloseTo(score, 3)
+        expect(
+          scoreModel({ variables: data.variables, arcs }, { summary: data }, knowledge),
+          label,
+        ).toBeCloseTo(score, 3)
     }
     expect(answered).toBeGreaterThan(0.7 * TRIALS)
   },
@@ -64,7 +67,10 @@ test('the one check agrees with the independent one on random models', () => {
     const arcs = causes.map((arc): Arc => (random.uniform() < 0.15 ? { ...arc, kind: 'correlation' } : arc))
     const sound = new Judge(data.moments, knowledge).faults(arcs).length === 0
     verdicts.add(sound)
-    expect(brokenConstraints({ variables, arcs }, data, knowledge).length === 0, `seed ${seed}`).toBe(sound)
+    expect(
+      brokenConstraints({ variables, arcs }, { summary: data }, knowledge).length === 0,
+      `seed ${seed}`,
+    ).toBe(sound)
   }
   expect(verdicts.size).toBe(2)
 })

@@ -26,7 +26,7 @@ import { curvedData } from '../../support/curved.ts'
 
 type Data = ReturnType<typeof randomData>
 const search = (data: Data, knowledge: Knowledge = [], options: Partial<SearchOptions> = {}) =>
-  findModels(data, knowledge, searchOptions({ method: 'order', ...options }))
+  findModels({ summary: data }, knowledge, searchOptions({ method: 'order', ...options }))
 const scoresOf = ({ models }: Awaited<ReturnType<typeof search>>) =>
   models.map(({ score }) => score.toFixed(4))
 
@@ -59,15 +59,17 @@ describe('order', () => {
     expect(tally.best / tally.feasible).toBeGreaterThanOrEqual(0.9)
   })
 
-  it('keeps the terms of a category or a curve together, as exact search does', async () => {
-    const { data, knowledge } = curvedData()
-    const { problem, found, models } = await search(data, knowledge)
-    expect(problem.needs.some((needed) => needed.length > 0)).toBe(true)
-    expect(found.candidates.every(({ graph }) => honours(problem, graph))).toBe(true)
-    expect(models[0].score).toBeCloseTo(
-      (await search(data, knowledge, { method: 'exact' })).models[0].score,
-      4,
+  it('reaches the best model of exact search with a category, a curve and an interaction', async () => {
+    const { prepared, knowledge } = curvedData()
+    const { problem, found, models } = await findModels(
+      prepared,
+      knowledge,
+      searchOptions({ method: 'order' }),
     )
+    const exact = await findModels(prepared, knowledge, searchOptions({ method: 'exact' }))
+    expect(problem.local.straight).toContain(0)
+    expect(found.candidates.every(({ graph }) => honours(problem, graph))).toBe(true)
+    expect(models[0].score).toBeCloseTo(exact.models[0].score, 4)
   })
 
   it.each([
@@ -77,7 +79,7 @@ describe('order', () => {
     const { names, columns, truth } = randomProblem(size, degree, 1000, 77)
     const data = summaryOf(momentsOf(names, columns))
     const { models } = await search(data, [], { top: 1 })
-    expect(models[0].score).toBeLessThanOrEqual(scoreModel(truth, data, []) + 1e-4)
+    expect(models[0].score).toBeLessThanOrEqual(scoreModel(truth, { summary: data }, []) + 1e-4)
   })
 
   it('finds a long chain, whose R² values say nothing of its order', async () => {
@@ -88,7 +90,9 @@ describe('order', () => {
       .join(' ')
     const data = dataFrom(chain, names, 1000)
     const { models } = await search(data, [], { top: 1 })
-    expect(models[0].score).toBeLessThanOrEqual(scoreModel(modelOf(chain, names), data, []) + 1e-4)
+    expect(models[0].score).toBeLessThanOrEqual(
+      scoreModel(modelOf(chain, names), { summary: data }, []) + 1e-4,
+    )
   })
 
   it('steers a large model by paths, independences and required arcs that the data contradict', async () => {
@@ -116,7 +120,7 @@ describe('order', () => {
   })
 
   it('streams better and better models, and returns the latest when stopped', async () => {
-    const problem = buildProblem(randomData(32, 14, 150, 1), [])
+    const problem = buildProblem({ summary: randomData(32, 14, 150, 1) }, [])
     const scores: number[] = []
     const report = ({ best }: SearchStep) => void (best && scores.push(best.score))
     const work = { ...soloWork(() => scores.length >= 2), report }
@@ -127,7 +131,7 @@ describe('order', () => {
 
   it('has a model that honours the knowledge when it is stopped early', async () => {
     const data = randomData(30, 6, 300, 1)
-    const problem = buildProblem(data, [{ kind: 'range', heuristic: 'arcs', max: 20 }])
+    const problem = buildProblem({ summary: data }, [{ kind: 'range', heuristic: 'arcs', max: 20 }])
     let reports = 0
     const work = { ...soloWork(() => reports > 0), report: () => void reports++ }
     const { candidates } = await searchOrder(problem, searchOptions({ restarts: 1e9 }), work)

@@ -1,13 +1,12 @@
 import { expect, test } from 'vitest'
 import { momentsOf, summaryOf } from '#shared/data/columns/moments.ts'
-import type { DataSummary, Term } from '#shared/data/prepared.ts'
+import type { DataSummary } from '#shared/data/prepared.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { markedArcText } from '#shared/graph/changes.ts'
 import { toArcs, toGraph } from '#shared/graph/graph.ts'
 import { classMembers } from '#shared/search/members.ts'
 import { type Arc, arcText } from '#shared/graph/model.ts'
-import { collapseArcs } from '#shared/equations/terms.ts'
 import { randomSource } from '#shared/numeric/random.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
 import { markArcs } from '#shared/search/ranking.ts'
@@ -28,6 +27,7 @@ import {
 } from '../../support/beliefs.ts'
 import { Judge } from '../../support/judge.ts'
 import { modelOf } from '../../support/models.ts'
+import { prepareTable, rolesOf, tableOf } from '../../support/tables.ts'
 
 const NAMES = ['a', 'b', 'c', 'd']
 const set = (...variables: string[]): Knowledge =>
@@ -52,11 +52,11 @@ test('the score is −2 log-likelihood and the charges', () => {
   const deviance = -2 * fitModel(model, { summary: data }).indices.logl!
   const knowledge: Knowledge = [...set('a', 'b'), { kind: 'likely', from: 'b', to: 'c', probability: 0.8 }]
   const extras = 3 - 2 * Math.log(4)
-  expect(scoreModel(model, data, knowledge)).toBeCloseTo(
+  expect(scoreModel(model, { summary: data }, knowledge)).toBeCloseTo(
     deviance + 3 * (Math.log(500) + 2 * Math.log(4)) + extras,
     5,
   )
-  expect(scoreModel(model, data, knowledge, { penalty: 2 })).toBeCloseTo(
+  expect(scoreModel(model, { summary: data }, knowledge, { penalty: 2 })).toBeCloseTo(
     deviance + 6 * Math.log(500) + extras,
     5,
   )
@@ -98,7 +98,7 @@ test('the correlations among set variables are the best by the score, and obey i
     const scores = Array.from({ length: 64 }, (_, chosen) =>
       scoreModel(
         { variables: data.variables, arcs: pairs.filter((__, at) => chosen & (1 << at)) },
-        data,
+        { summary: data },
         knowledge,
       ),
     )
@@ -114,7 +114,7 @@ test('the correlations among set variables are the best by the score, and obey i
 
 test('an arc may be hidden where a correlation arc in its place fits the same and is allowed', () => {
   const hidden = (text: string, knowledge: Knowledge = []) =>
-    markArcs(modelOf(text, NAMES), dataFrom('', NAMES), knowledge)
+    markArcs(modelOf(text, NAMES), { summary: dataFrom('', NAMES) }, knowledge)
       .filter((arc) => arc.mayBeHidden)
       .map(arcText)
   expect(hidden('a>c b>c c>d')).toEqual(['a → c', 'b → c'])
@@ -188,31 +188,29 @@ test('a required correlation arc is in every model, and none is then called opti
   expect(report.optimal).toBe(false)
 })
 
-test("a variable's terms obey its knowledge and their needs, and each diagram is ranked once", async () => {
+test('a curved arc obeys the knowledge of its variable, and each diagram is ranked once', async () => {
   const random = randomSource(4)
-  const draw = () => Float64Array.from({ length: 400 }, random.normal)
-  const [x, z] = [draw(), draw()]
-  const square = x.map((value) => value ** 2)
-  const m = draw().map((noise, row) => noise + square[row])
-  const y = draw().map((noise, row) => noise + m[row] + z[row] + square[row])
-  const plain = summaryOf(momentsOf(['x', 'x^2', 'z', 'm', 'y'], [x, square, z, m, y]))
-  const curve: Term = { name: 'x^2', kind: 'square', of: ['x'], needs: ['x'] }
-  const data = { ...plain, variables: ['x', 'z', 'm', 'y'], terms: plain.terms.with(1, curve) }
-  const knowledge: Knowledge = [...set('x', 'z'), { kind: 'outcome', variable: 'y' }]
-  const { models } = await search(data, knowledge)
-  expect(models[0].arcs.map(arcText)).toEqual([
-    'x ↔ x^2',
-    'x → m',
-    'x^2 → m',
+  const table = tableOf(400, () => {
+    const [x, z] = [4 * random.uniform() - 2, random.normal()]
+    const m = x ** 2 + random.normal()
+    return { x, z, m, y: m + z + x ** 2 + random.normal() }
+  })
+  const ranked = async (knowledge: Knowledge) => {
+    const prepared = prepareTable(table, knowledge)
+    return (await runSearch(prepared, knowledge, searchOptions({ method: 'exact' }), soloWork())).result
+      .models
+  }
+  const knowledge = rolesOf(['x', 'z'], 'y')
+  const models = await ranked(knowledge)
+  expect(models[0].fit.arcs.map((arc) => [arcText(arc), ...arc.shapes].join(' '))).toEqual([
+    'x → m curve',
     'm → y',
-    'x → y',
-    'x^2 → y',
+    'x → y curve',
     'z → y',
   ])
-  expect(
-    new Set(models.map(({ arcs }) => String(collapseArcs(arcs, data.terms).map(arcText).sort()))).size,
-  ).toBe(10)
-  expect(await best(data, [...knowledge, cause('forbidden', 'x', 'y')])).not.toContain('x^2 → y')
+  expect(new Set(models.map(({ arcs }) => String(arcs.map(arcText).sort()))).size).toBe(10)
+  const [{ fit }] = await ranked([...knowledge, cause('forbidden', 'x', 'y')])
+  expect(fit.coefficients.filter(({ from, to, of = [from] }) => to === 'y' && of.includes('x'))).toEqual([])
 })
 
 test.for(['exact', 'auto'] as const)(
