@@ -90,9 +90,9 @@ describe('a definition is never a discovery', () => {
       const fit = fitModel({ variables: data.moments.names, arcs }, prepared)
       expect(findings({ fit, arcs, data, knowledge, outcomes: ['speed'], tentative: false })).toEqual([
         'speed follows from seconds and tokens by definition.',
-        linear
-          ? 'It depends on batch (raises it indirectly).'
-          : expect.stringMatching(/^It depends on batch .*indirectly/),
+        expect.stringMatching(
+          linear ? /^It depends on batch \(raises it indirectly\)\.$/ : /^It depends on batch .*indirectly/,
+        ),
       ])
     },
   )

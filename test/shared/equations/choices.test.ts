@@ -272,17 +272,23 @@ describe('time', () => {
     expect(arcsOf(found)).toEqual(['x → y'])
   })
 
-  test('it does not take the effect of a setting that was swept in order', async () => {
-    for (const seed of SEEDS) {
-      const log = simulated(
-        60,
-        rolesOf(['threads'], 'y'),
-        (random, row) => ({ started: stamp(row), threads: row + 1, y: 0.1 * row + random.normal() }),
-        seed,
-      )
-      expect(arcsOf(await bestFound(log))).toEqual(['threads → y'])
-    }
-  })
+  test.each([6, 60])(
+    'it does not take the effect of a setting that was swept in order over %i values',
+    async (count) => {
+      for (const seed of SEEDS) {
+        const log = simulated(
+          60,
+          rolesOf(['threads'], 'y'),
+          (random, row) => {
+            const threads = 1 + Math.floor((row * count) / 60)
+            return { started: stamp(row), threads, y: (3 * threads) / count + random.normal() }
+          },
+          seed,
+        )
+        expect(arcsOf(await bestFound(log))).toEqual(['threads → y'])
+      }
+    },
+  )
 })
 
 describe('the user overrules', () => {

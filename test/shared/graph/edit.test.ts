@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { InputError } from '#shared/errors.ts'
 import { blankModel, withArc, withoutArc, withoutVariable } from '#shared/graph/edit.ts'
 import { causalOrder, toGraph } from '#shared/graph/graph.ts'
-import { type Model, pairKey } from '#shared/graph/model.ts'
+import { pairKey } from '#shared/graph/model.ts'
 import { modelOf } from '../../support/models.ts'
 
 const arc = (text: string) => modelOf(text).arcs[0]
