@@ -4,7 +4,7 @@ import { traitsOf } from '../data/prepared.ts'
 import type { FamilyName, ScaleKind, Traits } from '../data/traits.ts'
 import type { ArcFit, FittedEquation } from '../fit/result.ts'
 import { columnOf } from '../fit/units.ts'
-import { fixed, listed, percent, significant, whole } from '../text.ts'
+import { byName, fixed, listed, percent, significant, whole } from '../text.ts'
 import { GLOSSARY } from './glossary.ts'
 import { surfaceText } from './verdict.ts'
 
@@ -114,7 +114,7 @@ function plain(value: number): string {
 
 function equationShapes({ terms }: FittedEquation): string {
   const named = (kind: string): string[] => [
-    ...new Set(terms.flatMap((term) => (term.kind === kind ? term.of.join(' × ') : []))),
+    ...new Set(terms.flatMap((term) => (term.kind === kind ? term.of.toSorted(byName).join(' × ') : []))),
   ]
   const curves = named('curve')
   const shapes = [

@@ -12,7 +12,7 @@ const VERDICTS = {
   saturated: [
     'untested',
     'Cannot be tested',
-    'Every pair has an arc, so the data cannot contradict this model',
+    'No absent arc is left to test, so the data cannot contradict this model',
   ],
   untested: ['untested', 'Not tested', 'There is no overall test of this fit'],
   weak: ['fair', 'Not contradicted', 'The data do not contradict the model, but are too few to test it hard'],
