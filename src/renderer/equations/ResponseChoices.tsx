@@ -37,6 +37,19 @@ function state(
   )
 }
 
+/** Those that have a value for each of the variable's, and the one in force. Ranks hide the range, so they allow all. */
+function possibleScales(traits: Traits | undefined, current: Transform | undefined): Transform[] {
+  const [least, greatest] = traits?.range && !traits.ranked ? traits.range : [1, 1]
+  const fits = {
+    identity: true,
+    rank: true,
+    log: least > 0,
+    sqrt: least >= 0,
+    logit: least >= 0 && greatest <= 100,
+  }
+  return transformSchema.options.filter((scale) => fits[scale] || scale === current)
+}
+
 export function ScaleChoice(props: ChoiceProps): ReactElement {
   const { traits } = props
   const { transform } = stated(props)
@@ -47,7 +60,10 @@ export function ScaleChoice(props: ChoiceProps): ReactElement {
       value={transform ?? AUTO}
       choices={[
         autoChoice(chosen),
-        ...transformSchema.options.map((value) => ({ value, label: capitalised(TRANSFORM_LABELS[value]) })),
+        ...possibleScales(traits, transform).map((value) => ({
+          value,
+          label: capitalised(TRANSFORM_LABELS[value]),
+        })),
       ]}
       onChange={(value) => state(props, 'scale', { transform: value === AUTO ? undefined : value })}
     />

@@ -58,7 +58,7 @@ export function ArcResponse({ model, arc }: Inspected & { arc: ArcFit }): ReactE
               responseSentences(response).map((sentence) => <p key={sentence}>{sentence}</p>)}
             <p className="muted small">
               This arc alone, with its 95% {response.levels ? 'intervals' : 'band'}. {averageText(response)}{' '}
-              Points are rows, less what the other causes of {to} explain.
+              Points are rows{family === 'normal' && `, less what the other causes of ${to} explain`}.
             </p>
             <WildKey points={plottedRows(response)} />
           </div>

@@ -5,9 +5,11 @@ import { ordinary, wildMarks } from '../ui/wild.tsx'
 
 const COLOURS = ['--positive', '--negative', '--accent', '--text', '--diagram-changed', '--muted']
 const POSITION = { x: 'x', y: 'y' }
-const BAND = { x: 'x', y1: 'lower', y2: 'upper', className: 'band' }
-/** The lines of an interaction stand this many pixels apart at each level, so that their intervals do not overlap. */
+/** A band is cut off this share of the plot's range beyond it: one without bounds would flatten everything else. */
+const BAND_REACH = 0.2
+/** The lines of an interaction stand up to this many pixels apart at each level, so that their intervals do not overlap. */
 const DODGE = 4
+const DODGE_ROOM = 130
 
 export function lineColour(index: number, lines: number): string {
   return `var(${lines > 1 ? COLOURS[index % COLOURS.length] : '--accent'})`
@@ -16,12 +18,13 @@ export function lineColour(index: number, lines: number): string {
 /** A response with its band, over the rows. With `at`, it is the small plot under a slider: a rule at that value, and no rows. */
 export function responseOptions(response: Response, at?: number): PlotOptions {
   const { from, yLabel, chance, levels, logScale, lines } = response
+  const bounded = bandCutter(response)
   const slanted = levels !== undefined && levels.join('').length > 32
   const x: PlotOptions['x'] = levels
     ? {
         type: 'point',
         tickFormat: (value: number) => shortened(settingText(value, levels)),
-        tickRotate: slanted ? -35 : 0,
+        tickRotate: slanted ? -55 : 0,
       }
     : {
         type: logScale ? 'log' : 'linear',
@@ -30,10 +33,15 @@ export function responseOptions(response: Response, at?: number): PlotOptions {
         tickFormat: logScale ? '~g' : undefined,
       }
   return {
-    height: at === undefined ? (slanted ? 240 : 210) : 160,
-    marginLeft: 46,
-    marginBottom: slanted ? 70 : 36,
-    x: { ...x, label: logScale ? `${from} (log scale)` : from, labelAnchor: 'center', labelArrow: 'none' },
+    height: at === undefined ? (slanted ? 270 : 210) : 160,
+    marginLeft: slanted ? 56 : 46,
+    marginBottom: slanted ? 96 : 36,
+    x: {
+      ...x,
+      label: slanted ? null : logScale ? `${from} (log scale)` : from,
+      labelAnchor: 'center',
+      labelArrow: 'none',
+    },
     y: {
       label: yLabel,
       labelArrow: 'none',
@@ -57,7 +65,7 @@ export function responseOptions(response: Response, at?: number): PlotOptions {
             wildMarks(plottedRows(response)),
           ]
         : ruleX([at], { stroke: 'var(--text)', strokeDasharray: '3 3' }),
-      lines.map((one, index) => lineMarks(response, one, index)),
+      lines.map((one, index) => lineMarks(response, bounded(one), index)),
     ],
   }
 }
@@ -68,16 +76,29 @@ export function plottedRows({ lines }: Response): DataPoint[] {
   return [...new Map(rows.map((point) => [point.row, point])).values()]
 }
 
+function bandCutter({ lines }: Response): (line: ResponseLine) => ResponseLine {
+  const heights = lines.flatMap(({ curve, points }) => [...curve, ...ordinary(points)].map(({ y }) => y))
+  const [least, greatest] = [Math.min(...heights), Math.max(...heights)]
+  const reach = BAND_REACH * (greatest - least)
+  const cut = (end: number | null): number | null =>
+    end === null ? null : Math.max(least - reach, Math.min(greatest + reach, end))
+  return (one) => ({
+    ...one,
+    curve: one.curve.map((point) => ({ ...point, lower: cut(point.lower), upper: cut(point.upper) })),
+  })
+}
+
 function lineMarks(response: Response, one: ResponseLine, index: number): Markish {
   const { levels, lines } = response
   const colour = lineColour(index, lines.length)
   const dx = dodge(response, index)
   const stroke = { ...POSITION, dx, stroke: colour, strokeDasharray: LINE_DASHES[index] }
+  const band = { x: 'x', y1: 'lower', y2: 'upper', className: 'band' }
   const ends = notableEnds(response, one).map((end) => one[end])
   const ring = { ...POSITION, dx, r: 3.5, fill: 'var(--surface)', stroke: colour, strokeWidth: 2 }
   if (!levels)
     return [
-      areaY(one.curve, { ...BAND, fill: colour, fillOpacity: 0.18 }),
+      areaY(one.curve, { ...band, fill: colour, fillOpacity: 0.18 }),
       line(one.curve, { ...stroke, strokeWidth: 2 }),
       dot(
         ends.filter(({ interior }) => interior),
@@ -86,13 +107,15 @@ function lineMarks(response: Response, one: ResponseLine, index: number): Markis
     ]
   return [
     lines.length > 1 ? line(one.curve, { ...stroke, strokeWidth: 1.5 }) : null,
-    ruleX(one.curve, { ...BAND, dx, stroke: colour, strokeWidth: 2 }),
+    ruleX(one.curve, { ...band, dx, stroke: colour, strokeWidth: 2 }),
     dot(one.curve, { ...POSITION, dx, r: 3.5, fill: colour, stroke: 'var(--surface)', strokeWidth: 1 }),
   ]
 }
 
 function dodge({ levels, lines }: Response, index: number): number {
-  return levels ? DODGE * (index - (lines.length - 1) / 2) : 0
+  return levels
+    ? Math.min(DODGE, DODGE_ROOM / (levels.length * lines.length)) * (index - (lines.length - 1) / 2)
+    : 0
 }
 
 /** Long levels often share their start, so both ends are kept. */

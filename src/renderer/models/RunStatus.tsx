@@ -2,13 +2,12 @@ import { BadgeCheck, Info, TriangleAlert, X } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { create } from 'zustand'
 import type { Notice } from '#shared/data/prepared.ts'
-import { refutationText } from '#shared/analysis/refutation.ts'
 import type { Run } from '#shared/analysis/run.ts'
 import { active } from '#shared/knowledge/knowledge.ts'
+import { constraintsText } from '#shared/knowledge/sentence.ts'
 import { proofText } from '#shared/present/summary.ts'
 import type { SearchReport } from '#shared/search/report.ts'
 import { counted } from '#shared/text.ts'
-import { useTask } from '../state/tasks.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Badge, Callout } from '../ui/content.tsx'
 import { Explain } from '../ui/Explain.tsx'
@@ -43,13 +42,12 @@ const useDismissed = create<string[]>(() => [])
 export function PressingNote({ run }: { run: Run }): ReactNode {
   const dismissed = useDismissed()
   const { notices, clusters } = run.data
-  const { data } = run.request
-  const asserted = active(data.knowledge, 'independent').length > 0
-  const refuted =
-    useTask('knowledgeFacts', asserted ? data : undefined).value?.tests.filter((test) => test.refuted) ?? []
+  // A warning that quotes an independence says that the data contradict it.
+  const beliefs = active(run.request.data.knowledge, 'independent').map((belief) => constraintsText([belief]))
+  const refuted = run.warnings.filter((warning) => beliefs.some((belief) => warning.includes(belief)))
   const pressing: Notice[] = [
     ...notices.filter(({ topic }) => PRESSING_TOPICS.includes(topic)),
-    ...refuted.map((test) => ({ topic: 'refuted', text: refutationText(test), offers: [] })),
+    ...refuted.map((text) => ({ topic: 'refuted', text, offers: [] })),
     ...notices.filter(({ topic }) => topic === 'replicates' && clusters !== undefined),
   ]
   const [note, next] = pressing.filter(({ text }) => !dismissed.includes(text))
