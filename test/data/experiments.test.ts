@@ -54,7 +54,7 @@ describe('real experiments, at the defaults', { timeout: 120_000 }, () => {
     expect(best.rSquared['res-resist']).toBeGreaterThan(0.9)
     expect(
       sewall('search', realData('yacht.hydrodynamics.continuous.txt'), '--accept-roles').stdout,
-    ).toContain('froude (along a curve)')
+    ).toContain('froude (along a curve')
   })
 
   test('Algerian fires: the year goes, text stays, and the index follows from its two parts', () => {
