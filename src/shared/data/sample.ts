@@ -1,7 +1,7 @@
 import { byName } from '../text.ts'
 import { sharedMoments } from './columns/moments.ts'
 import { groupRows, hasMissing, pick, rowsWhere } from './columns/rows.ts'
-import { fillGaps } from './design/fill.ts'
+import { fillGaps, type Filling } from './design/fill.ts'
 import { canonicalOrder } from './design/row-order.ts'
 import { standIns } from './design/stand-ins.ts'
 import type { Moments } from './prepared.ts'
@@ -38,7 +38,12 @@ export interface Sampled {
   outcomes: readonly string[]
   /** The rows are in order of time, and must stay so. */
   ordered: boolean
+  /** In place of `SEARCHED_ROWS`. */
+  most?: number
 }
+
+/** The same columns in the same rows keep their filling while their scales are being chosen. */
+const fillings = memo<object, Filling>(1)
 
 /** Without the rows that `skipped` flags. */
 export function sampleOf(given: Sampled, skipped?: Uint8Array): Sample {
@@ -59,7 +64,9 @@ export function sampleOf(given: Sampled, skipped?: Uint8Array): Sample {
 
   const scaled = observed.map((values, at) => onScale(traits[at].scale, values))
   const gappedLines = standIns(traits, scaled, isOutcome)
-  const filling = observed.some(hasMissing) ? fillGaps(gappedLines, isOutcome) : undefined
+  const filling = observed.some(hasMissing)
+    ? fillings(given.columns, [...(rows ?? [])], () => fillGaps(gappedLines, isOutcome))
+    : undefined
   const filled = (values: Float64Array, at: number): Float64Array =>
     filling?.donors[at] ? pick(values, filling.donors[at]) : values
   const lines = gappedLines.map(filled)
@@ -84,6 +91,10 @@ export function sampleOf(given: Sampled, skipped?: Uint8Array): Sample {
   }
 }
 
+/** Rows in order of time are kept in stretches of this many. Whole units are kept if this many of them would be. */
+const STRETCH = 50
+const LEAST_UNITS = 200
+
 const orders = memo<object, Int32Array>(1)
 
 /**
@@ -93,11 +104,11 @@ const orders = memo<object, Int32Array>(1)
 function searchedRows(
   columns: readonly Float64Array[],
   measured: readonly Float64Array[],
-  { units, ordered, traits, columns: given }: Sampled,
+  { units, ordered, most = SEARCHED_ROWS, columns: given }: Sampled,
   skipped: Uint8Array | undefined,
 ): Int32Array | undefined {
   const count = columns[0].length
-  const whole = count <= SEARCHED_ROWS && !columns.some(hasMissing)
+  const whole = count <= most && !columns.some(hasMissing)
   if (whole && !skipped?.includes(1)) return undefined
   const order =
     ordered || whole ? rowsWhere(count, () => true) : orders(given, '', () => canonicalOrder(columns))
@@ -105,12 +116,12 @@ function searchedRows(
   const rows = order.filter(
     (row) => !skipped?.[row] && (!empty || measured.some((values) => !Number.isNaN(values[row]))),
   )
-  if (rows.length <= SEARCHED_ROWS) return rows
-  const share = SEARCHED_ROWS / rows.length
+  if (rows.length <= most) return rows
+  const share = most / rows.length
   const kept = (index: number): boolean => Math.floor((index + 1) * share) > Math.floor(index * share)
   const groups = [...units.values()]
     .map((unit) => groupRows([pick(unit, rows)]))
-    .find((each) => each.count * share >= 500)
-  const stretch = traits.some(({ serial }) => serial) ? 500 : 1
+    .find((each) => each.count * share >= LEAST_UNITS)
+  const stretch = ordered ? STRETCH : 1
   return rows.filter((_, at) => kept(groups ? groups.groups[at] : Math.floor(at / stretch)))
 }

@@ -4,6 +4,9 @@ import { deviationOf, profileOf } from '../data/columns/profile.ts'
 const BOUNDARY = 0.02
 const KNOTS = [0.5, 0.2, 0.8, 0.07, 0.93, 0.35, 0.65]
 
+/** Knots lie apart by this share of the widest gap between values. */
+const LEAST_SPACING = 0.2
+
 /** A curve has this many knots, or as many as its cause has values for. */
 export const CURVE_SIZES = [1, 3, 5, 7]
 
@@ -27,10 +30,14 @@ function placeKnots(line: Float64Array): [number, number, number][] {
   const [first, last, ...knots] = [lower, upper, ...KNOTS.map(ofInner), ...distinct].map((value) =>
     rounded(value, step),
   )
-  return [...new Set(knots)]
-    .filter((knot) => knot > first && knot < last)
-    .slice(0, KNOTS.length)
-    .map((knot) => [first, knot, last])
+  // Knots that crowd together beside a wide gap in the values would let the curve swing far out within that gap.
+  let gap = Math.max((inner[0] ?? upper) - lower, upper - (inner.at(-1) ?? lower))
+  for (let at = 1; at < inner.length; at++) gap = Math.max(gap, inner[at] - inner[at - 1])
+  const placed = [first, last]
+  for (const knot of knots)
+    if (knot > first && knot < last && placed.every((other) => Math.abs(knot - other) > LEAST_SPACING * gap))
+      placed.push(knot)
+  return placed.slice(2, 2 + KNOTS.length).map((knot) => [first, knot, last])
 }
 
 /** A mean, to a hundredth of the values' spread or better, so that a formula that holds it is short and exact. */

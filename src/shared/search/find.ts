@@ -77,7 +77,7 @@ export async function findModels(
 function rescored(problem: Problem, candidates: readonly Candidate[], top: number): readonly Candidate[] {
   if (classesTie(problem)) return candidates
   return candidates
-    .slice(0, 3 * top)
+    .slice(0, 2 * top + 3)
     .map((candidate) => ({ ...candidate, score: scoreGraph(problem, candidate.graph) }))
 }
 

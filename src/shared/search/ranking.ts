@@ -65,7 +65,7 @@ export function markClasses(
   const weights = classes.map(({ score }) => Math.exp((best.score - score) / 2))
   const total = weights.reduce((sum, weight) => sum + weight)
   const required = requiredGraph(problem.rules)
-  const weak = weakLinks(problem, best)
+  const weak = weakLinks({ ...problem, local: problem.local.at('listed') }, best)
   return classes.map((ranked) =>
     linksOf(ranked.graph).map((link) => {
       const arc = markedArc(problem, ranked, required, link)

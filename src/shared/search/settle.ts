@@ -8,8 +8,8 @@ import { type Sample, sampleOf } from '../data/sample.ts'
 import type { Traits } from '../data/traits.ts'
 import { chooseCauseScale, guessSetting } from '../equations/choices/causes.ts'
 import { chooseErrors, isIrregular } from '../equations/choices/errors.ts'
-import { chooseResponse, guessResponse } from '../equations/choices/response.ts'
-import { type Screened, screenShapes } from '../equations/choices/screening.ts'
+import { candidatesFor, chooseResponse, guessResponse } from '../equations/choices/response.ts'
+import { isCrowded, mergedMenu, type Screened, screenShapes } from '../equations/choices/screening.ts'
 import { findWild, type Judged } from '../equations/choices/wild.ts'
 import { scoreDataOf } from '../equations/score/data.ts'
 import { LocalScore } from '../equations/score/local-score.ts'
@@ -22,8 +22,11 @@ import { byName } from '../text.ts'
 import { pilotModel } from './pilot.ts'
 import type { Settled } from '../data/assemble.ts'
 import { sameList } from '../numeric/sorted-list.ts'
+import { pick, rowsWhere } from '../data/columns/rows.ts'
 
 const ROUNDS = 4
+/** Choices are made on at most this many rows: one that they cannot settle matters little. */
+const SETTLED_ROWS = 3000
 /** A far value may be excused by at most this many further terms. */
 const MOST_EXCUSES = 60
 
@@ -36,11 +39,14 @@ class Settling {
   private readonly observed: Observed
   private readonly knowledge: Knowledge
   private readonly rules: Rules
+  private readonly stated: Traits[]
   private readonly columns: Float64Array[]
   private readonly given: number[][] | undefined
   private traits: Traits[]
   private wild: Uint8Array
   private parents: number[][] | undefined
+  /** For each measured variable, the families and scales that its values in all the tame rows allow. */
+  private candidates: Traits[][] = []
   private agreeing = new Map<string, string[]>()
 
   constructor(observed: Observed, knowledge: Knowledge, given?: readonly Arc[]) {
@@ -49,7 +55,7 @@ class Settling {
     )
     this.observed = observed
     this.knowledge = knowledge
-    this.traits = places.map((place) => observed.traits[place])
+    this.traits = this.stated = places.map((place) => observed.traits[place])
     this.columns = places.map((place) => observed.columns[place])
     const variables = this.traits.map(({ variable }) => variable)
     this.rules = compileRules(variables, knowledge)
@@ -67,9 +73,9 @@ class Settling {
       const before = JSON.stringify(this.traits)
       const wild = this.wildRows(local)
       const moved = wild.some((flag, row) => flag !== this.wild[row])
+      if (moved) this.exclude(wild)
       // Scales are judged only on the runs that count.
       if (!moved || round > 1) this.choose(local)
-      this.wild = wild
       if (!moved && JSON.stringify(this.traits) === before) return this.settled(local)
     }
   }
@@ -89,6 +95,7 @@ class Settling {
         set,
         outcomes,
         ordered: time?.ordered ?? false,
+        most: SETTLED_ROWS,
       },
       this.wild,
     )
@@ -96,13 +103,25 @@ class Settling {
 
   /** From each column alone. */
   private guess(): void {
+    this.exclude(this.wild)
     const { columns, n } = this.sample()
     const penalty = Math.log(n) + 2 * Math.log(columns.length)
     this.traits = this.traits.map((traits, at) => {
-      if (this.isMeasured(at)) return guessResponse(traits, columns[at], penalty)
-      return traits.variable === this.observed.time?.name ? traits : guessSetting(traits, columns[at])
+      if (this.isMeasured(at)) return guessResponse(this.candidates[at], columns[at], penalty)
+      return traits.variable === this.observed.time?.name ? traits : guessSetting(traits, this.columns[at])
     })
-    this.wild = this.wildRows(undefined)
+    const wild = this.wildRows(undefined)
+    if (wild.includes(1)) this.exclude(wild)
+  }
+
+  private exclude(wild: Uint8Array): void {
+    const tame = wild.includes(1) ? rowsWhere(wild.length, (row) => !wild[row]) : undefined
+    this.wild = wild
+    this.candidates = this.stated.map((traits, at) =>
+      this.isMeasured(at)
+        ? candidatesFor(traits, tame ? pick(this.columns[at], tame) : this.columns[at])
+        : [traits],
+    )
   }
 
   /** Finds causes and shapes for the traits as they stand, and returns the score that has those shapes on its menus. */
@@ -134,9 +153,7 @@ class Settling {
     const same = second.every((causes, at) => sameList(causes, first[at]))
     const again = same ? screened : screen(second, first)
     if (!screened.earns && !again.earns) return straight
-    const menus = screened.menus.map((menu, at) => [
-      ...new Map([...menu, ...again.menus[at]].map((shape) => [String(shape), shape])).values(),
-    ])
+    const menus = screened.menus.map((menu, at) => mergedMenu(again.menus[at], menu))
     const shaped = same ? listed : this.withIrregular(new LocalScore({ ...listed.data, menus }), second)
     // A given model may lack the very cause that has a shape, which its checks must still see.
     const used =
@@ -149,7 +166,10 @@ class Settling {
   /** Errors that are irregular under one model stay flagged, since only the true direction may show them at their worst. */
   private withIrregular(local: LocalScore, parents: readonly number[][]): LocalScore {
     const irregular = local.data.irregular.map((flag, at) =>
-      Number(flag || (this.isMeasured(at) && isIrregular(local, at, parents[at]))),
+      Number(
+        flag ||
+          (this.isMeasured(at) && !isCrowded(local, parents[at]) && isIrregular(local, at, parents[at])),
+      ),
     )
     return irregular.every((flag, at) => flag === local.data.irregular[at])
       ? local
@@ -164,13 +184,13 @@ class Settling {
     this.traits = this.traits.map((traits, at) => {
       const { variable } = traits
       const asCause = (): Traits =>
-        settings.linear || variable === time?.name ? traits : chooseCauseScale(local, at, parents)
+        settings.linear || variable === time?.name
+          ? traits
+          : chooseCauseScale(local, at, this.columns[at], parents)
       if (!this.isMeasured(at)) return asCause()
-      const {
-        unit: _unit,
-        serial: _serial,
-        ...response
-      } = settings.linear ? traits : chooseResponse(local, at, parents[at])
+      const response = settings.linear
+        ? this.stated[at]
+        : chooseResponse(this.candidates[at], local, at, parents[at])
       const errors = chooseErrors(local, at, parents[at], {
         units,
         ordered: time?.ordered ?? false,
@@ -223,9 +243,24 @@ class Settling {
     return this.observed.outcomes.includes(this.traits[variable].variable)
   }
 
+  /** A setting that was swept in order looks like time, so an optional time must earn some arc beside all the settings. */
+  private withoutIdleTime(local: LocalScore, parents: number[][]): number[][] {
+    const { time, set } = this.observed
+    if (!time?.optional) return parents
+    const [clock, ...settings] = [time.name, ...set].map((name) => this.rules.variables.get(name)!)
+    const drifts = parents.some((causes, at) => {
+      if (!causes.includes(clock)) return false
+      const rivals = settings.filter((setting) => this.rules.mayCause[setting * parents.length + at])
+      const all = [...new Set([...causes, ...rivals])].sort((a, b) => a - b)
+      return local.score(at, all) < local.score(at, all.toSpliced(all.indexOf(clock), 1))
+    })
+    return drifts ? parents : parents.map((causes) => causes.filter((cause) => cause !== clock))
+  }
+
   private settled(local: LocalScore | undefined): Settled {
-    const { traits, wild, agreeing, parents } = this
+    const { traits, wild, agreeing } = this
     if (!local) return { traits, menus: [], wild, agreeing }
+    const parents = this.parents && this.withoutIdleTime(local, this.parents)
     const named = (variables: readonly number[] = []): string[] => variables.map((at) => traits[at].variable)
     const menus = traits.map(({ variable }, at) => ({
       variable,

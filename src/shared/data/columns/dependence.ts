@@ -1,5 +1,6 @@
 import { correlationOf } from './moments.ts'
 import type { Moments } from '../prepared.ts'
+import { dotOfRows } from '../../numeric/flat.ts'
 
 /** A column is a combination of others if they leave less than this share of its variance: rounding, no more. */
 const EXACT = 1e-8
@@ -43,23 +44,6 @@ export function findDependents(moments: Moments, order: readonly number[]): Depe
     }
   }
   return dependents
-}
-
-/** Four running sums, which the processor can keep going at once: this is most of the work on wide data. */
-function dotOfRows(matrix: Float64Array, one: number, other: number, length: number): number {
-  let a = 0
-  let b = 0
-  let c = 0
-  let d = 0
-  let k = 0
-  for (; k + 3 < length; k += 4) {
-    a += matrix[one + k] * matrix[other + k]
-    b += matrix[one + k + 1] * matrix[other + k + 1]
-    c += matrix[one + k + 2] * matrix[other + k + 2]
-    d += matrix[one + k + 3] * matrix[other + k + 3]
-  }
-  for (; k < length; k++) a += matrix[one + k] * matrix[other + k]
-  return a + b + c + d
 }
 
 /** The members of the basis that have a weight in the row after it. */

@@ -11,7 +11,7 @@ import { forwardSelection } from '../../numeric/forward-selection.ts'
 import { rowsInCommon } from '../columns/overlap.ts'
 import { hasMissing, pick, rowsWhere } from '../columns/rows.ts'
 
-const CYCLES = 4
+const CYCLES = 3
 /** A gap takes one of the rows this near to it, on either side, in the order of the predictions. */
 const REACH = 3
 

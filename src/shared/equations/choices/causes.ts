@@ -31,11 +31,16 @@ export function guessSetting(traits: Traits, values: Float64Array): Traits {
   return log && lean(onScale(log, values)) < lean(values) - 0.1 ? { ...traits, scale: log } : traits
 }
 
-/** The scale on which its effects' equations score best. */
-export function chooseCauseScale(local: LocalScore, variable: number, parents: readonly number[][]): Traits {
+/** The scale on which its effects' equations score best. `values` are those of every row. */
+export function chooseCauseScale(
+  local: LocalScore,
+  variable: number,
+  values: Float64Array,
+  parents: readonly number[][],
+): Traits {
   const sample = local.data.sample!
   const traits = sample.traits[variable]
-  const log = logarithmFor(traits, sample.columns[variable])
+  const log = logarithmFor(traits, values)
   const effects = [...parents.keys()].filter((effect) => parents[effect].includes(variable))
   if (!log || effects.length === 0) return traits
   const tied = (effect: number): number =>

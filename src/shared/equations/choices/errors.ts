@@ -1,5 +1,5 @@
 import type { Unit } from '../../data/design/units.ts'
-import { isPlainNumber, type Traits } from '../../data/traits.ts'
+import type { Traits } from '../../data/traits.ts'
 import type { LocalScore } from '../score/local-score.ts'
 import { leastOf } from './response.ts'
 import { irregularGain } from '../score/irregular.ts'
@@ -67,11 +67,12 @@ export function chooseErrors(
 /** A variable's independent errors are too far from normal, in their density or their spread, for that to be chance. */
 export function isIrregular(local: LocalScore, variable: number, causes: readonly number[]): boolean {
   const { traits, columns } = local.data.sample!
-  if (!isPlainNumber(traits[variable])) return false
+  const { gram, targets, exact } = local.likelihoodOf(variable)
+  const { unit, serial } = traits[variable]
+  if (exact || targets.length > 1 || unit !== undefined || serial) return false
   // Values that tie would pass for peaks of the density.
   const sorted = columns[variable].toSorted()
   const tied = Math.max(3, Math.ceil(MOST_TIED * sorted.length))
   if (sorted.some((value, at) => value === sorted[at + tied])) return false
-  const { gram, targets } = local.likelihoodOf(variable)
   return irregularGain(gram, targets[0], local.choose(variable, causes).columns) > local.data.penalty
 }

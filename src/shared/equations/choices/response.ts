@@ -21,7 +21,7 @@ const SLACK_CURVE = 3
 const ROWS_FOR_EACH_TERM = 8
 
 /** Every family and scale that suits a variable's values and what the user stated, the plainest first. */
-function candidatesFor(traits: Traits, values: Float64Array): Traits[] {
+export function candidatesFor(traits: Traits, values: Float64Array): Traits[] {
   const { kind, stated, families = [] } = traits
   const { distinct, whole, min, max, missing } = profileOf(values)
   const count = distinct?.length ?? Infinity
@@ -51,9 +51,7 @@ function candidatesFor(traits: Traits, values: Float64Array): Traits[] {
   return suitable().flatMap((family) => {
     if (!family) return []
     const own = withFamily(traits, family, values)
-    // A discrete variable's scale is its effects' affair.
-    if (isDiscrete(own))
-      return isDiscrete(traits) || stated.includes('scale') ? own : { ...own, scale: AS_IT_IS }
+    if (isDiscrete(own)) return own
     return (small && !stated.includes('scale') ? [AS_IT_IS] : scales).map((scale) => ({ ...own, scale }))
   })
 }
@@ -63,8 +61,7 @@ const TRIMMED = 0.05
 const QUANTILES = 100
 
 /** Before any cause is known: the scale on which the middle quantiles lie most nearly as a normal distribution's. */
-export function guessResponse(traits: Traits, values: Float64Array, penalty: number): Traits {
-  const candidates = candidatesFor(traits, values)
+export function guessResponse(candidates: readonly Traits[], values: Float64Array, penalty: number): Traits {
   const continuous = candidates.filter((each) => !isDiscrete(each))
   const count = candidates.find(({ family }) => family === 'negative-binomial')
   if (continuous.length < 2) return count && profileOf(values).min === 0 ? count : candidates[0]
@@ -87,12 +84,16 @@ export function guessResponse(traits: Traits, values: Float64Array, penalty: num
 }
 
 /** The family and scale that score best given the causes. A scale must earn an arc's charge, and each threshold a coefficient's. */
-export function chooseResponse(local: LocalScore, variable: number, causes: readonly number[]): Traits {
+export function chooseResponse(
+  candidates: readonly Traits[],
+  local: LocalScore,
+  variable: number,
+  causes: readonly number[],
+): Traits {
   const likelihoods = local.likelihoods!
   const { sample, columns } = likelihoods
   const { penalty, columnCharge } = local.data
   const traits = sample.traits[variable]
-  const candidates = candidatesFor(traits, sample.columns[variable])
   if (candidates.length === 1) return candidates[0]
 
   const { gram } = likelihoods.of(variable, { ...traits, unit: undefined, serial: undefined })

@@ -9,9 +9,13 @@ import { sameList } from '../../numeric/sorted-list.ts'
 /** Up to this many variables, every possible cause is tried in every equation. Beyond, residuals point to the few that are. */
 const FEW_VARIABLES = 16
 /** A residual points to a shape past this many standard errors, and to one of a variable that it has no arc with past this. */
-const POINTS = { near: 3, far: 4.2 }
+const POINTS = { near: 3.3, far: 4.2 }
 /** Multiplications for looking among the variables without an arc; past it, in a share of the rows. */
 const FAR_BUDGET = 4e7
+/** Only this many of the shapes that residuals point to most clearly are tried with a further cause. */
+const MOST_FOLLOWED = 3
+const MOST_MEASURED_CAUSES = 10
+const MOST_LISTED = 14
 const MOST_SETTINGS = 30
 
 export interface Screened {
@@ -25,14 +29,22 @@ export interface Screened {
 export function screenShapes(
   local: LocalScore,
   parents: readonly number[][],
-  mayCause: Uint8Array, before?: readonly number[][]): Screened {
+  mayCause: Uint8Array,
+  before?: readonly number[][],
+): Screened {
   const { size, isSet } = local.data
   const children = childrenOf({ parents: [...parents], correlated: [] })
   const pointer = size > FEW_VARIABLES ? new Pointer(local) : undefined
   let earns = false
   const menus = parents.map((causes, effect) => {
-    if (before && sameList(causes, before[effect]) && children[effect].every((child) => sameList(parents[child], before[child]))) return []
-    const menu = new Map<string, number[]>()
+    if (
+      before &&
+      sameList(causes, before[effect]) &&
+      children[effect].every((child) => sameList(parents[child], before[child]))
+    )
+      return []
+    if (isCrowded(local, causes)) return []
+    const menu = new Map<string, { shape: number[]; merit: number }>()
     /** With more causes, it tries their shapes beside those that have shown promise. */
     const tryWith = (
       more: readonly number[],
@@ -46,9 +58,14 @@ export function screenShapes(
       )
       const { promising, chosen } = local.select(effect, held, shapes)
       earns ||= chosen.length > 0
-      for (const step of promising)
-        if (chosen.includes(step) || step.gain > step.option.charge * step.columns.length)
-          menu.set(String(step.option.causes), [...step.option.causes])
+      for (const step of promising) {
+        const { option, gain, columns } = step
+        const key = String(option.causes)
+        if (!chosen.includes(step) && gain <= option.charge * columns.length) continue
+        // What the model's own causes need comes first, and then what gains most.
+        const merit = gain + (more.length === 0 && chosen.includes(step) ? 1e9 : 0)
+        if (merit > (menu.get(key)?.merit ?? 0)) menu.set(key, { shape: [...option.causes], merit })
+      }
     }
     const others = [...parents.keys()].filter(
       (other) => mayCause[other * size + effect] && !causes.includes(other),
@@ -61,7 +78,7 @@ export function screenShapes(
       const shapes = causes.length + others.length > 0 ? pointer.shapesFor(effect, causes, near, others) : []
       const beyond = shapes.filter((shape) => shape.some((cause) => !causes.includes(cause)))
       if (shapes.length > beyond.length) tryWith([])
-      for (const shape of beyond)
+      for (const shape of beyond.slice(0, MOST_FOLLOWED))
         tryWith(shape, (other) => other.length === 1 || String(other) === String(shape))
     } else {
       if (causes.length > 0) tryWith([])
@@ -72,9 +89,19 @@ export function screenShapes(
         .filter((other) => others.includes(other))
       if (blanket.length > 1) tryWith(blanket)
     }
-    return [...menu.values()]
+    return mergedMenu([...menu.values()].sort((a, b) => b.merit - a.merit).map(({ shape }) => shape))
   })
   return { menus, earns }
+}
+
+/** So many measured causes are a sign of near copies or of too few distinct rows, which no shape would mend. */
+export function isCrowded({ data }: LocalScore, causes: readonly number[]): boolean {
+  return causes.filter((cause) => !data.isSet[cause]).length > MOST_MEASURED_CAUSES
+}
+
+/** Each shape once, and no more than a search can afford. */
+export function mergedMenu(...menus: number[][][]): number[][] {
+  return [...new Map(menus.flat().map((shape) => [String(shape), shape])).values()].slice(0, MOST_LISTED)
 }
 
 /** Score tests of a straight equation's residuals against powers and products, which cost one pass each and keep nothing. */
@@ -103,6 +130,7 @@ class Pointer {
     })
   }
 
+  /** The clearest first. */
   shapesFor(
     effect: number,
     causes: readonly number[],
@@ -117,27 +145,32 @@ class Pointer {
     causes.forEach((cause, at) => addScaled(residuals, -weights[at], powers[cause][0]))
     const n = standardised(residuals).length
     const close = [...causes, ...near].sort((a, b) => a - b)
-    const shapes = close.flatMap((cause) =>
-      Math.hypot(...[1, 2].map((at) => dot(residuals, powers[cause][at]))) > POINTS.near * Math.sqrt(n)
-        ? [[cause]]
-        : [],
-    )
+    const pointed: { shape: number[]; z: number }[] = []
+    const weigh = (shape: number[], z: number, least: number): void => {
+      if (Math.abs(z) > least) pointed.push({ shape, z: Math.abs(z) })
+    }
+    for (const cause of close)
+      weigh(
+        [cause],
+        Math.hypot(dot(residuals, powers[cause][1]), dot(residuals, powers[cause][2])) / Math.sqrt(n),
+        POINTS.near,
+      )
     const weighted = new Float64Array(n)
     close.slice(0, 2 * MOST_SETTINGS).forEach((one, at) => {
       const [line] = powers[one]
       for (let row = 0; row < n; row++) weighted[row] = residuals[row] * line[row]
       const error = Math.sqrt(dot(weighted, weighted))
-      for (const other of close.slice(0, at)) {
-        const spread = Math.sqrt(1 + correlation[one * size + other] ** 2)
-        if (Math.abs(dot(weighted, powers[other][0])) > POINTS.near * error * spread)
-          shapes.push([other, one])
-      }
+      for (const other of close.slice(0, at))
+        weigh(
+          [other, one],
+          dot(weighted, powers[other][0]) / (error * Math.hypot(1, correlation[one * size + other])),
+          POINTS.near,
+        )
     })
     const some = residuals.subarray(0, farRows)
     for (const other of others)
-      if (Math.abs(dot(some, powers[other][1])) > POINTS.far * Math.sqrt(farRows) && !near.includes(other))
-        shapes.push([other])
-    return shapes
+      if (!near.includes(other)) weigh([other], dot(some, powers[other][1]) / Math.sqrt(farRows), POINTS.far)
+    return pointed.sort((a, b) => b.z - a.z).map(({ shape }) => shape)
   }
 }
 

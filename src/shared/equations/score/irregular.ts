@@ -44,7 +44,12 @@ function evenOut(residuals: Float64Array, fitted: Float64Array): number {
   const n = residuals.length
   const scale = 1 / Math.sqrt(dot(fitted, fitted) / n)
   if (scale === Infinity) return 0
-  let [sizes, squares, cubes, fourths, slope, bend] = [0, 0, 0, 0, 0, 0]
+  let sizes = 0
+  let squares = 0
+  let cubes = 0
+  let fourths = 0
+  let slope = 0
+  let bend = 0
   for (let row = 0; row < n; row++) {
     const x = fitted[row] * scale
     const size = Math.abs(residuals[row])
@@ -62,7 +67,8 @@ function evenOut(residuals: Float64Array, fitted: Float64Array): number {
   const curved = spread > 1e-6 ? (bend / n - skew * linear - mean) / spread : 0
   const charge = 2 * Math.log(n)
   if (n * (linear * linear + curved * curved * spread) < charge * (squares / n - mean * mean)) return 0
-  let [product, logs] = [1, 0]
+  let product = 1
+  let logs = 0
   for (let row = 0; row < n; row++) {
     const x = fitted[row] * scale
     const divisor = Math.max(LEAST_SPREAD, 1 + (linear * x + curved * (x * x - skew * x - 1)) / mean)

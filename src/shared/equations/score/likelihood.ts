@@ -1,7 +1,7 @@
 import { pick } from '../../data/columns/rows.ts'
 import type { Sample } from '../../data/sample.ts'
 import { logJacobian } from '../../data/scales.ts'
-import { isDiscrete, type Traits } from '../../data/traits.ts'
+import { type FamilyName, isDiscrete, type Traits } from '../../data/traits.ts'
 import { maximumOf } from '../regression/index.ts'
 import { TermColumns } from './columns.ts'
 import { leastSquares, projected } from './projection.ts'
@@ -27,8 +27,8 @@ export class Likelihoods {
   of(variable: number, traits: Traits = this.sample.traits[variable]): Likelihood {
     const gram = this.gramOf(variable, traits)
     const targets = this.columns.base(variable)
-    const family = traits.kind === 'category' ? 'multinomial' : traits.family
     const observed = this.observed(variable)
+    const family = scoredFamily(traits, observed)
     const rough = (columns: readonly number[]): number => leastSquares(gram, targets, columns).misfit
     const keyOf = (columns: readonly number[]): string => `${variable} ${family} ${columns}`
     const fit = (columns: readonly number[]): ReturnType<typeof maximumOf> => {
@@ -61,7 +61,14 @@ export class Likelihoods {
       const alone = leastSquares(this.gramOf(variable, {}), targets, []).misfit
       return exact([]) + jacobian + rough([]) - alone
     }
-    return { gram, targets, rough, bare, ...(family !== 'normal' && independent && { exact, near }) }
+    return {
+      gram,
+      targets,
+      rough,
+      bare,
+      mostGain: () => (isDiscrete({ family }) ? exact([]) : Infinity),
+      ...(family !== 'normal' && independent && targets.length < MOST_FITTED_LEVELS && { exact, near }),
+    }
   }
 
   /** In its own units and its own rows. */
@@ -91,6 +98,18 @@ export class Likelihoods {
 const LEAST_WEIGHT = 1e-3
 const MOST_GAINS = 20_000
 
+/** With a smaller share of its values at a limit, least squares ranks a variable's equations as its own family would. */
+const FEW_CUT_OFF = 0.05
+
+function scoredFamily({ kind, family, limits }: Traits, observed: Float64Array): FamilyName {
+  if (kind === 'category') return 'multinomial'
+  const cutOff = limits && observed.filter((value) => value === limits.lower || value === limits.upper).length
+  return cutOff !== undefined && cutOff < FEW_CUT_OFF * observed.length ? 'normal' : family
+}
+
+/** A category with more levels is scored by least squares on its indicators, which is linear discriminant analysis. */
+const MOST_FITTED_LEVELS = 5
+
 const known = new WeakMap<Sample, Likelihoods>()
 
 export function likelihoodsOf(sample: Sample): Likelihoods {
@@ -111,6 +130,8 @@ export interface Likelihood {
   near?: (columns: readonly number[]) => Gram | undefined
   /** Where `rough` allows for irregular errors, the likelihood that does not. */
   normal?: Likelihood
+  /** No causes can gain more: for classes, what there is to know of them. */
+  mostGain(): number
   /** Without causes, in the variable's own units and with no constant left out. */
   bare(): number
 }

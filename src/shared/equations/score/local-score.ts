@@ -34,8 +34,10 @@ export type Depth = 'rough' | 'listed' | 'thorough'
 
 /** A unit's mean enters beside its line by Akaike's charge, since leaving it out biases the line. */
 const BETWEEN_CHARGE = 2
-/** Past this many shapes, an equation that must be iterated is not refitted without each. */
-const MOST_REFITTED = 4
+/** Past this many shapes, an equation whose fit needs the rows is not refitted without each. */
+const MOST_PRUNED = 4
+/** An equation with more causes tries only the shapes on its menu. */
+const MOST_FOR_EVERY_SHAPE = 8
 const MOST_CHOICES = 200_000
 
 /** The one score behind every search: a model's is the sum of `score(variable, causes)`. Lower is better. */
@@ -125,9 +127,19 @@ export class LocalScore {
   /** About how many microseconds a score takes beyond a plain regression, whatever is cached: for budgets. */
   cost(variable: number, causes: readonly number[]): number {
     if (this.isStraight(variable, causes)) return 0
-    const fitted = this.depth !== 'rough' && this.likelihoodOf(variable).exact !== undefined
-    const passes = fitted ? 5 * this.width(variable) : this.data.irregular[variable]
-    return 10 + (passes * this.data.n) / 100
+    const { exact, normal, gram } = this.likelihoodOf(variable)
+    const shapes = this.data.menus[variable].filter((shape) => isWithin(shape, causes)).length
+    const terms =
+      this.width(variable) * causes.reduce((sum, cause) => sum + this.width(cause), 1 + 2 * shapes)
+    const { n } = gram.layout
+    const fit =
+      exact && this.depth !== 'rough'
+        ? 200 + (n * (300 + 3 * terms ** 2)) / 1000
+        : normal
+          ? (n * (10 + terms)) / 1000
+          : 0
+    const squares = (terms ** 2 * (gram.layout.dependence ? 40 : 2)) / 50
+    return 5 + (shapes * terms ** 2) / 50 + (1 + Math.min(3, shapes)) * (fit + squares)
   }
 
   isStraight(variable: number, causes: readonly number[]): boolean {
@@ -171,13 +183,18 @@ export class LocalScore {
     }
     const seen = options.length > 0 ? stepsIn(gram) : []
     // Least squares takes the bend of a link function for curves and interactions.
-    const tempting = seen.some(({ gain, option, columns: added }) => option.forced || gain > option.charge * added.length)
+    const tempting = seen.some(
+      ({ gain, option, columns: added }) => option.forced || gain > option.charge * added.length,
+    )
     const near = exact && tempting ? likelihood.near?.(base) : undefined
     const steps = near ? stepsIn(near) : seen
     const isExact = !exact && !dependence && !likelihood.normal
     const promising = isExact || near ? steps : exact && !tempting ? [] : confirmed(steps, misfitWith)
-    let chosen = bestStart(near ? confirmed(bestStart(steps, chargeOf).steps, misfitWith) : promising, chargeOf)
-    if (this.depth === 'thorough' && !(exact && chosen.steps.length > MOST_REFITTED))
+    let chosen = bestStart(
+      near ? confirmed(bestStart(steps, chargeOf).steps, misfitWith) : promising,
+      chargeOf,
+    )
+    if (this.depth === 'thorough' && (isExact || chosen.steps.length <= MOST_PRUNED))
       chosen = pruned(chosen, chargeOf, misfitWith)
 
     const choice = (): Choice => {
@@ -204,7 +221,9 @@ export class LocalScore {
       return {
         columns: terms,
         shaped: chosen.steps.length > 0,
-        misfit: without?.misfit ?? misfitWith(columnsOf(chosen.steps)) - (exact ?? rough)([]),
+        misfit:
+          without?.misfit ??
+          Math.max(misfitWith(columnsOf(chosen.steps)) - (exact ?? rough)([]), -likelihood.mostGain()),
         charge:
           data.penalty * causes.length +
           data.columnCharge * further +
@@ -218,9 +237,9 @@ export class LocalScore {
 
   private shapesFor(variable: number, causes: readonly number[]): number[][] {
     const { menus } = this.data
-    if (this.depth === 'thorough' && menus.some((menu) => menu.length > 0))
-      return everyShape(this.data, causes)
-    return menus[variable].filter((shape) => isWithin(shape, causes))
+    const listed = menus[variable].filter((shape) => isWithin(shape, causes))
+    if (this.depth !== 'thorough' || menus.every((menu) => menu.length === 0)) return listed
+    return causes.length <= MOST_FOR_EVERY_SHAPE ? everyShape(this.data, causes) : listed
   }
 
   /** The causes whose effect between units is not their effect within them (Mundlak 1978). */

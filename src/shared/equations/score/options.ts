@@ -105,8 +105,9 @@ function layoutOf(
 
 /**
  * What an equation's shapes are charged. Each coefficient pays ln n, or the small-sample correction of Hurvich and Tsai
- * (1989) if that is more, since enough shapes would fit anything. The choice pays twice the logarithm of the number of
- * equations, and that of the ways to pick as many shapes (the extended BIC of Chen and Chen 2008, with γ = ½).
+ * (1989) if that is more, since enough shapes would fit anything. The choice pays as in the extended BIC of Chen and
+ * Chen (2008): twice the logarithm of the number of equations and shapes for a first shape, and half as much for the ways to
+ * pick further ones.
  */
 export function shapesCharge(
   { measured, flat }: ScoreData,
@@ -128,5 +129,6 @@ export function shapesCharge(
   const picked = new Set(steps.map(({ option }) => option)).size
   const possible = Math.max(picked, (causes * (causes + 1)) / 2)
   const ways = gammaln(possible + 1) - gammaln(picked + 1) - gammaln(possible - picked + 1)
-  return coefficients + 2 * Math.log(measured) + ways
+  // Chance gains more where few degrees of freedom are left (Bartlett's correction).
+  return coefficients + ((2 * Math.log(measured) + Math.log(possible) + ways) * n) / (n - lines - 1)
 }

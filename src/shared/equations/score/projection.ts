@@ -1,4 +1,5 @@
 import type { Gram } from './strata.ts'
+import { dotOfRows } from '../../numeric/flat.ts'
 
 /** A term must keep this share of its variance apart from those before it, or its coefficient means nothing. */
 const LEAST_PIVOT = 1e-9
@@ -95,15 +96,12 @@ class Projection {
     while (valid > 0 && this.stamps[valid - 1] > this.extended[slot]) valid--
     for (let level = valid; level < depth; level++) {
       const earlier = entered[level] * stride
-      let sum = this.gram.entry(columns[slot], columns[entered[level]], this.ratio)
-      for (let at = 0; at < level; at++) sum -= rows[own + at] * rows[earlier + at]
-      rows[own + level] = sum * this.inverses[level]
+      const sum = this.gram.entry(columns[slot], columns[entered[level]], this.ratio)
+      rows[own + level] = (sum - dotOfRows(rows, own, earlier, level)) * this.inverses[level]
     }
     this.lengths[slot] = depth
     this.extended[slot] = this.clock
-    let left = this.wholes[slot]
-    for (let at = 0; at < depth; at++) left -= rows[own + at] * rows[own + at]
-    return left
+    return this.wholes[slot] - dotOfRows(rows, own, own, depth)
   }
 
   private slot(column: number): number {

@@ -28,6 +28,8 @@ export interface Step {
 /** A step that earns this share of its charge is followed up, since the steps after it may make it pay. */
 const PROMISING = 0.5
 
+/** An equation with more would explain little, and take long to find. */
+const MOST_STEPS = 14
 /** A curve is given up once this many further columns promise nothing. */
 const PATIENCE = 3
 /** An option is tried again only if it could promise with this many times the sum of squares that it last explained. */
@@ -45,7 +47,7 @@ export function forwardSteps(
   /** The most that each option explained for each column when it was last tried (Minoux's lazy greedy). */
   const explained = options.map(() => Infinity)
   const most = projection.depth + room
-  for (;;) {
+  while (steps.length < MOST_STEPS) {
     const { depth } = projection
     const before = projection.logResidual()
     const left = Math.exp(before)
@@ -85,7 +87,7 @@ export function forwardSteps(
       }
       projection.depth = depth
     }
-    if (best < 0) return steps
+    if (best < 0) break
     for (const column of options[best].columns().slice(taken[best], bestSize)) projection.enter(column)
     taken[best] = bestSize
     steps.push({
@@ -94,10 +96,11 @@ export function forwardSteps(
       gain: n * (before - projection.logResidual()),
     })
   }
+  return steps
 }
 
-/** Least squares has judged the steps fairly if together they gain this share as much under another likelihood. */
-const FAIR = 0.8
+/** More steps than this are refitted only together, and share what they gain as least squares would have it. */
+const MOST_REFITTED = 3
 
 /** The steps that still promise under another likelihood, with their gains in it. A step needs those that it builds on. */
 export function confirmed(steps: readonly Step[], misfit: (columns: number[]) => number): Step[] {
@@ -106,8 +109,7 @@ export function confirmed(steps: readonly Step[], misfit: (columns: number[]) =>
   let before = misfit([])
   const whole = before - misfit(columnsOf(steps))
   const share = whole / steps.reduce((sum, { gain }) => sum + gain, 0)
-  if (steps.length > 3 && share > FAIR && share < 1 / FAIR)
-    return steps.map((step) => ({ ...step, gain: share * step.gain }))
+  if (steps.length > MOST_REFITTED) return steps.map((step) => ({ ...step, gain: share * step.gain }))
   if (
     steps.every(
       ({ option, columns }) => !option.forced && whole <= PROMISING * option.charge * columns.length,

@@ -6,8 +6,8 @@ import type { Meter } from './meter.ts'
 import { bitCount, bitsOf } from './subsets.ts'
 
 const MOST_POOLED = 12
-/** What one of their families costs, in steps of the plain tables. */
-export const FAMILY_STEPS = 3000
+/** The steps of the plain tables that take a microsecond. */
+const STEPS = 55
 /** A set is fitted in its own family if least squares puts it within this share of a charge of its best subset. */
 const SHORTLISTED = 0.5
 
@@ -24,11 +24,16 @@ export function poolsAreWhole(problem: Problem): boolean {
   return tabledVariables(problem).every((to) => possibleCauses(problem, to).length <= MOST_POOLED)
 }
 
+/** By the cost of a family that has half of its pool. Only some are fitted in a family other than the normal. */
 export function tabledSteps(problem: Problem): number {
-  const sizes = tabledVariables(problem).map((to) =>
-    Math.min(MOST_POOLED, possibleCauses(problem, to).length),
-  )
-  return sizes.reduce((steps, size) => steps + FAMILY_STEPS * 2 ** size, 0)
+  const rough = problem.local.at('rough')
+  return tabledVariables(problem).reduce((steps, to) => {
+    const pool = possibleCauses(problem, to).slice(0, MOST_POOLED)
+    const halves = [0, 1].map((side) => pool.filter((_, at) => at % 2 === side))
+    const cost =
+      halves.reduce((sum, half) => sum + rough.cost(to, half) + problem.local.cost(to, half) / 8, 0) / 2
+    return steps + STEPS * (1 + cost) * 2 ** pool.length
+  }, 0)
 }
 
 /** Its required causes, its neighbours in the first model, and then those that predict it best. */
@@ -64,8 +69,8 @@ export function tableOf(problem: Problem, to: number, pool: readonly number[], m
   const bestWithin = new Int32Array(scores.length).fill(-1)
   for (let set = required; set < scores.length; set = (set + 1) | required) {
     if (bitCount(set) > maxParents) continue
-    meter.spend(FAMILY_STEPS)
     const causes = bitsOf(set).map((bit) => pool[bit])
+    meter.spend(STEPS * (1 + rough.local.cost(to, causes) + (fitted ? local.cost(to, causes) / 8 : 0)))
     table[set] = scores[set] = familyScore(rough, to, causes)
     if (!fitted) continue
     const subsets = bitsOf(set & ~required).map((bit) => bestWithin[set ^ (1 << bit)])

@@ -15,6 +15,8 @@ export class Descent {
   explored = 0
   /** The same, weighed by what each costs without a cache, so that it is the same on every thread. */
   work = 0
+  /** Likewise, what equations that are no plain regressions have taken, in microseconds. */
+  equationWork = 0
   private readonly tables: Tables
   private readonly moves: Moves
   private readonly random: Random
@@ -87,6 +89,7 @@ export class Descent {
     const family = this.moves.extend(model.families[variable], blocked)
     this.explored++
     this.work += blocked.length * (family.parents.length + 4)
+    this.equationWork += this.moves.cost(family)
     if (family === model.families[variable]) return true
     this.set(family)
     model.postpone(variable, blocked, this.random)
@@ -144,6 +147,7 @@ export class Descent {
         : this.moves.reverse(families[next], own)
       const pool = own.parents.length + families[next].parents.length + 2
       this.work += (pool * pool * (pool + 16)) >> 5
+      this.equationWork += this.moves.cost(reversal.cause) + this.moves.cost(reversal.effect)
       place = places[next]
       own = this.walker[at] = later ? reversal.cause : reversal.effect
       this.passed[at] = later ? reversal.effect : reversal.cause

@@ -36,6 +36,8 @@ export interface Family {
   readonly parents: number[]
   /** Its share of the model's score. */
   readonly score: number
+  /** What scoring it takes beyond a plain regression. */
+  readonly cost: number
   /** The next family with the same hash. */
   readonly next: Family | undefined
 }
@@ -83,6 +85,7 @@ export class Families {
       variable,
       parents,
       score: familyScore(this.scorer, variable, parents),
+      cost: this.local.cost(variable, parents),
       next: first,
     }
     this.byHash.set(hash, family)

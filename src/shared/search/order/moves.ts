@@ -55,6 +55,11 @@ export class Moves {
     return (this.reversals[slot] = { oldCause, oldEffect, cause, effect, change })
   }
 
+  /** What it took to refine a family, whatever was cached. */
+  cost(family: Family): number {
+    return family.cost * (family.parents.length + 2)
+  }
+
   /** The best family that is found by drawing causes from all the variables that `blocked` does not flag. */
   extend(family: Family, blocked: Uint8Array): Family {
     const { variable } = family

@@ -1,4 +1,5 @@
 import { type Families, type Family, type Tables, TIE } from './families.ts'
+import { isCrowded } from '../../equations/choices/screening.ts'
 
 /** Where an equation may be more than a plain regression, the sweep only proposes its causes, and the local score decides. */
 export class Refinement {
@@ -33,6 +34,7 @@ export class Refinement {
     const free = pool
       .slice(0, target)
       .filter((cause) => mayCause[cause * size + variable] && !fixed.parents[variable].includes(cause))
+    if (isCrowded(families.local, proposed)) return families.get(variable, proposed)
     // Causes may pay only together, as in an interaction, so it starts with them all.
     const widened = [
       ...proposed,

@@ -29,6 +29,7 @@ export interface Restarted {
   rivals: Changes[]
   explored: number
   work: number
+  equationWork: number
 }
 
 export interface RestartSetup {
@@ -39,7 +40,7 @@ export interface RestartSetup {
 
 /** How many rivals a restart reports. */
 const RIVALS = 2
-const NOTHING: Restarted = { changes: undefined, rivals: [], explored: 0, work: 0 }
+const NOTHING: Restarted = { changes: undefined, rivals: [], explored: 0, work: 0, equationWork: 0 }
 
 export const restartJob: Job<RestartSetup, Restart, Restarted> = {
   name: 'order',
@@ -53,12 +54,16 @@ export const restartJob: Job<RestartSetup, Restart, Restarted> = {
   },
 }
 
-function run(tables: Tables, moves: Moves, restart: Restart, stopped: () => boolean): Restarted {
-  if (stopped()) return NOTHING
+export function equationBudget({ size }: Tables): number {
+  return TUNING.equationWork.base + TUNING.equationWork.perVariable * size
+}
+
+function run(tables: Tables, moves: Moves, restart: Restart, halted: () => boolean): Restarted {
+  if (halted()) return NOTHING
   const { from, seed } = restart
   const model =
     typeof from === 'string'
-      ? open(tables, moves, from, seed, stopped)
+      ? open(tables, moves, from, seed, halted)
       : new OrderedModel(moves.families.all(from), tables.exogenous)
   if (!model) return NOTHING
   const first = restart.settle ? [] : [...model.families]
@@ -68,6 +73,8 @@ function run(tables: Tables, moves: Moves, restart: Restart, stopped: () => bool
       .map(({ variable, parents }) => [variable, parents])
   const random = randomSource(seed)
   const descent = new Descent(tables, moves, model, random)
+  const allowed = TUNING.equationWork.restartShare * equationBudget(tables)
+  const stopped = (): boolean => descent.equationWork > allowed || halted()
   if (restart.settle) {
     for (let variable = 0; variable < tables.size; variable++) {
       descent.revisit(variable)
@@ -102,6 +109,7 @@ function run(tables: Tables, moves: Moves, restart: Restart, stopped: () => bool
     rivals: rivals.map((rival) => rival.changes),
     explored: descent.explored,
     work: descent.work,
+    equationWork: descent.equationWork,
   }
 }
 
@@ -142,7 +150,7 @@ function descend(
       scanning = !scanning
       idle++
     }
-    if (visits % 16 === 0 && stopped()) return
+    if ((visits % 16 === 0 || descent.equationWork > 0) && stopped()) return
   }
 }
 

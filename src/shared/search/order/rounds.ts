@@ -4,7 +4,7 @@ import { Families, type Family, type Tables, TIE } from './families.ts'
 import type { Opening } from './first-orders.ts'
 import { merge, scoreOf } from './merge.ts'
 import { OrderedModel } from './ordered-model.ts'
-import type { Changes, Restart, Restarted } from './restart.ts'
+import { type Changes, equationBudget, type Restart, type Restarted } from './restart.ts'
 import { TUNING } from './tuning.ts'
 
 /** How many models beside the best are remembered, for the ranking. */
@@ -32,6 +32,7 @@ export class Rounds {
   /** Small problems are given more work than their size calls for, since it is still short. */
   private readonly effort: number
   private work = 0
+  private equationWork = 0
   /** The score at the last gain that counted, and what has been spent since. */
   private idle = { score: Infinity, work: 0, kicks: 0 }
   private readonly untried: Opening[] = ['dependent', 'independent', 'correlated']
@@ -61,7 +62,7 @@ export class Rounds {
   get settled(): boolean {
     const { work, kicks } = this.idle
     const passes = kicks / this.measured.length
-    if (this.measured.length === 0) return true
+    if (this.measured.length === 0 || this.equationWork > equationBudget(this.tables)) return true
     if (passes < 1 || kicks < TUNING.leastIdleKicks) return false
     if (passes < TUNING.idlePasses && kicks < TUNING.mostIdleKicks) return false
     return !this.isRugged() || passes >= TUNING.ruggedPasses || work >= TUNING.ruggedWork * this.effort
@@ -115,9 +116,10 @@ export class Rounds {
     const results = await this.team.map(restarts)
     let leader = before.families
     const offers: Family[][] = []
-    for (const [at, { changes, rivals, explored, work }] of results.entries()) {
+    for (const [at, { changes, rivals, explored, work, equationWork }] of results.entries()) {
       this.explored += explored
       this.work += work
+      this.equationWork += equationWork
       this.idle.work += work
       this.idle.kicks += restarts[at].kicks.length
       if (!changes) continue

@@ -35,6 +35,8 @@ export const TUNING = {
   gain: 0.02,
   /** After this much work for each variable, a gain must be worth a whole charge; after twice as much, four. */
   workForGain: 4e5,
+  /** Where equations are more than plain regressions, it also ends after so many microseconds' worth of them, of which a restart has a share. */
+  equationWork: { base: 1.5e6, perVariable: 1e4, restartShare: 0.25 },
   /** The search ends after so many kicks for each variable without a gain, but within these bounds, and one each at least. */
   idlePasses: 3,
   leastIdleKicks: 128,
