@@ -9,7 +9,7 @@ import type { Traits } from '../data/traits.ts'
 import { chooseCauseScale, guessSetting } from '../equations/choices/causes.ts'
 import { chooseErrors, isIrregular } from '../equations/choices/errors.ts'
 import { candidatesFor, chooseResponse, guessResponse } from '../equations/choices/response.ts'
-import { isCrowded, mergedMenu, type Screened, screenShapes } from '../equations/choices/screening.ts'
+import { mergedMenu, openToShapes, type Screened, screenShapes } from '../equations/choices/screening.ts'
 import { findWild, type Judged } from '../equations/choices/wild.ts'
 import { scoreDataOf } from '../equations/score/data.ts'
 import { LocalScore } from '../equations/score/local-score.ts'
@@ -165,11 +165,9 @@ class Settling {
 
   /** Errors that are irregular under one model stay flagged, since only the true direction may show them at their worst. */
   private withIrregular(local: LocalScore, parents: readonly number[][]): LocalScore {
+    const open = openToShapes(local, parents)
     const irregular = local.data.irregular.map((flag, at) =>
-      Number(
-        flag ||
-          (this.isMeasured(at) && !isCrowded(local, parents[at]) && isIrregular(local, at, parents[at])),
-      ),
+      Number(flag || (this.isMeasured(at) && open[at] && isIrregular(local, at, parents[at]))),
     )
     return irregular.every((flag, at) => flag === local.data.irregular[at])
       ? local

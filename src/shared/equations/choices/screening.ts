@@ -15,6 +15,7 @@ const FAR_BUDGET = 4e7
 /** Only this many of the shapes that residuals point to most clearly are tried with a further cause. */
 const MOST_FOLLOWED = 3
 const MOST_MEASURED_CAUSES = 10
+const TANGLED = 0.2
 const MOST_LISTED = 14
 const MOST_SETTINGS = 30
 
@@ -35,6 +36,7 @@ export function screenShapes(
   const { size, isSet } = local.data
   const children = childrenOf({ parents: [...parents], correlated: [] })
   const pointer = size > FEW_VARIABLES ? new Pointer(local) : undefined
+  const open = openToShapes(local, parents)
   let earns = false
   const menus = parents.map((causes, effect) => {
     if (
@@ -43,7 +45,7 @@ export function screenShapes(
       children[effect].every((child) => sameList(parents[child], before[child]))
     )
       return []
-    if (isCrowded(local, causes)) return []
+    if (!open[effect]) return []
     const menu = new Map<string, { shape: number[]; merit: number }>()
     /** With more causes, it tries their shapes beside those that have shown promise. */
     const tryWith = (
@@ -97,6 +99,14 @@ export function screenShapes(
 /** So many measured causes are a sign of near copies or of too few distinct rows, which no shape would mend. */
 export function isCrowded({ data }: LocalScore, causes: readonly number[]): boolean {
   return causes.filter((cause) => !data.isSet[cause]).length > MOST_MEASURED_CAUSES
+}
+
+/** Not the crowded equations; and where many are, none that has effects, since a search passes through crowded ones all the time. */
+export function openToShapes(local: LocalScore, parents: readonly number[][]): boolean[] {
+  const crowded = parents.map((causes) => isCrowded(local, causes))
+  const tangled = crowded.filter(Boolean).length > TANGLED * parents.length
+  const causing = new Set(parents.flat())
+  return crowded.map((own, variable) => !own && !(tangled && causing.has(variable)))
 }
 
 /** Each shape once, and no more than a search can afford. */

@@ -8,7 +8,7 @@ import {
   withinMisfit,
   withIrregularErrors,
 } from './likelihood.ts'
-import { everyShape, optionsOf, shapesCharge } from './options.ts'
+import { everyShape, optionsOf, shapesCharge, smallSampleCharge } from './options.ts'
 import { leastSquares, projected } from './projection.ts'
 import { bestStart, columnsOf, confirmed, forwardSteps, pruned, type Step } from './shapes.ts'
 import { isPlainNumber } from '../../data/traits.ts'
@@ -48,6 +48,7 @@ export class LocalScore {
   readonly likelihoods: Likelihoods | undefined
   /** Flags the variables whose every equation is a plain regression on the correlations. */
   readonly straight: Uint8Array
+  private readonly everyShape: boolean
   private readonly plain: Uint8Array
   private readonly isCategory: Uint8Array
   private readonly own: Likelihood[] = []
@@ -61,7 +62,7 @@ export class LocalScore {
     this.likelihoods = sample && likelihoodsOf(sample)
     this.siblings = siblings.set(depth, this)
     this.isCategory = Uint8Array.from(names, (_, at) => Number(sample?.traits[at].kind === 'category'))
-    const shaped = depth === 'thorough' && menus.some((menu) => menu.length > 0)
+    this.everyShape = depth === 'thorough' && menus.some((menu) => menu.length > 0)
     const isPlain = (at: number): boolean => {
       const traits = sample!.traits[at]
       const wished = wishes.some(({ effect, wanted }) => wanted && effect === at)
@@ -69,13 +70,14 @@ export class LocalScore {
         isPlainNumber(depth === 'rough' ? { ...traits, family: 'normal' } : traits) &&
         !sample!.ownRows[at] &&
         !data.irregular[at] &&
-        !shaped &&
         !wished
       )
     }
     this.plain = Uint8Array.from(names, (_, at) => Number(!sample || isPlain(at)))
     const categories = this.isCategory.includes(1)
-    this.straight = this.plain.map((plain, at) => Number(plain && !categories && menus[at].length === 0))
+    this.straight = this.plain.map((plain, at) =>
+      Number(plain && !this.everyShape && !categories && menus[at].length === 0),
+    )
   }
 
   at(depth: Depth): LocalScore {
@@ -145,6 +147,7 @@ export class LocalScore {
   isStraight(variable: number, causes: readonly number[]): boolean {
     if (this.straight[variable] === 1) return true
     if (this.plain[variable] === 0) return false
+    if (this.everyShape && causes.length <= MOST_FOR_EVERY_SHAPE && causes.length > 0) return false
     for (let at = 0; at < causes.length; at++) if (this.isCategory[causes[at]] === 1) return false
     return !this.data.menus[variable].some((shape) => isWithin(shape, causes))
   }
@@ -227,6 +230,7 @@ export class LocalScore {
         charge:
           data.penalty * causes.length +
           data.columnCharge * further +
+          (n < data.n ? smallSampleCharge(n, lines.length + 1) : 0) +
           BETWEEN_CHARGE * means.length +
           chosen.charge,
         coefficients: terms.length * targets.length,
@@ -236,10 +240,8 @@ export class LocalScore {
   }
 
   private shapesFor(variable: number, causes: readonly number[]): number[][] {
-    const { menus } = this.data
-    const listed = menus[variable].filter((shape) => isWithin(shape, causes))
-    if (this.depth !== 'thorough' || menus.every((menu) => menu.length === 0)) return listed
-    return causes.length <= MOST_FOR_EVERY_SHAPE ? everyShape(this.data, causes) : listed
+    if (this.everyShape && causes.length <= MOST_FOR_EVERY_SHAPE) return everyShape(this.data, causes)
+    return this.data.menus[variable].filter((shape) => isWithin(shape, causes))
   }
 
   /** The causes whose effect between units is not their effect within them (Mundlak 1978). */

@@ -103,11 +103,17 @@ function layoutOf(
   }
 }
 
+/** The correction of Hurvich and Tsai (1989), without which enough coefficients would fit anything. */
+export function smallSampleCharge(n: number, coefficients: number): number {
+  return coefficients < n - 1
+    ? (2 * coefficients * (coefficients + 1)) / (n - coefficients - 1)
+    : 1e6 * coefficients
+}
+
 /**
- * What an equation's shapes are charged. Each coefficient pays ln n, or the small-sample correction of Hurvich and Tsai
- * (1989) if that is more, since enough shapes would fit anything. The choice pays as in the extended BIC of Chen and
- * Chen (2008): twice the logarithm of the number of equations and shapes for a first shape, and half as much for the ways to
- * pick further ones.
+ * What an equation's shapes are charged. Each coefficient pays ln n, or its small-sample charge if that is more. The choice
+ * pays as in the extended BIC of Chen and Chen (2008): twice the logarithm of the number of equations and shapes for a
+ * first shape, and half as much for the ways to pick further ones.
  */
 export function shapesCharge(
   { measured, flat }: ScoreData,
@@ -117,14 +123,11 @@ export function shapesCharge(
   steps: readonly Step[],
 ): number {
   if (steps.length === 0) return 0
-  const correction = (count: number): number => (2 * count * (count + 1)) / (n - count - 1)
+  const correction = (count: number): number => smallSampleCharge(n, count)
   let [count, coefficients] = [lines + 1, 0]
   for (const { option, columns } of steps)
     for (const end = count + columns.length; count < end; count++)
-      coefficients += Math.max(
-        option.charge,
-        count < n - 2 ? correction(count + 1) - correction(count) : Infinity,
-      )
+      coefficients += Math.max(option.charge, correction(count + 1) - correction(count))
   if (flat) return coefficients
   const picked = new Set(steps.map(({ option }) => option)).size
   const possible = Math.max(picked, (causes * (causes + 1)) / 2)

@@ -137,7 +137,7 @@ export class Climb {
     let best: Step | undefined
     let [leastViolation, leastCost] = [this.violation, -LEAST_GAIN]
     for (const other of others)
-      for (const move of this.moves(variable, other)) {
+      for (const move of this.rules.halted() ? [] : this.moves(variable, other)) {
         const change = this.change(move)
         const cost = change + this.marginOf(move)
         if (change === Infinity || (leastViolation === 0 && cost >= leastCost)) continue

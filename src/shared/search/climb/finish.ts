@@ -101,7 +101,9 @@ export class Finish {
           if (rules.halted() || (untouched && climb.score + cheapest[variable] >= finalists.bar)) return
           const changes = climb
             .partners(variable)
-            .flatMap((other) => climb.moves(variable, other).map((move) => climb.change(move)))
+            .flatMap((other) =>
+              (rules.halted() ? [] : climb.moves(variable, other)).map((move) => climb.change(move)),
+            )
           if (graph === first)
             cheapest[variable] = Math.min(...changes.filter((change) => Math.abs(change) > 1e-4))
         })
