@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { type Command, Option } from 'commander'
+import { NOT_LINEAR } from '#shared/analysis/checks/notices.ts'
 import type { Notice } from '#shared/data/prepared.ts'
 import type { DataSettings } from '#shared/data/columns/settings.ts'
 import type { Source } from '#shared/data/source/source.ts'
@@ -70,8 +71,13 @@ export function terminalWork<Progress>(text: (progress: Progress) => string): Wo
 }
 
 /** A notice with the flags that would accept each of its offers. */
-export function noticeText({ text, offers }: Notice): string {
-  return [text, ...offers.flatMap(({ label, flags }) => (flags ? `${label}: ${flags}` : []))].join('\n  ')
+export function noticeText({ topic, text, offers }: Notice): string {
+  const advice = offers.flatMap(({ label, flags, settings }) => {
+    // No flag undoes --linear.
+    const how = flags ?? (topic === NOT_LINEAR && settings ? 'leave out --linear' : undefined)
+    return how ? `${label}: ${how}` : []
+  })
+  return [text, ...advice].join('\n  ')
 }
 
 export function printWarnings(warnings: readonly string[]): void {

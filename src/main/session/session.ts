@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { Database } from 'better-sqlite3'
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import type { Explored } from '#shared/search/explored.ts'
@@ -13,13 +12,12 @@ import {
   type SearchOutput,
 } from '#shared/analysis/run.ts'
 import type { Workspace } from '#shared/present/workspace.ts'
-import { type Access, Connection, createSessionFile, requireUnused } from './connection.ts'
-import { databaseBytes } from './database-bytes.ts'
-import { damaged, explained, ReadOnlyError } from './faults.ts'
+import { type Access, createSessionFile } from './connection.ts'
+import { damaged, ReadOnlyError } from './faults.ts'
 import { CHUNK_BYTES, gather, pack, unpack } from './packing.ts'
-import { Draft } from './replace-file.ts'
-import { checksumOf, isIntact, putRow, type Rows, type Table, TABLES } from './rows.ts'
+import { putRow, type Rows } from './rows.ts'
 import { isStamped, migrate, stamped } from './schema.ts'
+import { SessionFile } from './session-file.ts'
 import { upgradeExplored, upgradeHeader, upgradeResult } from './upgrade/run.ts'
 import { upgradeWorkspace } from './upgrade/workspace.ts'
 import { checked, invalid, validExplored, validResult, validSource, validWorkspace } from './validate.ts'
@@ -30,16 +28,13 @@ type RunRow = Rows['runs']
  * One `.sewall` file. Large values are stored as chunks, a short transaction each, and count only once a row of
  * `sources` or `runs` names them. So a kill leaves at most some chunks without an owner, which `tidy` removes.
  */
-export class Session {
-  private connection: Connection
-  private commits = 0
-  private closed = false
+export class Session extends SessionFile {
   /** A workspace of an older format takes its data to read, so it is read once. */
   private upgraded?: { json: string; workspace: Workspace }
 
   /** Only one writer at a time can have a file open. It is checked, and only a writer then upgrades its format. */
   constructor(path: string, access: Access = 'write') {
-    this.connection = new Connection(path, access)
+    super(path, access)
     try {
       this.workspace()
       this.runs()
@@ -69,14 +64,6 @@ export class Session {
       throw error
     })
     return session
-  }
-
-  get path(): string {
-    return this.connection.path
-  }
-
-  isAt(path: string): boolean {
-    return this.connection.isAt(path)
   }
 
   workspace(): Workspace {
@@ -115,10 +102,6 @@ export class Session {
     return id
   }
 
-  addChunk(owner: string, position: number, bytes: Uint8Array): void {
-    this.write((database) => putRow(database, 'chunks', { owner, position, bytes }))
-  }
-
   finishSource(id: string, owner: string): void {
     this.write((database) => putRow(database, 'sources', { id, chunks: owner }))
   }
@@ -128,12 +111,6 @@ export class Session {
     const [row] = this.rows('sources', 'WHERE id = ?', id)
     if (!row) throw new InputError('These data are not in the session.')
     return { owner: row.chunks, size: this.sizeOf(row.chunks) }
-  }
-
-  chunk(owner: string, position: number): Uint8Array {
-    const [row] = this.rows('chunks', 'WHERE owner = ? AND position = ?', owner, position)
-    if (!row) throw damaged('part of its contents is missing', this.path)
-    return row.bytes
   }
 
   async source(id: string): Promise<Source> {
@@ -231,86 +208,6 @@ export class Session {
     await this.addMissingChecksums()
   }
 
-  /** One row in each turn, so that a large session of format 1 opens as quickly as any other. */
-  async addMissingChecksums(): Promise<void> {
-    for (const table of TABLES)
-      while (!this.closed) {
-        const [row] = this.all<{ place: number }>(
-          `SELECT rowid AS place, * FROM ${table} WHERE checksum IS NULL LIMIT 1`,
-        )
-        if (!row) break
-        const { place, ...values } = row
-        const update = `UPDATE ${table} SET checksum = ? WHERE rowid = ?`
-        this.write((database) => database.prepare(update).run(checksumOf(values), place))
-        await nextTurn()
-      }
-  }
-
-  async dropChunks(owners: string[]): Promise<void> {
-    const last = 'DELETE FROM chunks WHERE rowid = (SELECT max(rowid) FROM chunks WHERE owner = ?)'
-    for (const owner of owners)
-      do await nextTurn()
-      while (!this.closed && this.write((database) => database.prepare(last).run(owner)).changes > 0)
-  }
-
-  /** Goes on in a copy at `path`, which replaces whatever is there only once it is whole. */
-  async saveAs(path: string): Promise<void> {
-    if (this.isAt(path)) return
-    requireUnused(path)
-    const draft = new Draft(path)
-    try {
-      for (let copied = -1; copied !== this.commits;) {
-        copied = this.commits
-        await draft.write(async (file) => {
-          for await (const bytes of this.fileBytes()) await file.writeFile(bytes)
-        })
-        if (copied !== this.commits) continue
-        requireUnused(path)
-        // SQLite would roll a journal that some earlier file left here into the copy.
-        rmSync(`${path}-journal`, { force: true })
-        await draft.commit()
-      }
-      if (this.closed) return
-      const connection = new Connection(path, 'write')
-      this.connection.close()
-      this.connection = connection
-      this.write(migrate)
-    } catch (error) {
-      this.connection.relock()
-      throw explained(error, path)
-    } finally {
-      draft.discard()
-    }
-  }
-
-  close(): void {
-    this.closed = true
-    this.connection.close()
-  }
-
-  /** A file that was moved or deleted while open can be reached only through the connection. */
-  private fileBytes(): AsyncIterable<Uint8Array> | Uint8Array[] {
-    return this.isAt(this.path)
-      ? databaseBytes(this.path)
-      : [this.connection.read((database) => database.serialize())]
-  }
-
-  private all<Row>(sql: string, ...values: (string | number)[]): Row[] {
-    return this.connection.read((database) => database.prepare(sql).all(...values) as Row[])
-  }
-
-  /** Whole rows, each held against its checksum. */
-  private rows<Name extends Table>(table: Name, clause = '', ...values: (string | number)[]): Rows[Name][] {
-    const rows = this.all<Rows[Name]>(`SELECT * FROM ${table} ${clause}`, ...values)
-    if (!rows.every(isIntact)) throw damaged('part of it has changed since it was saved', this.path)
-    return rows
-  }
-
-  private write<Value>(change: (database: Database) => Value): Value {
-    this.commits++
-    return this.connection.write(change)
-  }
-
   private parseWorkspace(json: string): Workspace {
     const sources = this.all<{ id: string }>('SELECT id FROM sources')
     const runs = this.all<{ id: number; ranked: number; explored: number }>(
@@ -342,20 +239,6 @@ export class Session {
     }
   }
 
-  /** `length` reads no blob, so this is quick whatever the size. */
-  private sizeOf(owner: string): number {
-    const chunks = this.all<{ position: number; size: number }>(
-      'SELECT position, length(bytes) AS size FROM chunks WHERE owner = ? ORDER BY position',
-      owner,
-    )
-    const whole = chunks.every(
-      ({ position, size }, index) =>
-        position === index && (index < chunks.length - 1 ? size === CHUNK_BYTES : size <= CHUNK_BYTES),
-    )
-    if (!whole || chunks.length === 0) throw damaged('part of its contents is missing', this.path)
-    return chunks.reduce((sum, { size }) => sum + size, 0)
-  }
-
   /** In one turn, which only an upgrade may take. */
   private sourceNow(id: string): Source {
     const { owner, size } = this.findSource(id)
@@ -367,12 +250,5 @@ export class Session {
     } catch (error) {
       throw invalid('a data set', error)
     }
-  }
-
-  private bytesOf(owner: string): Promise<Uint8Array> {
-    return gather(new ArrayBuffer(this.sizeOf(owner)), async (position) => {
-      if (position > 0) await nextTurn()
-      return this.chunk(owner, position)
-    })
   }
 }

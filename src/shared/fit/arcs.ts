@@ -4,15 +4,19 @@ import { shapesOf } from '../equations/equation.ts'
 import { maximumLogl } from '../equations/regression/index.ts'
 import type { Shape } from '../equations/terms.ts'
 import type { Arc } from '../graph/model.ts'
+import { memo } from '../memo.ts'
 import { chiSquareTail, fTail } from '../numeric/distributions.ts'
 import { cholesky, solveLower } from '../numeric/flat.ts'
 import { type Row, tableOf } from './coefficients.ts'
 import { designOf } from './design.ts'
 import { type EstimatedEquation, type Estimation, weightCovariance } from './estimated.ts'
-import type { ArcFit } from './result.ts'
+import { type ArcFit, jointStrength } from './result.ts'
 
 /** A weight whose error is this many log-odds, or log-counts, for a standard deviation of its term has no finite maximum. */
 const SEPARATED = 10
+
+const fullLogls = memo<EstimatedEquation, number>(1)
+const causeFits = memo<EstimatedEquation, ArcFit>(Infinity)
 
 /** Each of the model's arcs, over all of its terms. */
 export function arcFits(estimation: Estimation): ArcFit[] {
@@ -20,7 +24,9 @@ export function arcFits(estimation: Estimation): ArcFit[] {
   const { byArc } = tableOf(estimation)
   return estimation.model.arcs.map(({ from, to, kind }, at) =>
     kind === 'cause'
-      ? causeFit(estimation, { from, to, kind }, equations.get(to)!, byArc[at])
+      ? causeFits(equations.get(to)!, from, () =>
+          causeFit(estimation, { from, to, kind }, equations.get(to)!, byArc[at]),
+        )
       : correlationFit({ from, to, kind }, byArc[at]),
   )
 }
@@ -51,7 +57,7 @@ function causeFit(estimation: Estimation, arc: Arc, equation: EstimatedEquation,
       : waldP(equation, rows)
   return straight
     ? { ...arc, ...shaped, strength: coefficient.standardized, estimate: coefficient.estimate, p }
-    : { ...arc, ...shaped, strength: sheaf(equation, rows), estimate: null, p }
+    : { ...arc, ...shaped, strength: jointStrength(sheaf(equation, rows)), estimate: null, p }
 }
 
 /** Where a cause predicts some values perfectly, its error outgrows its weight, and Wald's test sees nothing. */
@@ -75,9 +81,8 @@ function likelihoodRatioP(
   const others = columns.filter(
     (_, at) => equation.terms[at].kind === 'between' || !equation.terms[at].of.includes(cause),
   )
-  const [full, reduced] = [columns, others].map((terms) =>
-    maximumLogl({ response, observed, columns: terms }),
-  )
+  const full = fullLogls(equation, '', () => maximumLogl({ response, observed, columns }))
+  const reduced = maximumLogl({ response, observed, columns: others })
   return chiSquareTail(2 * (full - reduced), df)
 }
 

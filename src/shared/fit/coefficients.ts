@@ -30,6 +30,8 @@ export interface Table {
 }
 
 const tables = new WeakMap<Estimation, Table>()
+/** The models of a run share the equations that were fitted alone, and so their rows. */
+const ownRows = new WeakMap<EstimatedEquation, Row[]>()
 
 export function coefficientsOf(estimation: Estimation): Coefficient[] {
   return tableOf(estimation).rows.map(({ coefficient }) => coefficient)
@@ -52,7 +54,9 @@ export function tableOf(estimation: Estimation): Table {
 
 function newTable(estimation: Estimation): Table {
   const { model, equations, joints } = estimation
-  const weights = new Map(equations.map((equation) => [equation.variable, weightRows(estimation, equation)]))
+  for (const equation of equations)
+    if (!ownRows.has(equation)) ownRows.set(equation, weightRows(estimation, equation))
+  const weights = new Map(equations.map((equation) => [equation.variable, ownRows.get(equation)!]))
   const covariances = new Map<string, Row[]>()
   const ofProducts: Row[] = []
   for (const coefficient of joints.flatMap(jointCovariances)) {

@@ -1,10 +1,10 @@
-import { deviationOf, profileOf } from '../data/columns/profile.ts'
-import { rowsWhere } from '../data/columns/rows.ts'
+import { profileOf } from '../data/columns/profile.ts'
 import { traitsOf } from '../data/prepared.ts'
 import { fromScale, onScale } from '../data/scales.ts'
 import { AS_IT_IS, type Traits } from '../data/traits.ts'
 import { memo } from '../memo.ts'
 import { meanOf } from '../numeric/vectors.ts'
+import { partitionAt, varianceOf } from './column-summaries.ts'
 import { columnsOf } from './design.ts'
 import { combined, type Derived, type Estimation, equationOf } from './estimated.ts'
 import { intervene, type Route, type Scenario, type Target, targetsOf } from './intervene.ts'
@@ -111,27 +111,28 @@ export class Moves {
 }
 
 function newDistribution({ kind, scale }: Traits, column: Float64Array): Distribution {
-  // Gaps sort last.
-  const sorted = column.toSorted().subarray(0, column.length - profileOf(column).missing)
-  const count = sorted.length
-  const quartiles: [number, number] = [
-    sorted[Math.floor((count - 1) / 4)],
-    sorted[Math.ceil((3 * (count - 1)) / 4)],
-  ]
-  const between: [number, number] = quartiles[0] < quartiles[1] ? quartiles : [sorted[0], sorted[count - 1]]
-  const firsts = rowsWhere(count, (row) => row === 0 || sorted[row] !== sorted[row - 1])
-  const scaled = onScale(scale, sorted)
-  const [sd, sdOnScale] = [sorted, scaled].map((values) => deviationOf(values) * Math.sqrt(1 - 1 / count))
-  if (kind === 'category' || firsts.length <= SHARES) {
-    const points = Array.from(firsts, (row, at) => ({
-      value: sorted[row],
-      share: ((firsts[at + 1] ?? count) - row) / count,
-    }))
+  const { min, max, missing, distinct } = profileOf(column)
+  const count = column.length - missing
+  const ranks = [Math.floor((count - 1) / 4), Math.ceil((3 * (count - 1)) / 4)]
+  const cuts = Array.from({ length: SHARES + 1 }, (_, at) => Math.round((at * count) / SHARES))
+  const parted = missing > 0 ? column.filter((value) => !Number.isNaN(value)) : column.slice()
+  partitionAt(parted, [...ranks, ...cuts])
+  const [lower, upper] = ranks.map((rank) => parted[rank])
+  const between: [number, number] = lower < upper ? [lower, upper] : [min, max]
+  const scaled = onScale(scale, parted)
+  const sd = Math.sqrt(varianceOf(parted))
+  const sdOnScale = scaled === parted ? sd : Math.sqrt(varianceOf(scaled))
+  if (kind === 'category' || (distinct && distinct.length <= SHARES)) {
+    const counts = new Map<number, number>()
+    for (const value of parted) counts.set(value, (counts.get(value) ?? 0) + 1)
+    const points = Array.from(counts, ([value, runs]) => ({ value, share: runs / count })).sort(
+      (one, other) => one.value - other.value,
+    )
     const mixed = Math.sqrt(points.reduce((sum, { share }) => sum + share * (1 - share), 0))
     return { sd: kind === 'category' ? mixed : sd, sdOnScale, between, points, stretch: 1 }
   }
   const means = Array.from({ length: SHARES }, (_, at) => {
-    const part = scaled.subarray(Math.round((at * count) / SHARES), Math.round(((at + 1) * count) / SHARES))
+    const part = scaled.subarray(cuts[at], cuts[at + 1])
     return { value: meanOf(part), share: part.length / count }
   })
   return {

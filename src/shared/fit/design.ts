@@ -4,7 +4,16 @@ import type { Equation } from '../equations/equation.ts'
 import type { Design } from '../equations/regression/design.ts'
 import { type Term, termValues } from '../equations/terms.ts'
 import { InputError } from '../errors.ts'
-import { addScaled } from '../numeric/vectors.ts'
+import { memo } from '../memo.ts'
+import { meanOf } from '../numeric/vectors.ts'
+import { addColumns } from './term-values.ts'
+
+/** The equations of a run share most of their terms, whose columns are kept up to this many values in all. */
+const KEPT_VALUES = 16_000_000
+
+const places = new WeakMap<readonly string[], Map<string, number>>()
+const means = new WeakMap<Float64Array, number>()
+const keptColumns = new WeakMap<Rows, ReturnType<typeof memo<Rows, Float64Array>>>()
 
 /** The term is a variable on its scale, and nothing more. */
 export function isOwnLine({ kind, factors }: Term): boolean {
@@ -21,9 +30,10 @@ export function columnsOf(
   { variables }: DataSummary,
   { columns }: Pick<Rows, 'columns'>,
 ): (variable: string) => Float64Array {
-  const byName = new Map(variables.map((name, at) => [name, columns[at]]))
+  if (!places.has(variables)) places.set(variables, new Map(variables.map((name, at) => [name, at])))
+  const placeOf = places.get(variables)!
   return (variable) => {
-    const column = byName.get(variable)
+    const column = columns[placeOf.get(variable) ?? -1]
     if (!column) throw new InputError(`"${variable}" is not a variable of the data.`)
     return column
   }
@@ -34,12 +44,17 @@ export function unitsOf({ summary, rows }: WithRows, { unit }: Equation): Int32A
   return unit === undefined ? undefined : rows.units[summary.units.findIndex(({ name }) => name === unit)]
 }
 
+/** A term in every row, before any mean in each unit is taken. */
+export function termColumn({ summary, rows }: WithRows, term: Term): Float64Array {
+  if (!keptColumns.has(rows)) keptColumns.set(rows, memo(KEPT_VALUES / rows.sourceRows.length))
+  return keptColumns.get(rows)!(rows, term.factors, () => termValues(term, columnsOf(summary, rows)))
+}
+
 /** Each term of an equation in every row, with NaN in the gaps. A row without a unit is a unit by itself. */
 export function termColumns(prepared: WithRows, equation: Equation): Float64Array[] {
-  const columnOf = columnsOf(prepared.summary, prepared.rows)
   const groups = unitsOf(prepared, equation)
   return equation.terms.map((term) => {
-    const values = termValues(term, columnOf)
+    const values = termColumn(prepared, term)
     if (term.kind !== 'between' || !groups) return values
     const means = groupMeans(values, {
       groups,
@@ -49,13 +64,19 @@ export function termColumns(prepared: WithRows, equation: Equation): Float64Arra
   })
 }
 
+/** As `completeRows`, for terms. A gap makes a mean NaN, which shows much sooner than a profile of each term would. */
+export function rowsWithValues(columns: readonly Float64Array[]): Int32Array {
+  for (const values of columns) if (!means.has(values)) means.set(values, meanOf(values))
+  return completeRows(columns.filter((values, at) => at === 0 || Number.isNaN(means.get(values))))
+}
+
 /** An equation's complete rows, and their places among all the rows. */
 export function designOf(prepared: WithRows, equation: Equation): Design & { rows: Int32Array } {
   const all = [
     columnsOf(prepared.summary, prepared.rows)(equation.variable),
     ...termColumns(prepared, equation),
   ]
-  const rows = completeRows(all)
+  const rows = rowsWithValues(all)
   const [observed, ...columns] = rows.length === all[0].length ? all : all.map((values) => pick(values, rows))
   const units = unitsOf(prepared, equation)
   return {
@@ -76,7 +97,7 @@ export function predictorsFrom(
 ): Float64Array[] {
   return weights.map((own) => {
     const eta = new Float64Array(count).fill(own[0])
-    columns.forEach((column, term) => addScaled(eta, own[term + 1], column))
+    addColumns(eta, own.subarray(1), columns)
     return eta
   })
 }

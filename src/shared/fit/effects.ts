@@ -8,7 +8,7 @@ import type { Classic } from './classic/estimation.ts'
 import { type Contrast, distributionOf, Moves } from './contrasts.ts'
 import { isOwnLine } from './design.ts'
 import { combined, errorOf, type Estimation, variableIndex } from './estimated.ts'
-import type { Effect, EffectSizes } from './result.ts'
+import { type Effect, type EffectSizes, jointStrength } from './result.ts'
 import { runsOf } from './runs.ts'
 
 /** Up to this many variables, a fit lists the effects on all of them; beyond it, those on the outcomes. */
@@ -29,6 +29,9 @@ interface Way {
 
 type Measure = (moves: Moves, to: string, way: Way) => Effect | undefined
 
+/** A short stand-in for each distinct equation, so that the keys of `measured` stay short. */
+const printed = memo<object, number>(5000)
+let printCount = 0
 const measured = memo<object, Effect | undefined>(2000)
 
 /** The classic fit, if its products of coefficients are the effects: as lavaan gives them, or in the user's own units. */
@@ -116,7 +119,7 @@ function measurer(estimation: Estimation, errors: boolean): Measure {
         to,
         ...sizes[0],
         shapes,
-        strength: shapes.length > 0 ? Math.abs(inDeviations(sizes[0])) : inDeviations(sizes[0]),
+        strength: shapes.length > 0 ? jointStrength(inDeviations(sizes[0])) : inDeviations(sizes[0]),
       }
     let variance = 0
     nodes.forEach((one, i) =>
@@ -131,7 +134,7 @@ function measurer(estimation: Estimation, errors: boolean): Measure {
       to,
       ...largest(sizes, inDeviations)!,
       shapes,
-      strength: Math.sqrt(Math.max(0, variance)),
+      strength: jointStrength(Math.sqrt(Math.max(0, variance))),
       parts,
     }
   }
@@ -149,9 +152,18 @@ function remembering(estimation: Estimation, errors: boolean): Measure {
     joints.every(({ classic }) => classic.method.errors === 'standard')
   if (!apart) return (moves, to, way) => byIntervention(moves, to, way, errors)
   const prints = equations.map(({ variable, terms, weights, errors: kind }) =>
-    JSON.stringify([variable, terms.map(({ name }) => name), weights.map(String), kind]),
+    printed(
+      prepared.rows!,
+      [variable, terms.map(({ name }) => name), weights.map(String), kind],
+      () => printCount++,
+    ),
   )
-  const shared = [errors, runsOf(estimation).count, runsOf(estimation, true).count, model.variables]
+  const shared = [
+    errors,
+    runsOf(estimation).count,
+    runsOf(estimation, true).count,
+    printed(prepared.rows!, model.variables, () => printCount++),
+  ]
   return (moves, to, way) =>
     measured(
       prepared.rows!,
@@ -181,7 +193,7 @@ function byIntervention(moves: Moves, to: string, way: Way, errors: boolean): Ef
     to,
     ...own,
     shapes,
-    strength: shapes.length > 0 ? joint : Math.sign(own.total) * joint,
+    strength: shapes.length > 0 ? jointStrength(joint) : Math.sign(own.total) * joint,
     ...(!even && source.kind !== 'category' && source.kind !== 'binary' && { between: [low, high] }),
     ...((source.kind === 'category' || contrasts.length > 1) && { parts }),
   }

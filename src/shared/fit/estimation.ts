@@ -15,7 +15,7 @@ import { columnsOf, isOwnLine, termColumns } from './design.ts'
 import type { EstimatedEquation, Estimation, Joint } from './estimated.ts'
 import { fitJointly, overTerms, wholeOverTerms, withoutAbsent } from './joint.ts'
 import type { FitOptions } from './result.ts'
-import { bareEquation, fitEquation } from './separate.ts'
+import { bareEquation, fitEquation, regressionOf } from './separate.ts'
 
 /** Past this many values, a model of straight lines is fitted from its moments, and its residuals are not examined. */
 const MOST_EXAMINED = 2_000_000
@@ -117,15 +117,16 @@ function asWhole(
   if (!columns.map(profileOf).every(({ min, max }) => min < max)) return undefined
   const written = withoutAbsent(wholeOverTerms(equations, model.arcs, prepared), prepared)
   if (incomplete && (written.terms.length > MAX_INCOMPLETE_VARIABLES || !overlap(columns))) return undefined
-  const fitAlone = (equation: Equation): EstimatedEquation => fitEquation(prepared, equation, options.robust)
-  const alone =
-    incomplete || columns.length * columns[0].length <= MOST_EXAMINED ? equations.map(fitAlone) : undefined
+  const examined = incomplete || columns.length * columns[0].length <= MOST_EXAMINED
+  const alone = examined
+    ? equations.map((equation) => regressionOf(prepared, equation, options.robust))
+    : undefined
   if (alone?.some(({ aliased }) => aliased.includes(1))) return undefined
   const { classic, equations: estimated } = fitJointly(written, equations, alone, prepared, options)
   if (!classic.solution.converged) return undefined
   // A variable without causes counts as normal in the joint fit, and keeps its own family for everything else.
   const own = estimated.map((equation, at) =>
-    equation.family === 'normal' ? equation : fitAlone(equations[at]),
+    equation.family === 'normal' ? equation : fitEquation(prepared, equations[at], options.robust),
   )
   return ofClassic(model, classic, own)
 }
@@ -214,8 +215,9 @@ function fitGroup(
   const { terms, arcs: joined } = overTerms(equations, arcs, prepared)
   if (rows.length <= terms.length) return undefined
   const data = rows.length < prepared.rows.sourceRows.length ? prepareRows(prepared, rows) : prepared
-  const alone = equations.map((equation) => fitEquation(data, equation, options.robust))
-  if (alone.some(({ aliased, sd }) => aliased.includes(1) || !(sd[0] > 0))) return undefined
+  const varies = equations.every((equation) => fitEquation(data, equation, options.robust).sd[0] > 0)
+  const alone = equations.map((equation) => regressionOf(data, equation, options.robust))
+  if (!varies || alone.some(({ aliased }) => aliased.includes(1))) return undefined
   const outside = terms.slice(equations.length)
   const free = outside.flatMap((to, at) =>
     outside.slice(0, at).map((from): Arc => ({ from: from.name, to: to.name, kind: 'correlation' })),

@@ -1,6 +1,7 @@
 import { distinctValues, profileOf } from '../data/columns/profile.ts'
 import { type Prepared, traitsOf } from '../data/prepared.ts'
 import type { Equation, Written } from '../equations/equation.ts'
+import type { Regression } from '../equations/regression/design.ts'
 import { baseTerms, type Term, termValues } from '../equations/terms.ts'
 import { withOwnCorrelations } from '../equations/written.ts'
 import type { Arc } from '../graph/model.ts'
@@ -13,6 +14,8 @@ import type { FitOptions } from './result.ts'
 
 /** A sandwich over the whole model costs the square of its parameters in each row, so past this many it must be asked for. */
 const MOST_UNASKED = 400
+
+type OwnFit = Regression & Pick<Equation, 'terms'>
 
 /** The equations, and the correlation arcs among their variables, as a model in which every term is a node. */
 export function overTerms(
@@ -76,12 +79,14 @@ export function withoutAbsent(written: Written, { summary, rows }: Prepared): Wr
 export function fitJointly(
   written: Written,
   equations: readonly Equation[],
-  alone: readonly EstimatedEquation[] | undefined,
+  alone: readonly Regression[] | undefined,
   prepared: Prepared,
   options: Partial<FitOptions>,
 ): { classic: Classic; equations: EstimatedEquation[] } {
   const uneven = new Map(
-    alone?.flatMap((own) => (own.errors === 'robust' && own.terms.length > 0 ? [[own.variable, own]] : [])),
+    equations.flatMap(({ variable, terms }, at): [string, OwnFit][] =>
+      alone?.[at].errors === 'robust' && terms.length > 0 ? [[variable, { ...alone[at], terms }]] : [],
+    ),
   )
   let fit = estimateClassic(written, prepared, { robust: options.robust }, observedSampling)
   const { names, patterns } = fit.sample
@@ -113,7 +118,7 @@ function leastSquaresBlock(
   { sample, parameters }: Fitted,
   { start, count, at }: Block,
   stretch: readonly number[],
-  own: readonly (EstimatedEquation | undefined)[],
+  own: readonly (OwnFit | undefined)[],
 ): Block {
   const factorAt = (place: number): number => {
     const { kind, to } = parameters.list[start + place]
@@ -130,7 +135,9 @@ function leastSquaresBlock(
         ({ from }) => equation.terms.findIndex((term) => nodeName(term) === sample.names[from]) + 1,
       )
       return (
-        (equation.covariance(left, right) * sample.sd[one.from] * sample.sd[other.from]) /
+        (equation.covariance[left * (equation.terms.length + 1) + right] *
+          sample.sd[one.from] *
+          sample.sd[other.from]) /
         sample.sd[one.to] ** 2
       )
     },

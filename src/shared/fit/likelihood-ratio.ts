@@ -1,14 +1,12 @@
-import { correlationOf, deviationsOf, momentsOf } from '../data/columns/moments.ts'
+import { correlationOf, deviationsOf } from '../data/columns/moments.ts'
 import { hasMissing } from '../data/columns/rows.ts'
-import { type Moments, traitsOf } from '../data/prepared.ts'
+import { traitsOf, type WithRows } from '../data/prepared.ts'
 import { residualWith } from '../equations/ricf.ts'
-import { baseTerms, termValues } from '../equations/terms.ts'
+import { baseTerms } from '../equations/terms.ts'
 import { withOwnCorrelations } from '../equations/written.ts'
 import { arcCount, causalOrder, childrenOf, type Graph, toGraph } from '../graph/graph.ts'
 import { areLinked } from '../graph/link.ts'
-import { memo } from '../memo.ts'
-import { cholesky, logDeterminant, regress, solveLower } from '../numeric/flat.ts'
-import { dot } from '../numeric/vectors.ts'
+import { cholesky, dotOfRows, logDeterminant, regress } from '../numeric/flat.ts'
 import { residualOf, type Solution, solve, totalEffects } from './classic/solution.ts'
 import { columnsOf } from './design.ts'
 import type { Estimation } from './estimated.ts'
@@ -16,8 +14,7 @@ import { isOrdinary } from './estimation.ts'
 import { indicesOf } from './indices.ts'
 import { overTerms } from './joint.ts'
 import type { FitIndices } from './result.ts'
-
-const recent = memo<object, Moments>(3)
+import { termMoments } from './term-moments.ts'
 
 /**
  * The fit indices of normal equations with curves and products. The χ² is the likelihood ratio against the same
@@ -32,12 +29,7 @@ export function likelihoodRatioIndices({ model, prepared, equations }: Estimatio
   const own = model.variables.flatMap((variable) => baseTerms(traitsOf(prepared.summary, variable)))
   const [count, size] = [own.length, terms.length]
   const names = terms.map(({ name }) => name)
-  const moments = recent(prepared.rows!, terms, () =>
-    momentsOf(
-      names,
-      terms.map((term) => termValues(term, columnOf)),
-    ),
-  )
+  const moments = termMoments(prepared as WithRows, terms)
   const { n } = moments
   const matrix = correlationOf(moments)
   const graph = toGraph({ variables: names, arcs: withOwnCorrelations(arcs, own) })
@@ -73,22 +65,25 @@ export function likelihoodRatioIndices({ model, prepared, equations }: Estimatio
 /** The sum of the log residual variances, with each node of `order` regressed on all earlier ones and on its own shapes. */
 function saturatedDeviance(matrix: Float64Array, { parents }: Graph, order: readonly number[]): number {
   const [size, count] = [parents.length, order.length]
-  const factor = new Float64Array(count * count)
+  const blocks = order.map((node) => [node, ...parents[node].filter((cause) => cause >= count)])
+  // Below the factor's own rows come those of one node's shapes, as far as the earlier nodes explain them.
+  const factor = new Float64Array((count + Math.max(...blocks.map(({ length }) => length))) * count)
   if (!cholesky(matrix, size, order, factor)) return NaN
-  return order.reduce((sum, node, place) => {
-    const block = [node, ...parents[node].filter((cause) => cause >= count)]
+  return blocks.reduce((sum, block, place) => {
     if (block.length === 1) return sum + 2 * Math.log(factor[place * (count + 1)])
-    const whitened = block.map((one) => {
-      const loadings = Float64Array.from(order, (other) => matrix[one * size + other])
-      solveLower(factor, count, loadings)
-      return loadings.subarray(0, place)
-    })
-    const partial = block.flatMap((one, i) =>
-      block.map((other, j) => matrix[one * size + other] - dot(whitened[i], whitened[j])),
-    )
-    return (
-      sum + Math.log(regress(Float64Array.from(partial), block.length, 0, [...block.keys()].slice(1)) ?? NaN)
-    )
+    const starts = block.map((_, at) => (at === 0 ? place : count + at) * count)
+    for (let at = 1; at < block.length; at++)
+      for (let earlier = 0; earlier < place; earlier++)
+        factor[starts[at] + earlier] =
+          (matrix[block[at] * size + order[earlier]] -
+            dotOfRows(factor, starts[at], earlier * count, earlier)) /
+          factor[earlier * (count + 1)]
+    const partial = new Float64Array(block.length ** 2)
+    for (let i = 0; i < block.length; i++)
+      for (let j = 0; j <= i; j++)
+        partial[i * block.length + j] = partial[j * block.length + i] =
+          matrix[block[i] * size + block[j]] - dotOfRows(factor, starts[i], starts[j], place)
+    return sum + Math.log(regress(partial, block.length, 0, [...block.keys()].slice(1)) ?? NaN)
   }, 0)
 }
 
@@ -99,7 +94,8 @@ function unexplainedSquares(matrix: Float64Array, solution: Solution, order: rea
   let sum = 0
   order.forEach((node, place) => {
     const { group, at } = places[node]
-    for (const earlier of order.slice(0, place)) {
+    for (let before = 0; before < place; before++) {
+      const earlier = order[before]
       if (areLinked(graph, earlier, node)) continue
       let gap = residualWith(matrix, graph, group, at, earlier)
       for (const partner of graph.correlated[node])

@@ -106,8 +106,8 @@ export function responseOf(
     )
   }
   const adjusted = total || !plotted ? undefined : adjuster(estimation, to)
-  // The lines for a category's levels are read from the same scenarios.
-  const scenarios = memo<Estimation, Scenario>(100)
+  // The lines for a category's levels are read from the same scenarios. Others let go of theirs, which are large.
+  const scenarios = memo<Estimation, Scenario>(!partner && plans.length > 1 ? 100 : 1)
   const lines = plans.flatMap((plan): ResponseLine[] => {
     const { label, target, value } = plan
     const at = (x: number): Scenario =>

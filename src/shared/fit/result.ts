@@ -161,6 +161,17 @@ export const fitSchema = z.object({
 })
 export type Fit = z.infer<typeof fitSchema>
 
+/**
+ * A cause spreads its effect more widely than the effect's own values only where other causes cancel it. A little of that
+ * is common. Much of it means nearly collinear causes, of which one cannot move alone without leaving the data.
+ */
+export const MOST_STRENGTH = 1.5
+
+/** The strength of a curve, an interaction or a category, from the spread that it causes in standard deviations. */
+export function jointStrength(deviations: number): number {
+  return Math.min(MOST_STRENGTH, Math.abs(deviations))
+}
+
 /** The rows of the coefficient table that one arc stands for. A product's row belongs to each of its variables' arcs. */
 export function coefficientsOfArc({ coefficients }: Pick<Fit, 'coefficients'>, arc: Arc): Coefficient[] {
   return coefficients.filter(({ from, to, kind, of }) => {

@@ -1,6 +1,6 @@
 import { regress } from '../numeric/flat.ts'
 import type { EstimatedEquation } from './estimated.ts'
-import { addTerm, type TermValue } from './term-values.ts'
+import { type TermValue, withTerms } from './term-values.ts'
 
 /** A row is within what an equation can estimate if its aliased terms are this close, in their own spread, to the rule. */
 const ON_THE_RULE = 1e-4
@@ -19,13 +19,10 @@ export function predictorsOver(
   const forms = [...equation.weights, ...rules.map(({ rule }) => rule)]
   const kept = new Map<string, Float64Array[]>()
   const added = (start: Float64Array[], terms: readonly TermValue[], places: number[]): Float64Array[] =>
-    start.map((sofar, form) => {
-      const sums = sofar.slice()
-      for (const at of places) addTerm(sums, forms[form][at + 1], terms[at])
-      return sums
-    })
+    start.map((sofar, form) => withTerms(sofar, forms[form], terms, places))
   return (terms) => {
-    const moved = [...terms.keys()].filter((at) => terms[at] !== logged[at])
+    const moved: number[] = []
+    for (let at = 0; at < terms.length; at++) if (terms[at] !== logged[at]) moved.push(at)
     const key = moved.join()
     if (!kept.has(key)) {
       const intercepts = forms.map(([intercept], form) =>

@@ -8,7 +8,9 @@ import { fitRegression } from '../equations/regression/index.ts'
 import { InputError } from '../errors.ts'
 import { memo } from '../memo.ts'
 import { covarianceOf } from '../numeric/covariance.ts'
+import { addScaled, meanOf } from '../numeric/vectors.ts'
 import { listed } from '../text.ts'
+import { varianceOf } from './column-summaries.ts'
 import { byRow, designOf, predictorsFrom } from './design.ts'
 import type { EstimatedEquation } from './estimated.ts'
 import { finite } from './indices.ts'
@@ -16,6 +18,7 @@ import { tested } from './tested.ts'
 
 /** The models of a run share most of their equations. */
 const fitted = memo<object, EstimatedEquation>(2000)
+const regressions = memo<object, Regression>(2000)
 
 /** Fits one equation on its own complete rows. Without `robust`, its residuals decide whether its errors are. */
 export function fitEquation(
@@ -23,7 +26,14 @@ export function fitEquation(
   equation: Equation,
   robust: boolean = false,
 ): EstimatedEquation {
-  return fitted(prepared.rows, [equation, robust], () => {
+  return fitted(prepared.rows, [keyOf(equation), robust], () =>
+    described(equation, designOf(prepared, equation), regressionOf(prepared, equation, robust)),
+  )
+}
+
+/** The estimates of `fitEquation`, without the further passes over the rows that describe them. */
+export function regressionOf(prepared: WithRows, equation: Equation, robust: boolean = false): Regression {
+  return regressions(prepared.rows, [keyOf(equation), robust], () => {
     const design = designOf(prepared, equation)
     if (design.rows.length === 0) {
       const names = new Set([equation.variable, ...equation.terms.flatMap(({ of }) => of)])
@@ -31,8 +41,13 @@ export function fitEquation(
         `No row has values of ${listed([...names])} together, so the equation of ${equation.variable} cannot be fitted. Remove one of its causes.`,
       )
     }
-    return described(equation, design, fitRegression(design, { robust: robust || 'auto' }))
+    return fitRegression(design, { robust: robust || 'auto' })
   })
+}
+
+/** An equation without its terms' formulas, which are long and follow from their factors. */
+function keyOf(equation: Equation): unknown {
+  return { ...equation, terms: equation.terms.map(({ name, kind, factors }) => [name, kind, factors]) }
 }
 
 /** An equation as it was before it was fitted. */
@@ -96,7 +111,7 @@ function latentVariance(
 ): number {
   if (family === 'censored') return unitSd ** 2 + extras[0] ** 2
   if (family !== 'negative-binomial') return unitSd ** 2 + Math.PI ** 2 / 3
-  return unitSd ** 2 + Math.log1p(1 / covarianceOf([observed]).means[0] + 1 / extras[0])
+  return unitSd ** 2 + Math.log1p(1 / meanOf(observed) + 1 / extras[0])
 }
 
 /** One less the share of the variance that the predictions leave (Efron 1978), over all the levels of a category. */
@@ -126,12 +141,10 @@ function explainedShare(
         ]
   let [left, total] = [0, 0]
   for (const [actual, predicted] of pairs) {
-    left += varianceOf(actual.map((value, row) => value - predicted[row]))
+    const residuals = actual.slice()
+    addScaled(residuals, -1, predicted)
+    left += varianceOf(residuals)
     total += varianceOf(actual)
   }
   return Math.max(0, 1 - left / total)
-}
-
-function varianceOf(values: Float64Array): number {
-  return covarianceOf([values]).covariance[0]
 }

@@ -1,4 +1,5 @@
-import { onScale } from '../data/scales.ts'
+import { toScale } from '../data/scales.ts'
+import type { Scale } from '../data/traits.ts'
 import { type Factor, factorValue, spline } from '../equations/terms.ts'
 import { addScaled, dot, meanOf } from '../numeric/vectors.ts'
 
@@ -16,16 +17,41 @@ export function productOf(factors: readonly (number | Float64Array)[]): TermValu
   return product
 }
 
-/** Adds `weight` times the term to each of the sums. */
-export function addTerm(sums: Float64Array, weight: number, { times, columns }: TermValue): void {
-  const factor = weight * times
-  if (factor === 0) return
-  if (columns.length === 0) for (let run = 0; run < sums.length; run++) sums[run] += factor
-  else if (columns.length === 1) addScaled(sums, factor, columns[0])
-  else {
-    const [first, second] = [columns[0], multiplied(columns.slice(1))]
-    for (let run = 0; run < sums.length; run++) sums[run] += factor * first[run] * second[run]
+/** Adds each column times its weight to the sums. Four columns share a pass, which reads and writes the sums once. */
+export function addColumns(
+  sums: Float64Array,
+  weights: ArrayLike<number>,
+  columns: readonly Float64Array[],
+): void {
+  let at = 0
+  for (; at + 3 < columns.length; at += 4) addFour(sums, weights, columns, at)
+  for (; at < columns.length; at++) addScaled(sums, weights[at], columns[at])
+}
+
+/** The sums `start` plus the terms at `places`, each times its weight in a `form` that begins with the intercept. */
+export function withTerms(
+  start: Float64Array,
+  form: Float64Array,
+  terms: readonly TermValue[],
+  places: readonly number[],
+): Float64Array {
+  const sums = start.slice()
+  const [weights, singles]: [number[], Float64Array[]] = [[], []]
+  let constant = 0
+  for (const at of places) {
+    const { times, columns } = terms[at]
+    const weight = form[at + 1] * times
+    if (weight === 0) continue
+    if (columns.length === 0) constant += weight
+    else if (columns.length === 2) addProduct(sums, weight, columns[0], columns[1])
+    else {
+      weights.push(weight)
+      singles.push(multiplied(columns))
+    }
   }
+  if (constant !== 0) shift(sums, constant)
+  addColumns(sums, weights, singles)
+  return sums
 }
 
 /** The mean of the term times the values. */
@@ -39,40 +65,72 @@ export function meanProduct(values: Float64Array, { times, columns }: TermValue)
  * scenarios, so each factor is computed once, and the scale once for all of them.
  */
 export function factorsAt(values: Float64Array): (factor: Factor) => Float64Array {
-  const columns = new Map<Factor, Float64Array>()
+  const columns = new Map<string, Float64Array>()
   let scaled: Float64Array | undefined
+  const uncentred = (factor: Factor): Float64Array =>
+    beyondScale(factor, factor.scale ? (scaled ??= rescaled(factor.scale, values)) : values)
   return (factor) => {
-    if (!columns.has(factor))
-      columns.set(
-        factor,
-        beyondScale(factor, factor.scale ? (scaled ??= onScale(factor.scale, values)) : values),
-      )
-    return columns.get(factor)!
+    const [bare, whole] = keysOf(factor)
+    if (!columns.has(bare)) columns.set(bare, uncentred(factor))
+    if (!columns.has(whole)) columns.set(whole, shift(columns.get(bare)!.slice(), -factor.centre))
+    return columns.get(whole)!
   }
 }
 
-function multiplied([first, ...rest]: readonly Float64Array[]): Float64Array {
-  const product = rest.length > 0 ? first.slice() : first
-  for (const column of rest) for (let run = 0; run < product.length; run++) product[run] *= column[run]
+const keys = new WeakMap<Factor, [string, string]>()
+
+/** What tells a factor from the others of its variable, without its centre and with it. */
+function keysOf(factor: Factor): [string, string] {
+  if (!keys.has(factor)) keys.set(factor, [JSON.stringify({ ...factor, centre: 0 }), JSON.stringify(factor)])
+  return keys.get(factor)!
+}
+
+function multiplied(columns: readonly Float64Array[]): Float64Array {
+  if (columns.length === 1) return columns[0]
+  const product = columns[0].slice()
+  for (const column of columns.slice(1))
+    for (let run = 0; run < product.length; run++) product[run] *= column[run]
   return product
 }
 
-/** The commonest factors have loops of their own. */
+/** A factor without its centre. Each loop below is a function of its own, so that each is compiled once and stays so. */
 function beyondScale(factor: Factor, scaled: Float64Array): Float64Array {
-  const { level, log, knots, centre } = factor
-  if (log) {
-    const rest = { ...factor, scale: undefined }
-    return scaled.map((value) => factorValue(rest, value))
-  }
-  if (level === undefined && !knots && centre === 0) return scaled
-  const column = new Float64Array(scaled.length)
-  if (level !== undefined)
-    for (let run = 0; run < column.length; run++)
-      column[run] = Number.isNaN(scaled[run]) ? NaN : Number(scaled[run] === level) - centre
-  else if (knots) {
-    const [lower, knot, upper] = knots
-    for (let run = 0; run < column.length; run++)
-      column[run] = spline(scaled[run], lower, knot, upper) - centre
-  } else for (let run = 0; run < column.length; run++) column[run] = scaled[run] - centre
+  const { level, log, knots } = factor
+  if (!log && level === undefined) return knots ? splineColumn(scaled, knots[0], knots[1], knots[2]) : scaled
+  const rest = { ...factor, scale: undefined, centre: 0 }
+  return scaled.map((value) => factorValue(rest, value))
+}
+
+function splineColumn(values: Float64Array, lower: number, knot: number, upper: number): Float64Array {
+  const column = new Float64Array(values.length)
+  for (let run = 0; run < column.length; run++) column[run] = spline(values[run], lower, knot, upper)
   return column
+}
+
+/** Unlike `onScale` it remembers nothing, since these values last for one scenario. */
+function rescaled(scale: Scale, values: Float64Array): Float64Array {
+  const column = new Float64Array(values.length)
+  for (let run = 0; run < column.length; run++) column[run] = toScale(scale, values[run])
+  return column
+}
+
+function shift(values: Float64Array, by: number): Float64Array {
+  for (let run = 0; run < values.length; run++) values[run] += by
+  return values
+}
+
+function addProduct(sums: Float64Array, weight: number, first: Float64Array, second: Float64Array): void {
+  for (let run = 0; run < sums.length; run++) sums[run] += weight * first[run] * second[run]
+}
+
+function addFour(
+  sums: Float64Array,
+  weights: ArrayLike<number>,
+  columns: readonly Float64Array[],
+  at: number,
+): void {
+  const [a, b, c, d] = [columns[at], columns[at + 1], columns[at + 2], columns[at + 3]]
+  const [wa, wb, wc, wd] = [weights[at], weights[at + 1], weights[at + 2], weights[at + 3]]
+  for (let run = 0; run < sums.length; run++)
+    sums[run] = sums[run] + wa * a[run] + wb * b[run] + wc * c[run] + wd * d[run]
 }

@@ -1,3 +1,5 @@
+import { MOST_STRENGTH } from '../fit/result.ts'
+
 /** One line on each statistic, for someone who is no statistician. The window, the report and the help share them. */
 export const GLOSSARY = {
   n: 'The number of rows that the estimates rest on.',
@@ -17,8 +19,7 @@ export const GLOSSARY = {
   bootstrap:
     'The middle 95% of the estimates from refitting to resampled rows. It does not assume normal data.',
   explained: 'The share of the variable’s variance, on its scale, that its causes in the model explain.',
-  strength:
-    'The size of a curve, an interaction or a category as a whole, in standard deviations. It has no sign.',
+  strength: `The size of a curve, an interaction or a category as a whole, in standard deviations. It has no sign. It stops at ${MOST_STRENGTH}, which means that other causes nearly cancel this one, so the data cannot say what it does alone.`,
   family:
     'What kind of value the variable is, which sets how it scatters: a number, yes or no, a count, a rating, a category, or a number cut off at a limit.',
   scale: 'The scale on which the variable enters equations. On a logarithm, causes multiply it.',

@@ -103,7 +103,7 @@ function outcomeFindings(subject: Summarised, outcome: string): string[] {
     const [most, others] =
       firm.length <= NAMED ? ['', ''] : strongest ? [' most', ''] : ['', ', among others']
     sentences.push(
-      `${subject.drawn ? 'As drawn, it' : 'It'} ${verb}${most} on ${driversText(named, subject.data)}${others}.`,
+      `${subject.drawn ? 'As drawn, it' : 'It'} ${verb}${most} on ${driversText(named, subject)}${others}.`,
     )
   }
   if (unsure.length > 0)
@@ -141,22 +141,43 @@ const SHAPE_TEXT: Record<Shape, string> = {
 }
 
 /** How the drivers act is said once if it is the same for all. */
-function driversText(drivers: Driver[], data: DataSummary): string {
+function driversText(drivers: Driver[], subject: Summarised): string {
   const names = drivers.map(({ from, shapes }) => {
-    const { levels } = traitsOf(data, from)
+    const { levels } = traitsOf(subject.data, from)
     return levels?.length === 2 && shapes.length === 0 ? `${from}=${levels[1]}` : from
   })
-  const ways = drivers.map(wayText)
+  const ways = drivers.map((driver) => wayText(driver, subject))
   return drivers.length > 1 && new Set(ways).size === 1
     ? `${listed(names)} (each ${ways[0]})`
     : listed(names.map((name, index) => `${name} (${ways[index]})`))
 }
 
-function wayText(driver: Driver): string {
-  const { strength, shapes, parts = [driver] } = driver
+/** A definition's equation bends only to follow its formula, which is no finding about the outcome. */
+function wayText(driver: Driver, subject: Summarised): string {
+  const { strength, parts = [driver] } = driver
+  const { shaped, defined } = shapedArcs(driver, subject)
+  const shapes = defined.length === 0 ? driver.shapes : driver.shapes.filter((shape) => shaped.has(shape))
+  if (shapes.length === 0 && defined.length > 0) return `through ${listed(defined)}`
   const slope = strength > 0 ? 'raises it' : 'lowers it'
   const how = shapes.length > 0 ? listed(shapes.toSorted().map((shape) => SHAPE_TEXT[shape])) : slope
   return parts.every(({ direct }) => direct === 0) ? `${how} indirectly` : how
+}
+
+/** Along a driver's routes: the shapes of the arcs that were found, and the defined variables whose arcs have any. */
+function shapedArcs(driver: Driver, { arcs, fit }: Summarised): { shaped: Set<Shape>; defined: string[] } {
+  const causes = fit.arcs.flatMap((arc, at) =>
+    arc.kind === 'cause' ? { ...arc, definition: arcs[at].definition } : [],
+  )
+  const [moved, leading] = [new Set([driver.from]), new Set([driver.to])]
+  for (const variable of moved) for (const { from, to } of causes) if (from === variable) moved.add(to)
+  for (const variable of leading) for (const { from, to } of causes) if (to === variable) leading.add(from)
+  const passed = causes.filter(
+    ({ from, to, shapes }) => shapes.length > 0 && moved.has(from) && leading.has(to),
+  )
+  return {
+    shaped: new Set(passed.flatMap(({ shapes, definition }) => (definition ? [] : shapes))),
+    defined: [...new Set(passed.flatMap(({ to, definition }) => (definition ? to : [])))],
+  }
 }
 
 /** What the data leave open. */

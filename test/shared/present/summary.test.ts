@@ -69,3 +69,15 @@ test.each([
 ])('Fisher’s C of %d with p = %d in %d rows: %s', (chisq, pvalue, n, label) => {
   expect(verdictWith({ shipley: true, chisq, df: 6, pvalue, rmsea: null }, undefined, n).label).toBe(label)
 })
+
+test('a curve that only follows a definition is no finding about the outcome', () => {
+  const bent = <Item extends { from: string; to: string }>(item: Item) =>
+    item.from === 'a' && item.to !== 'b' ? { ...item, shapes: ['curve' as const] } : item
+  const fit = { ...chain.fit, arcs: chain.fit.arcs.map(bent), effects: chain.fit.effects.map(bent) }
+  const said = (definition: boolean) => {
+    const arcs = chain.arcs.map((arc) => ({ ...arc, definition: definition && arc.to === 'm' }))
+    return findings({ ...chain, fit, arcs, outcomes: ['y'], drawn: true }).join(' ')
+  }
+  expect(said(false)).toContain('a (along a curve indirectly)')
+  expect(said(true)).toContain('a (through m)')
+})

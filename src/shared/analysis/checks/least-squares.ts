@@ -2,11 +2,12 @@
 
 import { correlationOf, deviationsOf, momentsOf } from '../../data/columns/moments.ts'
 import { meanOf } from '../../data/columns/profile.ts'
-import { completeRows, pick } from '../../data/columns/rows.ts'
+import { pick } from '../../data/columns/rows.ts'
 import type { WithRows } from '../../data/prepared.ts'
 import { onScale } from '../../data/scales.ts'
-import { termColumns } from '../../fit/design.ts'
+import { rowsWithValues, termColumns } from '../../fit/design.ts'
 import type { EstimatedEquation } from '../../fit/estimated.ts'
+import { addColumns } from '../../fit/term-values.ts'
 import { cholesky, regress } from '../../numeric/flat.ts'
 
 /** An equation's effect on its scale, and the terms that the rows can estimate. */
@@ -23,13 +24,15 @@ export function sidesOf(prepared: WithRows, equation: EstimatedEquation): Sides 
   }
 }
 
+/** `rows` are in order, and none comes twice. */
 export function sidesIn({ response, predictors }: Sides, rows: Int32Array): Sides {
+  if (rows.length === response.length) return { response, predictors }
   return { response: pick(response, rows), predictors: predictors.map((values) => pick(values, rows)) }
 }
 
 /** The rows in which all of these equations have all their values. */
 export function rowsOf(...equations: Sides[]): Int32Array {
-  return completeRows(equations.flatMap(({ response, predictors }) => [response, ...predictors]))
+  return rowsWithValues(equations.flatMap(({ response, predictors }) => [response, ...predictors]))
 }
 
 /** A least-squares regression on complete columns, with a value for each row. */
@@ -81,6 +84,10 @@ function addCentred(sum: Float64Array, weight: number, values: Float64Array, mea
   for (let row = 0; row < sum.length; row++) sum[row] += weight * (values[row] - mean)
 }
 
+function addSquares(sum: Float64Array, weight: number, values: Float64Array): void {
+  for (let row = 0; row < sum.length; row++) sum[row] += weight * values[row] * values[row]
+}
+
 /** The diagonal of the hat matrix, for predictors that are not collinear: how hard each row pulls the fit to itself. */
 export function leveragesOf(predictors: readonly Float64Array[]): Float64Array {
   const count = predictors.length
@@ -95,8 +102,12 @@ export function leveragesOf(predictors: readonly Float64Array[]): Float64Array {
     const axis = new Float64Array(rows)
     const scale = 1 / factor[at * count + at]
     addCentred(axis, scale / sd[at], column, means[at])
-    axes.forEach((earlier, k) => addCentred(axis, -scale * factor[at * count + k], earlier, 0))
-    addCentred(leverages, 1 / rows, centredSquare(axis), 0)
+    addColumns(
+      axis,
+      axes.map((_, k) => -scale * factor[at * count + k]),
+      axes,
+    )
+    addSquares(leverages, 1 / rows, axis)
     axes.push(axis)
   })
   return leverages

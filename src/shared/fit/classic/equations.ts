@@ -40,16 +40,25 @@ export function classicEquations(
     const count = equation.terms.length
     // A term that does not vary in these rows is no node of the fit, and is aliased.
     const causes = equation.terms.map((term) => nodes.get(nodeName(term)) ?? -1)
-    const ofCauses = (value: (cause: number) => number): Float64Array =>
-      Float64Array.from(causes, (cause) => (cause < 0 ? 0 : value(cause)))
+    const ofCauses = (
+      value: (cause: number) => number,
+      into = new Float64Array(count),
+      start = 0,
+    ): Float64Array => {
+      for (let at = 0; at < count; at++) if (causes[at] >= 0) into[start + at] = value(causes[at])
+      return into
+    }
     const termMeans = ofCauses(meanAt)
-    const termCovariance = Float64Array.from(
-      causes.flatMap((i) => [
-        ...ofCauses((j) => (i < 0 ? 0 : sample.correlation[i * size + j] * sample.sd[i] * sample.sd[j])),
-      ]),
-    )
+    const termCovariance = new Float64Array(count * count)
+    causes.forEach((i, at) => {
+      if (i >= 0)
+        ofCauses(
+          (j) => sample.correlation[i * size + j] * sample.sd[i] * sample.sd[j],
+          termCovariance,
+          at * count,
+        )
+    })
     const shared = {
-      ...equation,
       n: sample.n,
       logl: NaN,
       converged: solution.converged,
@@ -67,6 +76,7 @@ export function classicEquations(
     if (to === undefined) {
       forms.push({ parts: [], variance: NaN })
       return {
+        ...equation,
         ...shared,
         weights: [Float64Array.of(NaN)],
         extras: [NaN],
@@ -96,6 +106,7 @@ export function classicEquations(
     const intercept = slopes.reduce((rest, slope, at) => rest - slope * termMeans[at], meanAt(to))
     const error = solution.converged ? Math.sqrt(covarianceAt(sampling, variancePlace, variancePlace)) : NaN
     return {
+      ...equation,
       ...shared,
       weights: [Float64Array.of(intercept, ...slopes)],
       extras: [Math.sqrt(residual) * unit],

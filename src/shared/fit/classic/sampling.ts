@@ -55,7 +55,13 @@ export function standardError({ blocks }: Sampling, gradient: Float64Array): num
 
 /** The sampling covariance of two parameters. */
 export function covarianceAt({ blocks }: Sampling, one: number, other: number): number {
-  const block = blocks.find(({ start, count }) => one < start + count)
+  let [low, high] = [0, blocks.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if (one < blocks[middle].start + blocks[middle].count) high = middle
+    else low = middle + 1
+  }
+  const block = blocks.at(low)
   if (!block) return NaN
   return other >= block.start && other < block.start + block.count
     ? block.at(one - block.start, other - block.start)
