@@ -90,8 +90,9 @@ export function responseOf(
   const plans = plansOf(estimation, request, partner)
   const set = by === undefined ? [from] : [from, by]
   const route = total ? undefined : { arcs: set.map((name) => ({ from: name, to })) }
-  const logged = equationOf(estimation, to).terms.some(({ factors }) =>
-    factors.some(({ variable, log }) => log && variable === from),
+  // By every route, the logarithm may be in a mediator's equation.
+  const logged = (total ? estimation.equations : [equationOf(estimation, to)]).some(({ terms }) =>
+    terms.some(({ factors }) => factors.some(({ variable, log }) => log && variable === from)),
   )
   const scale = logged && cause.scale.kind === 'identity' ? { kind: 'log' as const } : cause.scale
 

@@ -59,7 +59,11 @@ export function runsOf(estimation: Estimation, rough: boolean = false): Runs {
     const full = Math.round(
       Math.max(RUNS.fewest, RUNS.most * Math.min(1, RUNS.variables / equations.length) ** 2),
     )
-    const most = rough ? Math.min(full, drawn.some(({ values }) => values) ? RUNS.stepped : RUNS.rough) : full
+    // Classic path analysis has its effects in closed form, so what it does ask of the runs can have them all.
+    const thinned = rough && !model.written && !prepared.summary.linear
+    const most = thinned
+      ? Math.min(full, drawn.some(({ values }) => values) ? RUNS.stepped : RUNS.rough)
+      : full
     const rows = coveredRows(estimation, most)
     // A short log is gone through several times where values are drawn, so that the draws even out.
     const times = drawn.length > 0 ? Math.floor(most / rows.length) : 1

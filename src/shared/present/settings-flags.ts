@@ -6,17 +6,7 @@ import type {
   Transform,
 } from '../data/columns/settings.ts'
 import { commaJoined, listFlag, valueFlag } from '../data/flag.ts'
-import type { FamilyName } from '../data/traits.ts'
-
-/** The plain words of `--family`. */
-export const FAMILY_WORDS: Record<FamilyName, string> = {
-  normal: 'number',
-  logistic: 'yes-no',
-  'negative-binomial': 'count',
-  ordinal: 'rating',
-  multinomial: 'category',
-  censored: 'cut-off',
-}
+import { FAMILY_WORDS } from '../data/families.ts'
 
 /** The words of `--scale`. */
 export const SCALE_WORDS: Record<Transform, string> = {

@@ -2,7 +2,13 @@ import type { FittedModel } from '#shared/analysis/fitted-model.ts'
 import { type DataSummary, traitsOf } from '#shared/data/prepared.ts'
 import { shapesOf } from '#shared/equations/equation.ts'
 import type { Shape } from '#shared/equations/terms.ts'
-import type { ArcFit, Coefficient, Effect, FittedEquation } from '#shared/fit/result.ts'
+import {
+  type ArcFit,
+  type Coefficient,
+  type Effect,
+  type FittedEquation,
+  jointStrength,
+} from '#shared/fit/result.ts'
 import { type Arc, type MarkedArc, pairKey } from '#shared/graph/model.ts'
 import type { StoredModel } from './stored.ts'
 import { type TermData, termNamed } from './summary.ts'
@@ -135,7 +141,7 @@ function arcFit({ parts, ...arc }: Collapsed<Coefficient>, data: TermData): ArcF
     interactsWith: ends[0].interactsWith,
     strength:
       arc.kind === 'cause'
-        ? jointStrength(parts, data)
+        ? strengthOf(parts, data)
         : Math.max(...parts.map((part) => Math.abs(part.standardized))),
     estimate: null,
     // The covariances of the estimates were not stored, so several terms have no joint test.
@@ -163,14 +169,14 @@ function effectsOf({ effects }: StoredModel['fit'], data: TermData): Effect[] {
       from,
       to,
       shapes,
-      strength: jointStrength(parts, data),
+      strength: strengthOf(parts, data),
       parts: parts.map(({ effect }) => ({ ...effect, term: effect.from })),
     }
   })
 }
 
 /** The standard deviation of the terms' summed contribution, in those of the effect: Heise's sheaf coefficient. */
-function jointStrength(
+function strengthOf(
   parts: readonly { from: string; standardized: number }[],
   { moments, places }: TermData,
 ): number {
@@ -183,5 +189,5 @@ function jointStrength(
       (other, column) => (variance += weights[row] * weights[column] * covariance(one.from, other.from)),
     ),
   )
-  return Math.sqrt(Math.max(0, variance))
+  return jointStrength(Math.sqrt(Math.max(0, variance)))
 }
