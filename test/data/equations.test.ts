@@ -62,6 +62,31 @@ test('yacht: the predicted resistance is positive, and rises with the speed', as
   expect(Math.min(...fitted.map((value) => fromScale(scale, value)))).toBeGreaterThan(0)
 })
 
+test.each([
+  ['with every column set', ['cent-boy', 'prismatic', 'len-disp', 'beam-draught', 'len-beam', 'froude']],
+  ['with the speed alone set', ['froude']],
+])('yacht, %s: no hull is wild, and no curve swings out between the tested values', async (_, set) => {
+  const { estimated, prepared } = await analysed(
+    'yacht.hydrodynamics.continuous.txt',
+    rolesOf(set, 'res-resist'),
+  )
+  expect(prepared.summary.wildRows).toEqual([])
+  // The mean resistance is 10.5, and no hull's is under 8 or over 14.
+  const [{ lowest, highest }] = responseOf(estimated(), { from: 'cent-boy', to: 'res-resist' }, false).lines
+  expect(lowest.y).toBeGreaterThan(8)
+  expect(highest.y).toBeLessThan(14)
+})
+
+test('chick weights: the chicks are the units though nobody says so, and diet 3 is best', async () => {
+  const { estimated, prepared } = await analysed(
+    'experiments/chickweight.csv',
+    rolesOf(['Time', 'Diet'], 'weight'),
+  )
+  expect(traitsOf(prepared.summary, 'weight').unit).toBe('Chick')
+  const [{ highest }] = responseOf(estimated(), { from: 'Diet', to: 'weight', total: true }, false).lines
+  expect(highest.tested).toBe(3)
+})
+
 test('Step Law: the wild runs are those that diverged, and the best learning rate is in the known range', async () => {
   const [set, loss] = [['N', 'D', 'lr', 'bs'], 'smooth loss']
   const { table, prepared, estimated } = await analysed('experiments/steplaw_dense.csv', rolesOf(set, loss), [

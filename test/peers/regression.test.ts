@@ -1,6 +1,7 @@
 /** Each family's estimates, errors and likelihood against R's own functions, on the same rows. */
 import { beforeAll, expect, test } from 'vitest'
 import type { Design, Regression } from '#shared/equations/regression/design.ts'
+import { basisOf } from '#shared/equations/regression/basis.ts'
 import { koenkerTest } from '#shared/equations/regression/dispersion.ts'
 import { fitRegression } from '#shared/equations/regression/index.ts'
 import { scratchR } from '../support/r.ts'
@@ -189,7 +190,7 @@ test('Koenker’s test is n R² of the squared residuals', () => {
     e <- unname(resid(lm(y ~ a + b + c, d)))
     chisq <- nrow(d) * summary(lm(e^2 ~ a + b + c, d))$r.squared
     list(residuals = e, chisq = chisq, p = pchisq(chisq, 3, lower.tail = FALSE))`)
-  expect(koenkerTest(Float64Array.from(residuals), design.columns)).toEqual({
+  expect(koenkerTest(Float64Array.from(residuals), basisOf(design.columns, 100))).toEqual({
     chisq: expect.closeTo(chisq, 8),
     df: 3,
     p: expect.closeTo(p, 8),

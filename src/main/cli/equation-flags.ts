@@ -2,7 +2,8 @@
 import { type Command, Option } from 'commander'
 import type { DataSettings, ShapeWish } from '#shared/data/columns/settings.ts'
 import { InputError } from '#shared/errors.ts'
-import { FAMILY_WORDS, SCALE_WORDS, TRANSFORM_FLAGS } from '#shared/present/settings-flags.ts'
+import { FAMILY_WORDS } from '#shared/data/families.ts'
+import { SCALE_WORDS, TRANSFORM_FLAGS } from '#shared/present/settings-flags.ts'
 import { listed } from '#shared/text.ts'
 import { commaList, repeated } from './flags.ts'
 import type { SettingsDraft } from './settings-draft.ts'
@@ -76,6 +77,9 @@ export function applyEquationFlags(
     for (const name of commaList(text))
       draft.change({ column: draft.column(name, flagName('intercepts', wanted)), intercepts: wanted })
   const { linear = false, curves = true, keepWild = false, time } = flags
+  const unheeded = (['family', 'curve', 'interaction', 'intercepts'] as const).find((flag) => flags[flag])
+  if (linear && unheeded)
+    throw new InputError(`--${unheeded} has no place in classic path analysis. Drop it, or drop --linear.`)
   return {
     linear,
     curves,

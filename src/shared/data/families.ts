@@ -4,6 +4,16 @@ import { type ColumnKind, type FamilyName, isDiscrete, type Traits } from './tra
 
 const MOST_RATINGS = 20
 
+/** The plain words of `--family`. */
+export const FAMILY_WORDS: Record<FamilyName, string> = {
+  normal: 'number',
+  logistic: 'yes-no',
+  'negative-binomial': 'count',
+  ordinal: 'rating',
+  multinomial: 'category',
+  censored: 'cut-off',
+}
+
 export function familiesOf(kind: ColumnKind, values: Float64Array): FamilyName[] {
   if (kind === 'category') return ['multinomial']
   const { min, whole, distinct } = profileOf(values)

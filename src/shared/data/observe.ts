@@ -8,7 +8,7 @@ import { hasMissing, pick } from './columns/rows.ts'
 import type { ColumnSettings, DataSettings, ShapeWish } from './columns/settings.ts'
 import { type Time, timeOf } from './design/time.ts'
 import { possibleUnits, type Unit } from './design/units.ts'
-import { familiesOf, withFamily } from './families.ts'
+import { familiesOf, FAMILY_WORDS, withFamily } from './families.ts'
 import { asideNotices, missingNotices, runFailures } from './notices.ts'
 import type { Notice } from './prepared.ts'
 import {
@@ -200,7 +200,10 @@ function statedTraits(column: FrameColumn, own: ColumnSettings | undefined, line
   const families = familiesOf(kind, values)
   if (family && !families.includes(family))
     throw new InputError(
-      `The values of ${name} do not suit the family ${family}. They allow ${listed(families, 'or')}.`,
+      `The values of ${name} do not suit the family ${FAMILY_WORDS[family]}. They allow ${listed(
+        families.map((each) => FAMILY_WORDS[each]),
+        'or',
+      )}.`,
     )
   const { min, max } = profileOf(values)
   const formula = unscaled ? definition : column.formula

@@ -50,14 +50,16 @@ function causeFit(estimation: Estimation, arc: Arc, equation: EstimatedEquation,
   if (rows.length === 0) return { ...arc, ...shaped, strength: 0, estimate: null, p: null }
   const [{ coefficient }] = rows
   const straight = shaped.shapes.length === 0
-  const p = isSeparated(equation, rows)
+  const separated = isSeparated(equation, rows)
+  const p = separated
     ? likelihoodRatioP(estimation, equation, arc.from, rows.length)
     : straight
       ? coefficient.p
       : waldP(equation, rows)
-  return straight
-    ? { ...arc, ...shaped, strength: coefficient.standardized, estimate: coefficient.estimate, p }
-    : { ...arc, ...shaped, strength: jointStrength(sheaf(equation, rows)), estimate: null, p }
+  const size = straight
+    ? { strength: coefficient.standardized, estimate: coefficient.estimate }
+    : { strength: jointStrength(sheaf(equation, rows)), estimate: null }
+  return { ...arc, ...shaped, ...size, p, ...(separated && { separated }) }
 }
 
 /** Where a cause predicts some values perfectly, its error outgrows its weight, and Wald's test sees nothing. */

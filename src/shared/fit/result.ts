@@ -55,6 +55,8 @@ export const arcFitSchema = arcSchema.extend({
   estimate: figure,
   /** That all of its terms are zero. */
   p: figure,
+  /** It predicts some values perfectly, so that its weights have no finite estimate, and `p` is a likelihood ratio's. */
+  separated: z.boolean().optional(),
 })
 export type ArcFit = z.infer<typeof arcFitSchema>
 

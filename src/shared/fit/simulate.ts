@@ -14,6 +14,8 @@ export type Noise = (random: Random) => number
 
 /** Keeps a draw's chance strictly between 0 and 1. */
 const EDGE = 1e-12
+/** A short log has smaller clusters sooner than fewer than this, lest a setting of whole clusters never vary. */
+const LEAST_CLUSTERS = 15
 
 /**
  * New rows from a fitted model, over all the variables of its data. Variables without causes are drawn from the logged
@@ -116,8 +118,10 @@ class Layout {
     this.random = random
     this.logged = unitRows(rows.sourceRows.length, rows.clusters)
     const [patterns, clusters] = [new Int32Array(count), new Int32Array(count)]
+    const fewer = count < rows.sourceRows.length
+    const most = fewer ? Math.ceil(count / Math.min(this.logged.length, LEAST_CLUSTERS)) : count
     for (let filled = 0; filled < count; filled += this.sizes.at(-1)!) {
-      const pattern = this.logged[random.integer(this.logged.length)].slice(0, count - filled)
+      const pattern = this.logged[random.integer(this.logged.length)].slice(0, Math.min(most, count - filled))
       patterns.set(pattern, filled)
       clusters.fill(this.sizes.length, filled, filled + pattern.length)
       this.sizes.push(pattern.length)

@@ -16,8 +16,8 @@ import { spreadOver, spreadRows } from './spread-rows.ts'
 
 type Surface = NonNullable<FittedEquation['surface']>
 
-/** A surface fails where the evidence is this strong, and the rival explains this share of what is left. */
-const FAILS = { p: 0.001, share: 0.1 }
+/** A surface fails where the evidence is this strong, the rival explains this share of what is left, and something is left. */
+const FAILS = { p: 0.001, share: 0.1, explained: 0.9999 }
 const MOST_VARIABLES = 100
 const MOST_ROWS = 2000
 const MOST_EXTRA = 30
@@ -52,7 +52,8 @@ export function surfaceOf(estimation: Estimation, equation: EstimatedEquation): 
       (replicated && againstReplicates(sample, 0.25)) ||
       againstFlexible(sample) ||
       (replicated && againstReplicates(sample, 0))
-    return test ? { ...test, passes: !(test.p < FAILS.p && test.share > FAILS.share) } : undefined
+    const matters = (equation.explained ?? 0) < FAILS.explained
+    return test ? { ...test, passes: !(matters && test.p < FAILS.p && test.share > FAILS.share) } : undefined
   })
 }
 

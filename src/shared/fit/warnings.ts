@@ -1,4 +1,5 @@
 import { abridged } from '../text.ts'
+import { arcFits } from './arcs.ts'
 import { COHEN_LIMIT } from './classic/cohen.ts'
 import type { Classic } from './classic/estimation.ts'
 import { MAX_INCOMPLETE_VARIABLES, saturatedLogl } from './classic/sample.ts'
@@ -51,11 +52,16 @@ export function classicWarnings(estimation: Estimation, classic: Classic, test: 
 
 /** What the user should know of equations that were fitted one by one. */
 export function equationWarnings(estimation: Estimation): string[] {
+  const separated = arcFits(estimation).filter((arc) => arc.separated)
   const warnings = estimation.equations.flatMap(({ variable, terms, aliased, converged }) => {
+    const sure = separated.flatMap(({ from, to }) => (to === variable ? from : []))
     const lost = terms.filter((_, at) => aliased[at]).map(({ name }) => name)
     const texts = [
       !converged &&
         `The equation of ${variable} did not converge, so its coefficients are not to be relied on. Its causes may separate its values perfectly.`,
+      converged &&
+        sure.length > 0 &&
+        `Some values of ${variable} follow from ${abridged(sure)} without exception. So those coefficients have no finite size, and their errors mean nothing; the predictions and the arcs’ tests hold.`,
       lost.length > 0 &&
         `The rows that have ${variable} cannot tell ${abridged(lost)} from the rest of its equation, so there is no estimate for ${lost.length === 1 ? 'it' : 'them'}.`,
     ]

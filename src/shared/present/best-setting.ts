@@ -41,7 +41,10 @@ export function responseSentences(response: Response): string[] {
     return [
       `In the tested range, ${to} ${trend > 0 ? 'rises' : 'falls'} with ${from}; by how much depends on ${by}.`,
     ]
-  if (by === undefined) return [`In the tested range, ${to} is ${clause(lines[0], true)}.`]
+  if (by === undefined)
+    return lines.map(
+      (line) => `In the tested range, ${to}${line.label && ` = ${line.label}`} is ${clause(line, true)}.`,
+    )
   if (new Set(lines.map((line) => clause(line, false))).size === 1)
     return [`In the tested range, ${to} is ${clause(lines[0], false)}; by how much depends on ${by}.`]
   return lines.map((line) => `Where ${by} is ${line.label}, ${to} is ${clause(line, true)}.`)

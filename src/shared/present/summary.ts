@@ -122,12 +122,16 @@ function explainedText({ equations }: Fit, outcome: string): string {
 
 /**
  * The total effect, or that of one of its parts, is more than two standard errors from zero, or there are no errors
- * to judge by. A curve or an interaction may have no mean slope, so there a route of clear arcs will do.
+ * to judge by. A curve or an interaction may have no mean slope, and a perfect predictor no error, so there a route
+ * of clear arcs will do.
  */
 function isClear(driver: Driver, { arcs }: Fit): boolean {
   if ((driver.parts ?? [driver]).some(({ total, totalSe }) => Math.abs(total) > 2 * (totalSe ?? 0)))
     return true
-  if (driver.shapes.every((shape) => shape === 'category')) return false
+  const perfect = arcs.some(
+    ({ from, to, separated }) => separated && (from === driver.from || to === driver.to),
+  )
+  if (!perfect && driver.shapes.every((shape) => shape === 'category')) return false
   const clear = arcs.filter(({ kind, p }) => kind === 'cause' && p !== null && p < 0.05)
   const reached = new Set([driver.from])
   for (const variable of reached) for (const { from, to } of clear) if (from === variable) reached.add(to)
@@ -157,7 +161,9 @@ function wayText(driver: Driver, subject: Summarised): string {
   const { strength, parts = [driver] } = driver
   const { shaped, defined } = shapedArcs(driver, subject)
   const shapes = defined.length === 0 ? driver.shapes : driver.shapes.filter((shape) => shaped.has(shape))
-  if (shapes.length === 0 && defined.length > 0) return `through ${listed(defined)}`
+  const before = defined.filter((variable) => variable !== driver.to)
+  if (shapes.length === 0 && defined.length > 0)
+    return before.length > 0 ? `through ${listed(before)}` : 'indirectly'
   const slope = strength > 0 ? 'raises it' : 'lowers it'
   const how = shapes.length > 0 ? listed(shapes.toSorted().map((shape) => SHAPE_TEXT[shape])) : slope
   return parts.every(({ direct }) => direct === 0) ? `${how} indirectly` : how

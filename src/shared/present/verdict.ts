@@ -80,6 +80,6 @@ function withSurfaces([kind, figures]: Judgement, { equations }: Fit): Judgement
   const [worst, ...others] = failed
   const also =
     others.length > 0 && `the shape of ${abridged(others.map(({ variable }) => variable))} is off too`
-  const reasons = [figures, `in the equation of ${worst.variable}, ${surfaceText(worst)}`, also]
+  const reasons = [`in the equation of ${worst.variable}, ${surfaceText(worst)}`, also, figures]
   return [kind === 'poor' || worst.share > 0.5 ? 'poor' : 'fair', reasons.filter(Boolean).join('; ')]
 }

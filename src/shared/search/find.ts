@@ -24,6 +24,9 @@ export interface Ranking {
   models: (RankedClass & { arcs: MarkedArc[] })[]
 }
 
+/** Trying every shape can reorder a search's models, so it lists this many even if fewer are wanted. */
+const LEAST_LISTED = 10
+
 /** Searches, ranks and marks, without fitting: for studies, bootstraps and prices. */
 export async function findModels(
   prepared: Prepared,
@@ -49,10 +52,11 @@ export async function findModels(
       work.report({ stage, explored, done, best: leader })
     },
   }
-  const found = await method(problem, options, steps)
+  const listed = classesTie(thoroughly(problem)) ? options.top : Math.max(options.top, LEAST_LISTED)
+  const found = await method(problem, { ...options, top: listed }, steps)
   const seconds = (performance.now() - started) / 1000
   const thorough = thoroughly(problem)
-  const classes = rankClasses(thorough, rescored(thorough, found.candidates, options.top), options.top)
+  const classes = rankClasses(thorough, rescored(thorough, found.candidates, listed), options.top)
   if (classes.length === 0) throw new InputError(await noModelText(problem, found, method, options, steps))
   const arcs = markClasses(thorough, classes, found.doubted)
 

@@ -29,6 +29,8 @@ const ROUNDS = 4
 const SETTLED_ROWS = 3000
 /** A far value may be excused by at most this many further terms. */
 const MOST_EXCUSES = 60
+/** The arcs of a given model stay as they are. */
+const NO_TURNS = new Uint8Array(0)
 
 /** The causes are those of `given`, or else of a quick search under the knowledge, which must hold no conflict. */
 export function settle(observed: Observed, knowledge: Knowledge, given?: readonly Arc[]): Settled {
@@ -188,7 +190,7 @@ class Settling {
       if (!this.isMeasured(at)) return asCause()
       const response = settings.linear
         ? this.stated[at]
-        : chooseResponse(this.candidates[at], local, at, parents[at])
+        : chooseResponse(this.candidates[at], local, at, parents, this.given ? NO_TURNS : this.rules.mayCause)
       const errors = chooseErrors(local, at, parents[at], {
         units,
         ordered: time?.ordered ?? false,
@@ -223,6 +225,7 @@ class Settling {
       .map((at): Judged => ({
         traits: traits[at],
         values: columns[at],
+        isOutcome: this.isOutcome(at),
         terms: () =>
           local
             ? valuesOf(

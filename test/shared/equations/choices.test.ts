@@ -309,7 +309,7 @@ describe('the user overrules', () => {
     const sizes = logOf((x, random) => Math.round(100 + 5 * (x + random.normal())))
     expect(traitsOfY(sizes, ofY({ family: 'negative-binomial' })).family).toBe('negative-binomial')
     expect(() => traitsOfY(logOf(straight), ofY({ family: 'logistic' }))).toThrow(
-      'do not suit the family logistic',
+      'do not suit the family yes-no',
     )
   })
 

@@ -1,6 +1,7 @@
 import { counted, listed } from '../../text.ts'
 import type { FrameColumn } from '../columns/frame.ts'
-import { numbersReplicates } from '../roles/identifiers.ts'
+import { profileOf } from '../columns/profile.ts'
+import { isSweptIn, numbersReplicates } from '../roles/identifiers.ts'
 import { constantWithin, type Grouping, groupRows } from '../columns/rows.ts'
 
 /** Sweeps within configurations are looked for up to this many rows times set variables. */
@@ -26,12 +27,6 @@ export function configurationsOf(
   const factors = set.filter((column) => !numbersReplicates(column))
   if (factors.length === 0) return undefined
   const rows = factors[0].values.length
-  const grouped = (held: readonly FrameColumn[]): Configurations => {
-    const grouping = groupRows(held.map(({ values }) => values))
-    const of = held.length > 6 ? `${held.length} set variables` : listed(held.map(({ name }) => name))
-    const text = `The ${counted(rows, 'row')} repeat ${counted(grouping.count, 'configuration')} of ${of}`
-    return { ...grouping, measuredOnce: [], text }
-  }
   const whole = grouped(factors)
   if (whole.count <= 0.9 * rows) return whole
   if (factors.length < 2 || rows * factors.length > MOST_CELLS) return undefined
@@ -42,4 +37,37 @@ export function configurationsOf(
     return once.length > 0 ? { ...plot, measuredOnce: once, text } : []
   })
   return plots.sort((one, other) => one.count - other.count).at(0)
+}
+
+const LEAST_SWEPT = 4
+const MOST_DESCRIBING = 12
+
+/**
+ * Objects that nobody has named, such as hulls that were each towed at several speeds: columns of few values that
+ * describe them in far fewer combinations than they could, while one more is swept in each.
+ */
+export function objectsOf(
+  set: readonly FrameColumn[],
+  measured: readonly FrameColumn[],
+): Configurations | undefined {
+  const levelsOf = ({ values }: FrameColumn): number => profileOf(values).distinct?.length ?? 0
+  const few = [...set, ...measured].filter((column) => levelsOf(column) > 0 && !numbersReplicates(column))
+  if (few.length < 3 || few.length > MOST_DESCRIBING || few[0].values.length * few.length > MOST_CELLS)
+    return undefined
+  for (const swept of few.filter((column) => levelsOf(column) >= LEAST_SWEPT)) {
+    const held = few.filter((other) => other !== swept)
+    const measuredOnce = held.filter((column) => measured.includes(column))
+    const objects = grouped(held)
+    const possible = held.reduce((count, column) => count * levelsOf(column), 1)
+    if (measuredOnce.length > 0 && 2 * objects.count <= possible && isSweptIn(objects, swept))
+      return { ...objects, measuredOnce, text: `${objects.text}, with ${swept.name} swept in each` }
+  }
+  return undefined
+}
+
+function grouped(held: readonly FrameColumn[]): Configurations {
+  const grouping = groupRows(held.map(({ values }) => values))
+  const of = held.length > 6 ? `${held.length} set variables` : listed(held.map(({ name }) => name))
+  const text = `The ${counted(grouping.groups.length, 'row')} repeat ${counted(grouping.count, 'configuration')} of ${of}`
+  return { ...grouping, measuredOnce: [], text }
 }

@@ -6,8 +6,8 @@ import type { Grouping } from '../columns/rows.ts'
 import type { DataSettings } from '../columns/settings.ts'
 import { valueFlag } from '../flag.ts'
 import type { Notice } from '../prepared.ts'
-import { namesUnits, runIdOf } from '../roles/identifiers.ts'
-import { configurationsOf } from './configurations.ts'
+import { namesUnits, runIdOf, settingOfGroups } from '../roles/identifiers.ts'
+import { configurationsOf, objectsOf } from './configurations.ts'
 
 /** Errors from fewer units than this are rough. */
 const FEW_UNITS = 15
@@ -35,7 +35,7 @@ export interface Design {
 export function possibleUnits(
   frame: Frame,
   { set, measured, spare }: Design,
-  { unit, runId }: DataSettings,
+  { unit, runId, linear }: DataSettings,
 ): Unit[] {
   const byColumn = ({ name, column, values }: FrameColumn, kind: Unit['kind']): Unit => {
     const grouping = groupByName(values, Number.isNaN)
@@ -54,10 +54,12 @@ export function possibleUnits(
   }
   const run = runId === undefined ? runIdOf(frame) : undefined
   const labels = spare
-    .filter((column) => column !== run && column.column !== runId && namesUnits(column))
+    .filter((column) => column !== run && column.column !== runId)
+    .filter((column) => namesUnits(column) || settingOfGroups(column, set))
     .map((column) => byColumn(column, 'label'))
     .filter(({ count }) => count > 3 && count <= frame.rows / 2)
-  const configurations = configurationsOf(set, measured)
+  const stated = configurationsOf(set, measured)
+  const configurations = linear || stated?.measuredOnce.length ? stated : (objectsOf(set, measured) ?? stated)
   return [
     ...(configurations ? [{ ...configurations, name: 'configuration', kind: 'configuration' as const }] : []),
     ...(run ? [byColumn(run, 'run')] : []),

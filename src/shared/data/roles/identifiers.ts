@@ -2,12 +2,16 @@ import { whole } from '../../text.ts'
 import type { Frame, FrameColumn } from '../columns/frame.ts'
 import { distinctValues, profileOf } from '../columns/profile.ts'
 import { groupByName } from '../columns/reduce.ts'
-import { constantWithin, groupRows } from '../columns/rows.ts'
+import { constantWithin, type Grouping, groupRows } from '../columns/rows.ts'
 import { wordsOf } from '../columns/words.ts'
 
 /** Text with more levels is used only if the user asks for it. */
 export const MANY_LEVELS = 30
 
+const UNIT =
+  /^(machine|host|hostname|node|server|worker|runner|device|site|school|clinic|hospital|animal|person|user|student|rater)( (name|no|number))?$/
+/** Fewer levels are better taken as a category: they say little of a random intercept's variance. */
+const LEAST_UNITS = 5
 const ID_ENDING =
   /(^| )(id|uuid|guid)$|^(subject|participant|patient)$|^(run|job|trial|row|user|task|exp|subject)id$/
 const SUFFIX = '( (no|nr|num|number|index|idx|name|id))?'
@@ -69,7 +73,39 @@ export function countsTime(column: FrameColumn): 'runs' | 'periods' | undefined 
 
 /** Its name says that it names subjects, machines or the like. */
 export function namesUnits(column: FrameColumn): boolean {
-  return ID_ENDING.test(spelled(column)) || (column.levels?.length ?? 0) > MANY_LEVELS
+  return ID_ENDING.test(spelled(column)) || (column.levels?.length ?? 0) > MANY_LEVELS || listsUnits(column)
+}
+
+function listsUnits(column: FrameColumn): boolean {
+  if (!UNIT.test(spelled(column)) || column.kind === 'ordered' || !profileOf(column.values).whole)
+    return false
+  const { count } = groupRows([column.values])
+  return count >= LEAST_UNITS && count <= column.values.length / 2
+}
+
+/** Each group meets each value of the column at most once, and most of them meet. Only a design does that. */
+export function isSweptIn(groups: Grouping, { values }: FrameColumn): boolean {
+  return (
+    (2 / 3) * groups.count * groupRows([values]).count <= values.length &&
+    groupRows([groups.groups, values]).count === values.length
+  )
+}
+
+/**
+ * The setting that was given to whole groups of runs, if the column names those groups. Numbers might be a measurement
+ * that follows the setting, so each must also meet each value of another setting just once, as a subject does.
+ */
+export function settingOfGroups(column: FrameColumn, set: readonly FrameColumn[]): FrameColumn | undefined {
+  const { kind, values } = column
+  if (set.length < (kind === 'category' ? 1 : 2) || set.includes(column) || !profileOf(values).whole)
+    return undefined
+  const groups = groupByName(values, Number.isNaN)
+  if (groups.count <= 3 || groups.count > values.length / 2) return undefined
+  const levelsOf = (setting: FrameColumn): number => groupRows([setting.values]).count
+  const given = set.find(
+    (setting) => constantWithin(setting.values, groups) && levelsOf(setting) < groups.count,
+  )
+  return given && (kind === 'category' || set.some((other) => isSweptIn(groups, other))) ? given : undefined
 }
 
 /**
@@ -82,6 +118,7 @@ export function labelReason(column: FrameColumn, frame: Frame): string | undefin
   const { min, max, missing, whole: isWhole } = profileOf(column.values)
   const present = frame.rows - missing
   if (numbersReplicates(column)) return 'it only tells replicates apart'
+  if (listsUnits(column)) return 'it is an identifier'
   if (column.levels) {
     if (column.kind === 'ordered') return undefined
     const { levels } = column

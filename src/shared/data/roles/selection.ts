@@ -5,7 +5,7 @@ import { combinationText, findCombinations } from '../columns/combinations.ts'
 import { listFlag } from '../flag.ts'
 import { type Frame, type FrameColumn, subframe, valueText } from '../columns/frame.ts'
 import { conditionNotice, conditionOf, conditionText } from '../design/gaps.ts'
-import { holdsDates, labelReason } from './identifiers.ts'
+import { holdsDates, labelReason, settingOfGroups } from './identifiers.ts'
 import { memo } from '../../memo.ts'
 import { rowsInCommon } from '../columns/overlap.ts'
 import type { Notice } from '../prepared.ts'
@@ -69,6 +69,8 @@ export function selectColumns(all: Frame, settings: DataSettings, knowledge: Kno
     (column) => byDefinition(column, candidates, wishes) ?? byCondition(column, candidates, wishes),
   )
   exclude(all, nearlyEmpty)
+  const set = inUse(all).filter(({ name }) => wishes.set.has(name))
+  exclude(all, (column) => byGroups(column, set, wishes))
   const frame = usableRows(all, inUse(all), settings.missing)
   if (frame !== all) exclude(frame, constant)
   if (frame.rows >= LEAST_ROWS) excludeCombinations(frame, inUse(frame), wishes, aside)
@@ -150,6 +152,12 @@ function byCondition(
   return { reason: conditionText(condition), by: 'fact', notice }
 }
 
+function byGroups(column: FrameColumn, set: readonly FrameColumn[], wishes: Wishes): Exclusion | undefined {
+  const wanted = wishes.useOf(column) === 'used' || wishes.named.has(column.name)
+  const setting = wanted ? undefined : settingOfGroups(column, set)
+  return setting && { reason: `it names groups of runs that share their ${setting.name}`, by: 'guess' }
+}
+
 function nearlyEmpty({ values }: FrameColumn): Exclusion | undefined {
   const present = values.length - profileOf(values).missing
   if (present >= LEAST_ROWS || present === values.length) return undefined
@@ -208,7 +216,7 @@ function excludeCombinations(
     let recheck = false
     for (const { column, of } of findCombinations(frame, used, byPreference(used, wishes))) {
       const partners = used.filter((other) => of.includes(other))
-      aside.set(column.name, combinationExclusion(column.name, partners, wishes))
+      aside.set(column.name, combinationExclusion(column, partners, wishes))
       // A category leaves with all of its indicators, on which later findings may have rested.
       recheck = column.kind === 'category'
       if (recheck) break
@@ -217,10 +225,19 @@ function excludeCombinations(
   }
 }
 
-function combinationExclusion(name: string, partners: readonly FrameColumn[], wishes: Wishes): Exclusion {
+function combinationExclusion(
+  { name, kind }: FrameColumn,
+  partners: readonly FrameColumn[],
+  wishes: Wishes,
+): Exclusion {
   const names = partners.map((partner) => partner.name)
   const follows = partners.length === 1 && partners[0].kind === 'category'
-  const reason = follows ? `${names[0]} determines it` : combinationText(names)
+  const finer = partners.length === 1 && kind === 'category'
+  const reason = follows
+    ? `${names[0]} determines it`
+    : finer
+      ? `it determines ${names[0]}`
+      : combinationText(names)
   if (wishes.outcomes.has(name))
     return {
       reason: `The outcomes ${listed([...names, name])} determine one another exactly. Leave one of them out.`,

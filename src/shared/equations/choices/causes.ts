@@ -14,21 +14,25 @@ const SWITCH_CHARGE = 2
 
 function logarithmFor({ kind, stated, family }: Traits, values: Float64Array): Scale | undefined {
   const { min, max, distinct } = profileOf(values)
-  const wide =
-    (min > 0 || family === 'negative-binomial') && max >= LEAST_LOG_RATIO * min && (distinct?.length ?? 3) > 2
-  return kind === 'number' && wide && !stated.includes('scale')
-    ? scalesFor(values).find((scale) => scale.kind === 'log')
-    : undefined
+  const wide = max >= LEAST_LOG_RATIO * min && (distinct?.length ?? 3) > 2
+  if (kind !== 'number' || !wide || stated.includes('scale')) return undefined
+  const log = scalesFor(values).find((scale) => scale.kind === 'log')
+  // A sweep by ratios often has a zero for "off".
+  return log && (min > 0 || family === 'negative-binomial' || isSpacedBy(log, values)) ? log : undefined
+}
+
+function isSpacedBy(scale: Scale, values: Float64Array): boolean {
+  const lean = (spaced: Float64Array): number => {
+    const { min, max } = profileOf(spaced)
+    return Math.abs((meanOf(spaced) - min) / (max - min) - 0.5)
+  }
+  return lean(onScale(scale, values)) < lean(values) - 0.1
 }
 
 /** A setting starts on the scale by which its values were spaced. */
 export function guessSetting(traits: Traits, values: Float64Array): Traits {
   const log = logarithmFor(traits, values)
-  const lean = (spaced: Float64Array): number => {
-    const { min, max } = profileOf(spaced)
-    return Math.abs((meanOf(spaced) - min) / (max - min) - 0.5)
-  }
-  return log && lean(onScale(log, values)) < lean(values) - 0.1 ? { ...traits, scale: log } : traits
+  return log && isSpacedBy(log, values) ? { ...traits, scale: log } : traits
 }
 
 /** The scale on which its effects' equations score best. `values` are those of every row. */

@@ -3,6 +3,7 @@ import type { Traits } from '../../data/traits.ts'
 import type { LocalScore } from '../score/local-score.ts'
 import { leastOf } from './response.ts'
 import { irregularGain } from '../score/irregular.ts'
+import { fitRegression } from '../regression/index.ts'
 
 /** A variance is tested at the edge of its range, where these likelihood ratios have the chances 5% and 1%. */
 const AGREEMENT = { named: 2.71, found: 5.41 }
@@ -14,6 +15,14 @@ const LEAST_WITHIN_DF = 10
 const MOST_TIED = 0.08
 
 type Errors = Pick<Traits, 'unit' | 'serial'>
+
+interface Scored {
+  errors: Errors
+  score: number
+  /** The equation's terms and all that is charged for them and the errors, where rows vary within units. */
+  columns?: number[]
+  charge?: number
+}
 
 export interface ErrorChoices {
   units: readonly Unit[]
@@ -39,29 +48,48 @@ export function chooseErrors(
   const likelihoods = local.likelihoods!
   const traits = likelihoods.sample.traits[variable]
   const shapes = local.data.menus[variable].filter((shape) => shape.every((cause) => causes.includes(cause)))
-  const rows = likelihoods.of(variable, { ...traits, unit: undefined, serial: undefined }).gram.layout.n
+  const independent = likelihoods.of(variable, { ...traits, unit: undefined, serial: undefined })
+  const rows = independent.gram.layout.n
   const options: Errors[] = [
     ...(wanted && units.length > 0 ? [] : [{}, ...(ordered ? [{ serial: true }] : [])]),
     ...units.map(({ name }) => ({ unit: name })),
   ]
-  return leastOf(options, ({ unit, serial }) => {
+  const scored = options.map((errors): Scored => {
+    const { unit, serial } = errors
     const likelihood = likelihoods.of(variable, { ...traits, unit, serial })
     const { gram } = likelihood
     const { columns, misfit, charge } = rough
       .select(variable, causes, shapes, likelihood, unit ?? null)
       .choice()
-    const score = likelihood.rough([]) + misfit + charge
-    if (unit === undefined) return score + (serial ? local.data.penalty : 0)
+    const costing = (more: number): Scored => ({
+      errors,
+      columns,
+      charge: charge + more,
+      score: likelihood.rough([]) + misfit + charge + more,
+    })
+    if (unit === undefined) return costing(serial ? local.data.penalty : 0)
     const { kind, count } = units.find(({ name }) => name === unit)!
     const between = columns.filter(
       (column) => !gram.layout.dependence || gram.entry(column, column, 0) === 0,
     ).length
     const few = count - 1 - between < LEAST_BETWEEN_DF || (kind !== 'named' && rows - count < LEAST_WITHIN_DF)
-    if (few && !wanted) return Infinity
+    if (few && !wanted) return costing(Infinity)
     // What is measured once in each unit has the units for its rows, and the fewer they are the surer that is no chance.
-    if (!gram.layout.dependence) return gram.layout.n < rows ? -1e15 + count : Infinity
-    return score + (kind === 'named' ? AGREEMENT.named : AGREEMENT.found + 2 * Math.log(tested))
+    if (!gram.layout.dependence) return { errors, score: gram.layout.n < rows ? -1e15 + count : Infinity }
+    return costing(kind === 'named' ? AGREEMENT.named : AGREEMENT.found + 2 * Math.log(tested))
   })
+  const { errors, columns, charge = 0 } = leastOf(scored, ({ score }) => score)
+  if (errors.unit === undefined || !columns || wanted || !independent.exact || independent.targets.length > 1)
+    return errors
+  // Least squares takes the bend of a link function, or a pile at a limit, for agreement. The family has the last word.
+  const alone = local.at('listed').select(variable, causes, shapes, independent, null).choice()
+  const { logl } = fitRegression({
+    response: traits,
+    observed: likelihoods.observed(variable),
+    columns: columns.map(independent.gram.valuesOf),
+    units: likelihoods.inOwnRows(variable, likelihoods.sample.units.get(errors.unit)!),
+  })
+  return charge - 2 * logl < independent.exact([]) + alone.misfit + alone.charge ? errors : {}
 }
 
 /** A variable's independent errors are too far from normal, in their density or their spread, for that to be chance. */

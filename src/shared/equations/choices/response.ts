@@ -36,7 +36,7 @@ export function candidatesFor(traits: Traits, values: Float64Array): Traits[] {
     if (kind === 'ordered') return [families.includes('ordinal') ? 'ordinal' : 'normal']
     return [
       !(rated && count <= RATINGS.sure) && (cutOffs(values) ? 'censored' : 'normal'),
-      families.includes('negative-binomial') && 'negative-binomial',
+      families.includes('negative-binomial') && min <= SMALL_COUNT && 'negative-binomial',
       rated && count <= (whole ? RATINGS.possible : RATINGS.sure) && 'ordinal',
     ]
   }
@@ -83,29 +83,60 @@ export function guessResponse(candidates: readonly Traits[], values: Float64Arra
   })
 }
 
-/** The family and scale that score best given the causes. A scale must earn an arc's charge, and each threshold a coefficient's. */
+/** Of a variable's effects, at most this many are tried as its causes. */
+const MOST_TURNED = 2
+
+/**
+ * The family and scale that score best given the causes. A skewed cause that is taken for an effect leaves its skew to
+ * the variable's scale, which then confirms the mistake. So a scale must also beat the others with such an arc turned.
+ */
 export function chooseResponse(
   candidates: readonly Traits[],
   local: LocalScore,
   variable: number,
-  causes: readonly number[],
+  parents: readonly number[][],
+  mayCause: Uint8Array,
 ): Traits {
+  if (candidates.length === 1) return candidates[0]
+  const { correlation, size } = local.data
+  const own = bestGiven(candidates, local, variable, parents[variable])
+  if (own.response.scale.kind === 'identity') return own.response
+  const tied = (effect: number): number => Math.abs(correlation[effect * size + variable])
+  const turned = [...parents.keys()]
+    .filter((effect) => parents[effect].includes(variable) && mayCause[effect * size + variable])
+    .sort((a, b) => tied(b) - tied(a))
+    .slice(0, MOST_TURNED)
+    .map((effect) => {
+      const both = [...new Set([...parents[variable], ...parents[effect], effect])].sort((a, b) => a - b)
+      const without = (...left: number[]): number[] => both.filter((cause) => !left.includes(cause))
+      const { response, score } = bestGiven(candidates, local, variable, without(variable))
+      const change = local.score(effect, without(variable, effect)) - local.score(effect, parents[effect])
+      return { response, score: score + change }
+    })
+  return leastOf([own, ...turned], ({ score }) => score).response
+}
+
+/** A scale must earn an arc's charge, and each threshold a coefficient's. */
+function bestGiven(
+  candidates: readonly Traits[],
+  local: LocalScore,
+  variable: number,
+  causes: readonly number[],
+): { response: Traits; score: number } {
   const likelihoods = local.likelihoods!
   const { sample, columns } = likelihoods
   const { penalty, columnCharge } = local.data
   const traits = sample.traits[variable]
-  if (candidates.length === 1) return candidates[0]
-
   const { gram } = likelihoods.of(variable, { ...traits, unit: undefined, serial: undefined })
   const { n } = gram.layout
-  const chosen = local.at('rough').choose(variable, causes).columns
+  const { columns: chosen, charge } = local.at('rough').choose(variable, causes)
   const slack = [
     ...new Set([...chosen, ...causes.flatMap((cause) => columns.curve(cause).slice(0, SLACK_CURVE))]),
   ]
   const terms = local.data.curves && ROWS_FOR_EACH_TERM * slack.length <= n ? slack : chosen
   const observed = likelihoods.observed(variable)
   const { min } = profileOf(observed)
-  return leastOf(candidates, (response) => {
+  const scored = candidates.map((response) => {
     const { family, scale, values = [] } = response
     const misfit =
       family === 'normal'
@@ -115,13 +146,11 @@ export function chooseResponse(
     // Whole numbers that stay clear of zero are more often sizes than counts.
     const unusual =
       family === 'negative-binomial' ? min > 1 : !isDiscrete(response) && scale.kind !== 'identity'
-    return (
-      misfit +
-      jacobianOf(response, observed) +
-      (unusual ? penalty : 0) +
-      columnCharge * Math.max(0, values.length - 3)
-    )
+    const charges = charge + (unusual ? penalty : 0) + columnCharge * Math.max(0, values.length - 3)
+    const idle = terms.length - chosen.length
+    return { response, score: misfit + jacobianOf(response, observed) + charges + idle }
   })
+  return leastOf(scored, ({ score }) => score)
 }
 
 /** The first of those that tie. */

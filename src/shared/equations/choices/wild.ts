@@ -2,6 +2,7 @@
  * Wild runs lie far from their equations, and beyond a gap. A heavy tail has no gap: whatever its weight, the spacings of
  * its logarithms, each times its rank, are alike (Hill 1975), so one that dwarfs those below it marks another population.
  */
+import { distinctValues } from '../../data/columns/profile.ts'
 import { pick, rowsWhere } from '../../data/columns/rows.ts'
 import { onScale } from '../../data/scales.ts'
 import type { Traits } from '../../data/traits.ts'
@@ -15,6 +16,7 @@ const FAR = 5
 const LEVEL = 0.005
 /** More than this share of the runs is a regime, and no accident. */
 const MOST_WILD = 0.2
+const LEVELS = { most: 20, repeats: 5 }
 /** Fits and medians take at most this many rows. */
 const MOST_FITTED = 20_000
 
@@ -22,6 +24,7 @@ export interface Judged {
   traits: Traits
   /** In its own units, in every row. */
   values: Float64Array
+  isOutcome: boolean
   /** The terms of its equation, in every row. */
   terms(): Float64Array[]
   /** Further terms that might explain a far value, such as a rare level of a setting. */
@@ -34,7 +37,7 @@ export interface Judged {
  */
 export function findWild(variables: readonly Judged[], suspects: Uint8Array): Uint8Array {
   const wild = new Uint8Array(suspects.length)
-  for (const { traits, values, terms, excuses } of variables) {
+  for (const { traits, values, isOutcome, terms, excuses } of variables) {
     const { family, scale, limits } = traits
     if (family !== 'normal' && family !== 'censored' && family !== 'negative-binomial') continue
     const scaled = family === 'negative-binomial' ? values.map(Math.sqrt) : onScale(scale, values)
@@ -48,13 +51,19 @@ export function findWild(variables: readonly Judged[], suspects: Uint8Array): Ui
     const spread = spreadOf(residuals, wild)
     // A miss that is small beside the variable's own spread is a flaw of its equation.
     const far = beyondGap(residuals, spread, wild, () => 2 * spreadOf(observed, wild).sd)
-    if (far.length === 0) continue
+    if (far.length === 0 || (!isOutcome && areLevels(values, far))) continue
     const refitted = residualsOf(observed, [...own, ...excuses()], (row) => wild[row] === 0)
     const { centre, sd } = spreadOf(refitted, wild)
     for (const row of far)
       if (!(sd < 2 * spread.sd && Math.abs(refitted[row] - centre) < FAR * spread.sd)) wild[row] = 1
   }
   return wild
+}
+
+/** A variable of few values, each of which is repeated, describes configurations: an unusual one is no accident. */
+function areLevels(values: Float64Array, far: readonly number[]): boolean {
+  const levels = new Set(far.map((row) => values[row]))
+  return far.length >= LEVELS.repeats * levels.size && distinctValues(values, LEVELS.most) !== undefined
 }
 
 /** Of least squares on the complete rows that `fits` accepts, in every complete row. */

@@ -21,8 +21,32 @@ export interface Basis {
 /** Takes orthonormal vectors out of `values`, in place and one at a time, and returns how much there was of each. */
 export function project(vectors: readonly Float64Array[], values: Float64Array): Float64Array {
   const coordinates = new Float64Array(vectors.length)
-  vectors.forEach((vector, at) => addScaled(values, -(coordinates[at] = dot(vector, values)), vector))
+  vectors.forEach((vector, at) => {
+    if (at === 0) coordinates[0] = dot(vector, values)
+    if (at + 1 < vectors.length)
+      coordinates[at + 1] = subtractAndDot(values, coordinates[at], vector, vectors[at + 1])
+    else addScaled(values, -coordinates[at], vector)
+  })
   return coordinates
+}
+
+/** Takes `amount` of a vector out of the values, and in the same pass finds how much they then hold of the next. */
+function subtractAndDot(
+  values: Float64Array,
+  amount: number,
+  vector: Float64Array,
+  next: Float64Array,
+): number {
+  const n = values.length
+  let even = 0
+  let odd = 0
+  let row = 0
+  for (; row + 1 < n; row += 2) {
+    even += (values[row] -= amount * vector[row]) * next[row]
+    odd += (values[row + 1] -= amount * vector[row + 1]) * next[row + 1]
+  }
+  if (row < n) even += (values[row] -= amount * vector[row]) * next[row]
+  return even + odd
 }
 
 /** Scales a vector to the length 1, unless it has none, and returns the length that it had. */

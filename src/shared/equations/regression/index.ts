@@ -48,7 +48,7 @@ function fitWith(design: Design, units: Groups | undefined, robust: Robust): Reg
     const plain = leastSquares(design)
     const hasErrors = residualDf(plain) > 1 && plain.squares > plain.floor
     if (hasErrors && units) return fitMixed(plain, columns, units, robust)
-    return (hasErrors && serial ? fitSerial : fitLeastSquares)(plain, columns, robust)
+    return (hasErrors && serial ? fitSerial : fitLeastSquares)(plain, robust)
   }
   const basis = basisOf(columns, observed.length)
   const surface = new Surface(likelihood, basis.vectors)

@@ -85,13 +85,13 @@ function hc3({ basis: { vectors }, residuals }: LeastSquares, variance: number):
   return crossProducts(vectors.map((vector) => vector.map((value, row) => value * sizes[row])))
 }
 
-/** As R's `lm`, with t tests. Where no degree of freedom is left, the covariance is NaN. */
-export function fitLeastSquares(fit: LeastSquares, columns: Design['columns'], robust: Robust): Regression {
+/** As R's `lm`, with t tests. Where no degree of freedom is left, the covariance is NaN. `terms` is the basis before any whitening. */
+export function fitLeastSquares(fit: LeastSquares, robust: Robust, terms: Basis = fit.basis): Regression {
   const { basis, weights, residuals } = fit
   const df = residualDf(fit)
   const variance = unexplained(fit) / Math.max(df, 1)
   const inexact = df > 0 && fit.squares > fit.floor
-  const sandwich = inexact && (robust === 'auto' ? needsRobustErrors(residuals, columns) : robust)
+  const sandwich = inexact && (robust === 'auto' ? needsRobustErrors(residuals, terms) : robust)
   return {
     weights: [weights],
     extras: [Math.sqrt(variance)],
@@ -101,6 +101,6 @@ export function fitLeastSquares(fit: LeastSquares, columns: Design['columns'], r
     aliased: basis.aliased,
     covariance: weightCovariance(basis, sandwich ? hc3(fit, variance) : df > 0 ? variance : NaN),
     errors: sandwich ? 'robust' : 'standard',
-    df: new Float64Array(columns.length).fill(df),
+    df: new Float64Array(basis.aliased.length).fill(df),
   }
 }

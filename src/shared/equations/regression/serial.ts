@@ -1,6 +1,6 @@
 import { minimize } from '../../numeric/minimize.ts'
 import { orthonormalize } from './basis.ts'
-import type { Design, Regression, Robust } from './design.ts'
+import type { Regression, Robust } from './design.ts'
 import { fitLeastSquares, generalized, type LeastSquares, normalLogl, unexplained } from './least-squares.ts'
 
 /** The carry is sought as a hyperbolic tangent, of no more than this: to within 2e-7 of ±1. */
@@ -31,13 +31,13 @@ function profile({ basis, residuals, floor }: LeastSquares): (carry: number) => 
  * Normal errors that follow a first-order autoregression, by exact maximum likelihood, as `nlme::gls` with `corAR1`.
  * Prais and Winsten's (1954) transformation makes them independent.
  */
-export function fitSerial(plain: LeastSquares, columns: Design['columns'], robust: Robust): Regression {
+export function fitSerial(plain: LeastSquares, robust: Robust): Regression {
   const logl = profile(plain)
   const carry = Math.tanh(minimize((at) => -logl(Math.tanh(at)), -REACH, REACH, 0.5))
   const fresh = 1 - carry * carry
   const whitened = generalized(plain, (column) =>
     column.map((value, row) => (row === 0 ? Math.sqrt(fresh) * value : value - carry * column[row - 1])),
   )
-  const fit = fitLeastSquares(whitened, columns, robust)
+  const fit = fitLeastSquares(whitened, robust, plain.basis)
   return { ...fit, extras: [Math.sqrt(unexplained(whitened) / fit.n / fresh)], logl: logl(carry), carry }
 }

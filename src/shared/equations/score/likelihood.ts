@@ -73,23 +73,25 @@ export class Likelihoods {
 
   /** In its own units and its own rows. */
   observed(variable: number): Float64Array {
-    const { columns, ownRows } = this.sample
-    return ownRows[variable] ? pick(columns[variable], ownRows[variable]) : columns[variable]
+    return this.inOwnRows(variable, this.sample.columns[variable])
+  }
+
+  inOwnRows<Values extends Float64Array | Int32Array>(variable: number, values: Values): Values {
+    const rows = this.sample.ownRows[variable]
+    return rows ? pick(values, rows) : values
   }
 
   private gramOf(variable: number, { unit, serial }: Pick<Traits, 'unit' | 'serial'>): Gram {
     const { ownRows, units, lines, n } = this.sample
     const rows = ownRows[variable]
     if (!rows && unit === undefined && !serial) return this.plain
-    const own = <Values extends Float64Array | Int32Array>(values: Values): Values =>
-      rows ? pick(values, rows) : values
     const layout =
       unit !== undefined
-        ? rowsInUnits(own(units.get(unit)!), own(lines[variable]))
+        ? rowsInUnits(this.inOwnRows(variable, units.get(unit)!), this.inOwnRows(variable, lines[variable]))
         : (serial ? rowsInTime : independentRows)(rows?.length ?? n)
     const key = JSON.stringify([rows && variable, unit, serial, layout.n])
     if (!this.grams.has(key))
-      this.grams.set(key, new Gram((column) => own(this.columns.values[column]), layout))
+      this.grams.set(key, new Gram((column) => this.inOwnRows(variable, this.columns.values[column]), layout))
     return this.grams.get(key)!
   }
 }
