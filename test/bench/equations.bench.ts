@@ -40,6 +40,7 @@ export async function run(bench: Bench) {
   bench.target('errors a log, in the worst kind and size', Math.max(...errors), { atMost: 2 })
   bench.target('errors a log, on linear logs', mean(linear.errors), { atMost: 0.2 })
   bench.target('confident arcs that are false', falseShare(main), { atMost: 3, unit: '%' })
+  releaseOnLinear(bench, seeds)
   const further = await trials(
     bench,
     Object.keys(FURTHER_KINDS),
@@ -85,6 +86,24 @@ async function trials(bench: Bench, kinds: string[], seeds: number[]) {
     ]),
   )
   return results
+}
+
+/** The release assumes just what these logs are, so its errors are those that their few rows force. */
+function releaseOnLinear(bench: Bench, seeds: number[]) {
+  const cli = process.env.RELEASED_CLI
+  if (!cli) return
+  const file = join(bench.folder, 'linear.csv')
+  const errors = seeds.map((seed) => {
+    const log = experimentLog('linear', SIZES[0], seed)
+    writeFileSync(file, logText(log))
+    const { stdout } = bench.process(process.execPath, [cli, 'search', file, ...rolesOf(log), '--json'])
+    return judge(JSON.parse(stdout).models[0], log.arcs).errors
+  })
+  bench.note(`On the linear logs of ${SIZES[0]} rows, the release makes ${mean(errors).toFixed(2)} errors.`)
+}
+
+function rolesOf({ knowledge }) {
+  return ['--set', knowledge.exogenous.join(), '--outcome', knowledge.outcomes[0]]
 }
 
 function falseShare(results) {
@@ -142,7 +161,7 @@ function straight(bench: Bench) {
   const ofLog = (rows: number) => () => {
     const log = experimentLog('linear', rows, FIRST_SEED)
     writeFileSync(file, logText(log))
-    return [file, '--set', log.knowledge.exogenous.join(), '--outcome', log.knowledge.outcomes[0]]
+    return [file, ...rolesOf(log)]
   }
   const ofProblem = (variables: number) => () => [
     new BenchProblem(bench, { variables, degree: 8, rows: 1000, seed: FIRST_SEED }).file,
