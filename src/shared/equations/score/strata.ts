@@ -1,11 +1,4 @@
-import {
-  constantWithin,
-  groupMeans,
-  type Grouping,
-  groupRows,
-  groupSizes,
-  pick,
-} from '../../data/columns/rows.ts'
+import { constantWithin, groupMeans, type Grouping, groupRows, groupSizes } from '../../data/columns/rows.ts'
 import { dot, meanOf } from '../../numeric/vectors.ts'
 import { PairTable } from '../../numeric/pair-table.ts'
 
