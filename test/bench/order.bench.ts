@@ -4,7 +4,7 @@ import { type Answer, BenchProblem, bnlearnAnswer, flopAnswer, sewallAnswer, typ
 
 export const title = 'The order search beside FLOP and bnlearn'
 
-const ORDER = '--method order --penalty 2 --top 1'
+const ORDER = '--linear --method order --penalty 2 --top 1'
 const PROGRAMS = ['order, 2 threads', 'order, 1 thread', 'Sewall, defaults', 'FLOP', 'bnlearn tabu'] as const
 type Program = (typeof PROGRAMS)[number]
 

@@ -26,7 +26,8 @@ describe('where classic path analysis misfits real data', () => {
     const { warnings } = sewallJson('search', path, '--method', 'exact', '--top', '1', '--linear')
     expect(warnings.join()).toMatch(/contradict straight lines with normal errors for raf/)
     const { traits } = prepare((await readPaths([path])).source, settingsOf(), []).summary
-    expect(traits.filter(({ scale }) => scale.kind === 'log').length).toBeGreaterThanOrEqual(9)
+    expect(traits.filter(({ scale }) => scale.kind === 'identity')).toEqual([])
+    expect(traits.filter(({ scale }) => scale.kind === 'log').length).toBeGreaterThan(traits.length / 2)
   })
 })
 

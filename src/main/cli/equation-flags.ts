@@ -77,9 +77,6 @@ export function applyEquationFlags(
     for (const name of commaList(text))
       draft.change({ column: draft.column(name, flagName('intercepts', wanted)), intercepts: wanted })
   const { linear = false, curves = true, keepWild = false, time } = flags
-  const unheeded = (['family', 'curve', 'interaction', 'intercepts'] as const).find((flag) => flags[flag])
-  if (linear && unheeded)
-    throw new InputError(`--${unheeded} has no place in classic path analysis. Drop it, or drop --linear.`)
   return {
     linear,
     curves,

@@ -39,7 +39,7 @@ export function configurationsOf(
   return plots.sort((one, other) => one.count - other.count).at(0)
 }
 
-const LEAST_SWEPT = 4
+const LEAST_SWEPT = 5
 const MOST_DESCRIBING = 12
 
 /**

@@ -86,7 +86,7 @@ function listsUnits(column: FrameColumn): boolean {
 /** Each group meets each value of the column at most once, and most of them meet. Only a design does that. */
 export function isSweptIn(groups: Grouping, { values }: FrameColumn): boolean {
   return (
-    (2 / 3) * groups.count * groupRows([values]).count <= values.length &&
+    0.8 * groups.count * groupRows([values]).count <= values.length &&
     groupRows([groups.groups, values]).count === values.length
   )
 }
