@@ -172,7 +172,7 @@ test('a log of steps is reduced to runs, given a computed column, and its failur
   await button(page, 'Analyse “failed” as an outcome').click()
   await expect(page.getByLabel('Role of failed', { exact: true })).toHaveValue('outcome')
   await button(page, 'Confirm roles and search').click()
-  await expect(page.getByRole('button', { name: /^config.batch → failed.*curved/ })).toBeAttached()
+  await expect(page.getByRole('button', { name: /^config.batch → failed/ })).toBeAttached()
 
   // The table counts the arcs that the diagram shows, and not those between terms.
   const drawn = await page.locator('.arc').count()

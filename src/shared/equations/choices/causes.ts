@@ -8,6 +8,8 @@ import { leastOf } from './response.ts'
 
 /** Over a narrower range, a logarithm adds nothing to a curve. */
 const LEAST_LOG_RATIO = 4
+/** A sweep by ratios often has a zero for "off". Over a narrower range, the offset would decide the shape. */
+const LEAST_RATIO_WITH_ZERO = 50
 const MOST_EFFECTS = 5
 /** What the other scale must gain: Akaike's charge. */
 const SWITCH_CHARGE = 2
@@ -17,8 +19,8 @@ function logarithmFor({ kind, stated, family }: Traits, values: Float64Array): S
   const wide = max >= LEAST_LOG_RATIO * min && (distinct?.length ?? 3) > 2
   if (kind !== 'number' || !wide || stated.includes('scale')) return undefined
   const log = scalesFor(values).find((scale) => scale.kind === 'log')
-  // A sweep by ratios often has a zero for "off".
-  return log && (min > 0 || family === 'negative-binomial' || isSpacedBy(log, values)) ? log : undefined
+  if (!log?.offset || family === 'negative-binomial') return log
+  return max > LEAST_RATIO_WITH_ZERO * log.offset && isSpacedBy(log, values) ? log : undefined
 }
 
 function isSpacedBy(scale: Scale, values: Float64Array): boolean {
