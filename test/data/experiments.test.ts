@@ -22,13 +22,13 @@ const causesOf = (arcs: JsonArc[], outcome: string) => [
 describe('real experiments, at the defaults', { timeout: 120_000 }, () => {
   const AIRFOIL = 'airfoil-self-noise.continuous.txt'
 
-  test('airfoil: Chord and Attack covary, the model fits, and the configurations are the evidence', () => {
+  test('airfoil: Chord and Attack covary, the arcs pass their test at 1%, and the configurations are the evidence', () => {
     const knowledge = realData('airfoil-self-noise.knowledge.txt')
     const { models, warnings } = search(AIRFOIL, 'Pressure', '--knowledge', knowledge, '--method', 'exact')
     expect(models[0].arcs).toContainEqual(
       expect.objectContaining({ from: 'Attack', to: 'Chord', kind: 'correlation' }),
     )
-    expect(models[0].fit.rmsea).toBeLessThan(0.05)
+    expect(models[0].fit.pvalue).toBeGreaterThan(0.01)
     expect(causesOf(models[0].arcs, 'Pressure')).toEqual(
       expect.arrayContaining(['Frequency', 'Velocity', 'Chord']),
     )
@@ -39,19 +39,22 @@ describe('real experiments, at the defaults', { timeout: 120_000 }, () => {
     expect(search(AIRFOIL, 'Pressure').warnings.join()).toContain(
       '106 configurations of Attack, Chord and Velocity',
     )
-    expect(search(AIRFOIL, 'Pressure', '--accept-roles').models[0].method.clusters).toBe(106)
+    expect(search(AIRFOIL, 'Pressure', '--accept-roles').models[0].equations.Displacement.unit).toBe(
+      'configuration',
+    )
+    expect(search(AIRFOIL, 'Pressure', '--accept-roles', '--linear').models[0].method.clusters).toBe(106)
   })
 
   test('yacht: the speed acts along a curve that explains over 90% of the resistance', () => {
     const set = ['--set', 'cent-boy,prismatic,len-disp,beam-draught,len-beam,froude']
     const [best] = search('yacht.hydrodynamics.continuous.txt', 'res-resist', ...set).models
     expect(best.arcs).toContainEqual(
-      expect.objectContaining({ from: 'froude^2', to: 'res-resist', of: ['froude'] }),
+      expect.objectContaining({ from: 'froude~1', to: 'res-resist', of: ['froude'] }),
     )
     expect(best.rSquared['res-resist']).toBeGreaterThan(0.9)
     expect(
       sewall('search', realData('yacht.hydrodynamics.continuous.txt'), '--accept-roles').stdout,
-    ).toContain('froude (along a curve)')
+    ).toContain('froude (along a curve')
   })
 
   test('Algerian fires: the year goes, text stays, and the index follows from its two parts', () => {
@@ -61,6 +64,8 @@ describe('real experiments, at the defaults', { timeout: 120_000 }, () => {
       'FWI',
       '--knowledge',
       knowledge,
+      '--top',
+      '1',
     )
     expect(variables).not.toContain('year')
     expect(variables).toEqual(expect.arrayContaining(['Region', 'Fire']))

@@ -2,9 +2,10 @@ import { Dices } from 'lucide-react'
 import { type ReactElement, type ReactNode, useMemo, useState } from 'react'
 import type { Bootstrap, Spread } from '#shared/fit/bootstrap.ts'
 import type { Statistic } from '#shared/present/glossary.ts'
-import type { EffectRoutes, TestedEffect } from '#shared/fit/routes.ts'
-import { needsRows } from '#shared/fit/classic/sample.ts'
-import { scaleText, stepText } from '#shared/fit/units.ts'
+import type { EffectRoutes } from '#shared/fit/routes.ts'
+import type { TestedEffect } from '#shared/fit/tested.ts'
+import { needsRows } from '#shared/data/prepared.ts'
+import { effectEnds, effectText } from '#shared/present/arc-text.ts'
 import type { Arc } from '#shared/graph/model.ts'
 import { counted, interval, signed, significant, whole } from '#shared/text.ts'
 import { setView, useStore } from '../state/store.ts'
@@ -15,20 +16,19 @@ import { Segmented } from '../ui/toggles.tsx'
 import { Awaited, Bar, Finding, reachOf, ShortList, Stoppable, Term } from './parts.tsx'
 import {
   COULD_REVERSE,
+  effectOf,
   hasUndecided,
   type Inspected,
   type Pair,
-  slopeText,
-  termsIn,
-  useSubject,
+  useFitInput,
   useUnsettled,
 } from './subject.ts'
 
 const RESAMPLES = 1000
 
-/** The total, direct and indirect effect between two terms, route by route. */
+/** The total, direct and indirect effect between two variables, route by route. */
 export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pair }): ReactElement {
-  const subject = useSubject(model)
+  const subject = useFitInput(model)
   const input = useMemo(() => ({ ...subject, from, to }), [subject, from, to])
   const seed = useStore((state) => state.view.options.seed)
   const [resampled, setResampled] = useState<typeof input>()
@@ -62,26 +62,25 @@ export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pa
 
 function Reading({
   model,
-  effect: { from, to, total },
+  effect,
   asked,
 }: Inspected & { effect: EffectRoutes; asked: string }): ReactElement {
-  const range = model.fit.effects.find((effect) => effect.from === from && effect.to === to)?.range
-  const { estimate, p } = total.raw
-  const term = model.data.terms.find(({ name }) => name === from)!
-  const alone = term.kind !== 'indicator' && termsIn(model, term.of[0]).length > 1
-  const unsettled = useUnsettled(model, { from: term.of[0], to })
+  const { from, total } = effect
+  const range = effectOf(model, effect)?.range
+  const { p } = total.raw
+  const { step, target } = effectEnds(model.data, effect)
+  const unsettled = useUnsettled(model, effect)
   if (range)
     return (
       <Callout tone="warning">
-        This effect depends on an undecided arc. Among the models that fit equally well,{' '}
-        {stepText(from, model.data, model.dataRef.settings)} changes {scaleText(to, model.dataRef.settings)}{' '}
-        by anything from {interval(...range)}. Below is this diagram’s version.
+        This effect depends on an undecided arc. Among the models that fit equally well, {step} changes{' '}
+        {target} by anything from {interval(...range)}. Below is this diagram’s version.
       </Callout>
     )
   return (
     <p>
       {from !== asked && 'The effect runs the other way. '}
-      {alone ? 'By this term alone' : 'In this model'}, {slopeText(model, { from, to }, estimate)}
+      In this model, {effectText(model.data, effect)}
       {p !== null && p >= 0.05 ? ', though the data do not rule out zero.' : '.'}
       {unsettled && ' That is not settled: every route has a close call or an undecided arc.'}
     </p>

@@ -1,9 +1,12 @@
 import { BadgeCheck, Info, TriangleAlert, X } from 'lucide-react'
-import { type ReactElement, type ReactNode, useMemo } from 'react'
+import type { ReactElement, ReactNode } from 'react'
 import { create } from 'zustand'
 import type { Notice } from '#shared/data/prepared.ts'
-import { refutationText, testIndependences } from '#shared/analysis/refutation.ts'
-import type { Run, SearchReport } from '#shared/analysis/run.ts'
+import type { Run } from '#shared/analysis/run.ts'
+import { active } from '#shared/knowledge/knowledge.ts'
+import { constraintsText } from '#shared/knowledge/sentence.ts'
+import { proofText } from '#shared/present/summary.ts'
+import type { SearchReport } from '#shared/search/report.ts'
 import { counted } from '#shared/text.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Badge, Callout } from '../ui/content.tsx'
@@ -14,7 +17,7 @@ import { Flyout } from '../ui/overlays.tsx'
 export function Proof({ search }: { search: SearchReport }): ReactElement {
   if (search.optimal)
     return (
-      <Explain text="No model with cause arcs scores better under this knowledge.">
+      <Explain text={proofText(search)}>
         <Badge tone="accent">
           <BadgeCheck aria-hidden />
           Proven best
@@ -39,13 +42,12 @@ const useDismissed = create<string[]>(() => [])
 export function PressingNote({ run }: { run: Run }): ReactNode {
   const dismissed = useDismissed()
   const { notices, clusters } = run.data
-  const refuted = useMemo(
-    () => testIndependences(run.data, run.request.data.knowledge).filter((test) => test.refuted),
-    [run],
-  )
+  // A warning that quotes an independence says that the data contradict it.
+  const beliefs = active(run.request.data.knowledge, 'independent').map((belief) => constraintsText([belief]))
+  const refuted = run.warnings.filter((warning) => beliefs.some((belief) => warning.includes(belief)))
   const pressing: Notice[] = [
     ...notices.filter(({ topic }) => PRESSING_TOPICS.includes(topic)),
-    ...refuted.map((test) => ({ topic: 'refuted', text: refutationText(test), offers: [] })),
+    ...refuted.map((text) => ({ topic: 'refuted', text, offers: [] })),
     ...notices.filter(({ topic }) => topic === 'replicates' && clusters !== undefined),
   ]
   const [note, next] = pressing.filter(({ text }) => !dismissed.includes(text))

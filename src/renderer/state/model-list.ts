@@ -1,11 +1,20 @@
 import type { DataRef } from '#shared/data/prepared.ts'
+import type { StatedModel } from '#shared/equations/equation.ts'
 import type { Model } from '#shared/graph/model.ts'
 import { type ModelLabel, modelKey, type ModelRef } from '#shared/present/workspace.ts'
 import { whole } from '#shared/text.ts'
 import { currentDataSet, holdsSource } from './data-sets.ts'
 import { currentRun } from './runs.ts'
-import type { ShownModel } from './shown-model.ts'
 import { edit, notify, setView, type State, useStore } from './store.ts'
+
+/** A model's place in the session, without its fit. */
+export interface SessionModel {
+  ref: ModelRef
+  /** Without marks or fit: what tasks take and edits change. */
+  stated: StatedModel
+  /** The data and the knowledge that it was found or drawn under. */
+  dataRef: DataRef
+}
 
 export const COMPARED_LIMIT = 4
 
@@ -60,7 +69,7 @@ export function toggleCompared(ref: ModelRef): void {
 }
 
 /** Adds a model of the user's own, and shows it. */
-export function addDrawnModel(model: Model, data: DataRef, name?: string): ModelRef {
+export function addDrawnModel(model: StatedModel, data: DataRef, name?: string): ModelRef {
   const ref: ModelRef = { kind: 'drawn', id: crypto.randomUUID() }
   edit('add a model', (contents) => ({
     ...contents,
@@ -72,13 +81,9 @@ export function addDrawnModel(model: Model, data: DataRef, name?: string): Model
 }
 
 /** Changes a drawn model in place. A found model never changes: the change goes to a copy, which is shown. */
-export function editModel(
-  label: string,
-  shown: Pick<ShownModel, 'ref' | 'model' | 'dataRef'>,
-  change: (model: Model) => Model,
-): void {
-  const { ref, model, dataRef } = shown
-  if (ref.kind !== 'drawn') addDrawnModel(change(model), dataRef)
+export function editModel(label: string, shown: SessionModel, change: (model: Model) => Model): void {
+  const { ref, stated, dataRef } = shown
+  if (ref.kind !== 'drawn') addDrawnModel(change(stated), dataRef)
   else
     edit(label, (contents) => ({
       ...contents,

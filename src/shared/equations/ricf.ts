@@ -1,4 +1,4 @@
-import { invert, logDeterminant, regress, SINGULAR } from '../numeric/flat.ts'
+import { invert, logDeterminant, regress, regressOnSome, SINGULAR } from '../numeric/flat.ts'
 import type { Graph } from '../graph/graph.ts'
 
 /**
@@ -17,26 +17,6 @@ export interface GroupFit {
   converged: boolean
   /** How many passes over the members the fit took, if it took any. */
   sweeps?: number
-}
-
-/** The variables that correlation arcs connect to this one, itself included, in ascending order. */
-export function groupOf({ correlated }: Graph, variable: number): number[] {
-  if (correlated[variable].length === 0) return [variable]
-  const members = new Set([variable])
-  for (const member of members) for (const other of correlated[member]) members.add(other)
-  return [...members].sort((a, b) => a - b)
-}
-
-export function correlatedGroups(graph: Graph): number[][] {
-  const seen = new Uint8Array(graph.parents.length)
-  const groups: number[][] = []
-  for (let variable = 0; variable < seen.length; variable++) {
-    if (seen[variable]) continue
-    const members = groupOf(graph, variable)
-    for (const member of members) seen[member] = 1
-    groups.push(members)
-  }
-  return groups
 }
 
 /** A group's deviance for a search: +∞ if its causes are collinear or the fit does not converge. */
@@ -76,7 +56,8 @@ export function fitGroup(
     group.weights.push(new Float64Array(graph.parents[member].length))
     const variance = regress(matrix, graph.parents.length, member, graph.parents[member], group.weights[i])
     if (variance === undefined) group.converged = false
-    group.residuals[i * count + i] = variance ?? regressOnSome(matrix, graph, member, group.weights[i])
+    group.residuals[i * count + i] =
+      variance ?? regressOnSome(matrix, graph.parents.length, member, graph.parents[member], group.weights[i])
   })
   if (count === 1) group.deviance = Math.log(group.residuals[0])
   else if (isSaturated(graph, members) || !group.converged) {
@@ -139,18 +120,6 @@ function refreshMoments(
       sum -= group.weights[i][at] * residualWith(matrix, graph, group, a, causes[at])
     moments[i * count + a] = moments[a * count + i] = sum
   }
-}
-
-/** With collinear causes, each that adds nothing to those before it gets the weight 0. */
-function regressOnSome(matrix: Float64Array, graph: Graph, target: number, weights: Float64Array): number {
-  const size = graph.parents.length
-  const kept: number[] = []
-  for (const cause of graph.parents[target])
-    if (regress(matrix, size, target, [...kept, cause]) !== undefined) kept.push(cause)
-  const coefficients = new Float64Array(kept.length)
-  const variance = regress(matrix, size, target, kept, coefficients)!
-  graph.parents[target].forEach((cause, at) => (weights[at] = coefficients[kept.indexOf(cause)] ?? 0))
-  return variance
 }
 
 function iterate(

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { EXPORT_KINDS } from '#main/cli/export-kinds.ts'
 import { readRun } from '#main/session/record.ts'
-import { TABLES } from '#shared/present/report/tables.ts'
+import { TABLES } from '#shared/present/tables/index.ts'
 import { CLI, scratchFiles, sewall } from '../../support/cli.ts'
 import { simulatedLog } from '../../support/sessions.ts'
 
@@ -91,8 +91,13 @@ describe('an output replaces only an earlier one of its kind', () => {
   test('each format knows its own exports, and no file of another format or program', () => {
     const kindsOf = (text: string) =>
       Object.entries(EXPORT_KINDS).flatMap(([format, { recognises }]) => (recognises(text) ? format : []))
+    const scripts = ['lavaan', 'r']
+    const released = 'Of,On,Direct,Indirect,Indirect SE,Total,Total SE,Standardised\r\na,b,1,0,,1,0.1,0.5\r\n'
+    expect(kindsOf(released)).toEqual(['csv'])
     for (const format of Object.keys(EXPORT_KINDS))
-      expect(kindsOf(sewall('export', session, '--format', format).stdout)).toEqual([format])
+      expect(kindsOf(sewall('export', session, '--format', format).stdout)).toEqual(
+        scripts.includes(format) ? scripts : [format],
+      )
     for (const text of [
       LOG,
       'Measure,Value,Run\n1,2,3\n',

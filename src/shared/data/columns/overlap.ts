@@ -1,11 +1,3 @@
-import { hasMissing } from './rows.ts'
-
-/** The two columns, by index, that have values together in the fewest rows. They are one column if no other has gaps. */
-export interface Overlap {
-  rows: number
-  pair: [number, number]
-}
-
 const masks = new WeakMap<Float64Array, Int32Array>()
 
 /** One bit for each row that has a value. */
@@ -30,16 +22,4 @@ export function rowsInCommon(one: Float64Array, other: Float64Array): number {
     count += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24
   }
   return count
-}
-
-export function smallestOverlap(columns: readonly Float64Array[]): Overlap {
-  const gapped = columns.flatMap((values, index) => (hasMissing(values) ? [index] : []))
-  let smallest: Overlap = { rows: columns[0].length, pair: [0, 0] }
-  gapped.forEach((one, place) => {
-    for (const other of gapped.slice(place)) {
-      const rows = rowsInCommon(columns[one], columns[other])
-      if (rows < smallest.rows) smallest = { rows, pair: [one, other] }
-    }
-  })
-  return smallest
 }

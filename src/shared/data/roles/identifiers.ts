@@ -2,12 +2,16 @@ import { whole } from '../../text.ts'
 import type { Frame, FrameColumn } from '../columns/frame.ts'
 import { distinctValues, profileOf } from '../columns/profile.ts'
 import { groupByName } from '../columns/reduce.ts'
-import { constantWithin, groupRows } from '../columns/rows.ts'
+import { constantWithin, type Grouping, groupRows } from '../columns/rows.ts'
 import { wordsOf } from '../columns/words.ts'
 
 /** Text with more levels is used only if the user asks for it. */
 export const MANY_LEVELS = 30
 
+const UNIT =
+  /^(machine|host|hostname|node|server|worker|runner|device|site|school|clinic|hospital|animal|person|user|student|rater)( (name|no|number))?$/
+/** Fewer levels are better taken as a category: they say little of a random intercept's variance. */
+const LEAST_UNITS = 5
 const ID_ENDING =
   /(^| )(id|uuid|guid)$|^(subject|participant|patient)$|^(run|job|trial|row|user|task|exp|subject)id$/
 const SUFFIX = '( (no|nr|num|number|index|idx|name|id))?'
@@ -24,6 +28,11 @@ const CLOCK =
   /(^| )(timestamp|datetime|date|time|ts|at|created|started|finished|start|end|epoch)( (ms|s|ns|us|utc))?$/
 const CALENDAR = /(^| )(datetime|date|created|started|finished)( at)?$/
 const DATE = /^\d{4}[-/.]\d\d?[-/.]\d\d?|^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b|^\d\d?:\d\d:\d\d/
+const FATE = /(^| )(state|status)$/
+const ENDING =
+  /^(complete|finish|succe|ok$|done|fail|error|crash|prune|timed? ?out|kill|running|terminat|abort|cancel)/i
+const TRIAL = new RegExp(`(^| )(run|trial|experiment|exp)( (no|nr|num|number|index|idx|order))?$|^number$`)
+const PERIOD = /^(t|time|day|week|month|year|hour|minute|second|tick|period|timestep)$/
 const FILE = /\.[a-z][a-z\d]{0,7}$/i
 const FILE_NAME = /(^| )(file|filename|path|dir|checkpoint|log|url)( name)?$/
 
@@ -41,6 +50,64 @@ export function countsSteps(column: FrameColumn): boolean {
   return column.kind === 'number' && STEP.test(spelled(column))
 }
 
+export function holdsDates({ levels }: FrameColumn): boolean {
+  return levels !== undefined && levels.slice(0, 20).every((level) => DATE.test(level))
+}
+
+/** How many of its units make an hour, if it is a number that a clock or a calendar wrote. */
+export function ticksPerHour(column: FrameColumn): number | undefined {
+  const name = spelled(column)
+  const { min, max } = profileOf(column.values)
+  // A spreadsheet counts days since 1900.
+  if (CALENDAR.test(name) && min > 30_000 && max < 70_000) return 1 / 24
+  // Seconds, milliseconds, microseconds or nanoseconds since 1970, between 2001 and 2065.
+  const second = [1, 1e3, 1e6, 1e9].find((unit) => min >= 1e9 * unit && max < 3e9 * unit)
+  return name.endsWith('timestamp') || (CLOCK.test(name) && second) ? 3600 * (second ?? 1) : undefined
+}
+
+/** Its name says that it counts runs in the order in which they were made, or periods of time. */
+export function countsTime(column: FrameColumn): 'runs' | 'periods' | undefined {
+  const name = spelled(column)
+  return TRIAL.test(name) ? 'runs' : PERIOD.test(name) ? 'periods' : undefined
+}
+
+/** Its name says that it names subjects, machines or the like. */
+export function namesUnits(column: FrameColumn): boolean {
+  return ID_ENDING.test(spelled(column)) || (column.levels?.length ?? 0) > MANY_LEVELS || listsUnits(column)
+}
+
+function listsUnits(column: FrameColumn): boolean {
+  if (!UNIT.test(spelled(column)) || column.kind === 'ordered' || !profileOf(column.values).whole)
+    return false
+  const { count } = groupRows([column.values])
+  return count >= LEAST_UNITS && count <= column.values.length / 2
+}
+
+/** Each group meets each value of the column at most once, and most of them meet. Only a design does that. */
+export function isSweptIn(groups: Grouping, { values }: FrameColumn): boolean {
+  return (
+    0.8 * groups.count * groupRows([values]).count <= values.length &&
+    groupRows([groups.groups, values]).count === values.length
+  )
+}
+
+/**
+ * The setting that was given to whole groups of runs, if the column names those groups. Numbers might be a measurement
+ * that follows the setting, so each must also meet each value of another setting just once, as a subject does.
+ */
+export function settingOfGroups(column: FrameColumn, set: readonly FrameColumn[]): FrameColumn | undefined {
+  const { kind, values } = column
+  if (set.length < (kind === 'category' ? 1 : 2) || set.includes(column) || !profileOf(values).whole)
+    return undefined
+  const groups = groupByName(values, Number.isNaN)
+  if (groups.count <= 3 || groups.count > values.length / 2) return undefined
+  const levelsOf = (setting: FrameColumn): number => groupRows([setting.values]).count
+  const given = set.find(
+    (setting) => constantWithin(setting.values, groups) && levelsOf(setting) < groups.count,
+  )
+  return given && (kind === 'category' || set.some((other) => isSweptIn(groups, other))) ? given : undefined
+}
+
 /**
  * Why a column labels rows instead of describing them, if it does. Counting 1, 2, 3 is not enough, since a swept
  * setting may do that: the name must say so too.
@@ -51,22 +118,22 @@ export function labelReason(column: FrameColumn, frame: Frame): string | undefin
   const { min, max, missing, whole: isWhole } = profileOf(column.values)
   const present = frame.rows - missing
   if (numbersReplicates(column)) return 'it only tells replicates apart'
+  if (listsUnits(column)) return 'it is an identifier'
   if (column.levels) {
     if (column.kind === 'ordered') return undefined
     const { levels } = column
     const first = levels.slice(0, 20)
-    if (first.every((level) => DATE.test(level))) return 'it holds dates or times'
+    if (holdsDates(column)) return 'it holds dates or times'
+    if (FATE.test(name) && first.every((level) => ENDING.test(level)))
+      return 'it says how each run ended, which is no cause of its result'
     if (FILE_NAME.test(name) && first.every((level) => FILE.test(level))) return 'it holds file names'
     if (ID_ENDING.test(name) || (levels.length > 2 && levels.length > present / 2))
       return 'it is an identifier'
     if (levels.length > MANY_LEVELS) return `it has ${whole(levels.length)} levels, too many for a category`
     return column === runIdOf(frame) ? 'it is an identifier' : undefined
   }
-  // Seconds, milliseconds, microseconds or nanoseconds since 1970, between 2001 and 2065.
-  const sinceEpoch = [1e9, 1e12, 1e15, 1e18].some((unit) => min >= unit && max < 3 * unit)
-  // A spreadsheet counts days since 1900.
-  if (CALENDAR.test(name) && min > 30_000 && max < 70_000) return 'it holds dates or times'
-  if (/timestamp$/.test(name) || (CLOCK.test(name) && sinceEpoch)) return 'it holds timestamps'
+  const ticks = ticksPerHour(column)
+  if (ticks) return ticks < 1 ? 'it holds dates or times' : 'it holds timestamps'
   if (!isWhole) return undefined
   if (ID_ENDING.test(name) || column === runIdOf(frame)) return 'it is an identifier'
   const unnamed = UNNAMED.test(name) && frame.columns[1]?.column !== 'column 2'

@@ -55,7 +55,13 @@ export function standardError({ blocks }: Sampling, gradient: Float64Array): num
 
 /** The sampling covariance of two parameters. */
 export function covarianceAt({ blocks }: Sampling, one: number, other: number): number {
-  const block = blocks.find(({ start, count }) => one < start + count)
+  let [low, high] = [0, blocks.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if (one < blocks[middle].start + blocks[middle].count) high = middle
+    else low = middle + 1
+  }
+  const block = blocks.at(low)
   if (!block) return NaN
   return other >= block.start && other < block.start + block.count
     ? block.at(one - block.start, other - block.start)
@@ -71,6 +77,11 @@ export function standardSampling(fitted: Fitted): Sampling {
   if (!fitted.sample.patterns) return { blocks: groupBlocks(fitted, fitted.normal.covariance) }
   const forms = scoreForms(fitted.sample, fitted.solution, fitted.parameters, fitted.normal)
   return forms ? { blocks: [incompleteBlock(fitted, forms)] } : noSampling(fitted.parameters)
+}
+
+/** Observed information, which for one equation is that of least squares whatever the model says of its causes. */
+export function observedSampling(fitted: Fitted): Sampling {
+  return fitted.sample.patterns ? standardSampling(fitted) : { blocks: groupBlocks(fitted, fitted.observed) }
 }
 
 /** The Huber–White sandwich A⁻¹BA⁻¹ of observed information A and score products B, by row or by cluster. */
@@ -148,7 +159,7 @@ function groupBlocks({ sample, solution, parameters }: Fitted, moments: Float64A
       const at = (i: number, j: number): number => {
         const [{ kind, from: a, to: b }, { kind: otherKind, from: c, to: d }] = [list[i], list[j]]
         if (kind !== otherKind) return 0
-        return (kind === 'intercept' ? s(a, c) : s(a, c) * s(b, d) + s(a, d) * s(b, c)) / sample.evidence
+        return (kind === 'intercept' ? s(a, c) : s(a, c) * s(b, d) + s(a, d) * s(b, c)) / sample.n
       }
       return { start, count, at }
     }
@@ -159,7 +170,7 @@ function groupBlocks({ sample, solution, parameters }: Fitted, moments: Float64A
       count,
       information &&
         invert(
-          information.map((value) => value * sample.evidence),
+          information.map((value) => value * sample.n),
           count,
         ),
     )

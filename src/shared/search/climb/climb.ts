@@ -9,7 +9,7 @@ const LEAST_GAIN = 1e-4
 
 export interface ClimbRules {
   ledger: Ledger
-  /** The terms that a variable may gain an arc with. */
+  /** The variables that a variable may gain an arc with. */
   partners(variable: number): readonly number[]
   allows?(move: Move): boolean
   /** What each correlation arc must gain beyond its charge before the climb takes it. */
@@ -64,7 +64,7 @@ export class Climb {
     return this.rules.margin * (Number(addsCorrelation(move)) - Number(removes))
   }
 
-  /** The terms that the variable has an arc from, or may gain one with. */
+  /** The variables that the variable has an arc from, or may gain one with. */
   partners(variable: number): number[] {
     const { parents, correlated } = this.graph
     return [...new Set([...this.rules.partners(variable), ...parents[variable], ...correlated[variable]])]
@@ -137,7 +137,7 @@ export class Climb {
     let best: Step | undefined
     let [leastViolation, leastCost] = [this.violation, -LEAST_GAIN]
     for (const other of others)
-      for (const move of this.moves(variable, other)) {
+      for (const move of this.rules.halted() ? [] : this.moves(variable, other)) {
         const change = this.change(move)
         const cost = change + this.marginOf(move)
         if (change === Infinity || (leastViolation === 0 && cost >= leastCost)) continue

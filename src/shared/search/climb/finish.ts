@@ -18,7 +18,7 @@ import { scoreGraph } from '../score.ts'
 const BUDGET = { base: 400_000, perArc: 600, perClass: 5000 }
 /** Restarts of the climb under constraints, for each variable. */
 const RESTARTS = 12
-/** Up to this many terms, the neighbours of several members of each class are listed. */
+/** Up to this many variables, the neighbours of several members of each class are listed. */
 const SMALL = 30
 const MEMBERS = 4
 
@@ -101,7 +101,9 @@ export class Finish {
           if (rules.halted() || (untouched && climb.score + cheapest[variable] >= finalists.bar)) return
           const changes = climb
             .partners(variable)
-            .flatMap((other) => climb.moves(variable, other).map((move) => climb.change(move)))
+            .flatMap((other) =>
+              (rules.halted() ? [] : climb.moves(variable, other)).map((move) => climb.change(move)),
+            )
           if (graph === first)
             cheapest[variable] = Math.min(...changes.filter((change) => Math.abs(change) > 1e-4))
         })
@@ -143,12 +145,12 @@ export class Finish {
 
   private rules(near: Graph): ClimbRules {
     const { finalists, problem } = this
-    const terms = [...problem.names.keys()]
+    const variables = [...problem.names.keys()]
     return {
       ledger: this.ledger,
       partners:
         problem.size <= SMALL
-          ? (variable) => terms.filter((term) => term !== variable)
+          ? (variable) => variables.filter((other) => other !== variable)
           : partnersOf(problem, near),
       allows: (move) => !addsCorrelation(move),
       margin: 0,

@@ -1,0 +1,175 @@
+import { pick } from '../../data/columns/rows.ts'
+import type { Sample } from '../../data/sample.ts'
+import { logJacobian } from '../../data/scales.ts'
+import { type FamilyName, isDiscrete, type Traits } from '../../data/traits.ts'
+import { maximumOf } from '../regression/index.ts'
+import { TermColumns } from './columns.ts'
+import { leastSquares, projected } from './projection.ts'
+import { Gram, independentRows, rowsInTime, rowsInUnits, weightedRows } from './strata.ts'
+import { irregularGain } from './irregular.ts'
+
+/** The terms of a sample, and the likelihood of any variable on any of them. Scores with different menus share one. */
+export class Likelihoods {
+  readonly sample: Sample
+  readonly columns: TermColumns
+  /** Of all the rows, taken as independent. */
+  readonly plain: Gram
+  private readonly grams = new Map<string, Gram>()
+  private readonly fitted = new Map<string, number>()
+
+  constructor(sample: Sample) {
+    this.sample = sample
+    this.columns = new TermColumns(sample)
+    this.plain = new Gram((column) => this.columns.values[column], independentRows(sample.n))
+  }
+
+  /** A variable's likelihood, or what it would be with other traits but the same scale. */
+  of(variable: number, traits: Traits = this.sample.traits[variable]): Likelihood {
+    const gram = this.gramOf(variable, traits)
+    const targets = this.columns.base(variable)
+    const observed = this.observed(variable)
+    const family = scoredFamily(traits, observed)
+    const rough = (columns: readonly number[]): number => leastSquares(gram, targets, columns).misfit
+    const keyOf = (columns: readonly number[]): string => `${variable} ${family} ${columns}`
+    const fit = (columns: readonly number[]): ReturnType<typeof maximumOf> => {
+      const maximum = maximumOf({
+        response: { ...traits, family },
+        observed,
+        columns: columns.map(gram.valuesOf),
+      })
+      this.fitted.set(keyOf(columns), -2 * maximum.logl)
+      return maximum
+    }
+    const exact = (columns: readonly number[]): number =>
+      this.fitted.get(keyOf(columns)) ?? -2 * fit(columns).logl
+    const near = (columns: readonly number[]): Gram | undefined => {
+      const slopes = targets.length === 1 ? fit(columns).slopes?.() : undefined
+      if (slopes?.scores.length !== 1) return undefined
+      const weights = slopes.weights(0, 0).map((weight) => Math.max(weight, LEAST_WEIGHT))
+      const working = slopes.scores[0].map((score, row) => score / weights[row])
+      return new Gram(
+        (column) => (column === targets[0] ? working : gram.valuesOf(column)),
+        weightedRows(weights),
+      )
+    }
+    const independent = traits.unit === undefined && !traits.serial
+    const bare = (): number => {
+      const { n } = gram.layout
+      const jacobian = (jacobianOf(traits, observed) * n) / observed.length
+      if (family === 'normal') return rough([]) + n * (1 + Math.log(2 * Math.PI)) + jacobian
+      if (independent) return exact([]) + jacobian
+      const alone = leastSquares(this.gramOf(variable, {}), targets, []).misfit
+      return exact([]) + jacobian + rough([]) - alone
+    }
+    return {
+      gram,
+      targets,
+      rough,
+      bare,
+      mostGain: () => (isDiscrete({ family }) ? exact([]) : Infinity),
+      ...(family !== 'normal' && independent && targets.length < MOST_FITTED_LEVELS && { exact, near }),
+    }
+  }
+
+  /** In its own units and its own rows. */
+  observed(variable: number): Float64Array {
+    return this.inOwnRows(variable, this.sample.columns[variable])
+  }
+
+  inOwnRows<Values extends Float64Array | Int32Array>(variable: number, values: Values): Values {
+    const rows = this.sample.ownRows[variable]
+    return rows ? pick(values, rows) : values
+  }
+
+  private gramOf(variable: number, { unit, serial }: Pick<Traits, 'unit' | 'serial'>): Gram {
+    const { ownRows, units, lines, n } = this.sample
+    const rows = ownRows[variable]
+    if (!rows && unit === undefined && !serial) return this.plain
+    const layout =
+      unit !== undefined
+        ? rowsInUnits(this.inOwnRows(variable, units.get(unit)!), this.inOwnRows(variable, lines[variable]))
+        : (serial ? rowsInTime : independentRows)(rows?.length ?? n)
+    const key = JSON.stringify([rows && variable, unit, serial, layout.n])
+    if (!this.grams.has(key))
+      this.grams.set(key, new Gram((column) => this.inOwnRows(variable, this.columns.values[column]), layout))
+    return this.grams.get(key)!
+  }
+}
+
+/** Keeps one row that a fit is sure of, and wrong about, from swamping a score test. */
+const LEAST_WEIGHT = 1e-3
+const MOST_GAINS = 20_000
+
+/** With a smaller share of its values at a limit, least squares ranks a variable's equations as its own family would. */
+const FEW_CUT_OFF = 0.05
+
+function scoredFamily({ kind, family, limits }: Traits, observed: Float64Array): FamilyName {
+  if (kind === 'category') return 'multinomial'
+  const cutOff = limits && observed.filter((value) => value === limits.lower || value === limits.upper).length
+  return cutOff !== undefined && cutOff < FEW_CUT_OFF * observed.length ? 'normal' : family
+}
+
+/** A category with more levels is scored by least squares on its indicators, which is linear discriminant analysis. */
+const MOST_FITTED_LEVELS = 5
+
+const known = new WeakMap<Sample, Likelihoods>()
+
+export function likelihoodsOf(sample: Sample): Likelihoods {
+  if (!known.has(sample)) known.set(sample, new Likelihoods(sample))
+  return known.get(sample)!
+}
+
+/** Each function gives −2 log-likelihood of one variable on some terms, but for a constant of its own. */
+export interface Likelihood {
+  gram: Gram
+  /** Its line, or a category's indicators. */
+  targets: number[]
+  /** By least squares, which is exact for normal errors. */
+  rough(columns: readonly number[]): number
+  /** By its own family, where that differs. With units or serial errors, least squares has the last word. */
+  exact?: (columns: readonly number[]) => number
+  /** Least squares that is near the family's likelihood about its fit to these terms, so that its gains are score tests. */
+  near?: (columns: readonly number[]) => Gram | undefined
+  /** Where `rough` allows for irregular errors, the likelihood that does not. */
+  normal?: Likelihood
+  /** No causes can gain more: for classes, what there is to know of them. */
+  mostGain(): number
+  /** Without causes, in the variable's own units and with no constant left out. */
+  bare(): number
+}
+
+/** The same, with what irregular errors gain. */
+export function withIrregularErrors(normal: Likelihood): Likelihood {
+  const { gram, targets } = normal
+  const gains = new Map<string, number>()
+  const gain = (columns: readonly number[]): number => {
+    const key = String(columns)
+    if (gains.size > MOST_GAINS) gains.clear()
+    if (!gains.has(key)) gains.set(key, irregularGain(gram, targets[0], columns))
+    return gains.get(key)!
+  }
+  return {
+    ...normal,
+    normal,
+    rough: (columns) => normal.rough(columns) - gain(columns),
+    bare: () => normal.bare() - gain([]),
+  }
+}
+
+/** What a scale adds to −2 log-likelihood. A value at a limit has a probability, and no density. */
+export function jacobianOf(
+  traits: Pick<Traits, 'scale' | 'family' | 'limits'>,
+  values: Float64Array,
+): number {
+  const { scale, limits } = traits
+  if (scale.kind === 'identity' || isDiscrete(traits)) return 0
+  let sum = 0
+  for (const value of values)
+    if (value !== limits?.lower && value !== limits?.upper) sum += logJacobian(scale, value)
+  return -2 * sum
+}
+
+/** −2 log-likelihood of what varies within units, but for a constant. */
+export function withinMisfit({ gram, targets }: Likelihood, columns: readonly number[]): number {
+  return gram.layout.dependence!.fineRows * projected(gram, 0, targets, columns).logResidual()
+}
