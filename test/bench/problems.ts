@@ -68,7 +68,13 @@ export class BenchProblem {
 
 export function sewallAnswer(bench: Bench, problem: BenchProblem, flags: string): Answer {
   const timed = bench.sewall(['search', problem.file, '--json', ...(flags.match(/\S+/g) ?? [])])
-  return problem.judge(timed, JSON.parse(timed.stdout).models[0].arcs)
+  // The term of a curve or an interaction stands for the arcs of its variables.
+  const arcs = JSON.parse(timed.stdout).models[0].arcs.flatMap(({ from, to, kind, of = [from] }) =>
+    of.map((variable) => ({ from: variable, to, kind })),
+  )
+  return problem.judge(timed, [
+    ...new Map<string, Arc>(arcs.map((arc) => [JSON.stringify(arc), arc])).values(),
+  ])
 }
 
 export function flopAnswer(bench: Bench, problem: BenchProblem, binary: string, restarts: number): Answer {
