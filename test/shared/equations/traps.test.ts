@@ -17,6 +17,7 @@ import {
   levelOf,
   logistic,
   poisson,
+  replicated,
   simulated,
 } from '../../support/experiments.ts'
 import { prepareTable, rolesOf } from '../../support/tables.ts'
@@ -70,6 +71,13 @@ describe.each(SEEDS)('seed %i', (seed) => {
     const found = await bestFound(log)
     expect(arcsOf(found)).toEqual(['size → seconds', 'size → swaps', 'solver → seconds', 'solver → swaps'])
     expect(found.prepared.summary.traits.filter(({ unit }) => unit)).toEqual([])
+  })
+
+  test('a few large configurations among many small ones are units, and earn no curves', async () => {
+    const sizeOf = (configuration: number) => (configuration < 3 ? 80 : 3)
+    const found = await bestFound(replicated({ sizeOf })(randomSource(6 + seed)))
+    expect(traitsIn(found, 'y').unit).toBe('configuration')
+    expect(found.equations.get('y')!.terms.map(({ name }) => name)).toEqual(['real'])
   })
 
   test('the skew of a count does not give its effect a logarithm', async () => {

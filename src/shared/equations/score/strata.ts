@@ -53,8 +53,10 @@ export function rowsInUnits(groups: Int32Array, response: Float64Array): Layout 
   if (constantWithin(response, units))
     return { n: units.count, split: (values) => [centred(groupMeans(values, units))] }
   // These weights are exact for units of one size, and otherwise where units and rows vary alike.
-  const shrunk = groupSizes(units).map((size) => size / (1 + size))
+  const sizes = groupSizes(units)
+  const shrunk = sizes.map((size) => size / (1 + size))
   const weights = shrunk.map((weight) => (weight * groups.length) / (units.count * meanOf(shrunk)))
+  const uneven = sizes.reduce((sum, size, unit) => sum + Math.log(size / weights[unit]), 0)
   return {
     n: groups.length,
     split(values) {
@@ -69,7 +71,7 @@ export function rowsInUnits(groups: Int32Array, response: Float64Array): Layout 
     },
     dependence: {
       bounds: [-18, 0],
-      logDeterminant: (ratio) => -units.count * Math.log(ratio),
+      logDeterminant: (ratio) => uneven - units.count * Math.log(ratio),
       fineRows: groups.length - units.count,
     },
   }
