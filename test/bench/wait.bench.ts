@@ -132,7 +132,7 @@ async function stopping(bench: Bench): Promise<void> {
     [60, 20, 150],
     [500, 8, 1000],
   ]) {
-    const problem = buildProblem(randomData(variables, degree, rows, 1001), [])
+    const problem = buildProblem({ summary: randomData(variables, degree, rows, 1001) }, [])
     for (const after of [150, 400, 900]) {
       const flag = createStopFlag()
       const raised = once(
