@@ -67,7 +67,14 @@ export class BenchProblem {
 }
 
 export function sewallAnswer(bench: Bench, problem: BenchProblem, flags: string): Answer {
-  const timed = bench.sewall(['search', problem.file, '--json', ...(flags.match(/\S+/g) ?? [])])
+  return judgeSearch(
+    problem,
+    bench.sewall(['search', problem.file, '--json', ...(flags.match(/\S+/g) ?? [])]),
+  )
+}
+
+/** Judges the best model that `sewall search --json` printed. */
+export function judgeSearch(problem: BenchProblem, timed: Timed): Answer {
   // The term of a curve or an interaction stands for the arcs of its variables.
   const arcs = JSON.parse(timed.stdout).models[0].arcs.flatMap(({ from, to, kind, of = [from] }) =>
     of.map((variable) => ({ from: variable, to, kind })),

@@ -8,7 +8,7 @@ import { App } from '../e2e/support.ts'
 import { realData } from '../support/shared.ts'
 import { randomData, searchOptions } from '../support/beliefs.ts'
 import { type Bench, median, medianSeconds } from './bench.ts'
-import { BenchProblem } from './problems.ts'
+import { BenchProblem, judgeSearch } from './problems.ts'
 import { COLUMNS, DIAGRAM, shown } from './sessions.bench.ts'
 
 export const title = 'What the user waits for'
@@ -41,7 +41,7 @@ function stages(bench: Bench): void {
     const problem = new BenchProblem(bench, shape)
     const read = bench.sewall(['describe', problem.file]).seconds
     const whole = bench.sewall(['search', problem.file, '--json'])
-    const { search, models } = JSON.parse(whole.stdout)
+    const { search } = JSON.parse(whole.stdout)
     const stored = bench.sewall([
       'search',
       problem.file,
@@ -51,7 +51,7 @@ function stages(bench: Bench): void {
     ])
     const storing =
       stored.seconds - JSON.parse(stored.stdout).search.seconds - (whole.seconds - search.seconds)
-    const { errors } = problem.judge(whole, models[0].arcs)
+    const { errors } = judgeSearch(problem, whole)
     return {
       whole,
       cells: [

@@ -13,7 +13,7 @@ async function expectSearchWorks(app: App) {
 
 async function enginePid(app: App) {
   const find = () =>
-    app.electron.evaluate(
+    app.inMain(
       ({ app: electron }) => electron.getAppMetrics().find(({ name }) => name === 'Sewall engine')?.pid,
     )
   await expect.poll(find).toBeDefined()
@@ -54,7 +54,7 @@ test('the window outlives its engine', ELECTRON_ONLY, async ({ launch, file }) =
 
   await test.step('the engine runs out of memory during an import', async () => {
     // The next engine gets a small heap, which a million distinct texts overflow.
-    await app.electron.evaluate(({ utilityProcess }) => {
+    await app.inMain(({ utilityProcess }) => {
       const { fork } = utilityProcess
       utilityProcess.fork = (path, args, options) =>
         fork(path, args, { ...options, execArgv: ['--js-flags=--max-old-space-size=48'] })
@@ -121,8 +121,7 @@ test(
       renameSync(path, file('moved.sewall'))
       await app.menu('lab')
       await expect(alert).toContainText('Not saved')
-      const close = () =>
-        app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
+      const close = () => app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
       await close()
       expect(await app.titles()).toHaveLength(1)
       await app.chooseSavePath(file('rescued.sewall'))

@@ -4,7 +4,7 @@ import { type App, ELECTRON_ONLY, expect, ROOT, test } from './support.ts'
 
 /** A key as the system delivers it, which unlike Playwright's own reaches the native menu. */
 async function pressShortcut(app: App, keyCode: string, ...extra: 'shift'[]) {
-  await app.electron.evaluate(
+  await app.inMain(
     ({ BrowserWindow }, key) => {
       const [{ webContents }] = BrowserWindow.getAllWindows()
       const modifiers = [process.platform === 'darwin' ? 'meta' : 'control', ...key.extra] as const
@@ -64,7 +64,7 @@ test('shortcuts, undo and redo, the clipboard, files and PDF', ELECTRON_ONLY, as
         (globalThis as unknown as { sewall: Bridge }).sewall.call('copy', { png: Uint8Array.from(bytes) }),
       icon,
     )
-    await app.electron.evaluate(({ BrowserWindow }) =>
+    await app.inMain(({ BrowserWindow }) =>
       BrowserWindow.getAllWindows()[0].webContents.executeJavaScript(
         "addEventListener('paste', (event) => { event.stopPropagation(); document.body.dataset.pasted = event.clipboardData.files[0].type }, true)",
       ),

@@ -37,9 +37,7 @@ test(
       await app.chooseSavePath(file('report.pdf'))
       const html = `<link rel="stylesheet" href="${url}"><link rel="preconnect" href="${url}"><img src="${url}"><iframe src="${url}"></iframe>`
       await app.call('savePdf', { name: 'report.pdf', html })
-      expect(
-        await app.electron.evaluate(({ session }) => session.defaultSession.isSpellCheckerEnabled()),
-      ).toBe(false)
+      expect(await app.inMain(({ session }) => session.defaultSession.isSpellCheckerEnabled())).toBe(false)
       await expect(page.evaluate((address) => fetch(address), url)).rejects.toThrow()
       expect(app.errors.join()).toContain('Content Security Policy')
     })
@@ -81,7 +79,7 @@ test(
       expect(outcomes).toEqual([...Array(5).fill('rejected'), null, 'denied'])
       await page.evaluate((address) => void (location.href = address), url)
       const shown = () =>
-        app.electron.evaluate(({ BrowserWindow }) =>
+        app.inMain(({ BrowserWindow }) =>
           BrowserWindow.getAllWindows().map(
             ({ webContents }) => !webContents.isLoading() && webContents.getURL(),
           ),
@@ -90,7 +88,7 @@ test(
     })
 
     await test.step('a spell checker that is told to fetch a dictionary from this server', async () => {
-      await app.electron.evaluate(async ({ session }, address) => {
+      await app.inMain(async ({ session }, address) => {
         const fresh = session.fromPartition('spelling')
         fresh.setSpellCheckerDictionaryDownloadURL(`${address}dictionaries/`)
         fresh.setSpellCheckerEnabled(true)
@@ -133,10 +131,7 @@ test(
         ['call', 'drop', 'listen'],
       ])
       const status = (path: string) =>
-        app.electron.evaluate(
-          async ({ net }, address) => (await net.fetch(address)).status,
-          `sewall://app/${path}`,
-        )
+        app.inMain(async ({ net }, address) => (await net.fetch(address)).status, `sewall://app/${path}`)
       expect(await status('index.html')).toBe(200)
       for (const path of ['../../package.json', 'assets/..%2f..%2fmain%2fcli.js'])
         expect(await status(path)).toBe(404)
@@ -157,7 +152,7 @@ test(
     })
 
     await test.step('a suggested file name has no folder in it', async () => {
-      await app.electron.evaluate(({ dialog }) => {
+      await app.inMain(({ dialog }) => {
         dialog.showSaveDialog = async (...args: unknown[]) => {
           throw new Error(`Suggested ${(args[1] as Electron.SaveDialogOptions).defaultPath}`)
         }
@@ -168,7 +163,7 @@ test(
     })
 
     await test.step('another window with the same preload script gets no answer', async () => {
-      const reply = await app.electron.evaluate(async ({ app: electron, BrowserWindow }) => {
+      const reply = await app.inMain(async ({ app: electron, BrowserWindow }) => {
         const window = new BrowserWindow({
           show: false,
           webPreferences: { preload: `${electron.getAppPath()}/out/preload/preload.cjs` },

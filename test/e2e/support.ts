@@ -30,10 +30,12 @@ export class App {
 
   /** Where the page runs, if not in Electron itself. */
   private readonly chromium?: Browser
+  private readonly closed: Promise<unknown>
 
   constructor(electron: ElectronApplication, chromium?: Browser) {
     this.electron = electron
     this.chromium = chromium
+    this.closed = new Promise((done) => electron.once('close', done))
     electron.windows().forEach(this.watch)
     electron.on('window', this.watch)
   }
@@ -63,23 +65,39 @@ export class App {
     return this.chromium ? relayedPage(this.chromium, window, this.watch) : window
   }
 
+  /**
+   * Runs a function in the main process, on a turn of its own. The inspector would otherwise run it in the middle of
+   * whatever that process is doing, and may lose its result to the garbage collector.
+   */
+  inMain<Result, Argument = undefined>(
+    action: (electron: typeof import('electron'), argument: Argument) => Result | Promise<Result>,
+    argument?: Argument,
+  ): Promise<Result> {
+    // oxlint-disable-next-line no-new-func -- Playwright sends a function as its source, so the wrapper must hold the action's.
+    const deferred = new Function(
+      '...given',
+      `return new Promise((turn) => setImmediate(turn)).then(() => (${action})(...given))`,
+    )
+    return this.electron.evaluate(deferred as () => Result, argument)
+  }
+
   /** What the user picks in open dialogs from now on; nothing cancels. */
   async chooseFiles(...paths: string[]) {
-    await this.electron.evaluate(({ dialog }, filePaths) => {
+    await this.inMain(({ dialog }, filePaths) => {
       dialog.showOpenDialog = async () => ({ canceled: filePaths.length === 0, filePaths })
     }, paths)
   }
 
   /** Where the user saves to from now on. */
   async chooseSavePath(path: string) {
-    await this.electron.evaluate(({ dialog }, filePath) => {
+    await this.inMain(({ dialog }, filePath) => {
       dialog.showSaveDialog = async () => ({ canceled: false, filePath })
     }, path)
   }
 
   /** The button that the user presses in native message boxes from now on; undefined cancels. */
   async answerMessages(button: string | undefined) {
-    await this.electron.evaluate(({ dialog }, label) => {
+    await this.inMain(({ dialog }, label) => {
       dialog.showMessageBox = async (...args: unknown[]) => {
         const { buttons = [], cancelId = 0 } = args.at(-1) as Electron.MessageBoxOptions
         return {
@@ -92,10 +110,7 @@ export class App {
 
   /** Clicks a menu item: any MenuCommand, or new, open, add-data, save, save-as, recent-0… */
   async menu(id: string) {
-    await this.electron.evaluate(
-      ({ Menu }, item) => void Menu.getApplicationMenu()!.getMenuItemById(item)!.click(),
-      id,
-    )
+    await this.inMain(({ Menu }, item) => void Menu.getApplicationMenu()!.getMenuItemById(item)!.click(), id)
   }
 
   /** File > Open. */
@@ -143,7 +158,7 @@ export class App {
   }
 
   async titles() {
-    const titles = await this.electron.evaluate(({ BrowserWindow }) =>
+    const titles = await this.inMain(({ BrowserWindow }) =>
       BrowserWindow.getAllWindows().map((window) => window.getTitle()),
     )
     return titles.sort()
@@ -152,7 +167,7 @@ export class App {
   async clipboardText(): Promise<string> {
     return this.chromium
       ? this.page.evaluate(() => navigator.clipboard.readText())
-      : this.electron.evaluate(({ clipboard }) => clipboard.readText())
+      : this.inMain(({ clipboard }) => clipboard.readText())
   }
 
   async paste(text: string) {
@@ -201,14 +216,15 @@ export class App {
   async quit() {
     // What the page has sent so far reaches the main process before this call does.
     if (this.chromium) await this.call('stop', { jobId: '' }).catch(() => {})
-    await this.electron.close()
+    // It may end before it has answered.
+    await this.inMain(({ app }) => app.quit()).catch(() => {})
+    await this.closed
   }
 
   /** Ends it as a crash would. */
   async kill() {
-    const closed = this.electron.waitForEvent('close')
-    process.kill(await this.electron.evaluate(() => process.pid), 'SIGKILL')
-    await closed
+    process.kill(await this.inMain(() => process.pid), 'SIGKILL')
+    await this.closed
   }
 }
 

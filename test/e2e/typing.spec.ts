@@ -92,7 +92,7 @@ test(
     await typeColumnName(closing, 'windSpeed', 'wind')
     await Promise.all([
       closing.electron.waitForEvent('close'),
-      closing.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()),
+      closing.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()),
     ])
     const quitting = await launch(path)
     await test.step('a dialog with words in it is asked about', async () => {
@@ -100,7 +100,7 @@ test(
       await button(quitting.page, 'Add a belief').click()
       await quitting.page.getByLabel('Note', { exact: true }).fill('Half a thought')
       await expect(status(quitting.page)).toHaveText('Editing…')
-      const asked = await quitting.electron.evaluate(
+      const asked = await quitting.inMain(
         ({ BrowserWindow, dialog }) =>
           new Promise((resolve) => {
             dialog.showMessageBox = async (...args: unknown[]) => {

@@ -166,7 +166,7 @@ test('a view that crashes its process is not reopened', ELECTRON_ONLY, async ({ 
   await app.page.locator('[data-saving=saved]').waitFor()
   await Promise.all([
     app.electron.waitForEvent('close'),
-    app.electron.evaluate(({ webContents }) => webContents.getAllWebContents()[0].forcefullyCrashRenderer()),
+    app.inMain(({ webContents }) => webContents.getAllWebContents()[0].forcefullyCrashRenderer()),
   ])
   const { view } = (await readRun(file('study.sewall'))).workspace
   expect([view.page, view.tabs]).toEqual(['data', {}])
