@@ -66,3 +66,8 @@ export function abridged(items: readonly string[], most: number = 3): string {
 export function interval(lower: number | null, upper: number | null): string {
   return lower === null || upper === null ? '–' : `${significant(lower, 3)} to ${significant(upper, 3)}`
 }
+
+/** A cell or a line in quotes, cut short where it is long. */
+export function excerpt(text: string): string {
+  return `"${text.length > 40 ? `${text.slice(0, 39)}…` : text}"`
+}

@@ -11,7 +11,7 @@ function sweep(runs: number, first: number = 0): string {
     const [size, load] = [run % 3, 1 + (Math.floor(run / 3) % 4)]
     const queue = 5 + load + random.normal()
     const latency = run === 7 ? 'timeout' : `${(20 + 3 * queue - 2 * size + random.normal()).toFixed(2)} ms`
-    const heat = run === 2 ? -99 : (40 + random.normal()).toFixed(1)
+    const heat = run === 2 ? -50 : (40 + random.normal()).toFixed(1)
     return [`run-${run}`, 2, ['small', 'medium', 'large'][size], load, heat, queue.toFixed(2), latency].join(
       ';',
     )
@@ -61,7 +61,7 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
     await column(page, 'heat').click()
     await page.getByLabel('Scale', { exact: true }).selectOption('log')
     await expect(page.getByRole('complementary')).toContainText('without a logarithm')
-    await fill(page, 'Codes that mean missing', '-99')
+    await fill(page, 'Codes that mean missing', '-50')
     await expect(stat(page, 'Missing')).toHaveText('1')
     await expect(stat(page, 'Mean')).toHaveText(/^3\.6[89]/)
     await fill(page, 'From', '30')
@@ -70,7 +70,7 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
     await tab(page, 'Table')
     await expect(page.getByRole('grid')).toHaveAttribute('aria-rowcount', '120')
     await page.getByRole('radio', { name: 'As read' }).click()
-    await expect(page.getByRole('gridcell', { name: '-99' })).toBeVisible()
+    await expect(page.getByRole('gridcell', { name: '-50' })).toBeVisible()
     await button(page, /^Remove the filter: heat is at least 30/).click()
     await tab(page, 'Columns')
   })

@@ -39,6 +39,7 @@ export function addReadFlags(command: Command): Command {
     new Option('--header-line <n>', 'the line of the column names; 0 for none').argParser(integerFrom(0)),
     new Option('--data-line <n>', 'the first line of data').argParser(integerFrom(1)),
     new Option('--keep-totals', 'keep rows such as Total or Mean at the end'),
+    new Option('--keep-codes', 'keep numbers such as -99 that look like missing codes'),
     new Option('--na <code>', 'a cell to read as missing in every column; repeatable').argParser(repeated),
     new Option('--text <column>', 'read a column as text; repeatable').argParser(repeated),
     new Option('--number <column>', 'read a column as numbers; repeatable').argParser(repeated),
@@ -54,6 +55,6 @@ export function readOptionsOf(flags: ReadFlags): ReadOptions {
   const types = (['text', 'number'] as const).flatMap((type) =>
     (flags[type] ?? []).map((column) => ({ column, type })),
   )
-  const renamed = { format: flags.inputFormat, missingCodes: flags.na, types }
+  const renamed = { format: flags.inputFormat, missingCodes: flags.na, keepCodes: flags.keepCodes, types }
   return { ...renamed, sheet, encoding, delimiter, quotes, decimal, headerLine, dataLine, keepTotals, n, sd }
 }

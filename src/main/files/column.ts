@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { type DecimalMark, markOf, parseNumeral } from '#shared/data/source/numerals.ts'
+import type { Cells } from '#shared/data/source/settle.ts'
+import { mayNameVersions, MOST_VERSIONS } from '#shared/data/source/versions.ts'
 import { checkLimit } from './limits.ts'
 
 /** A cell of any format, where null is empty. */
@@ -17,6 +19,7 @@ function emptyValues(capacity: number): Float64Array {
 }
 
 const PLAIN = { point: /^-?\d+(\.\d+)?([eE][-+]?\d\d?)?$/, comma: /^-?\d+(,\d+)?([eE][-+]?\d\d?)?$/ }
+const PADDED = /\.[1-9]0$/
 const WHOLE = /^-?\d{1,30}$/
 
 /**
@@ -34,6 +37,13 @@ export class RawColumn {
   mark: DecimalMark | undefined
   /** Stores numbers as texts too, so that a category called "1.10" keeps its spelling. */
   verbatim = false
+  /** The unit of the plain numbers, and the order of the levels, where the file states them. */
+  unit: string | undefined
+  order: string[] | undefined
+  /** The rows of numbers such as 3.10, for as long as the column may hold versions. */
+  padded: number[] | undefined = []
+  readonly #paddedValues = new Set<number>()
+  readonly #leastVersion: number
   /** There "64,32" may turn out to be a list. */
   readonly #commaSeparated: boolean
   readonly #known = new Map<string, number>()
@@ -43,6 +53,7 @@ export class RawColumn {
     this.name = name
     this.values = emptyValues(capacity)
     this.mark = mark
+    this.#leastVersion = mayNameVersions(name) ? 0 : 1
   }
 
   grow(capacity: number): void {
@@ -54,10 +65,35 @@ export class RawColumn {
     this.codes.set(codes)
   }
 
-  /** Copies them only where that frees much room. */
-  firstValues(rows: number): Float64Array {
+  /** Notes that the number in this row ends in a 0, as 3.10 does. */
+  pad(row: number): void {
+    const value = this.values[row]
+    if (value < 0 || this.#paddedValues.add(value).size > MOST_VERSIONS) this.padded = undefined
+    else if (value >= this.#leastVersion) this.padded?.push(row)
+  }
+
+  cells(rows: number): Cells {
+    const { name, texts, unit, order, padded = [] } = this
+    const codeOf = new Map<number, number>()
+    for (const row of padded) {
+      const value = this.values[row]
+      if (row >= rows || !this.#paddedValues.has(value)) continue
+      if (!codeOf.has(value)) codeOf.set(value, this.codeOf(value.toFixed(2)))
+      this.codes ??= new Int32Array(rows)
+      this.codes[row] = codeOf.get(value)!
+      this.values[row] = NaN
+    }
     const values = this.values.subarray(0, rows)
-    return this.values.length > 1.2 * rows ? values.slice() : values
+    // They are copied only where that frees much room.
+    const copy = this.values.length > 1.2 * rows
+    return {
+      name,
+      values: copy ? values.slice() : values,
+      codes: this.codes?.subarray(0, rows),
+      texts,
+      unit,
+      order,
+    }
   }
 
   has(row: number): boolean {
@@ -77,6 +113,7 @@ export class RawColumn {
     }
     if (!this.verbatim && text.length < 100 && (this.mark ? PLAIN[this.mark] : WHOLE).test(text)) {
       this.values[row] = Number(this.mark === 'comma' ? text.replace(',', '.') : text)
+      if (this.padded && PADDED.test(text)) this.pad(row)
       return
     }
     this.values[row] = NaN
@@ -103,6 +140,7 @@ export class RawColumn {
 export class CountedColumn extends RawColumn {
   constructor(name: string, mark: DecimalMark) {
     super(name, 1, mark, false)
+    this.padded = undefined
   }
 
   override has(): boolean {

@@ -1,12 +1,12 @@
 import type { Table } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { parseNumeral } from '#shared/data/source/numerals.ts'
-import { counted, listed } from '#shared/text.ts'
+import { counted, excerpt, listed } from '#shared/text.ts'
 import { type Cell, cellText } from './column.ts'
 import type { ReadJob } from './job.ts'
 import { findLayout, isAside, isRule, type Layout } from './layout.ts'
 import { checkIdleLines } from './limits.ts'
-import { RawTable, shortened } from './table.ts'
+import { RawTable } from './table.ts'
 import { summaryLabels } from './totals.ts'
 
 /** Past this share of rows with too many cells, the separator or the header must be wrong. */
@@ -97,7 +97,7 @@ export class Grid {
 
   /** Reports the last line of a run that crashed while writing it. */
   cutShort(line: number, text: string): void {
-    this.#job.notes.push(`Line ${line}, the last, is cut short and was left out: ${shortened(text)}.`)
+    this.#job.notes.push(`Line ${line}, the last, is cut short and was left out: ${excerpt(text)}.`)
   }
 
   finish(): Table {
@@ -123,9 +123,7 @@ export class Grid {
   #dropSummaries(): void {
     const labels = summaryLabels(this.table)
     if (labels.length === 0) return
-    this.#job.notes.push(
-      `Left out as a summary at the end: ${listed(labels.map(shortened))} (--keep-totals).`,
-    )
+    this.#job.notes.push(`Left out as a summary at the end: ${listed(labels.map(excerpt))} (--keep-totals).`)
     this.#job.understood.keepTotals = false
     this.table.rows -= labels.length
   }

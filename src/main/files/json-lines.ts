@@ -1,10 +1,10 @@
 import type { Table } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
+import { excerpt } from '#shared/text.ts'
 import type { ReadJob } from './job.ts'
 import { LONG_TEXT, parseJson, parseWithinLimits } from './json-parser.ts'
 import { checkIdleLines, checkLimit, limits } from './limits.ts'
 import { isRecord, Records } from './records.ts'
-import { shortened } from './table.ts'
 import { countAhead, lineBlocks, type Text } from './text.ts'
 
 /** Past this share of lines that are no records, the file is not JSON Lines. */
@@ -62,7 +62,7 @@ export async function readJsonLines(text: Text, job: ReadJob): Promise<Table> {
         if (broken) table.remark('Left out for not being a JSON record', broken.line)
         broken = { line: number, text: line, rows: table.rows }
         if (++brokenLines > 10 && brokenLines > TOLERATED_LINES * table.rows)
-          throw new InputError(`Line ${number} and many before it are not JSON records: ${shortened(line)}.`)
+          throw new InputError(`Line ${number} and many before it are not JSON records: ${excerpt(line)}.`)
       }
     }
     if (before === 0 && !job.preview) table.expect((1.03 * table.rows * text.size) / block.length)
@@ -71,7 +71,7 @@ export async function readJsonLines(text: Text, job: ReadJob): Promise<Table> {
     job.progress(table.rows, text.done())
   }
   if (broken?.rows === table.rows && !broken.text.trimEnd().endsWith('}'))
-    job.notes.push(`Line ${broken.line}, the last, is cut short and was left out: ${shortened(broken.text)}.`)
+    job.notes.push(`Line ${broken.line}, the last, is cut short and was left out: ${excerpt(broken.text)}.`)
   else if (broken) table.remark('Left out for not being a JSON record', broken.line)
   return records.finish()
 }

@@ -177,7 +177,13 @@ export class Scanner {
         others[used++] = index
         others[used++] = at + quoted
         others[used++] = stop - quoted
-      }
+      } else if (
+        column.padded &&
+        units[stop - 3] === POINT &&
+        units[stop - 1] === ZERO &&
+        units[stop - 2] !== ZERO
+      )
+        column.pad(row)
       at = stop + 1
     }
     if (index < columns.length || at < end || used === 3 * columns.length) return false

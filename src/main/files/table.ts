@@ -1,7 +1,8 @@
-import type { NumberColumn, Table, TextColumn } from '#shared/data/source/source.ts'
+import type { Table } from '#shared/data/source/source.ts'
+import { settleTable } from '#shared/data/source/table.ts'
 import { InputError } from '#shared/errors.ts'
 import type { DecimalMark } from '#shared/data/source/numerals.ts'
-import { counted, listed, whole } from '#shared/text.ts'
+import { listed, whole } from '#shared/text.ts'
 import { CountedColumn, RawColumn } from './column.ts'
 import { type Conventions, interpret } from './interpret.ts'
 import type { ReadJob } from './job.ts'
@@ -9,7 +10,6 @@ import { checkLimit, checkSize, limits } from './limits.ts'
 
 const LINES_NAMED = 8
 const ROWS_TO_SETTLE = 256
-const LEVELS_COMPARED = 100
 
 /** The cells that a first reading of all the files may allocate: 200 MB, or 300 MB with texts. */
 const FIRST_CELLS = 25_000_000
@@ -115,19 +115,22 @@ export class RawTable {
       const more = count > lines.length ? [`${whole(count - lines.length)} more`] : []
       notes.push(`${text}: ${count > 1 ? 'lines' : 'line'} ${listed([...lines.map(String), ...more])}.`)
     }
-    const file: Conventions = { options, notes, delimiter: this.#delimiter, mark: this.#commonestMark() }
+    // The cells of several files are settled again together, and remarked on then.
+    const cellNotes = this.#job.files > 1 ? [] : notes
+    const file: Conventions = {
+      options,
+      notes,
+      cellNotes,
+      delimiter: this.#delimiter,
+      mark: this.#commonestMark(),
+    }
     understood.decimal = file.mark
     // Each raw column is let go as soon as it is read, so that the table is never in memory twice.
     const columns = Array.from({ length: this.columns.length }, () =>
       interpret(this.columns.shift()!, rows, file),
     )
     understood.decimal ??= 'point'
-    notes.push(
-      ...columns.flatMap((column) =>
-        column.type === 'number' ? unreadableNote(column) : [...spellingNote(column), ...codeNote(column)],
-      ),
-    )
-    return { kind: 'table', rows, columns }
+    return settleTable(columns, rows, options, cellNotes)
   }
 
   #allocate(cells: number): void {
@@ -158,49 +161,10 @@ export class RawTable {
   }
 }
 
-function unreadableNote({ name, unreadable }: NumberColumn): string[] {
-  if (unreadable.length === 0) return []
-  const cells = unreadable.slice(0, 5).map(({ row, text }) => `${shortened(text)} in row ${row + 1}`)
-  const more = unreadable.length > cells.length ? ', and more' : ''
-  return [
-    `"${name}" has ${counted(unreadable.length, 'unreadable cell')}, counted as missing: ${cells.join(', ')}${more}.`,
-  ]
-}
-
-/** Points out "adam" beside "Adam", which only the user can know to be one level. */
-function spellingNote({ name, levels }: TextColumn): string[] {
-  const spellings = new Map<string, string>()
-  for (const level of levels.length <= LEVELS_COMPARED ? levels : []) {
-    const key = level
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/\s|\.$/g, '')
-    const other = spellings.get(key)
-    if (other)
-      return [
-        `"${name}" has both ${shortened(other)} and ${shortened(level)}. They count as different levels.`,
-      ]
-    spellings.set(key, level)
-  }
-  return []
-}
-
-/** Among words, "NA" may be North America. */
-function codeNote({ name, levels }: TextColumn): string[] {
-  const code = ['NA', 'N/A', '#N/A', 'NaN', 'nan', 'null', '?', '*'].find((text) => levels.includes(text))
-  return code
-    ? [`In "${name}", "${code}" is kept as a level. Declare it a missing code if it is one (--na).`]
-    : []
-}
-
 function tidyName(name: string): string {
   return name
     .replace(/[\u200b\ufeff]/g, '')
     .replace(/\s+/g, ' ')
     .trim()
     .normalize()
-}
-
-export function shortened(text: string): string {
-  return `"${text.length > 40 ? `${text.slice(0, 39)}…` : text}"`
 }

@@ -2,7 +2,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { z } from 'zod'
 import { type DataSummary, float64Schema } from '#shared/data/prepared.ts'
-import type { Source } from '#shared/data/source/source.ts'
+import { readOptionsSchema } from '#shared/data/columns/reading.ts'
+import type { Column, Source, Written } from '#shared/data/source/source.ts'
 import { messageOf } from '#shared/errors.ts'
 import { causalOrder, toGraph } from '#shared/graph/graph.ts'
 import { type Model, pairKey } from '#shared/graph/model.ts'
@@ -33,23 +34,33 @@ export function invalid(what: string, error: unknown): Error {
 }
 
 const name = z.string().min(1)
-const columnSchema = z.discriminatedUnion('type', [
+const int32Schema = z.instanceof(Int32Array)
+const columnSchema: z.ZodType<Column> = z.discriminatedUnion('type', [
   z.looseObject({
     type: z.literal('number'),
     name,
     values: float64Schema,
     unit: z.string().optional(),
     unreadable: z.array(z.object({ row: z.int().min(0), text: z.string() })),
+    written: z.object({ rows: int32Schema, codes: int32Schema, texts: z.array(z.string()) }).optional(),
+    unconverted: z.lazy(() => columnSchema).optional(),
   }),
   z.looseObject({
     type: z.literal('text'),
     name,
-    codes: z.instanceof(Int32Array),
+    codes: int32Schema,
     levels: z.array(z.string()),
+    ordered: z.boolean().optional(),
+    unconverted: z.lazy(() => columnSchema).optional(),
   }),
 ])
 const sourceSchema = z.discriminatedUnion('kind', [
-  z.looseObject({ kind: z.literal('table'), rows: z.int().min(0), columns: z.array(columnSchema).min(1) }),
+  z.looseObject({
+    kind: z.literal('table'),
+    rows: z.int().min(0),
+    columns: z.array(columnSchema).min(1),
+    declared: readOptionsSchema.optional(),
+  }),
   z.looseObject({
     kind: z.literal('matrix'),
     rows: z.int().min(1),
@@ -67,17 +78,22 @@ export function validSource(value: unknown): Source {
     return source
   }
   demandDistinct(source.columns.map((column) => column.name))
-  for (const column of source.columns) {
-    const cells = column.type === 'number' ? column.values : column.codes
-    demand(cells.length === source.rows, `"${column.name}" has the wrong number of rows`)
-    demand(
-      column.type === 'number'
-        ? column.unreadable.every(({ row }) => row < source.rows)
-        : within(column.codes, -1, column.levels.length),
-      `"${column.name}" has a cell out of range`,
-    )
-  }
+  for (const column of source.columns) checkColumn(column, source.rows)
   return source
+}
+
+function checkColumn(column: Column, rows: number): void {
+  const cells = column.type === 'number' ? column.values : column.codes
+  demand(cells.length === rows, `"${column.name}" has the wrong number of rows`)
+  const isWhole = ({ rows: own, codes, texts }: Written): boolean =>
+    own.length === codes.length && within(own, 0, rows) && within(codes, 0, texts.length)
+  demand(
+    column.type === 'number'
+      ? column.unreadable.every(({ row }) => row < rows) && (!column.written || isWhole(column.written))
+      : within(column.codes, -1, column.levels.length),
+    `"${column.name}" has a cell out of range`,
+  )
+  if (column.unconverted) checkColumn(column.unconverted, rows)
 }
 
 const unreadModelsSchema = runResultSchema.extend({ models: z.array(z.unknown()) })

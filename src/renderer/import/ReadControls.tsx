@@ -164,6 +164,13 @@ export function ReadControls({ preview, options, onChange }: PreviewProps): Reac
             onChange={(value) => onChange({ quotes: value })}
           />
         )}
+      {(options.keepCodes || preview.notes.some((note) => note.includes('--keep-codes'))) && (
+        <Checkbox
+          label="Keep codes such as −99 as numbers"
+          value={options.keepCodes ?? false}
+          onChange={(value) => onChange({ keepCodes: value })}
+        />
+      )}
       {keepTotals !== undefined && (
         <Checkbox
           label="Keep the totals"

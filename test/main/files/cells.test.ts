@@ -75,9 +75,9 @@ test('stray words among numbers are listed with their rows', async () => {
 })
 
 test('a unit on a few cells is not dropped from them', async () => {
-  const { values, notes } = await column(['500', '700', '12k', '900'])
+  const { values, notes } = await column(['500', '700', '12 kg', '900'])
   expect(values).toEqual([500, 700, null, 900])
-  expect(notes).toContain('"12k"')
+  expect(notes).toContain('"12 kg"')
 })
 
 test('levels that differ only in case are pointed out', async () => {

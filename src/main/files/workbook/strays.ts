@@ -1,8 +1,7 @@
 /** Sets a sheet's table apart from values that were typed far away from it. */
 
-import { abridged } from '#shared/text.ts'
+import { abridged, excerpt } from '#shared/text.ts'
 import { cellText } from '../column.ts'
-import { shortened } from '../table.ts'
 import { addressOf, type Cells } from './cells.ts'
 
 /** This many empty lines or columns part one block of cells from the next. */
@@ -55,7 +54,7 @@ export function dropStrays(cells: Cells, notes: string[]): void {
     let kept = 0
     cells[axis].forEach((place, at) => {
       if (strays.has(place))
-        dropped.push(`${shortened(cellText(values[at]))} in ${addressOf(lines[at], columns[at])}`)
+        dropped.push(`${excerpt(cellText(values[at]))} in ${addressOf(lines[at], columns[at])}`)
       else [lines[kept], columns[kept], values[kept++]] = [lines[at], columns[at], values[at]]
     })
     lines.length = columns.length = values.length = kept

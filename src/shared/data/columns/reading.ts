@@ -19,6 +19,8 @@ export const readOptionsSchema = z.object({
   headerLine: z.int().min(0).optional(),
   dataLine: z.int().min(1).optional(),
   keepTotals: z.boolean().optional(),
+  /** Keeps numbers such as −99, which would be taken for missing codes. */
+  keepCodes: z.boolean().optional(),
   /** Further cells to read as missing, in every column. */
   missingCodes: z.array(z.string()).optional(),
   types: z.array(z.object({ column: z.string(), type: z.enum(['number', 'text']) })).optional(),

@@ -1,5 +1,7 @@
 /** Numbers as people and spreadsheets write them. */
 
+import { secondsIn } from './durations.ts'
+
 export type DecimalMark = 'point' | 'comma'
 
 /** A cell's value under each decimal mark, NaN where that reading does not fit. "1,234" fits both. */
@@ -8,9 +10,11 @@ export interface Numeral {
   comma: number
   /** Empty where there is none. */
   unit: string
+  /** It is a duration in several parts, such as 1m30s, or a spread stood beside it. */
+  form?: 'parts' | 'spread'
 }
 
-const LONGEST = 80
+const LONGEST = 120
 const PLAIN_WHOLE = /^-?\d+$/
 const PARTS =
   /^([-+]?)([$€£¥₹]?) ?([-+]?)([\d.,]+(?:[ '_]\d{3}[\d.,]*)*)(?:[eE]([-+]?\d+)|D([-+]\d+))?(-?) ?((?:[a-zA-ZµμΩ%‰°$€£¥][a-zA-ZµμΩ%°/·²³]{0,11})?)$/
@@ -24,13 +28,46 @@ function plainCharacters(text: string): string {
     .replace(/\s/g, ' ')
     .replace(/’/g, "'")
     .replace(/^'|^="(.*)"$/, '$1')
-    .replace(/^\((.*)\)$/, '-$1')
 }
 
+/** What Markdown, LaTeX, HTML and the printing of Python, Rust and R put around a number. */
+const WRAPPERS = [
+  /^[*_`$]+(.+?)[*_`$]+$/,
+  /^\\(?:textbf|mathbf|bm|textit|emph|underline|num)\{(.+)\}$/,
+  /^<(?:b|i|u|em|strong)>(.+)<\/\w+>$/,
+  /^(?:\w+\.)*(?:tensor|array|devicearray|u?int\d*|float\d*|decimal|some)\('?\[*([^,'[\]]+)\]*'?(?:, ?[a-z_]+=.*)?\)$/i,
+  /^\[ ?([^, ]+) ?\]$/,
+  /^(.*\d)\*{1,3}$/,
+]
+const PLUS_MINUS = /^\(?(.+?) ?(?:±|\+\/?-|\$?\\pm\$?) ?([^)]+)\)?(.*)$/
+const BRACKETED = /^(.*\d[.,]\d[^(]*?) \((?:S[DE] ?=? ?)?(\d[^)]*)\)(.*)$/i
+
 export function parseNumeral(text: string): Numeral | undefined {
-  if (PLAIN_WHOLE.test(text) && text.length < LONGEST)
-    return { point: Number(text), comma: Number(text), unit: '' }
-  const parts = text.length < LONGEST && PARTS.exec(plainCharacters(text))
+  if (text.length >= LONGEST) return undefined
+  if (PLAIN_WHOLE.test(text)) return { point: Number(text), comma: Number(text), unit: '' }
+  const plain = plainCharacters(text)
+  if (!/\d/.test(plain)) return undefined
+  const numeral = bareNumeral(plain.replace(/^\((.*)\)$/, '-$1')) ?? durationOf(secondsIn(plain))
+  if (numeral || !/[*_`$\\<([±+]/.test(plain)) return numeral
+  const wrapper = WRAPPERS.find((pattern) => pattern.test(plain))
+  return (wrapper && parseNumeral(wrapper.exec(plain)![1])) ?? centreOf(plain)
+}
+
+export function durationOf(seconds: number | undefined): Numeral | undefined {
+  return seconds === undefined ? undefined : { point: seconds, comma: seconds, unit: 's', form: 'parts' }
+}
+
+/** The 66 of "66 ± 1.2 ms", with the unit wherever it stands. */
+function centreOf(text: string): Numeral | undefined {
+  const parts = PLUS_MINUS.exec(text) ?? BRACKETED.exec(text)
+  const [centre, spread] = parts ? [parseNumeral(parts[1]), parseNumeral(parts[2] + parts[3])] : []
+  if (!centre || !spread) return undefined
+  // In "12.5 (3%)" and "66 ± 2%" the per cent may be the spread's alone.
+  return { ...centre, unit: centre.unit || (spread.unit === '%' ? '' : spread.unit), form: 'spread' }
+}
+
+function bareNumeral(text: string): Numeral | undefined {
+  const parts = PARTS.exec(text)
   if (!parts) return undefined
   const [, before, currency, after, digits, exponent, fortranExponent, behind, suffix] = parts
   if (!/\d/.test(digits) || (before + after + behind).length > 1) return undefined
@@ -70,13 +107,4 @@ export function isMissingCode(text: string): boolean {
 /** Whether a cell is what a failed run or formula leaves in place of a number. */
 export function isFailureWord(text: string): boolean {
   return FAILURE.test(text)
-}
-
-const NANOSECONDS = new Map(
-  Object.entries({ ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9, sec: 1e9, min: 6e10, h: 3.6e12 }),
-)
-
-/** What to multiply by to go from one unit to another; NaN unless they are the same or both are times. */
-export function unitFactor(from: string, to: string): number {
-  return from === to ? 1 : (NANOSECONDS.get(from) ?? NaN) / (NANOSECONDS.get(to) ?? NaN)
 }

@@ -5,10 +5,21 @@ export interface NumberColumn {
   name: string
   /** NaN where the cell is missing or unreadable. */
   values: Float64Array
-  /** A unit that every cell carried, such as "ms" or "%". */
+  /** The unit of every value, such as "ms" or "%". */
   unit?: string
   /** Cells that held something else, such as "timeout". Rows count from 0. */
   unreadable: { row: number; text: string }[]
+  written?: Written
+  /** The column before another gave it its unit. */
+  unconverted?: Column
+}
+
+/** The cells that were no plain numbers, as they were written. More rows may change what they mean. */
+export interface Written {
+  rows: Int32Array
+  /** For each of `rows`, an index into `texts`. */
+  codes: Int32Array
+  texts: string[]
 }
 
 export interface TextColumn {
@@ -17,15 +28,28 @@ export interface TextColumn {
   /** Indices into `levels`; −1 where the cell is missing. */
   codes: Int32Array
   levels: string[]
+  /** The levels are in their order, as versions are. */
+  ordered?: boolean
+  /** A column of units, before they were made one. */
+  unconverted?: Column
 }
 
 export type Column = NumberColumn | TextColumn
+
+/** What the user said of the cells, which holds for appended rows too. */
+export interface Declared {
+  missingCodes?: string[]
+  types?: { column: string; type: Column['type'] }[]
+  /** Numbers such as −99 are values, however far they lie from the rest. */
+  keepCodes?: boolean
+}
 
 /** Column names are distinct and not empty. */
 export interface Table {
   kind: 'table'
   rows: number
   columns: Column[]
+  declared?: Declared
 }
 
 export interface PublishedMatrix {

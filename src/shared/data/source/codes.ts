@@ -1,0 +1,52 @@
+/** Numbers such as −99 that stand for a missing value. */
+
+import { distinctValues } from '../columns/profile.ts'
+
+const NINES = /^-9$|^-?9{2,}(?:\.9+)?$|^-999\.25$/
+/** Surveys tell kinds of gap apart by these, beside the nines. */
+const COMPANION = /^-[78]$|^-?(?:9+[78]|7{2,}|8{2,}|6{2,})$/
+/** So many other values must show where the real ones lie. */
+const LEAST_VALUES = 3
+/** A code lies this many times their range beyond them. Measurements have long tails upwards. */
+const DISTANCE = { below: 1, above: 3 }
+
+function rangeOf(values: Float64Array): [number, number] {
+  let [least, most] = [Infinity, -Infinity]
+  for (let row = 0; row < values.length; row++) {
+    if (values[row] < least) least = values[row]
+    if (values[row] > most) most = values[row]
+  }
+  return [least, most]
+}
+
+/** Every value is there equally often, as the levels of a swept setting are. */
+function isBalanced(values: Float64Array): boolean {
+  const counts = distinctValues(values, 12)?.map((level) => values.filter((value) => value === level).length)
+  return counts !== undefined && counts.every((count) => count > 1 && count === counts[0])
+}
+
+/** The codes among a column's values: all nines, at an end of its range, and far from every real value. */
+export function missingCodesIn(values: Float64Array): number[] {
+  if (!rangeOf(values).some((end) => NINES.test(String(end)))) return []
+  const counts = new Map<number, number>()
+  const real = values.map((value) => {
+    const text = Number.isInteger(value) || Math.abs(value) > 99 ? String(value) : ''
+    if (!NINES.test(text) && !COMPANION.test(text)) return value
+    counts.set(value, (counts.get(value) ?? 0) + 1)
+    return NaN
+  })
+  const [least, most] = rangeOf(real)
+  const kinds = distinctValues(real, 2 * LEAST_VALUES)?.length ?? Infinity
+  const isFlag = kinds === 2 && most - least === 1
+  if (kinds < LEAST_VALUES && !isFlag) return []
+  const isFar = (code: number): boolean =>
+    code < 0
+      ? least >= 0 || least - code > DISTANCE.below * (most - least)
+      : code - most > DISTANCE.above * Math.max(most - least, most / 2)
+  // One 99 or −9 may well be a wild value.
+  const isSure = (code: number): boolean => code < -9 || code > 100 || counts.get(code)! > 1
+  const far = [...counts.keys()].filter(isFar).sort((one, other) => one - other)
+  const sides = new Set(far.filter((code) => NINES.test(String(code)) && isSure(code)).map(Math.sign))
+  if (isBalanced(values)) sides.delete(1)
+  return far.filter((code) => sides.has(Math.sign(code)))
+}
