@@ -10,6 +10,7 @@ import { isOwnLine } from './design.ts'
 import { combined, errorOf, type Estimation, variableIndex } from './estimated.ts'
 import { type Effect, type EffectSizes, jointStrength } from './result.ts'
 import { runsOf } from './runs.ts'
+import { leastOf } from '../numeric/least.ts'
 
 /** Up to this many variables, a fit lists the effects on all of them; beyond it, those on the outcomes. */
 export const ALL_EFFECTS_UP_TO = 30
@@ -251,6 +252,5 @@ function inDeviations({ total, standardizer }: EffectSizes): number {
 
 /** By size, and the first of equals. */
 function largest<Item>(items: readonly Item[], measure: (item: Item) => number): Item | undefined {
-  const sizes = items.map((item) => Math.abs(measure(item)))
-  return items[sizes.indexOf(Math.max(...sizes))]
+  return leastOf(items, (item) => -Math.abs(measure(item)))
 }

@@ -6,7 +6,7 @@ import { baseTerms } from '../equations/terms.ts'
 import { withOwnCorrelations } from '../equations/written.ts'
 import { arcCount, causalOrder, childrenOf, type Graph, toGraph } from '../graph/graph.ts'
 import { areLinked } from '../graph/link.ts'
-import { cholesky, dotOfRows, logDeterminant, regress } from '../numeric/flat.ts'
+import { cholesky, logDeterminant, regress } from '../numeric/flat.ts'
 import { residualOf, type Solution, solve, totalEffects } from './classic/solution.ts'
 import { columnsOf } from './design.ts'
 import type { Estimation } from './estimated.ts'
@@ -15,6 +15,7 @@ import { indicesOf } from './indices.ts'
 import { overTerms } from './joint.ts'
 import type { FitIndices } from './result.ts'
 import { termMoments } from './term-moments.ts'
+import { dotAt } from '../numeric/vectors.ts'
 
 /**
  * The fit indices of normal equations with curves and products. The χ² is the likelihood ratio against the same
@@ -76,13 +77,13 @@ function saturatedDeviance(matrix: Float64Array, { parents }: Graph, order: read
       for (let earlier = 0; earlier < place; earlier++)
         factor[starts[at] + earlier] =
           (matrix[block[at] * size + order[earlier]] -
-            dotOfRows(factor, starts[at], earlier * count, earlier)) /
+            dotAt(factor, starts[at], factor, earlier * count, earlier)) /
           factor[earlier * (count + 1)]
     const partial = new Float64Array(block.length ** 2)
     for (let i = 0; i < block.length; i++)
       for (let j = 0; j <= i; j++)
         partial[i * block.length + j] = partial[j * block.length + i] =
-          matrix[block[i] * size + block[j]] - dotOfRows(factor, starts[i], starts[j], place)
+          matrix[block[i] * size + block[j]] - dotAt(factor, starts[i], factor, starts[j], place)
     return sum + Math.log(regress(partial, block.length, 0, [...block.keys()].slice(1)) ?? NaN)
   }, 0)
 }

@@ -1,6 +1,7 @@
 import { distinctValues, profileOf } from '../data/columns/profile.ts'
 import { fromScale, toScale } from '../data/scales.ts'
 import type { Scale } from '../data/traits.ts'
+import { leastOf } from '../numeric/least.ts'
 
 const CURVE_STEPS = 40
 /** A setting with no more values than this was tested at those values, and not over a range. */
@@ -58,7 +59,7 @@ export function curveOver(
   if (curve.length === 0) return undefined
   const span = Math.max(...curve.map(({ y }) => y)) - Math.min(...curve.map(({ y }) => y))
   const extreme = (sign: number): Extreme => {
-    const bestOf = (points: Point[]): Point => leastBy(points, ({ y }) => sign * y)
+    const bestOf = (points: Point[]): Point => leastOf(points, ({ y }) => sign * y)
     const [inner, end] = [bestOf(curve), bestOf([curve[0], curve.at(-1)!])]
     if (stepped || sparse || Math.abs(inner.y - end.y) <= LEAST_DIP * span) {
       const { x, y } = stepped || sparse ? inner : end
@@ -67,10 +68,10 @@ export function curveOver(
     const at = curve.findIndex((other) => other === inner)
     const top = vertexOf(curve.slice(at - 1, at + 2), scale)
     const x = profileOf(xs).whole
-      ? leastBy([Math.floor(top), Math.ceil(top)], (value) => sign * mean(value))
+      ? leastOf([Math.floor(top), Math.ceil(top)], (value) => sign * mean(value))
       : top
     const near = tested && [tested.findLast((value) => value <= x)!, tested.find((value) => value >= x)!]
-    return { x, y: mean(x), interior: true, tested: near ? leastBy(near, (value) => sign * mean(value)) : x }
+    return { x, y: mean(x), interior: true, tested: near ? leastOf(near, (value) => sign * mean(value)) : x }
   }
   return { curve, lowest: extreme(1), highest: extreme(-1) }
 }
@@ -81,11 +82,6 @@ export function interpolated(curve: readonly Point[], x: number): number {
   if (next <= 0) return curve.at(next)!.y
   const [left, right] = [curve[next - 1], curve[next]]
   return left.y + ((right.y - left.y) * (x - left.x)) / (right.x - left.x)
-}
-
-export function leastBy<Item>(items: readonly Item[], measure: (item: Item) => number): Item {
-  const measures = items.map(measure)
-  return items[Math.max(0, measures.indexOf(Math.min(...measures)))]
 }
 
 function stepsOver({ min, max }: { min: number; max: number }, scale: Scale): number[] {

@@ -12,17 +12,11 @@ import { columnsOf } from './design.ts'
 import { errorOf, type Estimation, equationOf, leastDf, variableIndex } from './estimated.ts'
 import { boundsOf, intervene, type Scenario, type Target, targetsOf } from './intervene.ts'
 import { fittedValues } from './predictions.ts'
-import {
-  type Curve,
-  type CurvePoint,
-  curveOver,
-  interpolated,
-  leastBy,
-  type Point,
-} from './response-curve.ts'
+import { type Curve, type CurvePoint, curveOver, interpolated, type Point } from './response-curve.ts'
 import { reachAt } from './tested.ts'
 import { labelOf } from './units.ts'
 import { averagedOver } from './what-if.ts'
+import { leastOf } from '../numeric/least.ts'
 
 const MOST_POINTS = 1500
 const MOST_LINES = 6
@@ -100,7 +94,7 @@ export function responseOf(
   const rowsOf = (data: Pick<Rows, 'columns' | 'sourceRows'>, { value }: LinePlan): Int32Array => {
     const [xs, ys, others] = [from, to, by ?? from].map(columnsOf(summary, data))
     const lineOf = (other: number): number | undefined =>
-      partner?.levels ? other : leastBy(plans, (plan) => Math.abs(plan.value! - other)).value
+      partner?.levels ? other : leastOf(plans, (plan) => Math.abs(plan.value! - other)).value
     return rowsWhere(
       xs.length,
       (row) => !Number.isNaN(xs[row] + ys[row] + others[row]) && (!partner || lineOf(others[row]) === value),

@@ -5,7 +5,7 @@ import { baseTerms, spline, termValues } from '../equations/terms.ts'
 import { memo } from '../memo.ts'
 import { covarianceOf } from '../numeric/covariance.ts'
 import { fTail } from '../numeric/distributions.ts'
-import { addScaled } from '../numeric/vectors.ts'
+import { addScaled, centred } from '../numeric/vectors.ts'
 import { byName } from '../text.ts'
 import { columnsOf, designOf, predictorsFrom } from './design.ts'
 import type { EstimatedEquation, Estimation } from './estimated.ts'
@@ -217,9 +217,4 @@ function leastSquares(
     0,
   )
   return { left: [before, left()], kept, added }
-}
-
-function centred(values: Float64Array): Float64Array {
-  const [mean] = covarianceOf([values]).means
-  return values.map((value) => value - mean)
 }

@@ -123,23 +123,6 @@ export function regressOnSome(
   return variance
 }
 
-/** The product of two stretches of one array, by four running sums, which the processor can keep going at once. */
-export function dotOfRows(matrix: Float64Array, one: number, other: number, length: number): number {
-  let a = 0
-  let b = 0
-  let c = 0
-  let d = 0
-  let k = 0
-  for (; k + 3 < length; k += 4) {
-    a += matrix[one + k] * matrix[other + k]
-    b += matrix[one + k + 1] * matrix[other + k + 1]
-    c += matrix[one + k + 2] * matrix[other + k + 2]
-    d += matrix[one + k + 3] * matrix[other + k + 3]
-  }
-  for (; k < length; k++) a += matrix[one + k] * matrix[other + k]
-  return a + b + c + d
-}
-
 const scratch = { factor: new Float64Array(1024), vector: new Float64Array(32) }
 
 function roomFor(count: number): Float64Array {

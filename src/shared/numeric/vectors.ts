@@ -1,20 +1,30 @@
 /** Sums over whole columns, for the inner loops of regressions. */
 
-/** Four running sums let the processor overlap the additions. */
-export function dot(first: Float64Array, second: Float64Array): number {
-  const n = first.length
+export function dot(one: Float64Array, other: Float64Array): number {
+  return dotAt(one, 0, other, 0, one.length)
+}
+
+/** The product of two stretches of `count` values, by four running sums, so that no addition waits for the last. */
+export function dotAt(
+  one: Float64Array,
+  oneStart: number,
+  other: Float64Array,
+  otherStart: number,
+  count: number,
+): number {
   let a = 0
   let b = 0
   let c = 0
   let d = 0
-  let row = 0
-  for (; row + 3 < n; row += 4) {
-    a += first[row] * second[row]
-    b += first[row + 1] * second[row + 1]
-    c += first[row + 2] * second[row + 2]
-    d += first[row + 3] * second[row + 3]
+  let i = oneStart
+  let j = otherStart
+  for (const end = oneStart + count - 3; i < end; i += 4, j += 4) {
+    a += one[i] * other[j]
+    b += one[i + 1] * other[j + 1]
+    c += one[i + 2] * other[j + 2]
+    d += one[i + 3] * other[j + 3]
   }
-  for (; row < n; row++) a += first[row] * second[row]
+  for (; i < oneStart + count; i++, j++) a += one[i] * other[j]
   return a + b + c + d
 }
 
@@ -27,6 +37,16 @@ export function meanOf(values: Float64Array): number {
   let sum = 0
   for (let row = 0, n = values.length; row < n; row++) sum += values[row]
   return sum / values.length
+}
+
+/** The values less their mean. Measuring from the first leaves a constant exactly zero. */
+export function centred(values: Float64Array): Float64Array {
+  const origin = values[0]
+  const deviations = new Float64Array(values.length)
+  for (let row = 0; row < values.length; row++) deviations[row] = values[row] - origin
+  const mean = meanOf(deviations)
+  for (let row = 0; row < values.length; row++) deviations[row] -= mean
+  return deviations
 }
 
 /** The sum of the values in each of `count` groups, each times its weight if there are any. Group −1 is left out. */

@@ -4,6 +4,7 @@ import type { Model } from '../../graph/model.ts'
 import type { Random } from '../../numeric/random.ts'
 import { addScaled } from '../../numeric/vectors.ts'
 import type { Population } from './population.ts'
+import { dotAt } from '../../numeric/vectors.ts'
 
 /** The appendix of Cohen et al. (1993). Every weight is below 1, and every variable has variance 1. */
 export const APPENDIX_BOUNDS = { cause: 0.15, correlation: 0.5, rSquared: 0.9 } as const
@@ -91,22 +92,16 @@ function nextVariable(links: Link[], weights: number[], placed: Placed[], size: 
   if (links.some(({ kind }) => kind === 'correlation'))
     placed.forEach((earlier, column) => {
       residual[column] =
-        (residual[column] - dot(residual, earlier.residual, column)) / earlier.residual[column]
+        (residual[column] - dotAt(residual, 0, earlier.residual, 0, column)) / earlier.residual[column]
     })
-  const own = 1 - dot(residual, residual, size)
-  const room = 1 - dot(loadings, loadings, size)
+  const own = 1 - dotAt(residual, 0, residual, 0, size)
+  const room = 1 - dotAt(loadings, 0, loadings, 0, size)
   if (own <= 0 || room <= 0) return undefined
   residual[placed.length] = Math.sqrt(own)
-  const overlap = dot(loadings, residual, size)
+  const overlap = dotAt(loadings, 0, residual, 0, size)
   const noise = Math.sqrt(overlap ** 2 + room) - overlap
   addScaled(loadings, noise, residual)
   return { loadings, residual, noise }
-}
-
-function dot(one: Float64Array, other: Float64Array, length: number): number {
-  let sum = 0
-  for (let index = 0; index < length; index++) sum += one[index] * other[index]
-  return sum
 }
 
 /**

@@ -1,6 +1,6 @@
 import { correlationOf } from './moments.ts'
 import type { Moments } from '../prepared.ts'
-import { dotOfRows } from '../../numeric/flat.ts'
+import { dotAt } from '../../numeric/vectors.ts'
 
 /** A column is a combination of others if they leave less than this share of its variance: rounding, no more. */
 const EXACT = 1e-8
@@ -30,7 +30,7 @@ export function findDependents(moments: Moments, order: readonly number[]): Depe
     let left = 1
     for (let place = 0; place < basis.length; place++) {
       const earlier = place * width
-      const sum = correlation[index * size + basis[place]] - dotOfRows(factor, row, earlier, place)
+      const sum = correlation[index * size + basis[place]] - dotAt(factor, row, factor, earlier, place)
       factor[row + place] = sum / factor[earlier + place]
       left -= factor[row + place] ** 2
     }

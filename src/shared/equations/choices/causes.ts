@@ -4,7 +4,7 @@ import { groupMeans, groupSizes } from '../../data/columns/rows.ts'
 import { onScale, scalesFor } from '../../data/scales.ts'
 import { AS_IT_IS, type Scale, type Traits } from '../../data/traits.ts'
 import { LocalScore } from '../score/local-score.ts'
-import { leastOf } from './response.ts'
+import { bestScored } from '../../numeric/least.ts'
 
 /** Over a narrower range, a logarithm adds nothing to a curve. */
 const LEAST_LOG_RATIO = 4
@@ -58,7 +58,7 @@ export function chooseCauseScale(
     ...local.data,
     sample: { ...sample, traits: sample.traits.with(variable, other), lines },
   })
-  return leastOf([traits, other], (each) =>
+  return bestScored([traits, other], (each) =>
     strongest.reduce(
       (sum, effect) => {
         const listed = local.data.menus[effect].filter(

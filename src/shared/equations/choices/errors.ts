@@ -1,9 +1,9 @@
 import type { Unit } from '../../data/design/units.ts'
 import type { Traits } from '../../data/traits.ts'
 import type { LocalScore } from '../score/local-score.ts'
-import { leastOf } from './response.ts'
 import { irregularGain } from '../score/irregular.ts'
 import { fitRegression } from '../regression/index.ts'
+import { bestScored } from '../../numeric/least.ts'
 
 /** A variance is tested at the edge of its range, where these likelihood ratios have the chances 5% and 1%. */
 const AGREEMENT = { named: 2.71, found: 5.41 }
@@ -78,7 +78,7 @@ export function chooseErrors(
     if (!gram.layout.dependence) return { errors, score: gram.layout.n < rows ? -1e15 + count : Infinity }
     return costing(kind === 'named' ? AGREEMENT.named : AGREEMENT.found + 2 * Math.log(tested))
   })
-  const { errors, columns, charge = 0 } = leastOf(scored, ({ score }) => score)
+  const { errors, columns, charge = 0 } = bestScored(scored, ({ score }) => score)
   if (errors.unit === undefined || !columns || wanted || !independent.exact || independent.targets.length > 1)
     return errors
   // Least squares takes the bend of a link function, or a pile at a limit, for agreement. The family has the last word.

@@ -9,6 +9,7 @@ import { maximumLogl } from '../regression/index.ts'
 import { jacobianOf } from '../score/likelihood.ts'
 import type { LocalScore } from '../score/local-score.ts'
 import { leastSquares } from '../score/projection.ts'
+import { bestScored } from '../../numeric/least.ts'
 
 /** Up to these many values are surely a rating, and up to these many may be one. */
 const RATINGS = { sure: 7, possible: 12 }
@@ -73,7 +74,7 @@ export function guessResponse(candidates: readonly Traits[], values: Float64Arra
     (_, at) => TRIMMED + ((1 - 2 * TRIMMED) * (at + 0.5)) / QUANTILES,
   ).filter((share) => valueAt(share) !== lower && valueAt(share) !== upper)
   const normal = Float64Array.from(shares, (share) => normalQuantile(share, 0, 1))
-  return leastOf(continuous, ({ scale }) => {
+  return bestScored(continuous, ({ scale }) => {
     const { covariance } = covarianceOf([
       normal,
       Float64Array.from(shares, (share) => toScale(scale, valueAt(share))),
@@ -113,7 +114,7 @@ export function chooseResponse(
       const change = local.score(effect, without(variable, effect)) - local.score(effect, parents[effect])
       return { response, score: score + change }
     })
-  return leastOf([own, ...turned], ({ score }) => score).response
+  return bestScored([own, ...turned], ({ score }) => score).response
 }
 
 /** A scale must earn an arc's charge, and each threshold a coefficient's. */
@@ -150,13 +151,5 @@ function bestGiven(
     const idle = terms.length - chosen.length
     return { response, score: misfit + jacobianOf(response, observed) + charges + idle }
   })
-  return leastOf(scored, ({ score }) => score)
-}
-
-/** The first of those that tie. */
-export function leastOf<Item>(items: readonly Item[], cost: (item: Item) => number): Item {
-  const costs = items.map(cost)
-  return items[
-    costs.reduce((best, own, at) => (own < costs[best] - 1e-6 || Number.isNaN(costs[best]) ? at : best), 0)
-  ]
+  return bestScored(scored, ({ score }) => score)
 }

@@ -1,5 +1,5 @@
 import type { Gram } from './strata.ts'
-import { dotOfRows } from '../../numeric/flat.ts'
+import { dotAt } from '../../numeric/vectors.ts'
 
 /** A term must keep this share of its variance apart from those before it, or its coefficient means nothing. */
 const LEAST_PIVOT = 1e-9
@@ -97,11 +97,11 @@ class Projection {
     for (let level = valid; level < depth; level++) {
       const earlier = entered[level] * stride
       const sum = this.gram.entry(columns[slot], columns[entered[level]], this.ratio)
-      rows[own + level] = (sum - dotOfRows(rows, own, earlier, level)) * this.inverses[level]
+      rows[own + level] = (sum - dotAt(rows, own, rows, earlier, level)) * this.inverses[level]
     }
     this.lengths[slot] = depth
     this.extended[slot] = this.clock
-    return this.wholes[slot] - dotOfRows(rows, own, own, depth)
+    return this.wholes[slot] - dotAt(rows, own, rows, own, depth)
   }
 
   private slot(column: number): number {

@@ -1,5 +1,5 @@
 import { constantWithin, groupMeans, type Grouping, groupRows, groupSizes } from '../../data/columns/rows.ts'
-import { dot, meanOf } from '../../numeric/vectors.ts'
+import { centred, dot } from '../../numeric/vectors.ts'
 import { PairTable } from '../../numeric/pair-table.ts'
 
 /**
@@ -17,15 +17,6 @@ export interface Layout {
     /** The rows that the fine parts are worth. */
     fineRows: number
   }
-}
-
-function centred(values: Float64Array): Float64Array {
-  const origin = values[0]
-  const deviations = new Float64Array(values.length)
-  for (let row = 0; row < values.length; row++) deviations[row] = values[row] - origin
-  const mean = meanOf(deviations)
-  for (let row = 0; row < values.length; row++) deviations[row] -= mean
-  return deviations
 }
 
 export function independentRows(n: number): Layout {

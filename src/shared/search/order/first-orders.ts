@@ -1,5 +1,6 @@
 import { randomSource } from '../../numeric/random.ts'
 import type { Tables } from './families.ts'
+import { dotAt } from '../../numeric/vectors.ts'
 
 /**
  * Orders to start from. Each suits some data and misleads on others, so the search tries several.
@@ -24,7 +25,7 @@ export function firstOrder(
     keys[variable] =
       opening === 'random'
         ? random.uniform()
-        : dot(correlation, variable * size, correlation, variable * size, size) / size
+        : dotAt(correlation, variable * size, correlation, variable * size, size) / size
   if (opening !== 'random' && opening !== 'correlated') {
     const pivoted = pivot(tables, keys, opening === 'dependent' ? 1 : -1, stopped)
     if (!pivoted || opening !== 'predictable') return pivoted?.order
@@ -81,7 +82,8 @@ function fillColumn(
   for (let at = 0; at < left.length; at++) {
     const variable = left[at]
     const entry =
-      scale * (correlation[next * size + variable] - dot(factor, next * size, factor, variable * size, step))
+      scale *
+      (correlation[next * size + variable] - dotAt(factor, next * size, factor, variable * size, step))
     factor[variable * size + step] = entry
     residuals[variable] -= entry * entry
   }
@@ -93,9 +95,9 @@ function precisionAt({ order, factor }: Pivoted, step: number, column: Float64Ar
   for (let later = step; later < size; later++) {
     const row = order[later] * size
     column[later] =
-      ((later === step ? 1 : 0) - dot(factor, row + step, column, step, later - step)) / factor[row + later]
+      ((later === step ? 1 : 0) - dotAt(factor, row + step, column, step, later - step)) / factor[row + later]
   }
-  return dot(column, step, column, step, size - step)
+  return dotAt(column, step, column, step, size - step)
 }
 
 /** Hands out variables one at a time. Each waits for its required causes and, where it can, for those that only knowledge puts before it. */
@@ -135,28 +137,4 @@ class Placing {
     for (let later = 0; later < size; later++)
       if (mayCause[earlier * size + later] > mayCause[later * size + earlier]) this.waits[later] += step
   }
-}
-
-/** Four running sums, so that no addition waits for the last. */
-function dot(
-  one: Float64Array,
-  oneStart: number,
-  other: Float64Array,
-  otherStart: number,
-  count: number,
-): number {
-  let first = 0
-  let second = 0
-  let third = 0
-  let fourth = 0
-  let i = oneStart
-  let j = otherStart
-  for (const end = oneStart + count - 3; i < end; i += 4, j += 4) {
-    first += one[i] * other[j]
-    second += one[i + 1] * other[j + 1]
-    third += one[i + 2] * other[j + 2]
-    fourth += one[i + 3] * other[j + 3]
-  }
-  for (; i < oneStart + count; i++, j++) first += one[i] * other[j]
-  return first + second + third + fourth
 }
