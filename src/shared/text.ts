@@ -69,5 +69,6 @@ export function interval(lower: number | null, upper: number | null): string {
 
 /** A cell or a line in quotes, cut short where it is long. */
 export function excerpt(text: string): string {
-  return `"${text.length > 40 ? `${text.slice(0, 39)}…` : text}"`
+  const trimmed = text.trim()
+  return `"${trimmed.length > 60 ? `${trimmed.slice(0, 60)}…` : trimmed}"`
 }

@@ -37,10 +37,15 @@ export function tooMany(): InputError {
   return new InputError('The knowledge stands for more than 100,000 constraints. State it as tiers instead.')
 }
 
-/** The column of this name, but for letter case. `subject` starts the refusal: "The knowledge names". */
+/**
+ * The column of this name, but for letter case and the full stops that Tetrad and R put for spaces.
+ * `subject` starts the refusal: "The knowledge names".
+ */
 export function resolveName(name: string, columns: readonly string[], subject: string): string {
   if (columns.includes(name)) return name
-  const alike = columns.filter((column) => folded(column) === folded(name))
+  const named = (spelled: (text: string) => string): string[] =>
+    columns.filter((column) => spelled(column) === spelled(name))
+  const alike = named(folded).length > 0 ? named(folded) : named((text) => folded(text).replace(/\s/g, '.'))
   if (alike.length === 1) return alike[0]
   const quoted = (text: string): string => `"${text}"`
   if (alike.length > 1)

@@ -1,4 +1,6 @@
+import { aliasLines, namesIn, safeNames } from '../aliases.ts'
 import { InputError } from '../errors.ts'
+import { variablesOf } from './edit.ts'
 import type { Constraint, Knowledge, Tier } from './knowledge.ts'
 import { MOST_CONSTRAINTS, tooMany } from './names.ts'
 import { constraintText } from './sentence.ts'
@@ -31,12 +33,16 @@ export function parseTetradKnowledge(text: string): Knowledge {
 function sectionsOf(text: string): Map<string, Line[]> {
   const sections = new Map(SECTIONS.map((name): [string, Line[]] => [name, []]))
   let current: Line[] | undefined
-  text.split(/\r\n?|\n/).forEach((raw, at) => {
+  const lines = text.split(/\r\n?|\n/)
+  const names = namesIn(lines)
+  lines.forEach((raw, at) => {
     const content = raw.trim()
     if (content === '' || content.startsWith('//') || content.toLowerCase() === '/knowledge') return
     const heading = sections.get(content.toLowerCase())
     if (heading) return void (current = heading)
-    const fields = content.match(/"[^"]*"|\S+/g)!.map((field) => field.replace(/^"(.+)"$/, '$1'))
+    const fields = content
+      .match(/"[^"]*"|\S+/g)!
+      .map((field) => names.get(field) ?? field.replace(/^"(.+)"$/, '$1'))
     const line = { number: at + 1, fields }
     if (!current)
       throw mistake(
@@ -123,7 +129,11 @@ export function tetradKnowledge(
   const unwritable = new Set<string>()
   // Tetrad has no escape for a quote, and reads a star as a wildcard.
   const writable = (name: string): boolean => !/["*\r\n]/.test(name) || !unwritable.add(name)
-  const field = (name: string): string => (/\s|^\//.test(name) ? `"${name}"` : name)
+  // Tetrad reads each space of a name as a full stop.
+  const names = safeNames([...new Set([...variables, ...knowledge.flatMap(variablesOf)])], (name) =>
+    name.replace(/\s/g, '.'),
+  )
+  const field = (name: string): string => names.get(name)!.replace(/^\/.*/, '"$&"')
   const add = (kind: keyof typeof arcs, from: string, to: string): void => {
     if (from !== to && writable(from) && writable(to)) arcs[kind].add(`${field(from)} ${field(to)}`)
   }
@@ -152,6 +162,7 @@ export function tetradKnowledge(
   if (knowledge.some(({ note }) => note)) lost.push('Notes: left out.')
   const lines = [
     '/knowledge',
+    ...aliasLines(names).map((line) => `// ${line}`),
     'addtemporal',
     ...tiers,
     '',

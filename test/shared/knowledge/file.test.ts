@@ -118,6 +118,13 @@ test('what Tetrad can express reads back the same, and the rest is listed', () =
   expect(lost).toContain('All that names a*b: left out, as Tetrad cannot spell that name.')
 })
 
+test('a name with a space is written as Tetrad reads it, and matches its column again', () => {
+  const { text } = tetradKnowledge([cause('required', 'run time', 'y')], [])
+  expect(text).toContain('\nrun.time y\n')
+  const fromTetrad = parseKnowledge(text.replace(/^\/\/.*/gm, ''))
+  expect(resolveKnowledge(fromTetrad, ['run time', 'y'])).toEqual([cause('required', 'run time', 'y')])
+})
+
 test('a name is matched if only its letter case differs, and otherwise refused with the nearest', () => {
   const columns = ['month', 'Rain', 'rain', '__proto__']
   expect(resolveKnowledge([cause('required', 'Month', '__proto__')], columns)).toEqual([

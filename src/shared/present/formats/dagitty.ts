@@ -1,7 +1,9 @@
 import { InputError } from '../../errors.ts'
-import { ModelDraft, MOST_ARCS, type ParsedModel, tooManyArcs } from './draft.ts'
+import { headsOf, ModelDraft, MOST_ARCS, type ParsedModel, tooManyArcs } from './draft.ts'
 import { type Exported, fileGraph } from './file-graph.ts'
-import { doubtOf, excerpt, linesOf, safeNames } from './written.ts'
+import { safeNames } from '../../aliases.ts'
+import { excerpt } from '../../text.ts'
+import { doubtOf, linesOf } from './written.ts'
 
 const MOST_NESTING = 20
 
@@ -60,7 +62,7 @@ interface Token {
   at: number
 }
 
-const TOKEN = /[\s;,]*(?:"((?:[^"\\]|\\[^])*)"|([<@]-[>@]?|-[>@-])|([{}[\]=])|([\p{L}\d_.]+))/uy
+const TOKEN = /[\s;,]*(?:"((?:[^"\\]|\\[^])*)"|(--@|@--|[<@]-[>@]?|-[>@-])|([{}[\]=])|([\p{L}\d_.]+))/uy
 
 function tokensOf(text: string): Token[] {
   const tokens: Token[] = []
@@ -71,8 +73,9 @@ function tokensOf(text: string): Token[] {
     const kind = edge ? 'edge' : sign ? 'sign' : 'name'
     end = pattern.lastIndex
     tokens.push({ kind, text: edge ?? sign ?? bare ?? quoted.replaceAll('\\"', '"'), at: end })
-    // Only an attribute's value may be a signed number without quotes.
-    const number = sign === '=' ? /^\s*-[\d.]+/.exec(text.slice(end, end + 40)) : null
+    // Only an attribute's value may be a number with a sign or an exponent, without quotes.
+    const number =
+      sign === '=' ? /^\s*[-+]?[\d.]+(?:e[-+]?\d+)?(?![\w.])/i.exec(text.slice(end, end + 40)) : null
     if (number)
       tokens.push({ kind: 'name', text: number[0], at: (pattern.lastIndex = end += number[0].length) })
   }
@@ -188,12 +191,16 @@ export function parseDagitty(text: string): ParsedModel {
   const names = new Map<string, string>()
   const effectsOfLatent = new Map<string, string[]>()
   for (const [name, given] of parser.nodes) {
+    if (given.has('selected') || given.has('s'))
+      throw new InputError(
+        `${name} is marked as selected, and Sewall cannot fit a model to rows that were chosen by a variable. Remove the mark to fit it as if they were not.`,
+      )
     if (['latent', 'unobserved', 'u', 'l'].some((key) => given.has(key))) effectsOfLatent.set(name, [])
     else draft.addVariable(name)
     if (given.has('original')) names.set(name, decoded(given.get('original')!))
   }
   for (const { one, mark, other } of edges) {
-    const [intoOne, intoOther] = [mark.startsWith('<'), mark.endsWith('>')]
+    const [intoOne, intoOther] = headsOf(mark.replaceAll('@', 'o'))
     const latent = [one, other].find((name) => effectsOfLatent.has(name))
     const [from, to] = intoOne ? [other, one] : [one, other]
     if (latent === undefined) draft.addEdge(one, intoOne, intoOther, other)

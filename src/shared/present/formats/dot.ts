@@ -2,7 +2,8 @@ import type { Subject } from '../../analysis/fitted-model.ts'
 import type { FigureArc, FigureVariable } from '../diagram/figure.ts'
 import { figureOf } from '../diagram/model-figure.ts'
 import { PAPER } from '../diagram/shapes.ts'
-import { quotedLine, safeNames, termsOf } from './written.ts'
+import { quotedLine, safeNames } from '../../aliases.ts'
+import { termsOf } from './written.ts'
 
 /** Graphviz reads a backslash and an entity in any quoted text, so neither may come from a name. */
 function quoted(text: string): string {

@@ -18,6 +18,11 @@ export function tooManyArcs(): InputError {
   return new InputError(`A model may have at most ${whole(MOST_ARCS)} arcs.`)
 }
 
+/** Whether an edge such as o-> points into its first and its second end. A tail opposite a circle is the cause's. */
+export function headsOf(mark: string): [boolean, boolean] {
+  return [mark.startsWith('<') || mark === 'o--', mark.endsWith('>') || mark === '--o']
+}
+
 /** A model as a parser collects it. Whatever the format, it comes out valid or is refused. */
 export class ModelDraft {
   readonly variables = new Set<string>()

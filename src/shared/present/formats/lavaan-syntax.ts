@@ -1,8 +1,10 @@
 import { InputError } from '../../errors.ts'
-import { arcText, pairKey } from '../../graph/model.ts'
-import { abridged } from '../../text.ts'
+import { type Arc, arcText, pairKey } from '../../graph/model.ts'
+import { abridged, excerpt } from '../../text.ts'
 import { ModelDraft, MOST_ARCS, type ParsedModel, tooManyArcs } from './draft.ts'
-import { excerpt, linesOf, namesIn } from './written.ts'
+import { namesIn } from '../../aliases.ts'
+import { lavaanCallIn } from './lavaan-call.ts'
+import { linesOf } from './written.ts'
 
 const NAME = /^[\p{L}.][\p{L}\p{M}\d._]*$/u
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i
@@ -22,23 +24,24 @@ const REFUSED = new Map([
 ])
 
 /**
- * Reads lavaan's model syntax, alone or as the first model in an R script. It adds the covariances that `sem()`
+ * Reads lavaan's model syntax, alone or as an R script fits it. It adds the covariances that `sem()`
  * frees by itself, and says so. What Sewall cannot fit is refused by name.
  */
 export function parseLavaan(text: string): ParsedModel {
   const lines = linesOf(text)
-  const code = lines.map((line) => line.replace(/#.*/s, '')).join('\n')
-  const syntax = /(?:<-|=|\()\s*(?:'([^'~]*~[^']*)'|"([^"~]*~[^"]*)")/.exec(code)
+  const call = lavaanCallIn(lines.join('\n'))
   const reader = new Reader()
-  for (const formula of formulasIn(syntax ? (syntax[1] ?? syntax[2]) : code)) reader.read(formula)
-  reader.addDefaults(!/\blavaan\s*\(/.test(code) || /\b(sem|cfa)\s*\(/.test(code))
+  reader.draft.notes.push(...(call?.notes ?? []))
+  for (const formula of formulasIn(call?.syntax ?? text)) reader.read(formula)
+  reader.addCauses()
+  reader.addDefaults(call?.outcomesCovary ?? true)
   return reader.draft.finish(namesIn(lines))
 }
 
 function formulasIn(syntax: string): string[] {
   const formulas: string[][] = []
   for (const line of linesOf(syntax))
-    for (const piece of line.replace(/!.*/s, '').split(';')) {
+    for (const piece of line.replace(/[#!].*/s, '').split(';')) {
       const part = piece.trim()
       const last = formulas.at(-1)
       if (part === '') continue
@@ -53,6 +56,8 @@ interface Summand {
   /** Undefined for an intercept. */
   name?: string
   zero: boolean
+  /** It has the modifier NA. */
+  freed?: boolean
   label?: string
 }
 
@@ -62,7 +67,10 @@ class Reader {
   private readonly dependents = new Set<string>()
   /** In a formula for a variance, a covariance or a mean, after which lavaan no longer takes them as given. */
   private readonly modelled = new Set<string>()
+  /** The parameters that are fixed at 0, and those that are said to be free. */
   private readonly zeros = new Set<string>()
+  private readonly free = new Set<string>()
+  private readonly causes: [string, Arc][] = []
   private readonly labels = new Map<string, string>()
   private readonly defined: string[] = []
   private pairs = 0
@@ -89,7 +97,7 @@ class Reader {
   }
 
   private add(to: string, operator: string, summand: Summand, refuse: (problem: string) => InputError): void {
-    const { name: from, zero, label } = summand
+    const { name: from, zero, freed, label } = summand
     const parameter = `${operator} ${operator === '~~' ? pairKey(to, from ?? '') : [to, from]}`
     if (label !== undefined && (this.labels.get(label) ?? parameter) !== parameter)
       throw refuse(`shares the label ${label}, which makes two parameters equal. Sewall cannot fit that`)
@@ -99,15 +107,23 @@ class Reader {
       return void this.modelled.add(to)
     }
     this.draft.addVariable(from)
+    if (zero) this.zeros.add(parameter)
+    if (freed || (!zero && operator === '~~')) this.free.add(parameter)
+    if (this.zeros.has(parameter) && this.free.has(parameter))
+      throw refuse(`leaves ${to} ${operator} ${from} both free and fixed at 0. Keep one of the two`)
     if (operator === '~') {
       this.predictors.add(from)
       this.dependents.add(to)
-      if (!zero) this.draft.addArc({ from, to, kind: 'cause' })
+      this.causes.push([parameter, { from, to, kind: 'cause' }])
       return
     }
     this.modelled.add(from).add(to)
-    if (zero) this.zeros.add(pairKey(from, to))
-    else this.draft.addArc({ from: to, to: from, kind: 'correlation' })
+    if (!zero) this.draft.addArc({ from: to, to: from, kind: 'correlation' })
+  }
+
+  /** A path that any formula fixes at 0 stays so, whatever the others say. */
+  addCauses(): void {
+    for (const [parameter, arc] of this.causes) if (!this.zeros.has(parameter)) this.draft.addArc(arc)
   }
 
   /** Every lavaan call lets the given variables covary; `sem()` does the same for the final outcomes. */
@@ -121,7 +137,7 @@ class Reader {
     for (const names of [given, final])
       names.forEach((from, place) => {
         for (const to of names.slice(place + 1)) {
-          if (draft.has(from, to) || zeros.has(pairKey(from, to))) continue
+          if (draft.has(from, to) || zeros.has(`~~ ${pairKey(from, to)}`)) continue
           draft.addArc({ from, to, kind: 'correlation' })
           added.push(arcText({ from, to, kind: 'correlation' }))
         }
@@ -163,6 +179,9 @@ function summandOf(text: string, refuse: (problem: string) => InputError): Summa
       .replace(/^(?:label)?\((.*)\)$/s, '$1')
       .replace(/^["'](.*)["']$/s, '$1')
       .trim()
+    summand.freed ||= bare === 'NA'
+    if (modifier.startsWith('equal('))
+      throw refuse('makes two parameters equal (equal()), which Sewall cannot fit')
     if (bare === 'NA' || modifier.startsWith('start(')) continue
     if (NAME.test(bare)) summand.label = bare
     else if (!NUMBER.test(bare))

@@ -64,7 +64,9 @@ export function parseModel(text: string): ParsedModel {
     .trimStart()
   if (/^[{[]/.test(start)) return parseJson(start)
   if (/^Graph Nodes:/im.test(start)) return parseTetrad(start)
-  const dagitty = /^(?:strict\s+)?(dag|pdag|mag|pag|digraph|graph)\b[^{~\n]*\s?\{/.exec(start)?.[1]
+  const dagitty = /^(?:strict\s+)?(dag|pdag|mag|pag|digraph|graph)\b[^{~\n]*\s?\{/i
+    .exec(start)?.[1]
+    .toLowerCase()
   if (dagitty?.endsWith('graph'))
     throw new InputError(
       'This is a DOT drawing, which Sewall only writes. Use JSON, lavaan, DAGitty or Tetrad.',

@@ -1,4 +1,4 @@
-import { safeNames } from './written.ts'
+import { safeNames } from '../../aliases.ts'
 
 export const R_HEADING = '# A path model exported by Sewall. Run this file with Rscript, or source it in R.'
 

@@ -9,7 +9,8 @@ import { lavaanSyntax } from './lavaan.ts'
 import { dataCode, R_HEADING, rNames, spareName, vector } from './r-code.ts'
 import { equationCode, frameCode, type ScriptNames, termCode } from './r-equation.ts'
 import { R_FUNCTIONS } from './r-functions.ts'
-import { doubtOf, keyLines, quotedLine } from './written.ts'
+import { quotedLine } from '../../aliases.ts'
+import { doubtOf, keyLines } from './written.ts'
 
 /** A script of more values than this would be hundreds of megabytes. */
 const MOST_EMBEDDED = 10_000_000

@@ -1,7 +1,9 @@
 import { InputError } from '../../errors.ts'
-import { ModelDraft, type ParsedModel } from './draft.ts'
+import { headsOf, ModelDraft, type ParsedModel } from './draft.ts'
 import { type Exported, fileGraph } from './file-graph.ts'
-import { doubtOf, excerpt, keyLines, linesOf, namesIn, safeNames } from './written.ts'
+import { namesIn, safeNames } from '../../aliases.ts'
+import { excerpt } from '../../text.ts'
+import { doubtOf, keyLines, linesOf } from './written.ts'
 
 const HEADING = /^(Graph \w[\w ]*|\w[\w ]* triples[^:]*|Sewall Notes):/i
 const EDGE = /^(?:\d+\.\s+)?(\S+)\s+([<o-])-([>o-])\s+(\S+)/
@@ -11,7 +13,8 @@ export function writeTetrad(subject: Exported): string {
   const { nodes, arcs } = fileGraph(subject)
   const names = safeNames(
     nodes.map(({ name }) => name),
-    (name) => name.replace(/[\s;,()\p{C}]+/gu, '_'),
+    // Tetrad's knowledge has full stops for spaces, so its graphs must too.
+    (name) => name.replace(/\s/g, '.').replace(/[;,()\p{C}]+/gu, '_'),
   )
   const edges = arcs.map(
     ({ from, to, kind }) => `${names.get(from)} ${kind === 'cause' ? '-->' : '<->'} ${names.get(to)}`,
@@ -61,7 +64,7 @@ export function parseTetrad(text: string): ParsedModel {
       if (unknown)
         throw new InputError(`Line ${index + 1} names ${unknown}, which is not under "Graph Nodes:".`)
       if (left === 'o' || right === 'o') circled.push(`${one} ${left}-${right} ${other}`)
-      draft.addEdge(one, left === '<', right === '>', other)
+      draft.addEdge(one, ...headsOf(`${left}-${right}`), other)
     }
   })
   draft.noteCircles(circled)
