@@ -1,5 +1,5 @@
 import { constantWithin, groupMeans, type Grouping, groupRows, groupSizes } from '../../data/columns/rows.ts'
-import { centred, dot } from '../../numeric/vectors.ts'
+import { centred, dot, meanOf } from '../../numeric/vectors.ts'
 import { PairTable } from '../../numeric/pair-table.ts'
 
 /**
