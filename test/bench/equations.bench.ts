@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { findModels } from '#shared/search/find.ts'
 import { searchOptionsSchema } from '#shared/search/options.ts'
+import { weighModels } from '#shared/search/probabilities/weigh.ts'
 import {
   experimentLog,
   FURTHER_KINDS,
@@ -66,11 +67,12 @@ async function trials(bench: Bench, kinds: string[], seeds: number[]) {
         const log = experimentLog(kind, rows, seed)
         const [table, knowledge] = [tableOf(log), knowledgeOf(log)]
         const start = performance.now()
-        const { models } = await findModels(
+        const ranking = await findModels(
           prepareTable(table, knowledge),
           knowledge,
           searchOptionsSchema.parse({}),
         )
+        const { models } = await weighModels(ranking, searchOptionsSchema.parse({}))
         tallies.push({ ...judge(models[0], log.arcs), seconds: (performance.now() - start) / 1000 })
       }
       sizes.push(tallies)

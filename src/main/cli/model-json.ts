@@ -24,7 +24,7 @@ export function dataJson(data: DataSummary, models: readonly FittedModel[]): obj
 
 /** The whole JSON of a run. The keys of `analyses` join the first model's. */
 export function runJson(
-  { data, search, models, tentative, warnings }: RunResult,
+  { data, search, models, links, tentative, warnings }: RunResult,
   analyses: object = {},
 ): object {
   return {
@@ -32,6 +32,7 @@ export function runJson(
     warnings: [...new Set([...warnings, ...(models[0]?.fit.warnings ?? [])])],
     tentative,
     search,
+    links,
     models: models.map((model, index) => ({ ...modelJson(model), ...(index === 0 && analyses) })),
   }
 }
@@ -81,7 +82,7 @@ function arcJson({ coefficient, ends: [causes, effects], arcs }: PlacedCoefficie
     of: coefficient.of && (causes[0] === coefficient.from ? effects : causes),
     decided: arcs.every(({ decided }) => decided),
     leans: any('leans') || undefined,
-    support: Math.min(1, ...arcs.map(({ support }) => support)),
+    support: Math.min(1, ...arcs.map(({ support = 1 }) => support)),
     mayBeHidden: any('mayBeHidden'),
     closeCall: any('closeCall'),
     required: all('required'),

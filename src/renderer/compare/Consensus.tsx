@@ -10,7 +10,7 @@ import {
   questionText,
   whatToTestNext,
 } from '#shared/present/compare/next-test.ts'
-import { CLOSE_CALL } from '#shared/search/close-calls.ts'
+import { CLEAR_GAP } from '#shared/search/score.ts'
 import type { Run } from '#shared/analysis/run.ts'
 import { counted, fixed, whole } from '#shared/text.ts'
 import { setHighlight } from '../state/store.ts'
@@ -69,8 +69,8 @@ export function Consensus({
             <p className="muted">
               {ofRun
                 ? models.length === 1
-                  ? `No other listed model comes within ${CLOSE_CALL} points of the best.`
-                  : `The ${whole(models.length)} listed models within ${CLOSE_CALL} points of the best, each counting by its score.`
+                  ? `No other listed model comes within ${CLEAR_GAP} points of the best.`
+                  : `The ${whole(models.length)} listed models within ${CLEAR_GAP} points of the best, each counting by its score.`
                 : comparison!.weights.includes(null)
                   ? 'These models cannot all be scored together, so each counts equally.'
                   : 'Each model counts by its score.'}

@@ -31,7 +31,7 @@ export interface ModelState extends Loaded<ShownModel> {
   pending: boolean
 }
 
-interface Structure extends Pick<ShownModel, 'ref' | 'stated' | 'data' | 'dataRef'> {
+interface Structure extends Pick<ShownModel, 'ref' | 'stated' | 'data' | 'dataRef' | 'links'> {
   ranked?: FittedModel
 }
 
@@ -86,28 +86,31 @@ function fitsHere({ data, stated }: Structure, { robust }: FitOptions): boolean 
 }
 
 function shownModel(
-  { ranked, ref, stated, data, dataRef }: Structure,
+  { ranked, ref, stated, data, dataRef, links }: Structure,
   assessed: FittedModel,
   name: string,
   fitOptions: FitOptions,
 ): ShownModel {
   const { settings, knowledge } = dataRef
-  // Only a ranking knows the close calls.
+  // Only a ranking knows the probabilities.
   const fitted = ranked ? { ...ranked, fit: assessed.fit } : assessed
-  const about = { name, data, settings, knowledge, fitOptions, drawn: ref.kind === 'drawn' }
+  const about = { name, data, settings, knowledge, fitOptions, links, drawn: ref.kind === 'drawn' }
   return { ...subjectOf(fitted, about), ref, stated, dataRef }
 }
 
-const UNMARKED = { decided: true, mayBeHidden: false, closeCall: false, support: 1, required: false }
+const UNMARKED = { decided: true, mayBeHidden: false, closeCall: false, required: false }
 
 function sketchOf({ id, data, model }: DrawnModel, before: ShownModel, name: string): ShownModel | undefined {
   if (data.sourceId !== before.dataRef.sourceId) return undefined
-  const marked = new Map(before.arcs.map((arc) => [arcText(arc), { ...arc, closeCall: false }]))
+  const marked = new Map(
+    before.arcs.map((arc) => [arcText(arc), { ...arc, closeCall: false, support: undefined }]),
+  )
   return {
     ...before,
     name,
     ref: { kind: 'drawn', id },
     drawn: true,
+    links: undefined,
     stated: model,
     dataRef: data,
     variables: model.variables,
@@ -138,10 +141,10 @@ function useStructure(ref: ModelRef | undefined, run: Loaded<Run>, options: FitO
       return summary ? { value: { ref, stated: drawn.model, data: summary, dataRef: drawn.data } } : { error }
     }
     if (!run.value) return { error: run.error }
-    const { models, request } = run.value
+    const { models, links, request } = run.value
     const data = summary ?? run.value.data
     const found = (stated: StatedModel, ranked?: FittedModel): Loaded<Structure> => ({
-      value: { ref, stated, data, dataRef: request.data, ranked },
+      value: { ref, stated, data, dataRef: request.data, ranked, links: ranked && links },
     })
     if (ref.kind === 'ranked') {
       const ranked = models.at(ref.index)

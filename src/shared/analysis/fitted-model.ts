@@ -4,6 +4,7 @@ import type { DataSummary } from '../data/prepared.ts'
 import { statedModelSchema } from '../equations/equation.ts'
 import { type FitOptions, fitSchema } from '../fit/result.ts'
 import { markedArcSchema } from '../graph/model.ts'
+import type { LinkProbability } from '../graph/probability.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
 
 /** A found or drawn model with its marks, its score and its fit. `fit.arcs` follows `arcs`. */
@@ -30,6 +31,8 @@ export interface Subject extends FittedModel {
   outcomes: string[]
   /** Nothing is set and there are no tiers. */
   tentative: boolean
+  /** Those of its run, if a run ranked it. */
+  links?: LinkProbability[]
   /** The user drew it, and so vouches for its directions. */
   drawn?: boolean
 }

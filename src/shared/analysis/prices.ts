@@ -2,7 +2,7 @@ import type { Prepared } from '../data/prepared.ts'
 import { InputError } from '../errors.ts'
 import { markedArcText } from '../graph/changes.ts'
 import { type MarkedArc, pairKey } from '../graph/model.ts'
-import { CLOSE_CALL } from '../search/close-calls.ts'
+import { CLEAR_GAP } from '../search/score.ts'
 import { findModels } from '../search/find.ts'
 import type { SearchOptions } from '../search/options.ts'
 import { priorPoints } from '../search/setting.ts'
@@ -127,5 +127,5 @@ export function changesText({ added, removed }: ModelDifference): string {
 
 /** The data prefer the model without the belief by more than a close call. */
 export function isCostly({ price }: Price): boolean {
-  return price > CLOSE_CALL
+  return price > CLEAR_GAP
 }

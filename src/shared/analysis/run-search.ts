@@ -3,17 +3,18 @@ import { fitModel } from '../fit/fit.ts'
 import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { refutationText, testIndependences } from './refutation.ts'
 import type { Work } from '../work.ts'
-import { unearnedRequirements } from '../search/close-calls.ts'
+import { unearnedRequirements } from './unearned.ts'
 import { EffectRanges } from './effect-ranges.ts'
 import { ExploredLog } from '../search/explored.ts'
 import { findModels, isTentative } from '../search/find.ts'
 import type { SearchOptions } from '../search/options.ts'
+import { weighModels } from '../search/probabilities/weigh.ts'
 import type { SearchProgress } from '../search/report.ts'
 import type { FittedModel } from './fitted-model.ts'
 import type { SearchOutput } from './run.ts'
 import { statedModel } from './subject.ts'
 
-/** A whole run: the search, its ranking of classes, and the fit of each. */
+/** A whole run: the search, its ranking of classes, the probability of every link, and the fit of each. */
 export async function runSearch(
   prepared: Prepared,
   knowledge: Knowledge,
@@ -21,7 +22,13 @@ export async function runSearch(
   work: Work<SearchProgress>,
 ): Promise<SearchOutput> {
   const data = prepared.summary
-  const { problem, found, search, models } = await findModels(prepared, knowledge, options, work)
+  const ranking = await findModels(prepared, knowledge, options, work)
+  const [leader] = ranking.models
+  const best = { score: leader.score, model: statedModel({ variables: data.variables, arcs: leader.arcs }) }
+  work.report({ stage: 'averaging', explored: ranking.search.explored, best })
+  const { problem, found, search, models, links, warnings } = await weighModels(ranking, options, () =>
+    work.stopped(),
+  )
   work.report({ stage: 'fitting', explored: search.explored })
   const log = new ExploredLog(problem.names)
   const outcomes = outcomesOf(problem.rules.constraints)
@@ -45,10 +52,12 @@ export async function runSearch(
       data,
       search,
       models: ranked,
+      links,
       tentative: isTentative(knowledge, data.variables),
       warnings: [
         ...problem.warnings,
         ...(found.warnings ?? []),
+        ...warnings,
         ...refuted.map(refutationText),
         ...unearnedRequirements(problem, models[0].graph),
       ],

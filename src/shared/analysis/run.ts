@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { dataRefSchema, dataSummarySchema } from '../data/prepared.ts'
+import { linkProbabilitySchema } from '../graph/probability.ts'
 import type { Explored } from '../search/explored.ts'
 import { searchOptionsSchema } from '../search/options.ts'
 import { searchReportSchema } from '../search/report.ts'
@@ -13,6 +14,8 @@ export const runResultSchema = z.object({
   search: searchReportSchema,
   /** Classes, each through its best member, and the best first. */
   models: z.array(fittedModelSchema),
+  /** Every pair that is linked with a probability over 0.02, the likeliest first. Runs saved by release 0.1.0 have none. */
+  links: z.array(linkProbabilitySchema).optional(),
   /** Nothing is set and there are no tiers, so no direction is to be relied on. */
   tentative: z.boolean(),
   warnings: z.array(z.string()),

@@ -10,7 +10,7 @@ import type { RunResult } from './run.ts'
 
 export function subjectOf(
   model: FittedModel,
-  about: Pick<Subject, 'name' | 'data' | 'settings' | 'knowledge' | 'fitOptions' | 'drawn'>,
+  about: Pick<Subject, 'name' | 'data' | 'settings' | 'knowledge' | 'fitOptions' | 'links' | 'drawn'>,
 ): Subject {
   return {
     ...model,
@@ -22,7 +22,7 @@ export function subjectOf(
 
 /** One of a run's models, by its place from 0. */
 export function rankedSubject(
-  { data, models }: RunResult,
+  { data, models, links }: RunResult,
   request: { data: Pick<DataRef, 'settings' | 'knowledge'>; options: SearchOptions },
   rank: number = 0,
   name: string = `Model ${rank + 1}`,
@@ -32,7 +32,7 @@ export function rankedSubject(
       `The run ranks ${counted(models.length, 'model')}, so there is no model ${rank + 1}.`,
     )
   const { settings, knowledge } = request.data
-  return subjectOf(models[rank], { name, data, settings, knowledge, fitOptions: request.options.fit })
+  return subjectOf(models[rank], { name, data, settings, knowledge, links, fitOptions: request.options.fit })
 }
 
 /** The model alone, without its marks and its fit. */

@@ -1,4 +1,3 @@
-import { percent } from '../text.ts'
 import { type Arc, arcText, type MarkedArc, pairKey } from './model.ts'
 
 type DirectedArc = Arc & { decided?: boolean }
@@ -15,7 +14,7 @@ export function marksText(arc: MarkedArc | undefined): string {
     arc.kind === 'cause' &&
       !arc.decided &&
       `direction undecided${arc.leans ? ` (leans to ${arcText(arc)})` : ''}`,
-    arc.closeCall && `close call${supportNote(arc)}`,
+    arc.closeCall && 'close call',
     arc.mayBeHidden && 'may be a hidden cause',
     arc.required && (arc.definition ? 'by definition' : 'required'),
   ]
@@ -42,9 +41,4 @@ export function arcChanges(before: readonly DirectedArc[], after: readonly Direc
 function claim({ from, to, kind, decided }: DirectedArc): string {
   const ordered = (kind === 'cause' && decided !== false) || from < to
   return markedArcText(ordered ? { from, to, kind, decided } : { from: to, to: from, kind, decided })
-}
-
-/** A close call's support, unless the rival that makes it one is not among the listed models. */
-export function supportNote({ support }: MarkedArc): string {
-  return support < 0.995 ? ` (${percent(support)} support)` : ''
 }

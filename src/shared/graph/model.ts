@@ -18,10 +18,10 @@ export const markedArcSchema = arcSchema.extend({
   mayBeHidden: z.boolean(),
   /** Undecided, but the shapes of the equations fit clearly better this way round. */
   leans: z.boolean().optional(),
-  /** A class within 6 points of the best lacks or reverses it. */
+  /** Its support is under 0.9. */
   closeCall: z.boolean(),
-  /** Its share of the listed classes' weight. */
-  support: z.number(),
+  /** The probability of what it claims, averaged over models. Only the models that a run ranks have one. */
+  support: z.number().optional(),
   required: z.boolean(),
   /** It joins a computed column to one of its sources, so it is required and no finding. */
   definition: z.boolean().optional(),

@@ -4,7 +4,6 @@ import type { Traits } from '../data/traits.ts'
 import type { ArcFit } from '../fit/result.ts'
 import type { EffectRoutes } from '../fit/routes.ts'
 import { labelOf, scaleText, stepText } from '../fit/units.ts'
-import { supportNote } from '../graph/changes.ts'
 import { arcText, type MarkedArc } from '../graph/model.ts'
 import { fixed, interval, listed, significant } from '../text.ts'
 
@@ -47,8 +46,7 @@ export function arcDoubts(arc: MarkedArc): string[] {
       (arc.leans
         ? `Its direction is undecided, but leans to ${arcText(arc)}: the shapes of the equations fit better that way round. Only an experiment can settle it.`
         : 'The data cannot tell its direction: a model with it reversed fits as well.'),
-    arc.closeCall &&
-      `It is a close call: a model that scores nearly as well lacks or reverses it${supportNote(arc)}.`,
+    arc.closeCall && 'It is a close call: other models that the data allow lack it or reverse it.',
     arc.mayBeHidden && 'Something unmeasured driving both would explain the data as well.',
     arc.required &&
       (arc.definition

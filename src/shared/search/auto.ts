@@ -1,21 +1,14 @@
-import { exactSteps, searchExact } from './exact/index.ts'
+import { isQuick, searchExact } from './exact/index.ts'
 import { searchHidden } from './hidden/index.ts'
 import type { Found, Method } from './method.ts'
 import { searchOrder } from './order/index.ts'
-import { poolsAreWhole } from './exact/tabled.ts'
-
-/** The tables of 20 variables, which take about a second. */
-const QUICK_STEPS = 5.5e7
 
 /** What the exact search may spend on constraints that bind whole models: a fraction of a second. */
 const BRANCHING_BUDGET = 1.5e8
 
 /** The exact search where it is quick, the order search where that proves nothing, and then hidden common causes. */
 export const searchAuto: Method = async (problem, options, work) => {
-  const exact =
-    exactSteps(problem) <= QUICK_STEPS && poolsAreWhole(problem)
-      ? searchExact(problem, options, work, BRANCHING_BUDGET)
-      : undefined
+  const exact = isQuick(problem) ? searchExact(problem, options, work, BRANCHING_BUDGET) : undefined
   const settled = exact && (exact.optimal || exact.exhausted || work.stopped())
   const first = settled ? exact : merged(exact, await searchOrder(problem, options, work))
   const stages = [...(exact ? ['exact'] : []), ...(settled ? [] : ['order']), 'hidden']

@@ -27,7 +27,7 @@ export interface Ranking {
 /** Trying every shape can reorder a search's models, so it lists this many even if fewer are wanted. */
 const LEAST_LISTED = 10
 
-/** Searches, ranks and marks, without fitting: for studies, bootstraps and prices. */
+/** Searches, ranks and marks, without fitting or probabilities: for studies, bootstraps and prices. */
 export async function findModels(
   prepared: Prepared,
   knowledge: Knowledge,
@@ -58,7 +58,7 @@ export async function findModels(
   const thorough = thoroughly(problem)
   const classes = rankClasses(thorough, rescored(thorough, found.candidates, listed), options.top)
   if (classes.length === 0) throw new InputError(await noModelText(problem, found, method, options, steps))
-  const arcs = markClasses(thorough, classes, found.doubted)
+  const arcs = markClasses(thorough, classes)
 
   const optimal = found.optimal && !stopped && !hasHiddenCause(problem, classes[0].graph)
   return {

@@ -1,7 +1,7 @@
 import type { Graph } from '../graph/graph.ts'
-import type { Link } from '../graph/link.ts'
 import type { Explored } from './explored.ts'
 import type { SearchOptions } from './options.ts'
+import type { Average } from './probabilities/shares.ts'
 import type { Problem } from './problem.ts'
 import type { Work } from '../work.ts'
 
@@ -30,8 +30,10 @@ export interface Found {
   exhausted?: boolean
   /** The methods that ran, where there were several. */
   stages?: string[]
-  /** Arcs of the first candidate that a better-scoring model lacks, where that model is too doubtful to rank. */
-  doubted?: (Link & { mayBeHidden: boolean })[]
+  /** The best candidate before the look for hidden common causes. */
+  plain?: Candidate
+  /** The average over models, if the search needed it. */
+  average?: Average
   warnings?: string[]
 }
 

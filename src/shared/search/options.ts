@@ -33,12 +33,15 @@ export const searchOptionsSchema = z.object({
 })
 export type SearchOptions = z.infer<typeof searchOptionsSchema>
 
+export function isPapers(method: MethodName | undefined): boolean {
+  return method === 'best-first' || method === 'fbd' || method === 'stepwise'
+}
+
 /** The papers' methods and the 1993 estimator know only straight lines. */
 export function settingsFor(
   settings: DataSettings,
   options: Pick<SearchOptions, 'fit'> & { method?: MethodName },
 ): DataSettings {
-  const classic =
-    ['best-first', 'fbd', 'stepwise'].includes(options.method ?? '') || options.fit.estimator === 'cohen1993'
+  const classic = isPapers(options.method) || options.fit.estimator === 'cohen1993'
   return classic && !settings.linear ? { ...settings, linear: true } : settings
 }

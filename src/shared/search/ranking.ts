@@ -2,17 +2,16 @@ import { honours } from '../knowledge/check.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
 import { requiredGraph } from '../knowledge/rules.ts'
 import type { Graph } from '../graph/graph.ts'
-import { hasLink, type Link, linksOf, reversed } from '../graph/link.ts'
+import { hasLink, type Link, linksOf } from '../graph/link.ts'
 import type { MarkedArc, Model } from '../graph/model.ts'
 import { byName } from '../text.ts'
 import { ClassView } from './class-view.ts'
-import { CLOSE_CALL, weakLinks } from './close-calls.ts'
-import type { Candidate, Found } from './method.ts'
+import type { Candidate } from './method.ts'
 import type { Problem } from './problem.ts'
 import type { Prepared } from '../data/prepared.ts'
 import { equivalent } from '../equations/equivalent.ts'
 import { patternKey } from '../graph/equivalence.ts'
-import { scoreChange } from './score.ts'
+import { CLEAR_GAP, scoreChange } from './score.ts'
 import { classesTie, graphIn, type Setting, settingOf } from './setting.ts'
 
 /** Scores closer than this are tied: rounding alone can part them by more than 1e-9. */
@@ -54,51 +53,15 @@ function asMember(problem: Problem, candidate: Candidate, graph: Graph): Candida
   return change > TIE ? candidate : { ...candidate, graph, score: candidate.score + change }
 }
 
-/** For each class, its arcs in the order of `toArcs`, with what the whole ranking says of them. */
-export function markClasses(
-  problem: Problem,
-  classes: readonly RankedClass[],
-  doubted: Found['doubted'] = [],
-): MarkedArc[][] {
-  if (classes.length === 0) return []
-  const best = classes.reduce((one, other) => (other.score < one.score ? other : one))
-  const weights = classes.map(({ score }) => Math.exp((best.score - score) / 2))
-  const total = weights.reduce((sum, weight) => sum + weight)
+/** For each class, its arcs in the order of `toArcs`, with the marks that the class gives them. */
+export function markClasses(problem: Problem, classes: readonly RankedClass[]): MarkedArc[][] {
   const required = requiredGraph(problem.rules)
-  const weak = weakLinks({ ...problem, local: problem.local.at('listed') }, best)
   return classes.map((ranked) =>
-    linksOf(ranked.graph).map((link) => {
-      const arc = markedArc(problem, ranked, required, link)
-      // The arcs among exogenous variables are in every model.
-      if (link.kind === 'correlation' && problem.exogenous[link.from]) return arc
-      let against = 0
-      classes.forEach((other, at) => {
-        if (holds(other.graph, other.view, link, arc.decided)) return
-        against += weights[at]
-        arc.closeCall ||= other.score <= best.score + CLOSE_CALL
-      })
-      arc.closeCall ||= weak(link, arc.decided)
-      const doubt = doubted.find(
-        ({ from, to }) => (from === link.from && to === link.to) || (from === link.to && to === link.from),
-      )
-      arc.closeCall ||= doubt !== undefined
-      arc.mayBeHidden ||= link.kind === 'cause' && doubt?.mayBeHidden === true
-      arc.support = Math.max(0, 1 - against / total)
-      return arc
-    }),
+    linksOf(ranked.graph).map((link) => markedArc(problem, ranked, required, link)),
   )
 }
 
-/** The class neither lacks the arc nor reverses it. An undecided arc has no direction to reverse. */
-function holds(graph: Graph, view: ClassView, link: Link, decided: boolean): boolean {
-  if (hasLink(graph, link)) return true
-  const causes = [link, reversed(link)].map((end): Link => ({ ...end, kind: 'cause' }))
-  if (link.kind === 'correlation')
-    return causes.some((cause) => hasLink(graph, cause) && view.mayBeHidden(cause))
-  return hasLink(graph, causes[1]) && !(decided && view.decided(causes[1]))
-}
-
-/** Marks one model's arcs, in its own order. With no ranking to compare, nothing is a close call. */
+/** Marks one model's arcs, in its own order. */
 export function markArcs(model: Model, prepared: Prepared, knowledge: Knowledge): MarkedArc[] {
   const setting = settingOf(prepared, knowledge)
   const graph = graphIn(setting, model.arcs)
@@ -125,7 +88,7 @@ function markedArc(
 ): MarkedArc {
   const { names } = setting
   const decided = view.decided(link)
-  const worse = (member: Graph): boolean => scoreChange(setting, graph, member) > CLOSE_CALL
+  const worse = (member: Graph): boolean => scoreChange(setting, graph, member) > CLEAR_GAP
   return {
     from: names[link.from],
     to: names[link.to],
@@ -134,7 +97,6 @@ function markedArc(
     ...(!decided && !classesTie(setting) && view.reversing(link).every(worse) && { leans: true }),
     mayBeHidden: view.mayBeHidden(link),
     closeCall: false,
-    support: 1,
     ...(isDefinition(setting, link) && { definition: true }),
     required: hasLink(required, link),
   }

@@ -9,6 +9,8 @@ export const searchReportSchema = z.object({
   optimal: z.boolean(),
   /** Among what the first model is proven best, if it is. */
   among: z.string().optional(),
+  /** How the links' probabilities came about. Hidden common causes are sampled in either case. */
+  averaging: z.enum(['summed', 'sampled']).optional(),
   stopped: z.boolean(),
   explored: z.number(),
   /** The search alone. */

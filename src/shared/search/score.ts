@@ -10,6 +10,9 @@ import { sameList } from '../numeric/sorted-list.ts'
 /** What a correlation arc costs beyond a coefficient, unless it joins exogenous variables. */
 export const HIDDEN_CHARGE = 3
 
+/** The data clearly prefer a model that scores this much better than another: by odds of 20 to 1. */
+export const CLEAR_GAP = 6
+
 /** A setting whose arcs among exogenous variables are fixed. */
 export interface Based extends Setting {
   /** The score of the model with just those arcs. */

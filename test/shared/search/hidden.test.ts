@@ -103,16 +103,10 @@ describe('the search for hidden common causes', () => {
     expect(models[0].arcs.filter(({ kind }) => kind === 'correlation').map(arcText)).toEqual(['a ↔ b'])
   })
 
-  it('names, and does not rank, a hidden cause that wins only by a chance cancellation', async () => {
+  it('does not rank a hidden cause that wins only by a chance cancellation', async () => {
     const rankings = []
     for (let seed = 1; seed <= 20; seed++) rankings.push(await search(randomData(10, 4, 1000, seed)))
-    const doubted = rankings.filter(({ found }) =>
-      found.warnings?.some((text) => text.includes('often comes by chance')),
-    )
     const misled = rankings.filter(({ models }) => models[0].arcs.some(({ kind }) => kind === 'correlation'))
-    expect(doubted.length).toBeGreaterThan(2)
-    for (const { models } of doubted)
-      expect(models[0].arcs.some(({ closeCall, mayBeHidden }) => closeCall && mayBeHidden)).toBe(true)
     expect(misled.length).toBeLessThanOrEqual(2)
   })
 

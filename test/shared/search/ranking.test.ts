@@ -124,14 +124,15 @@ test('an arc may be hidden where a correlation arc in its place fits the same an
   expect(hidden('a>c b>c', [{ kind: 'affects', from: 'a', to: 'c' }])).toEqual(['b → c'])
 })
 
-test('a weak arc is a close call however short the ranking, and support is its share of the weight', async () => {
-  const data = dataFrom('a>b', ['a', 'b'], 500, 0.16, 3)
-  const [first, second] = (await search(data)).models
-  expect(second.score - first.score).toBeLessThan(6)
-  expect(first.arcs).toMatchObject([
-    { closeCall: true, support: expect.closeTo(1 / (1 + Math.exp((first.score - second.score) / 2)), 9) },
-  ])
-  expect((await search(data, [], { top: 1 })).models[0].arcs).toMatchObject([{ closeCall: true, support: 1 }])
+test('a weak arc is a close call, with the same support however short the ranking', async () => {
+  const data = dataFrom('a>b', ['a', 'b'], 500, 0.14, 3)
+  const { n, covariance } = data.moments
+  // With the only possible arc in the best model, the prior is even.
+  const odds = (1 - covariance[1] ** 2 / (covariance[0] * covariance[3])) ** (-n / 2) / Math.sqrt(n)
+  for (const top of [1, 10])
+    expect((await search(data, [], { top })).models[0].arcs).toMatchObject([
+      { closeCall: true, support: expect.closeTo(odds / (1 + odds), 2) },
+    ])
   expect((await search(dataFrom('a>b', ['a', 'b']))).models[0].arcs).toMatchObject([{ closeCall: false }])
 })
 

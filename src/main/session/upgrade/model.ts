@@ -78,7 +78,6 @@ function marked(arc: Arc, parts: readonly MarkedArc[]): MarkedArc {
     decided: parts.some(({ decided }) => decided),
     mayBeHidden: parts.some(({ mayBeHidden }) => mayBeHidden),
     closeCall: parts.every(({ closeCall }) => closeCall),
-    support: Math.max(...parts.map(({ support }) => support)),
     required: parts.some(({ required }) => required),
     ...(parts.some(({ definition }) => definition) && { definition: true }),
   }

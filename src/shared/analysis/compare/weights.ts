@@ -1,4 +1,4 @@
-import { CLOSE_CALL } from '../../search/close-calls.ts'
+import { CLEAR_GAP } from '../../search/score.ts'
 import { percent } from '../../text.ts'
 import type { Subject } from '../fitted-model.ts'
 import type { Run } from '../run.ts'
@@ -29,7 +29,7 @@ export function weightText(weight: number | null): string {
 /** A run's listed classes that come close enough to its best to be close calls. */
 export function goodModels(run: Run): Weighted[] {
   const best = Math.min(...run.models.map(({ score }) => score))
-  const good = [...run.models.keys()].filter((index) => run.models[index].score <= best + CLOSE_CALL)
+  const good = [...run.models.keys()].filter((index) => run.models[index].score <= best + CLEAR_GAP)
   const weights = scoreWeights(good.map((index) => run.models[index].score))
   return good.map((index, at) => ({ ...rankedSubject(run, run.request, index), weight: weights[at] }))
 }

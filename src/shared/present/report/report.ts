@@ -8,7 +8,7 @@ import { fitVerdict } from '../verdict.ts'
 import { constraintText } from '../../knowledge/sentence.ts'
 import { responseName, responseSentences } from '../best-setting.ts'
 import { arcChanges } from '../../graph/changes.ts'
-import { CLOSE_CALL } from '../../search/close-calls.ts'
+import { CLEAR_GAP } from '../../search/score.ts'
 import { abridged, counted, fixed, listed } from '../../text.ts'
 import { Article } from './article.ts'
 import { methodSection } from './method.ts'
@@ -167,12 +167,12 @@ function rivalsSection(article: Article, subject: Subject, { search, view }: Ori
   article.section('Other models')
   article.paragraph(
     ...doubts(subject),
-    `A gap of less than ${CLOSE_CALL} points is a close call: the data hardly prefer either model.`,
+    `A gap of less than ${CLEAR_GAP} points is a close call: the data hardly prefer either model.`,
   )
   article.table(rankingTable(models))
   const rivals = models
     .map((model, rank) => ({ model, rank, changes: arcChanges(subject.arcs, model.arcs) }))
-    .filter(({ model, changes }) => changes.length > 0 && model.score - score < CLOSE_CALL)
+    .filter(({ model, changes }) => changes.length > 0 && model.score - score < CLEAR_GAP)
   for (const { model, rank, changes } of rivals.slice(0, MOST_RIVALS)) {
     const own = model.score
     const name = `Model ${rank + 1}`

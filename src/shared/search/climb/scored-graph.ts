@@ -122,17 +122,8 @@ export class ScoredGraph {
 
   private fit(members: number[]): number {
     const { problem, graph, ledger } = this
-    let sweepCost = 0
-    for (const to of members) {
-      const regressors = graph.parents[to].length + graph.correlated[to].length
-      if (members.length > 1 && regressors > problem.maxParents) return Infinity
-      sweepCost += 0.5 + (regressors * (regressors + members.length ** 2)) / 100 + regressors ** 3 / 3000
-    }
-    // With no more rows than the variables involved, the residuals can be made to correlate perfectly.
-    if (members.length > 1 && problem.size >= problem.n) {
-      const involved = new Set(members.flatMap((member) => [member, ...graph.parents[member]]))
-      if (involved.size >= problem.n) return Infinity
-    }
+    const sweepCost = correlatedCost(problem, graph, members)
+    if (sweepCost === Infinity) return Infinity
     // Nearly collinear variables take hundreds of sweeps, so the budget counts them.
     let sweeps = 1
     const score = groupScore(problem, graph, members, (taken) => (sweeps = 4 + taken))
@@ -140,6 +131,22 @@ export class ScoredGraph {
     for (const to of members) ledger.spent += problem.local.cost(to, graph.parents[to])
     return score
   }
+}
+
+/** What one pass of a group's fit takes, in the ledger's units: +∞ where there are too few rows to fit it. */
+export function correlatedCost(problem: Problem, graph: Graph, members: readonly number[]): number {
+  let cost = 0
+  for (const to of members) {
+    const regressors = graph.parents[to].length + graph.correlated[to].length
+    if (members.length > 1 && regressors > problem.maxParents) return Infinity
+    cost += 0.5 + (regressors * (regressors + members.length ** 2)) / 100 + regressors ** 3 / 3000
+  }
+  // With no more rows than the variables involved, the residuals can be made to correlate perfectly.
+  if (members.length > 1 && problem.size >= problem.n) {
+    const involved = new Set(members.flatMap((member) => [member, ...graph.parents[member]]))
+    if (involved.size >= problem.n) return Infinity
+  }
+  return cost
 }
 
 /** Keeps the list in ascending order. */

@@ -25,6 +25,9 @@ const UNAIDED = 5e6
 /** Tables of more steps than this take long enough to be stopped, so a local search first finds a model to keep. */
 const LONG = 1e8
 
+/** The tables of 20 variables, which take about a second. */
+const QUICK_STEPS = 5.5e7
+
 const UNPROVEN =
   'Under this knowledge there were too many cases to go through, so these models are the best found, not proven best.'
 const RUNNERS_UP =
@@ -44,6 +47,11 @@ export function exactMemory(problem: Problem): number {
 export function exactSteps(problem: Problem): number {
   const count = effectCount(problem)
   return (9 + 1.5 * count) * 2 ** problem.size + 0.5 * count * 2 ** count + tabledSteps(problem)
+}
+
+/** The tables are quick to fill, and leave no possible cause out. */
+export function isQuick(problem: Problem): boolean {
+  return exactSteps(problem) <= QUICK_STEPS && poolsAreWhole(problem)
 }
 
 /** The provably best classes, among cause arcs, that honour the knowledge. */

@@ -9,7 +9,7 @@ const MOST_POOLED = 12
 /** The steps of the plain tables that take a microsecond. */
 const STEPS = 55
 /** A set is fitted in its own family if least squares puts it within this share of a charge of its best subset. */
-const SHORTLISTED = 0.5
+export const SHORTLISTED = 0.5
 
 export function possibleCauses({ size, mayCause }: Problem, to: number): number[] {
   return [...Array(size).keys()].filter((from) => mayCause[from * size + to])

@@ -9,7 +9,6 @@ import type { Problem } from '../problem.ts'
 import { scoreGraph } from '../score.ts'
 import { startGraph } from '../start.ts'
 import { Climb, type ClimbRules } from '../climb/climb.ts'
-import { Doubts, NOTABLE_GAIN } from './doubts.ts'
 import { type Finalist, Finalists } from '../climb/finalists.ts'
 import { addsCorrelation } from '../climb/moves.ts'
 import { marginFor, shieldedArcs } from './margin.ts'
@@ -46,7 +45,6 @@ export async function searchHidden(
   const known = new Set(finalists.all)
 
   const ledger = newLedger()
-  const doubts = new Doubts()
   const budget = BUDGET.base + BUDGET.perArc * arcCount(starts[0])
   const rules: ClimbRules = {
     ledger,
@@ -56,14 +54,10 @@ export async function searchHidden(
     onScored(climb, move, change) {
       const score = climb.score + change
       const cost = climb.cost + change + climb.marginOf(move)
-      const listable = cost < finalists.bar
-      const doubtful = cost > score && score < (finalists.all[0]?.cost ?? -Infinity) - NOTABLE_GAIN
-      if (!listable && !doubtful) return
-      climb.after(move, (graph) => {
-        const admitted = (): boolean => !problem.bindsModels || violation(problem, graph) === 0
-        if (listable) finalists.offer(graph, score, cost, admitted)
-        if (doubtful) doubts.offer(graph, score, admitted)
-      })
+      if (cost >= finalists.bar) return
+      climb.after(move, (graph) =>
+        finalists.offer(graph, score, cost, () => !problem.bindsModels || violation(problem, graph) === 0),
+      )
     },
   }
   const scored = ({ graph }: Finalist): Candidate => ({ graph, score: scoreGraph(problem, graph) })
@@ -91,14 +85,13 @@ export async function searchHidden(
   const found = finalists.all.filter((finalist) => !known.has(finalist)).map(scored)
   const candidates = [...first.candidates, ...found.filter(({ score }) => score >= floor)]
   candidates.sort((a, b) => a.score - b.score)
-  const { doubted, warnings = [] } = candidates.length > 0 ? doubts.about(problem, candidates[0]) : {}
   return {
     ...first,
     candidates,
     explored: first.explored + ledger.scored,
     optimal: first.optimal && candidates[0] === first.candidates[0],
-    doubted,
-    warnings: [...(first.warnings ?? []), ...warnings, ...(covered || work.stopped() ? [] : [UNCOVERED])],
+    plain: first.candidates[0],
+    warnings: [...(first.warnings ?? []), ...(covered || work.stopped() ? [] : [UNCOVERED])],
   }
 }
 

@@ -1,0 +1,73 @@
+import { childrenOf, type Graph, reachable } from '../../graph/graph.ts'
+import { areLinked } from '../../graph/link.ts'
+import { Residuals } from '../../numeric/forward-selection.ts'
+import type { Problem } from '../problem.ts'
+import type { Prior } from './prior.ts'
+
+/** Up to this many variables, every pair is sampled. */
+const ALL_PAIRS = 20
+/** Beyond that, a cause is tried if it misses its charge by fewer points than this, which are odds of 1 to 150. */
+const REACH = 10
+const MOST_TRIED = 8
+
+/** The variables in an order that the data give, so that no random choice depends on a name. */
+export function dataOrder({ size, correlation, local }: Problem): number[] {
+  const keys = Array.from({ length: size }, (_, one) => {
+    const row = correlation.subarray(one * size, (one + 1) * size)
+    return Math.fround(row.reduce((sum, value) => sum + value ** 4, 0))
+  })
+  const { logVariances } = local.data
+  return [...keys.keys()].sort((a, b) => keys[a] - keys[b] || logVariances[a] - logVariances[b])
+}
+
+/** For each variable, those that it may gain or lose a link with, in the order of `ranks`. The relation is symmetric. */
+export function partnersAround(problem: Problem, prior: Prior, start: Graph, ranks: Int32Array): number[][] {
+  const { size, mayCause, mayCorrelate, fixed, local } = problem
+  const partners = start.parents.map(() => new Set<number>())
+  const children = childrenOf(start)
+  for (let to = 0; to < size; to++) {
+    const tried =
+      size <= ALL_PAIRS
+        ? start.parents.keys()
+        : [
+            ...start.parents[to],
+            ...local.data.menus[to].flat(),
+            ...nearCauses(problem, prior, start, to, reachable(children, [to])),
+          ]
+    for (const from of tried) {
+      const pair = from * size + to
+      if (!(mayCause[pair] || mayCorrelate[pair]) || areLinked(fixed, from, to)) continue
+      partners[from].add(to)
+      partners[to].add(from)
+    }
+  }
+  return partners.map((others) => [...others].sort((a, b) => ranks[a] - ranks[b]))
+}
+
+/** Those that straight lines would nearly add to a variable's causes, and for each cause the variable most like it. */
+function nearCauses(
+  problem: Problem,
+  prior: Prior,
+  start: Graph,
+  to: number,
+  affected: Uint8Array,
+): number[] {
+  const { size, n, correlation, mayCause, priorCharge } = problem
+  const causes = start.parents[to]
+  const others = [...start.parents.keys()].filter(
+    (from) => mayCause[from * size + to] && !affected[from] && !causes.includes(from),
+  )
+  if (others.length === 0) return []
+  const residuals = new Residuals(correlation, size, to)
+  for (const cause of causes) residuals.enter(cause)
+  const gains = residuals.left.map(
+    (_, from) => (n * residuals.gain(from)) / residuals.left[to] - (priorCharge?.[from * size + to] ?? 0),
+  )
+  const likeness = (cause: number, other: number): number => Math.abs(correlation[cause * size + other])
+  const rivals = causes.flatMap((cause) => {
+    const rival = others.reduce((one, other) => (likeness(cause, other) > likeness(cause, one) ? other : one))
+    return likeness(cause, rival) > Math.SQRT1_2 ? rival : []
+  })
+  const near = others.filter((from) => gains[from] > prior.charge - REACH)
+  return [...near.sort((a, b) => gains[b] - gains[a]).slice(0, MOST_TRIED), ...rivals]
+}

@@ -1,0 +1,57 @@
+import { type Graph, reachable } from '../../graph/graph.ts'
+import { smallSampleCharge } from '../../equations/score/options.ts'
+import type { Problem } from '../problem.ts'
+import { priorPoints } from '../setting.ts'
+
+/**
+ * What is believed before the data: every causal order that the knowledge allows is as likely as any other, and within
+ * it each arc is present by the same chance. All is in points, which are −2 times the logarithm of a weight.
+ */
+export interface Prior {
+  /** In every order, a variable comes after those of a lower stage. */
+  stages: Int32Array
+  /** What an equation with so many causes pays beyond its score, whose own charge is set to avoid false arcs. */
+  surcharges: Float64Array
+  /** What a correlation arc of one coefficient pays, beside `hiddenPoints`. */
+  charge: number
+  /** What it adds for a model's first, second, … correlation arc to be one and not a cause. */
+  hiddenPoints(count: number): number
+}
+
+/** The chance of an arc is the share of the possible ones that `best` has, by Laplace's rule, and at most a half. */
+export function priorFor(problem: Problem, best: Graph): Prior {
+  const { size, n, penalty, mayCause, fixed } = problem
+  const causeCount = ({ parents }: Graph): number => parents.reduce((sum, { length }) => sum + length, 0)
+  const [found, required] = [causeCount(best), causeCount(fixed)]
+  let possible = 0
+  for (let one = 0; one < size; one++)
+    for (let other = 0; other < one; other++)
+      possible += mayCause[one * size + other] | mayCause[other * size + one]
+  const chance = Math.min(0.5, (found - required + 1) / (possible - required + 2))
+  const charge = Math.log(n) + priorPoints(chance)
+  return {
+    stages: stagesOf(problem),
+    surcharges: Float64Array.from(
+      { length: size },
+      (_, causes) => (charge - penalty) * causes + smallSampleCharge(n, causes + 1),
+    ),
+    charge,
+    // Any share of the links may be hidden causes, so each one makes the next more likely.
+    hiddenPoints: (count) => 2 * Math.log(Math.max(1, (found + 1) / count)),
+  }
+}
+
+/** A variable's stage is the number of those that the knowledge lets affect it. */
+function stagesOf({ size, mayCause }: Problem): Int32Array {
+  const variables = [...Array(size).keys()]
+  const causes = variables.map((to) => variables.filter((from) => mayCause[from * size + to]))
+  const effects = variables.map((from) => variables.filter((to) => mayCause[from * size + to]))
+  const stages = new Int32Array(size)
+  for (const variable of variables) {
+    if (stages[variable] > 0) continue
+    const [above, below] = [causes, effects].map((neighbours) => reachable(neighbours, [variable]))
+    const stage = above.reduce((sum, flag) => sum + flag, 0)
+    for (const other of variables) if (above[other] && below[other]) stages[other] = stage
+  }
+  return stages
+}
