@@ -72,3 +72,10 @@ export function excerpt(text: string): string {
   const trimmed = text.trim()
   return `"${trimmed.length > 60 ? `${trimmed.slice(0, 60)}…` : trimmed}"`
 }
+
+/** The name, or else "name (2)", "name (3)" and so on: the first that is not taken. */
+export function freeName(wanted: string, taken: ReadonlySet<string>): string {
+  let name = wanted
+  for (let copy = 2; taken.has(name); copy++) name = `${wanted} (${copy})`
+  return name
+}

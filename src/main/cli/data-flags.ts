@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { acceptProposal, proposalText, proposeRoles } from '#shared/data/roles/proposal.ts'
+import { acceptProposal, proposalTexts, proposeRoles } from '#shared/data/roles/proposal.ts'
 import { type Role, type Roles, withRole } from '#shared/data/roles/roles.ts'
 import {
   type ColumnSettings,
@@ -43,6 +43,8 @@ export type DataFlags = {
   [Flag in keyof typeof LISTS | keyof typeof PAIRS | 'dropRows']?: string[]
 } & EquationFlags & {
     acceptRoles?: boolean
+    /** The reader's flag, which also keeps numbers from being taken for codes. */
+    number?: string[]
     perRun?: string
     cluster?: string | false
     missing?: DataSettings['missing']
@@ -106,11 +108,13 @@ export function applyDataFlags(
   roles = applyRoleFlags(flags, draft, roles)
   if (source.kind === 'matrix') return { ...roles, proposal: [] }
   const proposal = proposeRoles(source, roles.settings, roles.knowledge)
-  const text = proposalText(proposal, flags.acceptRoles === true)
-  return { ...(flags.acceptRoles ? acceptProposal(roles, proposal) : roles), proposal: text ? [text] : [] }
+  const texts = proposalTexts(proposal, flags.acceptRoles === true)
+  return { ...(flags.acceptRoles ? acceptProposal(roles, proposal) : roles), proposal: texts }
 }
 
 function applyColumnFlags(flags: DataFlags, draft: SettingsDraft): void {
+  for (const name of flags.number ?? [])
+    draft.change({ column: draft.column(name, '--number'), kind: 'number' })
   for (const name of flags.category ?? [])
     draft.change({ column: draft.column(name, '--category'), kind: 'category' })
   for (const [column, order] of (flags.ordered ?? []).map((text) => draft.pair(text, '--ordered')))

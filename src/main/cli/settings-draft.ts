@@ -1,5 +1,6 @@
 import { variableNames } from '#shared/data/columns/frame.ts'
 import { type ColumnSettings, defaultSettings, withColumn } from '#shared/data/columns/settings.ts'
+import { tidy } from '#shared/data/columns/tidy.ts'
 import { withFailed } from '#shared/data/design/gaps.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
@@ -11,7 +12,7 @@ export class SettingsDraft {
   readonly columns: string[]
 
   constructor(source: Source) {
-    this.columns = source.kind === 'matrix' ? [...source.names] : source.columns.map(({ name }) => name)
+    this.columns = source.kind === 'matrix' ? [...source.names] : tidy(source).columns.map(({ name }) => name)
   }
 
   names(): string[] {

@@ -102,12 +102,12 @@ function Encoding({
   settings: ColumnSettings
   detail?: ColumnDetail
 }): ReactElement {
-  const natural = column.readAs === 'text' ? 'category' : 'number'
-  const kind = settings.level === undefined ? (settings.kind ?? natural) : 'level'
+  const guessed = column.kind === 'binary' ? 'category' : column.kind
+  const kind = settings.level === undefined ? (settings.kind ?? guessed) : 'level'
   const levels = detail?.levels
   const retype = (next: typeof kind): void =>
     editColumn(column, 'type', {
-      kind: next === 'level' || next === natural ? undefined : next,
+      kind: next === 'level' ? undefined : next,
       level: next === 'level' ? levels?.[0] : undefined,
       transform: undefined,
       family: undefined,

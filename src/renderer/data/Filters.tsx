@@ -71,13 +71,13 @@ interface ColumnFilterProps {
 }
 
 export function ColumnFilter({
-  column: { column, readAs },
+  column: { column, holds },
   detail: { levels, range },
   settings,
 }: ColumnFilterProps): ReactElement {
   const own = settings.filters.find((filter) => filter.kind !== 'rows' && filter.column === column)
   const isNumber =
-    readAs !== 'text' || settings.columns.some((other) => other.column === column && other.kind === 'number')
+    holds !== 'text' || settings.columns.some((other) => other.column === column && other.kind === 'number')
   if (levels && own?.kind !== 'range' && (!isNumber || own || levels.length <= FEW_VALUES)) {
     const kept = own?.kind === 'levels' ? own.keep : levels
     const keep = (next: string[]): void =>

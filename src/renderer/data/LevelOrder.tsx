@@ -14,7 +14,7 @@ export function LevelOrder({ column }: { column: ColumnOverview }): ReactElement
         {counted(levelCount, 'level')} are too many to order here, so they keep their sorted order.
       </p>
     )
-  const order = (next: string[]): void => editColumn(column, 'order', { levels: next })
+  const order = (next: string[]): void => editColumn(column, 'order', { kind: 'ordered', levels: next })
   const move = (from: number, to: number): void =>
     order(levels.toSpliced(from, 1).toSpliced(to, 0, levels[from]))
   return (

@@ -78,6 +78,8 @@ function FormulaDialog({ data, columns, onClose }: Props & { onClose(): void }):
   const add = async (event: FormEvent): Promise<void> => {
     event.preventDefault()
     const added = { name: name.trim(), formula: formula.trim() }
+    if (columns.some((other) => [other.name, other.column].includes(added.name)))
+      return setProblem(`Another column is called “${added.name}”. Choose a different name.`)
     const settings = { ...data.settings, computed: [...data.settings.computed, added] }
     const found = await runTask('formulaProblem', { ...data, settings }).result.catch(messageOf)
     if (found) return setProblem(found)

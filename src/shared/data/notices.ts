@@ -10,7 +10,7 @@ import { type DataSettings, withColumn } from './columns/settings.ts'
 import { failureNotices } from './design/gaps.ts'
 import { listFlag } from './flag.ts'
 import type { Notice } from './prepared.ts'
-import { designedColumns } from './roles/guess.ts'
+import { designOf } from './roles/design.ts'
 import type { Selection } from './roles/selection.ts'
 
 /** More columns than this that are set aside for one kind of reason share a notice. */
@@ -30,7 +30,7 @@ export function runFailures(
   const inAll = (names: string[]): FrameColumn[] =>
     names.map((name) => all.columns.find((column) => column.name === name)!)
   return failures(all, [resultNames, setNames, settings], () => {
-    const explaining = set.length > 0 ? inAll(setNames) : [...designedColumns(all).keys()]
+    const explaining = inAll(set.length > 0 ? setNames : [...designOf(all).settings.keys()])
     const taken = all.columns.flatMap(({ column, name }) => [column, name])
     const gapped = inAll(resultNames).filter((column) => !explaining.includes(column))
     return failureNotices(gapped, explaining, settings, taken)
@@ -43,10 +43,17 @@ export function asideNotices(
   knowledge: Knowledge,
 ): Notice[] {
   const named = new Set(knowledge.filter(({ off }) => !off).flatMap(variablesOf))
-  const notices = frame.columns.flatMap(({ name, column }): (Notice & { name: string })[] => {
-    const exclusion = aside.get(name)
-    if (!exclusion || (exclusion.by === 'user' && !named.has(name))) return []
-    const { reason, by, notice } = exclusion
+  const kinds = new Map<string, FrameColumn[]>()
+  for (const column of frame.columns) {
+    const exclusion = aside.get(column.name)
+    if (!exclusion || (exclusion.by === 'user' && !named.has(column.name))) continue
+    const { notice, ofSeveral } = exclusion
+    const shared = notice?.topic === 'dependent' ? 'exact combinations of others' : ofSeveral
+    const kind = shared && !named.has(column.name) ? shared : ` ${column.name}`
+    kinds.set(kind, [...(kinds.get(kind) ?? []), column])
+  }
+  const single = ({ name, column }: FrameColumn): Notice => {
+    const { reason, by, notice } = aside.get(name)!
     const offer = {
       label: `Use ${name}`,
       flags: listFlag('use', [column]),
@@ -57,28 +64,21 @@ export function asideNotices(
       text: `${name} is set aside: ${reason}.`,
       offers: by === 'guess' ? [offer] : [],
     }
-    return [
-      {
-        name,
-        topic,
-        offers,
-        text: named.has(name) ? `${text} What the knowledge says of it is not used.` : text,
-      },
-    ]
-  })
-  const dependents = notices.filter(({ topic, name }) => topic === 'dependent' && !named.has(name))
-  const separate = notices.filter(
-    (notice) => dependents.length <= MOST_SEPARATE || !dependents.includes(notice),
-  )
-  const merged = {
-    topic: 'dependent',
-    text: `${dependents.length} columns are set aside as exact combinations of others: ${listed(dependents.map(({ name }) => name))}.`,
-    offers: [],
+    return {
+      topic,
+      offers,
+      text: named.has(name) ? `${text} What the knowledge says of it is not used.` : text,
+    }
   }
-  return [
-    ...separate.map(({ topic, text, offers }) => ({ topic, text, offers })),
-    ...(dependents.length > MOST_SEPARATE ? [merged] : []),
-  ]
+  return [...kinds].flatMap(([kind, columns]) =>
+    columns.length <= MOST_SEPARATE
+      ? columns.map(single)
+      : {
+          topic: single(columns[0]).topic,
+          text: `${columns.length} columns are set aside as ${kind}: ${listed(columns.map(({ name }) => name))}.`,
+          offers: [],
+        },
+  )
 }
 
 /** Says how many rows are used, and which column has the fewest values. */

@@ -3,7 +3,7 @@ import { type Constraint, type Knowledge, outcomesOf } from '../knowledge/knowle
 import { counted, listed } from '../text.ts'
 import { combinationText, findCombinations } from './columns/combinations.ts'
 import { type Frame, type FrameColumn, frameOf } from './columns/frame.ts'
-import { profileOf } from './columns/profile.ts'
+import { distinctValues, profileOf } from './columns/profile.ts'
 import { hasMissing, pick } from './columns/rows.ts'
 import type { ColumnSettings, DataSettings, ShapeWish } from './columns/settings.ts'
 import { type Time, timeOf } from './design/time.ts'
@@ -15,10 +15,13 @@ import {
   categoryQuestion,
   categoryRefusal,
   categoryRefusals,
+  codesNotice,
+  MOST_LEVELS_CAUSED,
   onlyCauses,
   refuse,
 } from './roles/categories.ts'
 import { definitionsOf } from './roles/definitions.ts'
+import { designLabel } from './roles/design.ts'
 import { setVariables } from './roles/roles.ts'
 import {
   constant,
@@ -81,7 +84,8 @@ export function observe(table: Table, settings: DataSettings, knowledge: Knowled
   ])
   const measured = responsesOf(used, causes)
   const spare = frame.columns.filter((column) => aside.get(column.name)?.by === 'guess' && !isTime(column))
-  const units = possibleUnits(frame, { set, measured, spare }, settings)
+  const isSubject = (column: FrameColumn): boolean => designLabel(column, all) !== undefined
+  const units = possibleUnits(frame, { set, measured, spare, isSubject }, settings)
   const inDesign = [time?.column.name, ...units.flatMap(({ name, kind }) => (kind === 'label' ? name : []))]
   const gapped = measured.filter(({ values }) => hasMissing(values))
   return {
@@ -94,11 +98,13 @@ export function observe(table: Table, settings: DataSettings, knowledge: Knowled
     },
     implied: [...uncaused, ...definitions.implied],
     notices: [
+      ...all.notes.map((text) => ({ topic: 'rows', text, offers: [] })),
       ...asideNotices(
         { ...selection, aside: new Map([...aside].filter(([name]) => !inDesign.includes(name))) },
         settings,
         knowledge,
       ),
+      ...used.filter(({ coded }) => coded).map((column) => codesNotice(column, settings)),
       ...categories.map((category) => categoryQuestion(category, settings)),
       ...definitions.notices,
       ...missingNotices(all, frame, used, settings),
@@ -175,7 +181,11 @@ function variablesOf(
   })
   return {
     settings,
-    traits: used.map((column) => statedTraits(column, own.get(column.column), settings.linear)),
+    traits: used.map((column) => {
+      const stated = own.get(column.column)
+      const unordered = !settings.linear && !stated?.kind && hasBareLevel(column, used)
+      return statedTraits(unordered ? { ...column, kind: 'category' } : column, stated, settings.linear)
+    }),
     columns: used.map(({ unscaled, values }) => inOrder(unscaled ?? values)),
     sourceRows: inOrder(frame.sourceRows),
     units: units.map((unit) => ({ ...unit, groups: inOrder(unit.groups) })),
@@ -190,6 +200,17 @@ function variablesOf(
         causes: wish.causes.map((column) => names.get(column)!),
       })),
   }
+}
+
+/** An order would carry a variable over to a level at which it never has a value. As a category, that level gets no estimate. */
+function hasBareLevel({ kind, values, levels = [] }: FrameColumn, used: readonly FrameColumn[]): boolean {
+  if (kind !== 'ordered' || levels.length > MOST_LEVELS_CAUSED) return false
+  const count = (codes: Float64Array): number => distinctValues(codes)!.length
+  return used.some(
+    (other) =>
+      hasMissing(other.values) &&
+      count(values.filter((_, row) => !Number.isNaN(other.values[row]))) < count(values),
+  )
 }
 
 function statedTraits(column: FrameColumn, own: ColumnSettings | undefined, linear: boolean): Traits {

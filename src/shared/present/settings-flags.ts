@@ -42,6 +42,7 @@ export function settingsFlags(settings: DataSettings): string[] {
     ...list('ignore', ({ use }) => use === 'ignored'),
     ...list('derived', ({ use }) => use === 'derived'),
     ...list('category', ({ kind }) => kind === 'category'),
+    ...columns.flatMap(({ column, kind }) => (kind === 'number' ? valueFlag('number', column) : [])),
     ...TRANSFORM_FLAGS.flatMap((name) => list(name, ({ transform }) => transform === name)),
     ...pairs(
       'scale',

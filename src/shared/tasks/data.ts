@@ -7,6 +7,7 @@ import { frameOf } from '../data/columns/frame.ts'
 import { type Bar, histogramOf } from '../data/columns/histogram.ts'
 import { correlationOf, deviationsOf, selectMoments } from '../data/columns/moments.ts'
 import { tablePage } from '../data/columns/pages.ts'
+import { tidy } from '../data/columns/tidy.ts'
 import { dataRefSchema, type Rows, traitsOf } from '../data/prepared.ts'
 import { onScale, scaleName } from '../data/scales.ts'
 import { profileOf } from '../data/columns/profile.ts'
@@ -19,8 +20,10 @@ import { byName } from '../text.ts'
 import { task } from './task.ts'
 
 export interface ColumnOverview extends ColumnDescription {
-  /** How it was read; a computed column and a matrix's variable were not. */
+  /** How it was read; a computed or gathered column and a matrix's variable were not. */
   readAs?: Column['type']
+  /** What it holds before any setting, if it was read or gathered. */
+  holds?: Column['type']
   unit?: string
   transform?: Transform
   unreadable: number
@@ -58,11 +61,13 @@ export const dataOverview = task({
     const transforms = new Map(settings.columns.map(({ column, transform }) => [column, transform]))
     const columns = describeColumns(source, settings, knowledge).map((description, at): ColumnOverview => {
       const read = source.kind === 'table' ? source.columns.at(at) : undefined
+      const given = source.kind === 'table' ? tidy(source).columns.at(at) : undefined
       const numbers = read?.type === 'number' ? read : undefined
       const bars = frame ? histogramOf(frame.columns[at]) : []
       return {
         ...description,
         readAs: read?.type,
+        holds: given?.type,
         unit: numbers?.unit,
         transform: transforms.get(description.column),
         unreadable: numbers?.unreadable.length ?? 0,
@@ -76,7 +81,7 @@ export const dataOverview = task({
 export const columnDetail = task({
   input: z.object({ sourceId: z.string(), column: z.string() }),
   async run({ sourceId, column }, context): Promise<ColumnDetail> {
-    const read = tableOf(await context.source(sourceId)).columns.find(({ name }) => name === column)
+    const read = tidy(tableOf(await context.source(sourceId))).columns.find(({ name }) => name === column)
     if (!read) return { unreadable: [] }
     if (read.type === 'text')
       return {

@@ -13,6 +13,8 @@ export interface Encoded {
   levels?: string[]
   /** The values before a logarithm or a square root. */
   unscaled?: Float64Array
+  /** The values before they were ranked. */
+  unranked?: Float64Array
   /** How the values follow from the column, where that is not plain to see. */
   formula?: string
   /** Why the settings cannot be applied, and what to do. */
@@ -42,14 +44,17 @@ export function asNumbers(column: TextColumn): Column {
 }
 
 export function encode(column: Column, settings: ColumnSettings): Encoded {
-  if (column.type === 'text') return encodeLevels(column, settings)
+  if (column.type === 'text')
+    return column.ordered
+      ? encodeLevels(column, { ...settings, kind: settings.kind ?? 'ordered' }, true)
+      : encodeLevels(column, settings, false)
   if (settings.level === undefined && (settings.kind ?? 'number') === 'number')
     return transformed(column.values, column.name, settings.transform)
   const distinct = distinctValues(column.values)!
   const places = new Map(distinct.map((value, index) => [value, index]))
   const codes = Int32Array.from(column.values, (value) => places.get(value) ?? -1)
   const levels = distinct.map(String)
-  return encodeLevels({ type: 'text', name: column.name, codes, levels }, settings, levels)
+  return encodeLevels({ type: 'text', name: column.name, codes, levels }, settings, true)
 }
 
 /** Past this many levels a column is an identifier, and sorting them would only cost time. */
@@ -59,7 +64,7 @@ const MOST_SORTED = 10_000
 const NEGATION = /^(no|not|non|none|without)([^\p{L}]|$)/iu
 
 /** Levels that no row has are dropped, and the rest sorted, so that the order of the rows changes nothing. */
-function encodeLevels(column: TextColumn, settings: ColumnSettings, natural?: string[]): Encoded {
+function encodeLevels(column: TextColumn, settings: ColumnSettings, inOrder: boolean): Encoded {
   const { name, codes } = column
   const recoded = (numbers: readonly number[]): Float64Array => {
     const values = new Float64Array(codes.length)
@@ -80,8 +85,8 @@ function encodeLevels(column: TextColumn, settings: ColumnSettings, natural?: st
   const present = new Uint8Array(column.levels.length)
   for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) present[codes[row]] = 1
   const found = column.levels.filter((_, code) => present[code])
-  if (!natural && found.length <= MOST_SORTED) found.sort(byName)
-  if (found.length === 2 && NEGATION.test(found[1]) && !NEGATION.test(found[0])) found.reverse()
+  if (!inOrder && found.length <= MOST_SORTED) found.sort(byName)
+  if (!inOrder && found.length === 2 && NEGATION.test(found[1]) && !NEGATION.test(found[0])) found.reverse()
   const stated = [...new Set(settings.kind === 'ordered' ? settings.levels : [])]
   const unplaced = found.filter((other) => !stated.includes(other))
   const levels = [...stated, ...unplaced]
@@ -104,7 +109,7 @@ function transformed(values: Float64Array, name: string, transform?: Transform):
     return { kind: 'number', values, ...((min < 0 || max > 100) && { problem }) }
   }
   const formula = `${transform}(${formulaName(name)})`
-  if (transform === 'rank') return { kind: 'number', values: ranksOf(values), formula }
+  if (transform === 'rank') return { kind: 'number', values: ranksOf(values), unranked: values, formula }
   const isOutside = (value: number): boolean => (transform === 'log' ? value <= 0 : value < 0)
   const { min } = profileOf(values)
   if (!isOutside(min))
@@ -117,7 +122,7 @@ function transformed(values: Float64Array, name: string, transform?: Transform):
 }
 
 /** From 1, with ties sharing their mean rank. */
-function ranksOf(values: Float64Array): Float64Array {
+export function ranksOf(values: Float64Array): Float64Array {
   const sorted = values.filter((value) => !Number.isNaN(value)).sort()
   const countBelow = (value: number, orEqual: boolean): number => {
     let low = 0

@@ -1,11 +1,15 @@
 import { InputError } from '../../errors.ts'
+import { counted, freeName, whole } from '../../text.ts'
 import { asNumbers, encode, type Encoded, withoutCodes } from './encode.ts'
 import { evaluateFormula } from './formula.ts'
+import { inWordOrder, isNamedAsCodes } from './kinds.ts'
 import { memo } from '../../memo.ts'
 import { groupByName, reduceColumn, stepOrder } from './reduce.ts'
-import { pick, rowsWhere } from './rows.ts'
-import type { ColumnSettings, DataSettings, RowFilter } from './settings.ts'
+import { type Grouping, groupRows, pick, rowsWhere } from './rows.ts'
+import type { ColumnSettings, DataSettings, Reduction, RowFilter } from './settings.ts'
 import type { Column, Table } from '../source/source.ts'
+import { tidy } from './tidy.ts'
+import type { Part, Tool } from '../tools/tools.ts'
 
 export interface FrameColumn extends Encoded {
   /** Its name in the source and the settings. */
@@ -16,6 +20,12 @@ export interface FrameColumn extends Encoded {
   sources?: string[]
   /** For a computed column, its formula before any transform. */
   definition?: string
+  /** What it is to the tool that wrote the table. */
+  part?: Part
+  /** Its numbers are taken for the codes of a category, on a guess. */
+  coded?: boolean
+  /** For a category that was gathered from columns of 0 and 1, the `column` of each. */
+  indicators?: string[]
 }
 
 /** Every column of a table as numbers, under the settings. Columns that no setting changes are not copied. */
@@ -24,6 +34,10 @@ export interface Frame {
   /** Each row's place in the source; for a reduced run, its last row's. */
   sourceRows: Int32Array
   columns: FrameColumn[]
+  /** The tool that wrote the table, if it is a known one. */
+  tool?: Tool
+  /** What became of rows that were not one run each. */
+  notes: string[]
 }
 
 const frames = memo<Table, Frame>(2)
@@ -35,37 +49,53 @@ const frames = memo<Table, Frame>(2)
  */
 export function frameOf(table: Table, settings: DataSettings): Frame {
   const shaping = settings.columns
-    .map((column) => ({ ...column, use: undefined, family: undefined, intercepts: undefined }))
+    .map((column) => ({ ...column, use: undefined, family: column.family && true, intercepts: undefined }))
     .filter((column) => Object.values(column).filter((value) => value !== undefined).length > 1)
-  const key = [shaping, settings.computed, settings.filters, settings.runId]
+  const key = [shaping, settings.computed, settings.filters, settings.runId, settings.linear]
   return frames(table, key, () => buildFrame(table, settings))
 }
 
 function buildFrame(table: Table, settings: DataSettings): Frame {
   const chosen = new Map(settings.columns.map((column) => [column.column, column]))
   const settingsOf = (column: string): ColumnSettings => chosen.get(column) ?? { column }
-  const cleaned = table.columns.map((column) => {
-    const { kind, missingCodes } = settingsOf(column.name)
-    return withoutCodes(
-      column.type === 'text' && kind === 'number' ? asNumbers(column) : column,
-      missingCodes,
-    )
+  const { columns: given, tool, parts, indicators, asideRows, staggered, notes } = tidy(table)
+  const cleaned = givingWay(given, settings).map((column) => {
+    const own = settingsOf(column.name)
+    const typed = column.type === 'text' && own.kind === 'number' ? asNumbers(column) : column
+    return withoutCodes(typed, own.missingCodes)
   })
+  // On every row, so that no filter changes a kind.
+  const coded = new Set(
+    cleaned.flatMap((column) =>
+      guessesKind(settingsOf(column.name), settings) && isNamedAsCodes(column) ? column.name : [],
+    ),
+  )
   const { columns: all, definitions } = withComputed(cleaned, table.rows, settings)
 
   const tests = settings.filters.map((filter) => rowTest(filter, all))
-  let sourceRows = rowsWhere(table.rows, (row) => tests.every((passes) => passes(row)))
+  let sourceRows = rowsWhere(table.rows, (row) => !asideRows?.[row] && tests.every((passes) => passes(row)))
   let columns = sourceRows.length === table.rows ? all : all.map((column) => pickRows(column, sourceRows))
 
-  if (settings.runId !== undefined) {
-    const id = columnNamed(columns, settings.runId)
-    const runs =
-      id.type === 'text' ? groupByName(id.codes, (code) => code < 0) : groupByName(id.values, Number.isNaN)
+  const reduce = (runs: Grouping, how: (column: Column) => Reduction | 'latest' | undefined): void => {
     const lastRows = new Int32Array(runs.count)
     const order = stepOrder(columns, sourceRows.length)
     for (const row of order) lastRows[runs.groups[row]] = sourceRows[row]
-    columns = columns.map((column) => reduceColumn(column, runs, order, settingsOf(column.name).reduction))
+    columns = columns.map((column) => reduceColumn(column, runs, order, how(column)))
     sourceRows = lastRows
+  }
+  const joined: string[] = []
+  if (settings.runId !== undefined) {
+    const id = columnNamed(columns, settings.runId)
+    reduce(
+      id.type === 'text' ? groupByName(id.codes, (code) => code < 0) : groupByName(id.values, Number.isNaN),
+      ({ name }) => settingsOf(name).reduction,
+    )
+  } else if (staggered) {
+    const before = counted(sourceRows.length, 'row')
+    reduce(groupRows([pick(staggered.groups, sourceRows)]), () => 'latest')
+    joined.push(
+      `The log has separate rows for figures of the same ${staggered.per}, so its ${before} are joined into ${whole(sourceRows.length)}, each with the last value of every column.`,
+    )
   }
 
   const names = variableNames(
@@ -74,7 +104,12 @@ function buildFrame(table: Table, settings: DataSettings): Frame {
   )
   const encoded = columns.map((column, index): FrameColumn => {
     const own = settingsOf(column.name)
-    const values = encode(column, own)
+    const worded = column.type === 'text' && (guessesKind(own, settings) || own.kind === 'ordered')
+    const values = encode(
+      worded ? inWordOrder(column) : column,
+      coded.has(column.name) ? { ...own, kind: 'category' } : own,
+    )
+    const asRead = table.columns.at(index)?.name ?? column.name
     const definition = definitions.get(column.name)
     return {
       ...values,
@@ -86,10 +121,39 @@ function buildFrame(table: Table, settings: DataSettings): Frame {
         definition && own.transform && values.formula
           ? `${own.transform}(${definition.formula})`
           : (definition ?? values).formula,
-      problem: definition?.problem ?? values.problem,
+      problem:
+        asRead === column.name || own.rename ? (definition?.problem ?? values.problem) : sharedName(asRead),
+      coded: coded.has(column.name),
+      part: definition ? undefined : parts.get(column.name),
+      indicators: definition ? undefined : indicators.get(column.name),
     }
   })
-  return { rows: sourceRows.length, sourceRows, columns: encoded }
+  return { rows: sourceRows.length, sourceRows, columns: encoded, tool, notes: [...notes, ...joined] }
+}
+
+/**
+ * The names that the user gave come first. A column that has come under one of them since is numbered, so that the
+ * table can still be shown.
+ */
+function givingWay(columns: readonly Column[], { columns: chosen, computed }: DataSettings): Column[] {
+  const renamed = new Map(
+    chosen.flatMap(({ column, rename }) => (rename?.trim() ? [[column, rename.trim()]] : [])),
+  )
+  const added = new Set(computed.map(({ name }) => name))
+  const given = new Set([...added, ...renamed.values()])
+  const taken = new Set([...given, ...columns.map(({ name }) => name)])
+  return columns.map((column) =>
+    added.has(column.name) || (given.has(column.name) && !renamed.has(column.name))
+      ? { ...column, name: freeName(column.name, taken) }
+      : column,
+  )
+}
+
+const sharedName = (name: string): string => `Two columns are called "${name}". Give one another name.`
+
+/** Sewall guesses a column's kind unless the user has said how to take it, or asked for values as they are. */
+function guessesKind({ kind, level, transform, family }: ColumnSettings, { linear }: DataSettings): boolean {
+  return !linear && [kind, level, transform, family].every((choice) => choice === undefined)
 }
 
 /** The columns' names after renaming. */
@@ -98,7 +162,7 @@ export function variableNames(columns: readonly string[], settings: DataSettings
   const names = columns.map((column) => renames.get(column) || column)
   const seen = new Set<string>()
   for (const name of names) {
-    if (seen.has(name)) throw new InputError(`Two columns are called "${name}". Give one another name.`)
+    if (seen.has(name)) throw new InputError(sharedName(name))
     seen.add(name)
   }
   return names
@@ -179,14 +243,21 @@ function pickRows(column: Column, rows: Int32Array): Column {
 /** The frame with only some of its rows. */
 export function subframe(frame: Frame, rows: Int32Array): Frame {
   return {
+    ...frame,
     rows: rows.length,
     sourceRows: pick(frame.sourceRows, rows),
     columns: frame.columns.map((column) => ({
       ...column,
       values: pick(column.values, rows),
       unscaled: column.unscaled && pick(column.unscaled, rows),
+      unranked: column.unranked && pick(column.unranked, rows),
     })),
   }
+}
+
+/** A column's values before any transform. */
+export function ownValues({ values, unscaled, unranked }: FrameColumn): Float64Array {
+  return unscaled ?? unranked ?? values
 }
 
 /** A value of a column as the user knows it. */

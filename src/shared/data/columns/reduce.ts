@@ -24,12 +24,15 @@ export function stepOrder(columns: readonly Column[], rows: number): Int32Array 
   return order.sort((one, other) => major[one] - major[other] || minor[one] - minor[other] || one - other)
 }
 
-/** One row for each run. Text always takes its last value, and so does a number unless told otherwise. */
+/**
+ * One row for each run. Text always takes its last value, and so does a number unless told otherwise. `latest` passes
+ * over every gap, where `last` takes one at the end for a failure.
+ */
 export function reduceColumn(
   column: Column,
   runs: Grouping,
   order: Int32Array,
-  reduction: Reduction = 'last',
+  reduction: Reduction | 'latest' = 'last',
 ): Column {
   if (column.type === 'text') {
     const codes = new Int32Array(runs.count).fill(-1)

@@ -29,12 +29,14 @@ export interface Design {
   measured: readonly FrameColumn[]
   /** The columns that are not in use, and that the user did not leave out. */
   spare: readonly FrameColumn[]
+  /** Whether the table's design, whatever the roles, makes subjects of a column. */
+  isSubject?(column: FrameColumn): boolean
 }
 
 /** The unit that the user named, or else every grouping that could be one. */
 export function possibleUnits(
   frame: Frame,
-  { set, measured, spare }: Design,
+  { set, measured, spare, isSubject }: Design,
   { unit, runId, linear }: DataSettings,
 ): Unit[] {
   const byColumn = ({ name, column, values }: FrameColumn, kind: Unit['kind']): Unit => {
@@ -55,7 +57,7 @@ export function possibleUnits(
   const run = runId === undefined ? runIdOf(frame) : undefined
   const labels = spare
     .filter((column) => column !== run && column.column !== runId)
-    .filter((column) => namesUnits(column) || settingOfGroups(column, set))
+    .filter((column) => namesUnits(column) || settingOfGroups(column, set) || isSubject?.(column))
     .map((column) => byColumn(column, 'label'))
     .filter(({ count }) => count > 3 && count <= frame.rows / 2)
   const stated = configurationsOf(set, measured)

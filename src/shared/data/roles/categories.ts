@@ -94,3 +94,17 @@ export function categoryQuestion(category: FrameColumn, settings: DataSettings):
     ],
   }
 }
+
+export function codesNotice({ column, name, levels = [] }: FrameColumn, settings: DataSettings): Notice {
+  return {
+    topic: 'codes',
+    text: `${name} is taken as a category of ${levels.length} levels: its name says that its numbers are codes.`,
+    offers: [
+      {
+        label: 'Take them as amounts',
+        flags: valueFlag('number', column),
+        settings: withColumn(settings, { column, kind: 'number' }),
+      },
+    ],
+  }
+}

@@ -9,7 +9,7 @@ import type { Notice } from '../prepared.ts'
 /**
  * A computed column follows from its sources by definition. Those arcs are required, so that they show as known
  * and never as found; and where all of its sources are in use, nothing else may cause it or share a hidden cause with it. What would conflict
- * with the user's knowledge is left out.
+ * with the user's knowledge is left out, and no source ever follows from what is computed from it.
  */
 export function definitionsOf(
   used: readonly FrameColumn[],
@@ -30,9 +30,8 @@ export function definitionsOf(
       const ways: Constraint[] = [
         { kind: 'required', arc: 'cause', from: source, to: name, note, definition: true },
         { kind: 'required', arc: 'correlation', from: source, to: name, note, definition: true },
-        { kind: 'required', arc: 'cause', from: name, to: source, note, definition: true },
       ]
-      const possible = set.has(name) && set.has(source) ? [ways[1]] : set.has(name) ? [ways[2]] : ways
+      const possible = set.has(name) ? (set.has(source) ? [ways[1]] : []) : ways
       const way = possible.find((constraint) => !findConflict([...knowledge, ...implied, constraint], names))
       if (way) implied.push(way)
     }

@@ -1,11 +1,11 @@
-import { active, type Knowledge, outcomesOf } from '../../knowledge/knowledge.ts'
+import type { Knowledge } from '../../knowledge/knowledge.ts'
 import type { ColumnKind } from '../traits.ts'
-import { type FrameColumn, frameOf } from '../columns/frame.ts'
-import { designedColumns, type Guess, guessOutcome, nearCopy } from './guess.ts'
+import { frameOf } from '../columns/frame.ts'
+import { guessRoles } from './guess.ts'
 import { deviationOf, meanOf, profileOf } from '../columns/profile.ts'
 import { publishedMoments } from '../published.ts'
 import { type Role, statedRole, setVariables } from './roles.ts'
-import { type Selection, selectColumns } from './selection.ts'
+import { selectColumns } from './selection.ts'
 import type { DataSettings } from '../columns/settings.ts'
 import type { PublishedMatrix, Source } from '../source/source.ts'
 
@@ -80,47 +80,9 @@ export function describeColumns(
       role,
       exogenous: exogenous.has(name),
       guessedRole: guess?.role ?? role,
-      ...(guess && { guessReason: guess.why }),
+      ...(guess && guess.role !== role && { guessReason: guess.why }),
     }
   })
-}
-
-/** Roles for the columns in use that have none and are not `decided`, by variable name. */
-export function guessRoles(
-  { frame, used }: Selection,
-  knowledge: Knowledge,
-  decided: ReadonlySet<string> = new Set(),
-): Map<string, Guess> {
-  const tieredFrom = (first: number): Set<string> =>
-    new Set(
-      active(knowledge, 'tiers').flatMap(({ tiers }) =>
-        tiers.slice(first).flatMap(({ variables }) => variables),
-      ),
-    )
-  // A later tier says that a variable may have causes. The first says nothing against its being set.
-  const [tiered, later] = [tieredFrom(0), tieredFrom(1)]
-  const set = new Set(setVariables(used, knowledge))
-  const open = used.filter(
-    (column) =>
-      !decided.has(column.column) && !set.has(column) && statedRole(knowledge, column.name) === 'measured',
-  )
-  const designed = designedColumns(frame)
-  const guesses = new Map<string, Guess>()
-  for (const column of open)
-    if (designed.has(column) && !later.has(column.name))
-      guesses.set(column.name, { role: 'set', why: designed.get(column)! })
-  const measured = open.filter((column) => !designed.has(column))
-  let outcomes: FrameColumn[] = used.filter(({ name }) => outcomesOf(knowledge).includes(name))
-  const guessed = outcomes.length === 0 ? guessOutcome(measured) : undefined
-  if (guessed) {
-    guesses.set(guessed[0].name, guessed[1])
-    outcomes = [guessed[0]]
-  }
-  for (const column of measured.filter(({ name }) => !guesses.has(name) && !tiered.has(name))) {
-    const why = outcomes.map((outcome) => nearCopy(column, outcome)).find(Boolean)
-    if (why) guesses.set(column.name, { role: 'derived', why })
-  }
-  return guesses
 }
 
 function describeMatrix(

@@ -9,17 +9,17 @@ import { wordsOf } from '../columns/words.ts'
 export const MANY_LEVELS = 30
 
 const UNIT =
-  /^(machine|host|hostname|node|server|worker|runner|device|site|school|clinic|hospital|animal|person|user|student|rater)( (name|no|number))?$/
+  /^(machine|host|hostname|node|server|worker|runner|device|site|school|clinic|hospital|animal|mouse|rat|plant|tree|person|individual|respondent|user|student|rater)( (name|no|number))?$/
 /** Fewer levels are better taken as a category: they say little of a random intercept's variance. */
 const LEAST_UNITS = 5
 const ID_ENDING =
-  /(^| )(id|uuid|guid)$|^(subject|participant|patient)$|^(run|job|trial|row|user|task|exp|subject)id$/
+  /(^| )(id|uuid|guid)$|^(subject|subj|participant|patient)$|^(run|job|trial|row|user|task|exp|subject)id$/
 const SUFFIX = '( (no|nr|num|number|index|idx|name|id))?'
 const RUN = new RegExp(
   `(^| )(run|trial|job|experiment|exp|session)${SUFFIX}$|^(run|job|trial|exp)?(id|uuid)$`,
 )
 const COUNTER = new RegExp(
-  `^(run|trial|job|experiment|exp|row|line|record|obs|observation|case|sample|subject|participant|test|index|idx|no|nr|number|rownames|level 0|index level 0)${SUFFIX}$`,
+  `^(run|trial|job|experiment|exp|row|line|entry|record|obs|observation|case|sample|subject|participant|test|index|idx|no|nr|number|rownames|std order|run order|standard order|level 0|index level 0)${SUFFIX}$`,
 )
 const REPLICATE = new RegExp(`(^| )(seed|replicate|replication|rep|repeat|repetition|random state)${SUFFIX}$`)
 const UNNAMED = /^(column 1|unnamed \d+)$/
@@ -33,6 +33,7 @@ const ENDING =
   /^(complete|finish|succe|ok$|done|fail|error|crash|prune|timed? ?out|kill|running|terminat|abort|cancel)/i
 const TRIAL = new RegExp(`(^| )(run|trial|experiment|exp)( (no|nr|num|number|index|idx|order))?$|^number$`)
 const PERIOD = /^(t|time|day|week|month|year|hour|minute|second|tick|period|timestep)$/
+const COLOUR = /^#[\da-f]{6}$/i
 const FILE = /\.[a-z][a-z\d]{0,7}$/i
 const FILE_NAME = /(^| )(file|filename|path|dir|checkpoint|log|url)( name)?$/
 
@@ -73,7 +74,10 @@ export function countsTime(column: FrameColumn): 'runs' | 'periods' | undefined 
 
 /** Its name says that it names subjects, machines or the like. */
 export function namesUnits(column: FrameColumn): boolean {
-  return ID_ENDING.test(spelled(column)) || (column.levels?.length ?? 0) > MANY_LEVELS || listsUnits(column)
+  const { levels = [] } = column
+  // A colour stands for some value, and names nothing.
+  const many = levels.length > MANY_LEVELS && !COLOUR.test(levels[0])
+  return ID_ENDING.test(spelled(column)) || many || listsUnits(column)
 }
 
 function listsUnits(column: FrameColumn): boolean {

@@ -5,7 +5,9 @@ import { combinationText, findCombinations } from '../columns/combinations.ts'
 import { listFlag } from '../flag.ts'
 import { type Frame, type FrameColumn, subframe, valueText } from '../columns/frame.ts'
 import { conditionNotice, conditionOf, conditionText } from '../design/gaps.ts'
+import { designLabel } from './design.ts'
 import { holdsDates, labelReason, settingOfGroups } from './identifiers.ts'
+import { namesResult } from './names.ts'
 import { memo } from '../../memo.ts'
 import { rowsInCommon } from '../columns/overlap.ts'
 import type { Notice } from '../prepared.ts'
@@ -23,10 +25,13 @@ export interface Exclusion {
   /** `guess` yields to the user's word, `fact` cannot, and `problem` stops the analysis until it is mended. */
   by: 'user' | 'guess' | 'fact' | 'problem'
   derived?: boolean
+  /** What to call several columns that share the reason: "the levels of kind". */
+  ofSeveral?: string
   notice?: Notice
 }
 
 export interface Selection {
+  all: Frame
   /** The rows that are used. */
   frame: Frame
   used: FrameColumn[]
@@ -63,6 +68,8 @@ export function selectColumns(all: Frame, settings: DataSettings, knowledge: Kno
   }
 
   exclude(all, (column) => byItself(column, all, wishes))
+  const gathered = inUse(all).filter(({ indicators }) => indicators)
+  exclude(all, (column) => byGathering(column, gathered, all, wishes))
   const candidates = inUse(all)
   exclude(
     all,
@@ -70,11 +77,11 @@ export function selectColumns(all: Frame, settings: DataSettings, knowledge: Kno
   )
   exclude(all, nearlyEmpty)
   const set = inUse(all).filter(({ name }) => wishes.set.has(name))
-  exclude(all, (column) => byGroups(column, set, wishes))
+  exclude(all, (column) => byGroups(column, set, all, wishes))
   const frame = usableRows(all, inUse(all), settings.missing)
   if (frame !== all) exclude(frame, constant)
   if (frame.rows >= LEAST_ROWS) excludeCombinations(frame, inUse(frame), wishes, aside)
-  return { frame, used: inUse(frame), aside }
+  return { all, frame, used: inUse(frame), aside }
 }
 
 export function constant(column: FrameColumn): Exclusion | undefined {
@@ -83,6 +90,10 @@ export function constant(column: FrameColumn): Exclusion | undefined {
   // A computed constant may differ in its last digits.
   if (max - min > 4 * Number.EPSILON * Math.abs(max)) return undefined
   return { reason: `it is constant (always ${valueText(column, min)})`, by: 'fact' }
+}
+
+function isWanted(column: FrameColumn, wishes: Wishes): boolean {
+  return wishes.useOf(column) === 'used' || wishes.named.has(column.name)
 }
 
 function byItself(column: FrameColumn, frame: Frame, wishes: Wishes): Exclusion | undefined {
@@ -101,17 +112,62 @@ function byItself(column: FrameColumn, frame: Frame, wishes: Wishes): Exclusion 
   if (settings.runId === column.column) return { reason: 'it names the runs', by: 'user' }
   const flat = constant(column)
   if (flat) return flat
-  const wanted = use === 'used' || wishes.named.has(column.name)
+  const wanted = isWanted(column, wishes)
   if (!wanted && typeof settings.time === 'object' && settings.time.column === column.column)
     return { reason: 'it says when each run was made', by: 'user' }
   const label = wanted ? undefined : labelReason(column, frame)
-  if (label) return { reason: label, by: 'guess' }
+  const unneeded = wanted ? undefined : byTool(column, frame)
+  if (label || unneeded) return { by: 'guess', ...unneeded, reason: label ?? unneeded!.reason }
   const levels = column.kind === 'category' && !holdsDates(column) ? column.levels!.length : 0
   if (levels <= Math.min(MOST_LEVELS, Math.max(LEAST_ROWS, frame.rows - 2))) return undefined
   const reason =
     `${column.name} has ${whole(levels)} levels in ${counted(frame.rows, 'row')}, too many for a category ` +
     `(at most ${MOST_LEVELS}, and fewer than the rows). Ignore it, or name it as the unit of evidence.`
   return { reason, by: 'problem' }
+}
+
+function byTool({ part }: FrameColumn, { tool }: Frame): Exclusion | undefined {
+  if (!tool) return undefined
+  if (part === 'bookkeeping')
+    return {
+      reason: `it is bookkeeping of ${tool.name}`,
+      by: 'guess',
+      ofSeveral: `bookkeeping of ${tool.name}`,
+    }
+  if (part !== 'statistic') return undefined
+  return {
+    reason: `in ${tool.name} it is a part, a spread or a rank of the result`,
+    by: 'guess',
+    derived: true,
+    ofSeveral: `parts, spreads or ranks of the result in ${tool.name}`,
+  }
+}
+
+/** A gathered category stands in for its indicators, unless the user has spoken of one of those and not of it. */
+function byGathering(
+  column: FrameColumn,
+  gathered: readonly FrameColumn[],
+  frame: Frame,
+  wishes: Wishes,
+): Exclusion | undefined {
+  const category = gathered.find((other) => other === column || other.indicators!.includes(column.column))
+  if (!category || isWanted(column, wishes)) return undefined
+  const apart =
+    !isWanted(category, wishes) &&
+    frame.columns.some(
+      (other) =>
+        category.indicators!.includes(other.column) && (wishes.useOf(other) || isWanted(other, wishes)),
+    )
+  if (column === category)
+    return apart ? { reason: 'its levels are taken as columns of their own', by: 'guess' } : undefined
+  const { name } = category
+  return apart
+    ? undefined
+    : {
+        reason: `it is a level of the category ${name}`,
+        by: 'guess',
+        ofSeveral: `the levels of the category ${name}`,
+      }
 }
 
 function byDefinition(
@@ -123,7 +179,11 @@ function byDefinition(
     hasMissing(column.values) &&
     others.find((other) => other.formula?.startsWith('missing(') && absentWhereOne(column, other))
   if (marker) return { reason: `it has no value where ${marker.name} is 1`, by: 'user' }
-  if (!column.sources || wishes.useOf(column) === 'used' || wishes.named.has(column.name)) return undefined
+  if (isWanted(column, wishes)) return undefined
+  // It would follow from the settings by arithmetic alone, and pass that off as a finding.
+  const setting = others.find(({ name, sources }) => wishes.set.has(name) && sources?.includes(column.column))
+  if (setting) return { reason: `the setting ${setting.name} is computed from it`, by: 'guess' }
+  if (!column.sources) return undefined
   const outcome = others.find(
     (other) => column.sources!.includes(other.column) && wishes.outcomes.has(other.name),
   )
@@ -140,6 +200,8 @@ function byCondition(
   wishes: Wishes,
 ): Exclusion | undefined {
   if (wishes.outcomes.has(column.name) || !hasMissing(column.values)) return undefined
+  if (wishes.outcomes.size === 0 && (column.part ? column.part === 'result' : namesResult(column.column)))
+    return undefined
   const condition = conditionOf(column, others)
   if (!condition) return undefined
   // Where the results are missing from the same rows, those runs failed.
@@ -152,10 +214,17 @@ function byCondition(
   return { reason: conditionText(condition), by: 'fact', notice }
 }
 
-function byGroups(column: FrameColumn, set: readonly FrameColumn[], wishes: Wishes): Exclusion | undefined {
-  const wanted = wishes.useOf(column) === 'used' || wishes.named.has(column.name)
-  const setting = wanted ? undefined : settingOfGroups(column, set)
-  return setting && { reason: `it names groups of runs that share their ${setting.name}`, by: 'guess' }
+function byGroups(
+  column: FrameColumn,
+  set: readonly FrameColumn[],
+  frame: Frame,
+  wishes: Wishes,
+): Exclusion | undefined {
+  if (isWanted(column, wishes) || !profileOf(column.values).whole) return undefined
+  const setting = settingOfGroups(column, set)
+  if (setting) return { reason: `it names groups of runs that share their ${setting.name}`, by: 'guess' }
+  const reason = designLabel(column, frame)
+  return reason ? { reason, by: 'guess' } : undefined
 }
 
 function nearlyEmpty({ values }: FrameColumn): Exclusion | undefined {
