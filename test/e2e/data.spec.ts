@@ -82,9 +82,9 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
     await expect(stat(page, 'Mean')).toHaveText('0.3333')
     await page.getByLabel('Type', { exact: true }).selectOption('ordered')
     const order = page.locator('ol.data-list > li')
+    await expect(order).toHaveText(['small', 'medium', 'large'])
     for (const [level, expected] of [
-      ['small', ['large', 'small', 'medium']],
-      ['small', ['small', 'large', 'medium']],
+      ['large', ['small', 'large', 'medium']],
       ['medium', ['small', 'medium', 'large']],
     ] as const) {
       await button(page, `Move ${level} up`).click()
