@@ -9,7 +9,7 @@ export interface ReadFlags extends Omit<ReadOptions, 'format' | 'missingCodes' |
   number?: string[]
 }
 
-const FORMATS: Format[] = ['delimited', 'matrix', 'json', 'jsonl', 'workbook', 'parquet']
+const FORMATS: Format[] = ['delimited', 'matrix', 'json', 'jsonl', 'pairs', 'workbook', 'parquet']
 const DELIMITERS = new Map(
   Object.entries({ comma: ',', semicolon: ';', tab: '\t', '\\t': '\t', bar: '|', space: ' ', spaces: ' ' }),
 )

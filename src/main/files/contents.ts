@@ -13,10 +13,13 @@ import {
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline, type Readable } from 'node:stream'
+import { InputError } from '#shared/errors.ts'
 import { checkLimit } from './limits.ts'
 
 /** Small enough for each piece of text to stay in the cache and die young. */
 const CHUNK = 1 << 16
+/** The file is gone through again for each stretch of zeros between gzip's members. */
+const MOST_PADDINGS = 100
 
 /** A file's contents, unpacked if it is gzipped. */
 export interface Contents {
@@ -28,6 +31,8 @@ export interface Contents {
   /** The share of the file that has been taken from the disk. */
   done(): number
   close(): void
+  /** Where these very bytes lie on a disk. */
+  path?: string
 }
 
 type Stored = Pick<Contents, 'chunks' | 'close'>
@@ -89,37 +94,76 @@ async function firstOf(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
   return Buffer.alloc(0)
 }
 
+/** From the first byte after `start` that is not 0. `found` is told its place. */
+async function* pastZeros(
+  chunks: AsyncIterable<Buffer>,
+  start: number,
+  found: (at: number) => void,
+): AsyncGenerator<Buffer> {
+  let [at, begun] = [0, false]
+  for await (const chunk of chunks) {
+    const rest = chunk.subarray(Math.max(0, start - at))
+    const first = begun ? 0 : rest.findIndex(Boolean)
+    at += chunk.length
+    if (first < 0) continue
+    if (!begun) found(at - rest.length + first)
+    begun = true
+    yield rest.subarray(first)
+  }
+}
+
+/** zlib takes zeros after a member for the end, though tapes and crashes leave them between members too. */
+async function* gunzipped(packed: () => AsyncIterable<Buffer>, size: number): AsyncGenerator<Buffer> {
+  const { createGunzip } = await import('node:zlib')
+  for (let [at, paddings] = [0, 0]; at !== size || at === 0; paddings++) {
+    if (paddings > MOST_PADDINGS)
+      throw new InputError(
+        `Its gzip data are parted by zeros in over ${MOST_PADDINGS} places. Pack it again.`,
+      )
+    const rest = (): AsyncGenerator<Buffer> => pastZeros(packed(), at, (place) => (at = place))
+    if (at > 0 && (await firstOf(rest())).length === 0) return
+    const gunzip = createGunzip({ chunkSize: CHUNK })
+    yield* pipeline(rest(), gunzip, () => {})
+    at += gunzip.bytesWritten
+  }
+}
+
+/** `size` is that of the stored bytes, or 0 where it is not known. */
+export async function contentsOf(stored: Stored, size: number, path?: string): Promise<Contents> {
+  const start = await firstOf(stored.chunks())
+  const isGzip = start[0] === 0x1f && start[1] === 0x8b
+  let taken = 0
+  async function* packed(): AsyncGenerator<Buffer> {
+    let at = 0
+    for await (const chunk of stored.chunks()) {
+      taken = at += chunk.length
+      yield chunk
+    }
+  }
+  async function* chunks(): AsyncGenerator<Buffer> {
+    let at = 0
+    for await (const chunk of isGzip ? gunzipped(packed, size) : packed()) {
+      checkLimit('unpacked', (at += chunk.length))
+      yield chunk
+    }
+  }
+  return {
+    start: isGzip ? await firstOf(chunks()) : start,
+    chunks,
+    size: isGzip && path ? declaredSize(path, size) : size,
+    done: () => size && taken / size,
+    close: stored.close,
+    path: isGzip ? undefined : path,
+  }
+}
+
 export async function openContents(path: string): Promise<Contents> {
   const status = statSync(path)
   const size = status.isFile() ? status.size : 0
   checkLimit('unpacked', size)
   const stored = status.isFile() || status.isDirectory() ? openFile(path) : openPipe(path)
   try {
-    const start = await firstOf(stored.chunks())
-    const zlib = start[0] === 0x1f && start[1] === 0x8b ? await import('node:zlib') : undefined
-    let taken = 0
-    async function* packed(): AsyncGenerator<Buffer> {
-      let at = 0
-      for await (const chunk of stored.chunks()) {
-        taken = at += chunk.length
-        yield chunk
-      }
-    }
-    async function* chunks(): AsyncGenerator<Buffer> {
-      let at = 0
-      const bytes = zlib ? pipeline(packed(), zlib.createGunzip({ chunkSize: CHUNK }), () => {}) : packed()
-      for await (const chunk of bytes) {
-        checkLimit('unpacked', (at += chunk.length))
-        yield chunk
-      }
-    }
-    return {
-      start: zlib ? await firstOf(chunks()) : start,
-      chunks,
-      size: zlib ? declaredSize(path, size) : size,
-      done: () => size && taken / size,
-      close: stored.close,
-    }
+    return await contentsOf(stored, size, status.isFile() ? path : undefined)
   } catch (error) {
     stored.close()
     throw error

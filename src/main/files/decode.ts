@@ -2,15 +2,20 @@
 
 import { isAscii, isUtf8 } from 'node:buffer'
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js'
+import { listed } from '#shared/text.ts'
 import type { Contents } from './contents.ts'
 
 const SAMPLE_BYTES = 1 << 14
 /** What chardet gives UTF-8 when nothing speaks for or against it. */
 const NO_EVIDENCE = 10
 
+/** Western text has an accent or two at a time, and none of the bytes that Windows-1252 leaves out. */
+const NOT_WESTERN = /[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]/
+const LATIN = /^(?:ASCII|UTF|ISO-2022|ISO-8859-[129]$|windows-125[02478])/
+
 /**
- * Asks chardet whether the file is UTF-8, which it may be in spite of a stray byte. Its other guesses are not
- * taken: on a few names it mistakes Western text for Cyrillic or Japanese.
+ * Asks chardet, for which a file may be UTF-8 in spite of a stray byte. On a few names it mistakes Western text for
+ * Cyrillic or Japanese, so those guesses count only for text that cannot be Western.
  */
 async function encodingOf(contents: Contents, notes: string[]): Promise<string> {
   let sample = ''
@@ -22,12 +27,22 @@ async function encodingOf(contents: Contents, notes: string[]): Promise<string> 
     if (sample.length > SAMPLE_BYTES) break
   }
   const { analyse } = await import('chardet')
-  const utf8 = analyse(Buffer.from(sample, 'latin1')).find(({ name }) => name === 'UTF-8')
-  if (utf8 && utf8.confidence > NO_EVIDENCE) return 'utf-8'
+  const guesses = analyse(Buffer.from(sample, 'latin1'))
+  if (guesses.some(({ name, confidence }) => name === 'UTF-8' && confidence > NO_EVIDENCE)) return 'utf-8'
+  const others = NOT_WESTERN.test(sample) ? guesses.filter(({ name }) => !LATIN.test(name)) : []
+  const isClear = others[0]?.confidence > Math.max(NO_EVIDENCE, others[1]?.confidence ?? 0)
+  const rivals =
+    isClear || others.length === 0
+      ? ''
+      : ` It may be ${listed(
+          others.map(({ name }) => name),
+          'or',
+        )}.`
+  const encoding = isClear ? others[0].name : 'Windows-1252'
   notes.push(
-    'It is not UTF-8, and was read as Windows-1252. If letters look wrong, name its encoding (--encoding).',
+    `It is not UTF-8, and was read as ${encoding}.${rivals} If letters look wrong, name its encoding (--encoding).`,
   )
-  return 'windows-1252'
+  return encoding
 }
 
 /** The text in pieces. `notes` is told of bytes that the encoding does not explain. */

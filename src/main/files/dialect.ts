@@ -1,6 +1,6 @@
 import Papa from 'papaparse'
 import type { ReadOptions } from '#shared/data/columns/reading.ts'
-import { commonest, isAside } from './layout.ts'
+import { commonest, endsDetails, isAside } from './layout.ts'
 
 export interface Dialect {
   /** A space stands for any run of spaces and tabs. */
@@ -76,7 +76,9 @@ export function findDialect(sample: string, { delimiter, quotes = true }: ReadOp
   const stated = delimiter ?? /^"?sep=(.)/.exec(sample)?.[1]
   if (stated) return dialectOf(sample, stated, quotes)
   const lines = sample.split('\n').filter((line) => line.trim())
-  const plain = lines.filter((line) => !isAside(line))
+  const plain = lines
+    .slice(lines.slice(0, -2).findLastIndex(endsDetails) + 1)
+    .filter((line) => !isAside(line))
   const body = `${(plain.length ? plain : lines).join('\n')}\n`
   const present = DELIMITERS.filter((candidate) => body.includes(candidate))
   if (present.length === 1 && !body.includes(' ')) return dialectOf(sample, present[0], quotes)

@@ -49,7 +49,7 @@ export class Grid {
     const { table } = this
     const width = table.columns.length
     const long = cells.length > width && cells.slice(width).some(cellText)
-    const short = cells.length < this.#named
+    const short = cells.length < (this.#delimiter === ' ' ? this.#named : this.layout.least)
     // Between runs of spaces, nothing shows which cell is the empty one.
     if (long || (short && this.#delimiter === ' ')) {
       if (long && this.#misfits++ === 0)

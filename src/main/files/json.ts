@@ -71,7 +71,7 @@ function fromColumns(columns: [string, List][], job: ReadJob): Table {
   return records.finish()
 }
 
-function fromRecords(list: List, job: ReadJob): Table {
+function fromRecords(list: List, job: ReadJob, orders?: Map<unknown, string[]>): Table {
   const records = new Records(job)
   const { table } = records
   const rows = recordsIn(list)
@@ -81,7 +81,96 @@ function fromRecords(list: List, job: ReadJob): Table {
     if (table.rows % 10_000 === 0) job.progress(table.rows, table.rows / rows)
     records.add(record)
   }
+  for (const [name, column] of records.columns) column.order = orders?.get(name)
   return records.finish()
+}
+
+type Named = [string, Record<string, unknown>][]
+
+/** pandas' index is a column unless it only counts the rows from 0. */
+function indexColumn(index: Iterable<unknown>, taken: unknown[], name: string = 'index'): [string, List][] {
+  const labels = [...index]
+  if (labels.every((label, at) => String(label) === String(at))) return []
+  return [[taken.includes(name) ? `record ${name}` : name, labels]]
+}
+
+/** How many records hold both numbers and words. A column seldom does, and a row often. */
+function mixedIn(records: unknown[][]): number {
+  const kinds = (values: unknown[]): number =>
+    new Set(values.flatMap((value) => (value === null || value === undefined ? [] : typeof value))).size
+  return records.filter((values) => kinds(values) > 1).length
+}
+
+/** Whether records by name are columns, as pandas writes by default, and not rows, as with `orient="index"`. */
+function areColumns(named: Named, index: string[]): boolean {
+  const [outer, inner] = [named.map(([key]) => key), index].map((keys) =>
+    keys.every((key) => /^\d+$/.test(key)),
+  )
+  if (outer !== inner) return inner
+  const probed = named
+    .slice(0, SAMPLE_ROWS)
+    .map(([, record]) => index.slice(0, SAMPLE_ROWS).map((key) => record[key]))
+  if (probed.flat().some((value) => typeof value === 'object' && value !== null)) return false
+  const [within, across] = [
+    mixedIn(probed),
+    mixedIn(probed[0].map((_, at) => probed.map((values) => values[at]))),
+  ]
+  return (within === 0) === (across === 0) ? index.length > 2 * named.length : within === 0
+}
+
+function fromNamed(named: Named, job: ReadJob): Table {
+  const keys = new Set<string>()
+  for (const [, record] of named) for (const key of Object.keys(record)) keys.add(key)
+  const index = [...keys]
+  const names = named.map(([name]) => name)
+  if (!areColumns(named, index)) {
+    const [[keyName] = []] = indexColumn(names, index, 'key')
+    return fromRecords(
+      named.map(([key, record]) => (keyName ? { [keyName]: key, ...record } : record)),
+      job,
+    )
+  }
+  checkSize(index.length, named.length)
+  const columnOf = (values: Record<string, unknown>): List => ({
+    length: index.length,
+    *[Symbol.iterator]() {
+      for (const key of index) yield Object.hasOwn(values, key) ? values[key] : null
+    },
+  })
+  const columns = named.map(([name, values]): [string, List] => [name, columnOf(values)])
+  return fromColumns([...indexColumn(index, names), ...columns], job)
+}
+
+/** pandas' `split` and `tight`, in which a name may be a list with a part for each level. */
+function fromSplit(columns: List, index: unknown, data: List, job: ReadJob): Table {
+  checkLimit('columns', columns.length)
+  const joined = (label: unknown): unknown => (Array.isArray(label) ? label.join(' ').trim() : label)
+  const names = Array.from(columns, joined)
+  const [[indexName, labels] = []] = isList(index) ? indexColumn(index, names) : []
+  const options = { ...job.options, headerLine: 1, dataLine: 2 }
+  if (!labels) return fromRows([[names], data], { ...job, options })
+  const labelled: List = {
+    length: data.length,
+    *[Symbol.iterator]() {
+      let at = 0
+      for (const row of data)
+        yield [joined((labels as unknown[])[at++]), ...(isList(row) ? cellsOf(row) : [])]
+    },
+  }
+  return fromRows([[[indexName, ...names]], labelled], { ...job, options })
+}
+
+/** The levels of each ordered category in a Table Schema, which pandas writes with `orient="table"`. */
+function ordersIn(fields: List): Map<unknown, string[]> {
+  return new Map(
+    [...fields]
+      .filter(isRecord)
+      .flatMap(({ name, ordered, constraints }) =>
+        ordered === true && isRecord(constraints) && Array.isArray(constraints.enum)
+          ? [[name, constraints.enum.map(String)]]
+          : [],
+      ),
+  )
 }
 
 /** Reads a list of records or of rows, records by name, and the layouts of pandas' to_json. */
@@ -90,13 +179,12 @@ function tableOf(document: unknown, job: ReadJob): Table {
   if (isListOf(document, 'records')) return fromRecords(document, job)
   if (!isRecord(document) || Object.keys(document).length === 0)
     throw new InputError('It holds no records. Sewall reads a list of objects, one for each run.')
-  if (isList(document.columns) && isListOf(document.data, 'lists'))
-    return fromRows([[document.columns], document.data], {
-      ...job,
-      options: { ...job.options, headerLine: 1 },
-    })
+  const { columns, index, data, schema } = document
+  if (isList(columns) && isListOf(data, 'lists')) return fromSplit(columns, index, data, job)
+  if (isRecord(schema) && isList(schema.fields) && isListOf(data, 'records'))
+    return fromRecords(data, job, ordersIn(schema.fields))
   const entries = Object.entries(document)
-  const inner = entries.filter((entry): entry is [string, Record<string, unknown>] => isRecord(entry[1]))
+  const inner = entries.filter((entry): entry is Named[number] => isRecord(entry[1]))
   const keyed = inner.length === entries.length && inner.length > 1
   const { path, list, length } = longestList(document, [])
   if (length > (keyed ? inner.length : 1)) {
@@ -105,26 +193,7 @@ function tableOf(document: unknown, job: ReadJob): Table {
   }
   const lists = entries.filter((entry): entry is [string, List] => isList(entry[1]))
   if (lists.length > entries.length / 2 && !length) return fromColumns(lists, job)
-  if (!keyed) return fromRecords(length ? list : [document], job)
-  const index = Object.keys(inner[0][1])
-  if (index.every((key) => /^\d+$/.test(key))) {
-    checkSize(index.length, inner.length)
-    const columnOf = (values: Record<string, unknown>): List => ({
-      length: index.length,
-      *[Symbol.iterator]() {
-        for (const key of index) yield values[key]
-      },
-    })
-    return fromColumns(
-      inner.map(([name, values]) => [name, columnOf(values)]),
-      job,
-    )
-  }
-  const keyName = inner.some(([, record]) => 'key' in record) ? 'record key' : 'key'
-  return fromRecords(
-    inner.map(([key, record]) => ({ [keyName]: key, ...record })),
-    job,
-  )
+  return keyed ? fromNamed(inner, job) : fromRecords(length ? list : [document], job)
 }
 
 export async function readJson(pieces: AsyncIterable<string>, job: ReadJob): Promise<Table> {

@@ -22,6 +22,7 @@ export const limits = {
     of: 'lines without data, beyond ten for each row',
     cure: 'Remove the empty lines and the comments.',
   },
+  files: { most: 10_000, of: 'files in a zip archive', cure: 'Join the logs, or pack fewer.' },
   keys: { most: 200_000, of: 'different keys', cure: 'Give every record the same keys.' },
   tinyParts: {
     most: 2_000_000,

@@ -1,5 +1,5 @@
 import { cellAt, missingIn } from '#shared/data/source/cells.ts'
-import type { Preview, PreviewColumn, Reading } from '#shared/data/columns/reading.ts'
+import type { Preview, PreviewColumn, Reading, ReadOptions } from '#shared/data/columns/reading.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import type { ReadJob } from './job.ts'
 
@@ -32,8 +32,8 @@ function contentsOf(source: Source): Pick<Preview, 'columns' | 'rows'> {
 }
 
 /** Without a reading, it shows how far the guesses had come. */
-export function previewOf(jobs: ReadJob[], reading?: Reading): Preview {
-  const [{ understood, options, sheets, lines }] = jobs
+export function previewOf(options: ReadOptions, jobs: ReadJob[], reading?: Reading): Preview {
+  const { understood = {}, sheets = [], lines = [] } = jobs.at(0) ?? {}
   const chosen = Object.entries(options).filter(([, value]) => value !== undefined)
   return {
     understood: { ...understood, ...Object.fromEntries(chosen) },

@@ -2,16 +2,18 @@
 
 import { basename } from 'node:path'
 import { stackFiles } from '#shared/data/source/append.ts'
-import type { Format, Preview, Reading, ReadOptions, ReadProgress } from '#shared/data/columns/reading.ts'
+import type { Preview, Reading, ReadOptions, ReadProgress } from '#shared/data/columns/reading.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
 import type { Work } from '#shared/work.ts'
 import { type Contents, openContents } from './contents.ts'
 import { decode } from './decode.ts'
 import { readDelimited } from './delimited.ts'
+import { isCompoundFile, refuseForeign } from './foreign.ts'
 import type { ReadJob } from './job.ts'
 import { jsonFormatOf, readJsonLines } from './json-lines.ts'
 import { readJson } from './json.ts'
+import { looksLikeKeyValues, readKeyValues } from './key-values.ts'
 import { checkLimit, checkSize } from './limits.ts'
 import { previewOf } from './preview.ts'
 import { NeedsCount } from './table.ts'
@@ -40,37 +42,32 @@ async function naming<Value>(path: string, read: () => Promise<Value>): Promise<
   }
 }
 
-function binaryFormatOf(start: Buffer): Format | undefined {
-  const magic = start.toString('hex', 0, 4)
-  if (magic === 'd0cf11e0')
-    throw new InputError(
-      'It is an old or password-protected Excel file. Save it as .xlsx without a password.',
-    )
-  return magic === '504b0304' ? 'workbook' : magic === '50415231' ? 'parquet' : undefined
-}
+const isZip = ({ start }: Contents): boolean => /^504b0(?:304|506)/.test(start.toString('hex', 0, 4))
 
 async function readSource(contents: Contents, job: ReadJob): Promise<Source> {
   const { format, encoding } = job.options
-  const binary = binaryFormatOf(contents.start)
-  if (format === 'parquet' || (binary === 'parquet' && !format))
-    return (await import('./parquet.ts')).readParquet(job)
-  if (format === 'workbook' || binary === 'workbook')
+  if (format === 'parquet' || (contents.start.toString('latin1', 0, 4) === 'PAR1' && !format))
+    return (await import('./parquet/index.ts')).readParquet(contents, job)
+  if (format === 'workbook' || isZip(contents) || isCompoundFile(contents.start))
     return (await import('./workbook/index.ts')).readSheet(contents, job)
+  if (!format) refuseForeign(contents.start)
   const { first, all } = await peekText(decode(contents, encoding, job.notes))
   if (!/\S/.test(first)) throw new InputError('It is empty.')
   if (first.slice(0, 1000).split('\0').length > 3)
     throw new InputError(
-      'It is not text, an Excel workbook or Parquet. If it is UTF-16 without a byte-order mark, say so (--encoding utf-16le).',
+      'It is not text, a workbook or Parquet. If it is UTF-16 without a byte-order mark, say so (--encoding utf-16le).',
     )
   if (job.preview)
     job.lines = first
       .trimEnd()
       .split(/\r\n?|\n/, 30)
       .map((line) => line.slice(0, 400))
-  const kind = format ?? jsonFormatOf(first)
+  const kind =
+    format ?? jsonFormatOf(first) ?? (!job.options.delimiter && looksLikeKeyValues(first) && 'pairs')
   const { size, done } = contents
   const text: Text = { pieces: all, again: () => decode(contents, encoding), size, done }
   if (kind === 'jsonl') return readJsonLines(text, job)
+  if (kind === 'pairs') return readKeyValues(text, first, job)
   return kind === 'json' ? readJson(all, job) : readDelimited(text, job)
 }
 
@@ -78,20 +75,18 @@ function nothingFound(): Pick<ReadJob, 'understood' | 'sheets' | 'lines' | 'note
   return { understood: {}, sheets: [], lines: [], notes: [], partial: false }
 }
 
-function jobsFor(
-  paths: string[],
-  options: ReadOptions,
-  progress?: (file: number, rows: number, done: number) => void,
-): ReadJob[] {
-  return paths.map((path, at) => ({
-    path,
-    options,
-    preview: !progress,
-    files: paths.length,
-    pass: 'first',
-    progress: (rows, done) => progress?.(at, rows, done),
-    ...nothingFound(),
-  }))
+/** The files to read, each under its path. A zip archive stands for the logs in it. */
+async function openAll(paths: string[], opened: Contents[], notes: string[]): Promise<[string, Contents][]> {
+  const files: [string, Contents][] = []
+  for (const path of paths)
+    await naming(path, async () => {
+      const contents = await openContents(path)
+      opened.push(contents)
+      const logs = isZip(contents) ? await (await import('./zip.ts')).logsIn(contents, notes) : undefined
+      if (!logs) files.push([path, contents])
+      for (const [name, log] of logs ?? []) files.push([`${path}/${name}`, log])
+    })
+  return files
 }
 
 /** The limits hold for the one table that the files become, with its column for their names. */
@@ -103,15 +98,12 @@ export function checkTogether(sources: Source[]): void {
   checkLimit('cells', rows * (names.size + 1))
 }
 
-async function readSources(jobs: ReadJob[]): Promise<Source[]> {
-  const opened: Contents[] = []
+async function readSources(files: Contents[], jobs: ReadJob[]): Promise<Source[]> {
   const readEach = async (pass: ReadJob['pass']): Promise<Source[]> => {
     const sources: Source[] = []
     for (const [at, job] of jobs.entries()) {
       Object.assign(job, nothingFound(), { pass })
-      sources.push(
-        await naming(job.path, async () => readSource((opened[at] ??= await openContents(job.path)), job)),
-      )
+      sources.push(await naming(job.path, () => readSource(files[at], job)))
     }
     if (jobs.length > 1) checkTogether(sources)
     return sources
@@ -121,20 +113,51 @@ async function readSources(jobs: ReadJob[]): Promise<Source[]> {
   } catch (error) {
     if (!(error instanceof NeedsCount)) throw error
     await readEach('count')
-    return await readEach('full')
-  } finally {
-    for (const contents of opened) contents.close()
+    return readEach('full')
   }
 }
 
-async function readAll(jobs: ReadJob[]): Promise<Reading> {
-  const sources = await readSources(jobs)
-  if (jobs.length === 1) return { source: sources[0], notes: jobs[0].notes }
-  const names = fileNames(jobs.map(({ path }) => path))
-  const { source, notes } = stackFiles(sources, names)
-  return {
-    source,
-    notes: [...notes, ...jobs.flatMap((job, at) => job.notes.map((note) => `${names[at]}: ${note}`))],
+/** Without `work` it is a preview. `jobs` is filled as the files are opened, and so outlives a refusal. */
+async function readAll(
+  paths: string[],
+  options: ReadOptions,
+  jobs: ReadJob[],
+  work?: Work<ReadProgress>,
+): Promise<Reading> {
+  const opened: Contents[] = []
+  const notes: string[] = []
+  try {
+    const files = await openAll(paths, opened, notes)
+    const rowsOf = files.map(() => 0)
+    let rows = 0
+    for (const [at, [path]] of files.entries()) {
+      const progress = (own: number, done: number): void => {
+        if (work?.stopped()) throw new InputError('The import was cancelled.')
+        rows += own - rowsOf[at]
+        rowsOf[at] = own
+        work?.report({ rows, done: (at + done) / files.length })
+      }
+      jobs.push({
+        path,
+        options,
+        preview: !work,
+        files: files.length,
+        pass: 'first',
+        progress,
+        ...nothingFound(),
+      })
+    }
+    const sources = await readSources(
+      files.map(([, contents]) => contents),
+      jobs,
+    )
+    if (jobs.length === 1) return { source: sources[0], notes: [...notes, ...jobs[0].notes] }
+    const names = fileNames(jobs.map(({ path }) => path))
+    const stacked = stackFiles(sources, names)
+    const own = jobs.flatMap((job, at) => job.notes.map((note) => `${names[at]}: ${note}`))
+    return { source: stacked.source, notes: [...notes, ...stacked.notes, ...own] }
+  } finally {
+    for (const contents of opened) contents.close()
   }
 }
 
@@ -154,13 +177,7 @@ export async function readFiles(
   options: ReadOptions,
   work: Work<ReadProgress>,
 ): Promise<Reading> {
-  const rowsOf = paths.map(() => 0)
-  const jobs = jobsFor(paths, options, (at, rows, done) => {
-    if (work.stopped()) throw new InputError('The import was cancelled.')
-    rowsOf[at] = rows
-    work.report({ rows: rowsOf.reduce((sum, count) => sum + count), done: (at + done) / paths.length })
-  })
-  const reading = await readAll(jobs)
+  const reading = await readAll(paths, options, [], work)
   const { source } = reading
   const has = (column: string): boolean =>
     source.kind === 'table' && source.columns.some(({ name }) => name === column)
@@ -171,12 +188,12 @@ export async function readFiles(
 
 /** Reads the start of the files. What the user must mend comes back as the preview's `problem`. */
 export async function previewFiles(paths: string[], options: ReadOptions): Promise<Preview> {
-  const jobs = jobsFor(paths, options)
+  const jobs: ReadJob[] = []
   try {
-    return previewOf(jobs, await readAll(jobs))
+    return previewOf(options, jobs, await readAll(paths, options, jobs))
   } catch (error) {
     if (!(error instanceof InputError)) throw error
-    return { ...previewOf(jobs), problem: error.message }
+    return { ...previewOf(options, jobs), problem: error.message }
   }
 }
 

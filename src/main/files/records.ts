@@ -29,7 +29,8 @@ export class Records {
   readonly table: RawTable
   readonly #job: ReadJob
   readonly #root: Key = { path: '' }
-  readonly #columns = new Map<string, RawColumn>()
+  /** By their paths. */
+  readonly columns = new Map<string, RawColumn>()
   readonly #histories = new Set<string>()
   #keys = 0
 
@@ -82,10 +83,10 @@ export class Records {
 
   #set(key: Key, row: number, value: unknown, depth: number): void {
     if (typeof value !== 'object' || value === null || value instanceof Date) {
-      key.column ??= this.#columns.get(key.path)
+      key.column ??= this.columns.get(key.path)
       // "a.b" and {"a": {"b"}} share a column unless one record has both.
       if (!key.column || key.column.has(row))
-        this.#columns.set(key.path, (key.column = this.table.addColumn(key.path)))
+        this.columns.set(key.path, (key.column = this.table.addColumn(key.path)))
       key.column.set(row, cellOf(value))
     } else if (
       ArrayBuffer.isView(value) ||

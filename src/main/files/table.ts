@@ -47,12 +47,11 @@ export class RawTable {
     checkSize(this.rows, this.columns.length + 1)
     this.#allocate(this.#capacity)
     checkLimit('cellSize', given.length)
-    const wanted = tidyName(given) || `column ${this.columns.length + 1}`
-    let name = wanted
-    for (let copy = 2; this.#names.has(name); copy++) name = `${wanted} (${copy})`
-    if (name !== wanted)
-      this.#job.notes.push(`Another column is also called "${wanted}". It is now "${name}".`)
-    this.#names.add(name)
+    const name = distinctName(
+      tidyName(given) || `column ${this.columns.length + 1}`,
+      this.#names,
+      this.#job.notes,
+    )
     const { decimal, types } = this.#job.options
     const column = this.counting
       ? new CountedColumn(name, decimal ?? (this.#delimiter === ';' ? 'comma' : 'point'))
@@ -159,6 +158,15 @@ export class RawTable {
     if (point > 0 && this.#delimiter === ',') return 'point'
     return point === comma ? undefined : point > comma ? 'point' : 'comma'
   }
+}
+
+/** The name, or `name (2)` where it is taken. It is taken from then on. */
+export function distinctName(wanted: string, taken: Set<string>, notes: string[]): string {
+  let name = wanted
+  for (let copy = 2; taken.has(name); copy++) name = `${wanted} (${copy})`
+  if (name !== wanted) notes.push(`Another column is also called "${wanted}". It is now "${name}".`)
+  taken.add(name)
+  return name
 }
 
 function tidyName(name: string): string {

@@ -13,6 +13,7 @@ const FORMATS: Record<Format, string> = {
   delimited: 'Delimited text',
   json: 'JSON',
   jsonl: 'JSON Lines',
+  pairs: 'key=value lines',
   workbook: 'Excel table',
   parquet: 'Parquet',
   matrix: 'Published matrix',
@@ -44,7 +45,7 @@ const ENCODINGS = [
 
 function formatsFor({ understood, sheets }: Preview): Format[] {
   if (sheets.length > 0 || understood.format === 'workbook') return ['workbook', 'matrix']
-  return understood.format === 'parquet' ? ['parquet'] : ['delimited', 'json', 'jsonl', 'matrix']
+  return understood.format === 'parquet' ? ['parquet'] : ['delimited', 'json', 'jsonl', 'pairs', 'matrix']
 }
 
 /** Each guess, as a control that overrides it. */

@@ -1,3 +1,4 @@
+import { strToU8, zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
 import { previewFiles } from '#main/files/read.ts'
 import { scratchReader } from '../../support/reading.ts'
@@ -51,13 +52,41 @@ test('whole rows and columns are data, however far away', async () => {
   expect(notes).toBe('')
 })
 
+describe('LibreOffice’s runs of equal cells', () => {
+  const cell = (value: number, more: string = ''): string =>
+    `<table:table-cell office:value="${value}" ${more}/>`
+  const row = (cells: string, repeats: number = 1): string =>
+    `<table:table-row table:number-rows-repeated="${repeats}">${cells}</table:table-row>`
+  const names = [...'abc']
+    .map((name) => `<table:table-cell><text:p>${name}</text:p></table:table-cell>`)
+    .join('')
+  const sheet = (rows: string): Uint8Array =>
+    zipSync({
+      mimetype: strToU8(''),
+      'content.xml': strToU8(`<table:table>${row(names)}${rows}</table:table>`),
+    })
+
+  test('are written out, and empty ones take no room', async () => {
+    const filler = '<table:table-cell table:number-columns-repeated="16000"/>'
+    const time = '<table:table-cell office:time-value="PT00H01M06S"/>'
+    const rows = row(cell(5, 'table:number-columns-repeated="2"') + time + filler, 2) + row(filler, 1_048_000)
+    expect((await read(sheet(rows))).columns).toEqual({ a: [5, 5], b: [5, 5], c: [66, 66] })
+  })
+
+  test('are refused where they stand for millions', async () => {
+    const rows = row(cell(5, 'table:number-columns-repeated="4000"'), 40_000)
+    await expect(read(sheet(rows))).rejects.toThrow('2,000,000 empty or tiny parts')
+  })
+})
+
 describe('cells', () => {
   const strings =
     '<si><r><t xml:space="preserve">R&amp;D </t></r><r><t>&#128512;</t></r><rPh><t>guide</t></rPh></si><si><t>a_x005F_x0041_</t></si>'
   const styles =
     '<numFmts><numFmt numFmtId="164" formatCode="yyyy\\-mm\\-dd\\ hh:mm"/><numFmt numFmtId="165" formatCode="0 &quot;days&quot;"/></numFmts>' +
     '<cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>' +
-    '<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs>'
+    '<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/>' +
+    '<xf numFmtId="46"/><xf numFmtId="47"/><xf numFmtId="21"/></cellXfs>'
   const valueOf = async (cell: string, properties?: string) => {
     const rows = `${rowsXml([['n', 'x']])}<row><c><v>5</v></c>${cell}</row>`
     return (await read(workbook({ Runs: rows }, { strings, styles, properties }), { headerLine: 1 })).columns
@@ -73,6 +102,10 @@ describe('cells', () => {
     ['a truth value', '<c t="b"><v>1</v></c>', 1],
     ['a date', '<c s="1"><v>45292</v></c>', '2024-01-01'],
     ['a time', '<c s="2"><v>45292.5</v></c>', '2024-01-01T12:00:00.000Z'],
+    ['a duration', '<c s="4"><v>1.25</v></c>', 108_000],
+    ['minutes and seconds', '<c s="5"><v>0.000766782407407</v></c>', 66.25],
+    ['a short time on the clock', '<c s="6"><v>0.0625</v></c>', 5400],
+    ['a time of day', '<c s="6"><v>0.625</v></c>', '15:00:00'],
     ['a number with a word in its format', '<c s="3"><v>12</v></c>', 12],
     ['prefixed elements', '<x:c xmlns:x="x"><x:v>7</x:v></x:c>', 7],
   ])('%s', async (_, cell, value) => {

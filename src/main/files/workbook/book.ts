@@ -2,25 +2,14 @@
 
 import { posix } from 'node:path'
 import { decodeXML } from 'entities/decode'
-import { isDateFormat } from 'numfmt'
 import type { Archive, XmlHandlers } from './archive.ts'
-
-/** The ranges of built-in formats that show a date or a time, East Asian and Thai ones included. */
-const DATE_FORMATS = [
-  [14, 22],
-  [27, 36],
-  [45, 47],
-  [50, 58],
-  [71, 81],
-]
-/** The day number of 1 January 1970 in each of Excel's two calendars. */
-const UNIX_DAY = { from1900: 25_569, from1904: 24_107 }
+import { type TimeKind, timeKindOf, UNIX_DAY } from './times.ts'
 
 export interface Book {
-  sheets: { name: string; path: string }[]
+  sheets: { name: string; hidden: boolean; path: string }[]
   strings: string[]
-  /** For each style, whether it shows numbers as dates. */
-  dateStyles: boolean[]
+  /** For each style, the kind of time that it shows numbers as. */
+  timeStyles: (TimeKind | undefined)[]
   unixDay: number
 }
 
@@ -92,7 +81,7 @@ async function stringsOf(archive: Archive, path: string): Promise<string[]> {
   return strings
 }
 
-async function dateStylesOf(archive: Archive, path: string): Promise<boolean[]> {
+async function timeStylesOf(archive: Archive, path: string): Promise<Book['timeStyles']> {
   const patterns = new Map<number, string>()
   const formats: number[] = []
   let section = ''
@@ -107,12 +96,10 @@ async function dateStylesOf(archive: Archive, path: string): Promise<boolean[]> 
       if (name === section) section = ''
     },
   })
-  const isDate = (format: number): boolean =>
-    patterns.has(format)
-      ? isDateFormat(decodeXML(patterns.get(format)!))
-      : DATE_FORMATS.some(([first, last]) => format >= first && format <= last)
-  const dates = new Set([...new Set(formats)].filter(isDate))
-  return formats.map((format) => dates.has(format))
+  const kindOf = (format: number): TimeKind | undefined =>
+    timeKindOf(patterns.has(format) ? decodeXML(patterns.get(format)!) : format)
+  const kinds = new Map([...new Set(formats)].map((format) => [format, kindOf(format)]))
+  return formats.map((format) => kinds.get(format))
 }
 
 export async function readBook(archive: Archive): Promise<Book> {
@@ -120,7 +107,7 @@ export async function readBook(archive: Archive): Promise<Book> {
     [...links.values()].find(({ kind, path }) => kind === wanted && archive.has(path))?.path
   const main = find(await linksOf(archive, ''), 'officeDocument') ?? 'xl/workbook.xml'
   const links = await linksOf(archive, main)
-  const book: Book = { sheets: [], strings: [], dateStyles: [], unixDay: UNIX_DAY.from1900 }
+  const book: Book = { sheets: [], strings: [], timeStyles: [], unixDay: UNIX_DAY.from1900 }
   await archive.read(main, {
     open(name, attributes) {
       if (name === 'workbookPr' && /^(?:1|true)$/.test(attributes().date1904 ?? ''))
@@ -128,13 +115,13 @@ export async function readBook(archive: Archive): Promise<Book> {
       if (name !== 'sheet') return
       const id = Object.entries(attributes()).find(([key]) => key.endsWith(':id'))?.[1]
       const link = links.get(id ?? '')
+      const { name: title = '', state = 'visible' } = attributes()
       if (link?.kind === 'worksheet')
-        book.sheets.push({ name: decodeXML(attributes().name ?? ''), path: link.path })
+        book.sheets.push({ name: decodeXML(title), hidden: state !== 'visible', path: link.path })
     },
   })
-  if (book.sheets.length === 0) throw new Error('it has no sheet of cells')
   const [strings, styles] = [find(links, 'sharedStrings'), find(links, 'styles')]
   if (strings) book.strings = await stringsOf(archive, strings)
-  if (styles) book.dateStyles = await dateStylesOf(archive, styles)
+  if (styles) book.timeStyles = await timeStylesOf(archive, styles)
   return book
 }

@@ -1,21 +1,47 @@
-/** The cells of a sheet that hold a value. Empty ones take no room, wherever they are. */
+/** The cells of a sheet that hold a value, in any kind of workbook. Empty ones take no room, wherever they are. */
 
 import type { Cell } from '../column.ts'
-import { cellOf } from '../records.ts'
-import type { Archive } from './archive.ts'
-import { type Book, CellText } from './book.ts'
+import { checkLimit } from '../limits.ts'
 
-const DAY = 86_400_000
 const LETTERS = 26
 const BEFORE_A = 64
 /** Excel's last cell is XFD1048576. */
 const LAST = { line: 1_048_576, column: 16_384 }
+/** Merged and repeated cells may stand for this many times the cells that a file spells out. */
+const MOST_COPIES = 16
 
-/** One entry of each list for a cell, line by line. Lines and columns count from 1. */
+/** Lines and columns count from 1. */
+export interface Place {
+  line: number
+  column: number
+}
+
+/** One entry of each list for a cell, line by line. */
 export interface Cells {
   lines: number[]
   columns: number[]
   values: Cell[]
+  /** The first and the last place of each range that was merged into one cell. */
+  merges: [Place, Place][]
+}
+
+export interface Sheet {
+  name: string
+  hidden: boolean
+  read(): Promise<Cells> | Cells
+}
+
+export function noCells(): Cells {
+  return { lines: [], columns: [], values: [], merges: [] }
+}
+
+export function addCell(cells: Cells, line: number, column: number, value: Cell): void {
+  if (value === null || value === '') return
+  const inside = Number.isInteger(line) && line <= LAST.line && column >= 1 && column <= LAST.column
+  if (!inside || line < (cells.lines.at(-1) ?? 1)) throw new Error(`a cell in row ${line} is out of place`)
+  cells.lines.push(line)
+  cells.columns.push(column)
+  cells.values.push(value)
 }
 
 export function addressOf(line: number, column: number): string {
@@ -25,52 +51,41 @@ export function addressOf(line: number, column: number): string {
   return letters + line
 }
 
-/** `type` and `style` are the cell's attributes. Error cells are empty. */
-function valueOf(text: string, type: string, style: number, book: Book): Cell | undefined {
-  if (text === '' || type === 'e') return null
-  if (type === 's') return book.strings[Number(text)]
-  if (type === 'b') return String(text === '1' || text === 'true')
-  if (type === 'd') return cellOf(new Date(text))
-  const number = Number(text)
-  if (type !== 'n' || Number.isNaN(number)) return text
-  return book.dateStyles[style] ? cellOf(new Date(Math.floor((number - book.unixDay) * DAY))) : number
+export function placeOf(address: string): Place {
+  let [at, column] = [0, 0]
+  for (; address.charCodeAt(at) > BEFORE_A; at++) column = LETTERS * column + (address.charCodeAt(at) & 31)
+  return { line: Number(address.slice(at)), column }
 }
 
-export async function readCells(archive: Archive, path: string, book: Book): Promise<Cells> {
-  const cells: Cells = { lines: [], columns: [], values: [] }
-  const text = new CellText()
-  let [line, column, style, type] = [0, 0, 0, 'n']
-  const moveTo = (address: string): void => {
-    let at = 0
-    for (column = 0; address.charCodeAt(at) > BEFORE_A; at++)
-      column = LETTERS * column + (address.charCodeAt(at) & 31)
-    line = Number(address.slice(at))
+export function checkCopies(copies: number, spelled: number): void {
+  checkLimit('tinyParts', copies - MOST_COPIES * spelled)
+}
+
+/**
+ * Gives a merged cell's value to each line of it that has other values. A number also fills its columns, while
+ * a text that spans several is a title or a heading, and stays in the first.
+ */
+export function fillMerges(cells: Cells): Cells {
+  const { lines, columns, values, merges } = cells
+  if (merges.length === 0) return cells
+  const key = (line: number, column: number): number => line * (LAST.column + 1) + column
+  const ends = new Map(merges.map(([first, last]) => [key(first.line, first.column), last]))
+  const filled = noCells()
+  let open: { value: Cell; first: number; last: Place }[] = []
+  for (let at = 0, copies = 0; at < lines.length;) {
+    const line = lines[at]
+    open = open.filter(({ last }) => last.line >= line)
+    for (; lines[at] === line; at++) {
+      const [value, first] = [values[at], columns[at]]
+      const last = ends.get(key(line, first))
+      if (last) open.push({ value, first, last })
+      addCell(filled, line, first, value)
+    }
+    for (const { value, first, last } of open) {
+      const end = typeof value === 'number' ? Math.min(last.column, LAST.column) : first
+      checkCopies((copies += Math.max(1, end - first + 1)), lines.length)
+      for (let column = first; column <= end; column++) addCell(filled, line, column, value)
+    }
   }
-  const add = (value: Cell | undefined): void => {
-    if (value === null || value === '') return
-    const inside = Number.isInteger(line) && line <= LAST.line && column >= 1 && column <= LAST.column
-    if (!inside || line < (cells.lines.at(-1) ?? 1)) throw new Error(`a cell in row ${line} is out of place`)
-    if (value === undefined) throw new Error(`the text of ${addressOf(line, column)} is missing`)
-    cells.lines.push(line)
-    cells.columns.push(column)
-    cells.values.push(value)
-  }
-  await archive.read(path, {
-    open(name, attributes) {
-      // A row or a cell without an address follows the one before.
-      if (name === 'c') {
-        const { r, s = '0', t = 'n' } = attributes()
-        if (r) moveTo(r)
-        else column++
-        style = Number(s)
-        type = t
-      } else if (name === 'row') {
-        line = Number(attributes().r ?? line + 1)
-        column = 0
-      } else if (name !== 'v' || type !== 'inlineStr') text.open(name)
-    },
-    text: (part) => text.text(part),
-    close: (name) => (name === 'c' ? add(valueOf(text.take(), type, style, book)) : text.close(name)),
-  })
-  return cells
+  return filled
 }

@@ -4,44 +4,61 @@ import { looksLikeMatrix } from '#shared/present/formats/matrix-cells.ts'
 import { listed } from '#shared/text.ts'
 import { type Cell, cellText } from '../column.ts'
 import { type Contents, wholeBytes } from '../contents.ts'
+import { isCompoundFile } from '../foreign.ts'
 import { Grid } from '../grid.ts'
 import type { ReadJob } from '../job.ts'
 import { checkSize } from '../limits.ts'
 import { checkMatrixSize, readMatrix } from '../matrix.ts'
 import { Archive } from './archive.ts'
-import { readBook } from './book.ts'
-import { type Cells, readCells } from './cells.ts'
+import { type Cells, fillMerges, type Sheet } from './cells.ts'
+import { odsSheets } from './ods.ts'
 import { columnPlaces, dropStrays } from './strays.ts'
+import { xlsxSheets } from './xlsx.ts'
 
 const SAMPLE_ROWS = 120
 
-interface Sheet {
+interface ReadSheet {
   name: string
   cells: Cells
 }
 
-/** The sheet that was asked for, or else all. */
-async function sheetsOf(bytes: Buffer, job: ReadJob): Promise<Sheet[]> {
+async function sheetsIn(bytes: Buffer): Promise<Sheet[]> {
+  if (isCompoundFile(bytes)) return (await import('./xls.ts')).xlsSheets(bytes)
+  const archive = await Archive.open(bytes)
+  if (archive.has('xl/_rels/workbook.bin.rels'))
+    throw new InputError(
+      'It is a binary Excel workbook (.xlsb), which Sewall does not read. Save it as .xlsx.',
+    )
+  return archive.has('content.xml') ? odsSheets(archive) : xlsxSheets(archive)
+}
+
+/** The sheet that was asked for, or else all that are not hidden. */
+async function sheetsOf(bytes: Buffer, job: ReadJob): Promise<ReadSheet[]> {
   try {
-    const archive = await Archive.open(bytes)
-    const book = await readBook(archive)
-    const sheets: Sheet[] = []
-    for (const { name, path } of book.sheets) {
-      job.sheets.push(name)
-      if (name === (job.options.sheet || name))
-        sheets.push({ name, cells: await readCells(archive, path, book) })
+    const all = await sheetsIn(bytes)
+    if (all.length === 0) throw new Error('it has no sheet of cells')
+    job.sheets.push(...all.map(({ name }) => name))
+    const asked = job.options.sheet
+    const readAll = async (wanted: (sheet: Sheet) => boolean): Promise<ReadSheet[]> => {
+      const sheets: ReadSheet[] = []
+      for (const sheet of all.filter(wanted)) sheets.push({ name: sheet.name, cells: await sheet.read() })
+      return sheets
     }
-    return sheets
+    const sheets = await readAll(({ name, hidden }) => (asked ? name === asked : !hidden))
+    const isEmpty = sheets.every(({ cells }) => cells.values.length === 0)
+    return isEmpty && !asked ? [...sheets, ...(await readAll(({ hidden }) => hidden))] : sheets
   } catch (error) {
     if (error instanceof InputError) throw error
     throw new InputError(
-      `It is no readable Excel workbook (${messageOf(error)}). Save it again as .xlsx or CSV.`,
+      /password|encrypt/i.test(messageOf(error))
+        ? 'It is a password-protected Excel file. Save it as .xlsx without a password.'
+        : `It is no readable ${isCompoundFile(bytes) ? '.xls workbook' : 'workbook or zip archive'} (${messageOf(error)}). Save it as .xlsx or CSV.`,
     )
   }
 }
 
 /** The first sheet with about as many numbers as any other, which passes over covers and notes. */
-function likeliestSheet(sheets: Sheet[]): Sheet | undefined {
+function likeliestSheet(sheets: ReadSheet[]): ReadSheet | undefined {
   const isNumeric = (cell: Cell): boolean => typeof cell === 'number' || /^[-\d]/.test(cellText(cell))
   const numbers = sheets.map(({ cells }) =>
     cells.values.reduce<number>((sum, cell) => sum + Number(isNumeric(cell)), 0),
@@ -70,8 +87,8 @@ export async function readSheet(contents: Contents, job: ReadJob): Promise<Sourc
   if (!options.sheet && job.sheets.length > 1)
     job.notes.push(`Of the sheets ${names}, "${chosen.name}" was read (--sheet).`)
 
-  const { cells } = chosen
-  dropStrays(cells, job.notes)
+  dropStrays(chosen.cells, job.notes)
+  const cells = fillMerges(chosen.cells)
   const { lines } = cells
   const places = columnPlaces(cells)
   const width = (places.at(-1) ?? 0) + 1

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Source } from '../source/source.ts'
 
-export const formatSchema = z.enum(['delimited', 'matrix', 'json', 'jsonl', 'workbook', 'parquet'])
+export const formatSchema = z.enum(['delimited', 'matrix', 'json', 'jsonl', 'pairs', 'workbook', 'parquet'])
 export type Format = z.infer<typeof formatSchema>
 
 /** Overrides for the reader's guesses. Lines count from 1. */
