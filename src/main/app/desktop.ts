@@ -75,7 +75,7 @@ export class Desktop {
 
   /** Returns false if the user cancels. */
   async saveAs(window: SessionWindow): Promise<boolean> {
-    const name = window.info.name.replace(/\.(csv|tsv|txt|log|xlsx?|ods|zip|jsonl?|parquet)(\.gz)?$/i, '')
+    const name = window.info.name.replace(/\.(csv|tsv|txt|log|xlsx|ods|zip|jsonl?|parquet)(\.gz)?$/i, '')
     const path = await askWhereToSave(this.library, window.browser, name + SESSION_EXTENSION)
     if (path === undefined) return false
     await window.saveAs(path)

@@ -16,7 +16,6 @@ const DATA = {
     'gz',
     'xlsx',
     'xlsm',
-    'xls',
     'ods',
     'zip',
     'lvm',

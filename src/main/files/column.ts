@@ -1,15 +1,16 @@
 import { stripVTControlCharacters } from 'node:util'
 import { type DecimalMark, markOf, parseNumeral } from '#shared/data/source/numerals.ts'
-import type { Cells } from '#shared/data/source/settle.ts'
-import { mayNameVersions, MOST_VERSIONS } from '#shared/data/source/versions.ts'
+import type { Cells } from '#shared/data/source/raw.ts'
+import { mayNameVersions, MINOR_LIMIT, MOST_VERSIONS } from '#shared/data/source/versions.ts'
 import { checkLimit } from './limits.ts'
 
 /** A cell of any format, where null is empty. */
 export type Cell = string | number | null
 
-/** Without the colour codes that a log captured from a terminal carries. */
+/** Without the colour codes that a log captured from a terminal carries, or the zeros that pad a field. */
 export function cellText(cell: Cell | undefined): string {
-  const text = String(cell ?? '')
+  const whole = String(cell ?? '')
+  const text = whole.endsWith('\0') ? whole.replaceAll('\0', '') : whole
   return (text.includes('\u001B') ? stripVTControlCharacters(text) : text).trim()
 }
 
@@ -19,7 +20,7 @@ function emptyValues(capacity: number): Float64Array {
 }
 
 const PLAIN = { point: /^-?\d+(\.\d+)?([eE][-+]?\d\d?)?$/, comma: /^-?\d+(,\d+)?([eE][-+]?\d\d?)?$/ }
-const PADDED = /\.[1-9]0$/
+const PADDED = /[.,][1-9]0$/
 const WHOLE = /^-?\d{1,30}$/
 
 /**
@@ -43,7 +44,7 @@ export class RawColumn {
   /** The rows of numbers such as 3.10, for as long as the column may hold versions. */
   padded: number[] | undefined = []
   readonly #paddedValues = new Set<number>()
-  readonly #leastVersion: number
+  readonly #namesVersions: boolean
   /** There "64,32" may turn out to be a list. */
   readonly #commaSeparated: boolean
   readonly #known = new Map<string, number>()
@@ -53,7 +54,7 @@ export class RawColumn {
     this.name = name
     this.values = emptyValues(capacity)
     this.mark = mark
-    this.#leastVersion = mayNameVersions(name) ? 0 : 1
+    this.#namesVersions = mayNameVersions(name)
   }
 
   grow(capacity: number): void {
@@ -68,8 +69,9 @@ export class RawColumn {
   /** Notes that the number in this row ends in a 0, as 3.10 does. */
   pad(row: number): void {
     const value = this.values[row]
-    if (value < 0 || this.#paddedValues.add(value).size > MOST_VERSIONS) this.padded = undefined
-    else if (value >= this.#leastVersion) this.padded?.push(row)
+    const isLikely = this.#namesVersions || (value >= 1 && Math.round((value % 1) * 100) < MINOR_LIMIT)
+    if (isLikely && this.#paddedValues.add(value).size <= MOST_VERSIONS) this.padded?.push(row)
+    else this.padded = undefined
   }
 
   cells(rows: number): Cells {
@@ -78,7 +80,8 @@ export class RawColumn {
     for (const row of padded) {
       const value = this.values[row]
       if (row >= rows || !this.#paddedValues.has(value)) continue
-      if (!codeOf.has(value)) codeOf.set(value, this.codeOf(value.toFixed(2)))
+      if (!codeOf.has(value))
+        codeOf.set(value, this.codeOf(value.toFixed(2).replace('.', this.mark === 'comma' ? ',' : '.')))
       this.codes ??= new Int32Array(rows)
       this.codes[row] = codeOf.get(value)!
       this.values[row] = NaN

@@ -8,6 +8,11 @@ const UNPACK = 'Unpack it, or pack it with gzip or zip.'
 /** Each starts with these bytes, where a question mark is any byte. */
 const FORMATS: [starts: string[], what: string, cure: string][] = [
   [
+    ['\xd0\xcf\x11\xe0'],
+    'an old Excel workbook (.xls) or one with a password',
+    'Save it as .xlsx without a password.',
+  ],
+  [
     ['$FL2', '$FL3'],
     'an SPSS data file (.sav)',
     'In SPSS, save it as CSV or Excel, with value labels in place of values.',
@@ -48,11 +53,6 @@ const FORMATS: [starts: string[], what: string, cure: string][] = [
     'Unpack it, or pack its logs with zip.',
   ],
 ]
-
-/** The container of Office's files before 2007, and of later ones that have a password. */
-export function isCompoundFile(start: Buffer): boolean {
-  return start.toString('hex', 0, 4) === 'd0cf11e0'
-}
 
 export function refuseForeign(start: Buffer): void {
   const fits = (bytes: string): boolean =>

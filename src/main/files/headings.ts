@@ -16,13 +16,18 @@ export function isUnits(cells: string[]): boolean {
   return mostly(cells, (cell) => UNIT.test(cell))
 }
 
+/** A line of types, or of the JSON that Qualtrics writes, holds neither names nor data. */
+export function isTypes(cells: string[]): boolean {
+  return mostly(cells, (cell) => TYPE.test(cell))
+}
+
 /** Whether the cells say more of the columns that `names` has named, as a survey's questions do. */
 export function isAnnotation(cells: string[], names: string[]): boolean {
   const [own, named] = [cells.join(''), names.join('')]
   const describes =
     own.length > named.length &&
-    cells.some((cell, at) => cell.includes(' ') && cell.length > 2 * names[at]?.length)
-  return describes || isUnits(cells) || mostly(cells, (cell) => TYPE.test(cell))
+    cells.some((cell, at) => /\s/.test(cell) && cell.length > 2 * names[at]?.length)
+  return describes || isUnits(cells) || isTypes(cells)
 }
 
 /**

@@ -2,7 +2,9 @@
 
 import type { ReadOptions } from '#shared/data/columns/reading.ts'
 import { type DecimalMark, isAmbiguous, markOf } from '#shared/data/source/numerals.ts'
-import { asText, type Entry, settleColumn } from '#shared/data/source/settle.ts'
+import type { Entry } from '#shared/data/source/entries.ts'
+import { asText } from '#shared/data/source/raw.ts'
+import { settleColumn } from '#shared/data/source/settle.ts'
 import type { Column } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import type { RawColumn } from './column.ts'

@@ -5,7 +5,7 @@ import { InputError } from '#shared/errors.ts'
 import { isFailureWord, isMissingCode, parseNumeral } from '#shared/data/source/numerals.ts'
 import { abridged, excerpt } from '#shared/text.ts'
 import { type Cell, cellText } from './column.ts'
-import { completedNames, isAnnotation, isUnits } from './headings.ts'
+import { completedNames, isAnnotation, isTypes, isUnits } from './headings.ts'
 
 export interface Layout {
   /** Lines count from 1; 0 where there is no header. */
@@ -111,7 +111,11 @@ function guessLines(lines: Line[], body: Line[], width: number): Guess {
   for (const line of above) {
     const between = above.filter(({ number }) => number > header.number && number < line.number)
     const adjoins = line.number === header.number + between.length + 1 && numbers(header) === 0
-    if (adjoins && line.filled <= header.filled && isAnnotation(line.cells, header.cells)) continue
+    if (
+      line.filled <= header.filled &&
+      (adjoins ? isAnnotation(line.cells, header.cells) : isTypes(line.cells))
+    )
+      continue
     // Two columns look like the pairs of a name and a value that often stand above them.
     const isLater = line.number > header.number + 1 || (width === 2 && words(line) === width)
     if (distinct(line) > distinct(header) || (isLater && distinct(line) === distinct(header))) header = line
@@ -136,7 +140,8 @@ function guessLines(lines: Line[], body: Line[], width: number): Guess {
       (cell, at) => cell && later.some(({ cells }) => cells[at] === cell) && !isMissingCode(cell),
     )
   const next = body.slice(place + 1, body.indexOf(start)).slice(0, MOST_HEADER_LINES)
-  const below = next.filter((_, at) => next.slice(0, at + 1).every(mayHead))
+  const types = next.findLastIndex((line) => numbers(line) === 0 && isTypes(line.cells))
+  const below = next.filter((_, at) => next.slice(types + 1, at + 1).every(mayHead))
   const over = body
     .slice(Math.max(0, place - 2), place)
     .filter(

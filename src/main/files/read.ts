@@ -9,7 +9,7 @@ import type { Work } from '#shared/work.ts'
 import { type Contents, openContents } from './contents.ts'
 import { decode } from './decode.ts'
 import { readDelimited } from './delimited.ts'
-import { isCompoundFile, refuseForeign } from './foreign.ts'
+import { refuseForeign } from './foreign.ts'
 import type { ReadJob } from './job.ts'
 import { jsonFormatOf, readJsonLines } from './json-lines.ts'
 import { readJson } from './json.ts'
@@ -46,11 +46,11 @@ const isZip = ({ start }: Contents): boolean => /^504b0(?:304|506)/.test(start.t
 
 async function readSource(contents: Contents, job: ReadJob): Promise<Source> {
   const { format, encoding } = job.options
+  refuseForeign(contents.start)
   if (format === 'parquet' || (contents.start.toString('latin1', 0, 4) === 'PAR1' && !format))
     return (await import('./parquet/index.ts')).readParquet(contents, job)
-  if (format === 'workbook' || isZip(contents) || isCompoundFile(contents.start))
+  if (format === 'workbook' || isZip(contents))
     return (await import('./workbook/index.ts')).readSheet(contents, job)
-  if (!format) refuseForeign(contents.start)
   const { first, all } = await peekText(decode(contents, encoding, job.notes))
   if (!/\S/.test(first)) throw new InputError('It is empty.')
   if (first.slice(0, 1000).split('\0').length > 3)

@@ -169,7 +169,8 @@ export class Scanner {
     for (; index < columns.length && at <= end; index++) {
       const column = columns[index]
       while (units[at] === SPACE) at++
-      let stop = column.verbatim ? -1 : scanNumber(units, at, this.#markOf(column), column.values, row)
+      const mark = this.#markOf(column)
+      let stop = column.verbatim ? -1 : scanNumber(units, at, mark, column.values, row)
       if (stop < 0 || (stop < end && units[stop] !== separator)) {
         const quoted = +(this.#quotes && units[at] === QUOTE)
         stop = quoted ? this.#quotedEnd(at, end) : this.#plainEnd(at, end)
@@ -179,7 +180,7 @@ export class Scanner {
         others[used++] = stop - quoted
       } else if (
         column.padded &&
-        units[stop - 3] === POINT &&
+        units[stop - 3] === mark &&
         units[stop - 1] === ZERO &&
         units[stop - 2] !== ZERO
       )

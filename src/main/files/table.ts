@@ -2,7 +2,7 @@ import type { Table } from '#shared/data/source/source.ts'
 import { settleTable } from '#shared/data/source/table.ts'
 import { InputError } from '#shared/errors.ts'
 import type { DecimalMark } from '#shared/data/source/numerals.ts'
-import { listed, whole } from '#shared/text.ts'
+import { freeName, listed, whole } from '#shared/text.ts'
 import { CountedColumn, RawColumn } from './column.ts'
 import { type Conventions, interpret } from './interpret.ts'
 import type { ReadJob } from './job.ts'
@@ -160,10 +160,9 @@ export class RawTable {
   }
 }
 
-/** The name, or `name (2)` where it is taken. It is taken from then on. */
+/** Takes a free name, and says so where it is not the one wanted. */
 export function distinctName(wanted: string, taken: Set<string>, notes: string[]): string {
-  let name = wanted
-  for (let copy = 2; taken.has(name); copy++) name = `${wanted} (${copy})`
+  const name = freeName(wanted, taken)
   if (name !== wanted) notes.push(`Another column is also called "${wanted}". It is now "${name}".`)
   taken.add(name)
   return name

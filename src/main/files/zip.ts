@@ -12,7 +12,7 @@ const LITTER = /\/$|(?:^|\/)(?:__MACOSX\/|\.[^/]|~\$)/
 const PROSE = /(?:^|\/)(?:readme|licen[cs]e|changelog|requirements)[^/]*$/i
 /** By how surely they hold a table. Settings and messages often lie beside the tables, as JSON and text. */
 const KINDS = [
-  /\.(?:csv|tsv|tab|parquet|xlsx|xlsm|xls|ods|lvm)$/,
+  /\.(?:csv|tsv|tab|parquet|xlsx|xlsm|ods|lvm)$/,
   /\.(?:jsonl|ndjson)$/,
   /\.json$/,
   /\.(?:txt|dat|log|out|md)$/,
@@ -47,10 +47,9 @@ export async function logsIn(archive: Contents, notes: string[]): Promise<Map<st
     const others = entries.filter((entry) => !chosen.includes(entry)).map(({ fileName }) => fileName)
     if (others.length > 0) notes.push(`Left out of the zip archive: ${abridged(others, 5)}.`)
     const logs = new Map<string, Contents>()
+    const { compare } = new Intl.Collator('en', { numeric: true })
     let size = 0
-    for (const entry of chosen.sort((one, other) =>
-      one.fileName.localeCompare(other.fileName, 'en', { numeric: true }),
-    )) {
+    for (const entry of chosen.sort((one, other) => compare(one.fileName, other.fileName))) {
       // yauzl stops an entry that is larger than it declares.
       checkLimit('unpacked', (size += entry.uncompressedSize))
       async function* chunks(): AsyncGenerator<Buffer> {

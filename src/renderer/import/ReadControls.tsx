@@ -14,7 +14,7 @@ const FORMATS: Record<Format, string> = {
   json: 'JSON',
   jsonl: 'JSON Lines',
   pairs: 'key=value lines',
-  workbook: 'Excel table',
+  workbook: 'Spreadsheet',
   parquet: 'Parquet',
   matrix: 'Published matrix',
 }

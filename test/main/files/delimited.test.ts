@@ -80,6 +80,12 @@ describe('headers', () => {
     ['a first run without numbers', 'id,t,u\nr1,pending,auto\nr2,1,2\nr3,2,5\n', ['id', 't', 'u'], 3],
     ['a first run without values', ',a,b\nr1,,\nr2,1,2\nr3,2,5\n', ['column 1', 'a', 'b'], 3],
     ['questions', 'Q1,Q2\nHow calm are you?,Age\n"{""Id"":1}","{""Id"":2}"\n1,30\n4,25\n', ['Q1', 'Q2'], 2],
+    [
+      'a question of two lines',
+      'Q1,Q2\n"How\ncalm?",Age\n"{""Id"":1}","{""Id"":2}"\n1,30\n4,25\n',
+      ['Q1', 'Q2'],
+      2,
+    ],
     ['types and units', 'a,b,c\nfloat,float,int\ns,V,count\n1.5,2,3\n4,5,6\n', ['a', 'b', 'c'], 2],
     ['groups', ',t,t,m\n,mean,sd,mean\nlr,,,\n0.1,2,3,4\n0.2,5,6,1\n', ['lr', 't mean', 't sd', 'm mean'], 2],
     [
@@ -105,6 +111,12 @@ describe('headers', () => {
     ['numbered columns', '0,1,2\n0.5,7,2\n3,4,9\n8,1,1\n', ['0', '1', '2'], 3],
     ['a first column called #', '#,a\n1,5\n2,3\n', ['#', 'a'], 2],
     ['two lines in a name', '"run\ntime",b\n1,5\n2,3\n', ['run time', 'b'], 2],
+    [
+      'rows of truths',
+      'a,b,c,d\nTrue,False,True,1\nTrue,True,True,2\nFalse,True,True,3\nTrue,False,False,4\n',
+      [...'abcd'],
+      4,
+    ],
     ['only words', 'a,b\nx,y\nz,y\n', ['a', 'b'], 2],
     ['one column', 'run time\n1.5\n2\n', ['run time'], 2],
     ['a failed first run', 'id,t,u\nr1,timeout,NA\nr2,1,2\nr3,2,5\n', ['id', 't', 'u'], 3],

@@ -29,15 +29,6 @@ describe('workbooks', () => {
     expect((await readPaths([fixture('runs.ods')])).columns).toEqual(RUNS)
   })
 
-  test('an .xls has merged cells, durations, dates and hidden sheets too', async () => {
-    expect((await readPaths([fixture('runs.xls')])).columns).toEqual({
-      lr: [0.1, 0.1, 0.3, 0.3],
-      größe: [1.5, 3, 4.5, 6],
-      time: [61, 62, 63, 64],
-      day: RUNS.day,
-    })
-  })
-
   test('another sheet can be chosen, and may hold a matrix', async () => {
     const { source } = await readPaths([fixture('runs.xlsx')], { sheet: 'Correlations', n: 50 })
     expect(source).toMatchObject({ kind: 'matrix', rows: 50, names: ['x', 'y', 'z'] })
@@ -154,12 +145,9 @@ describe('key=value lines', () => {
   })
 })
 
-test.each(['runs.xlsx', 'runs.xls', 'runs.ods', 'runs.parquet'])(
-  'a truncated %s is refused',
-  async (name) => {
-    await expect(read(readFileSync(fixture(name)).subarray(0, 1500))).rejects.toThrow(/no readable/)
-  },
-)
+test.each(['runs.xlsx', 'runs.ods', 'runs.parquet'])('a truncated %s is refused', async (name) => {
+  await expect(read(readFileSync(fixture(name)).subarray(0, 1500))).rejects.toThrow(/no readable/)
+})
 
 describe('JSON', () => {
   const records = [

@@ -102,6 +102,10 @@ describe('versions', () => {
     expect(stored).toMatchObject({ ordered: true, levels: labels.split('|') })
   })
 
+  test('are found among decimal commas', async () => {
+    expect((await read('x;t\n3,9;0,5\n3,10;1,10\n')).columns).toEqual({ x: ['3.9', '3.10'], t: [0.5, 1.1] })
+  })
+
   test('are found where the first 3.10 is far down', async () => {
     const { stored } = await column('x', [...Array<string>(20_000).fill('3.9'), '3.10'])
     expect(stored).toMatchObject({ levels: ['3.9', '3.10'] })

@@ -4,7 +4,6 @@ import { looksLikeMatrix } from '#shared/present/formats/matrix-cells.ts'
 import { listed } from '#shared/text.ts'
 import { type Cell, cellText } from '../column.ts'
 import { type Contents, wholeBytes } from '../contents.ts'
-import { isCompoundFile } from '../foreign.ts'
 import { Grid } from '../grid.ts'
 import type { ReadJob } from '../job.ts'
 import { checkSize } from '../limits.ts'
@@ -23,7 +22,6 @@ interface ReadSheet {
 }
 
 async function sheetsIn(bytes: Buffer): Promise<Sheet[]> {
-  if (isCompoundFile(bytes)) return (await import('./xls.ts')).xlsSheets(bytes)
   const archive = await Archive.open(bytes)
   if (archive.has('xl/_rels/workbook.bin.rels'))
     throw new InputError(
@@ -50,9 +48,7 @@ async function sheetsOf(bytes: Buffer, job: ReadJob): Promise<ReadSheet[]> {
   } catch (error) {
     if (error instanceof InputError) throw error
     throw new InputError(
-      /password|encrypt/i.test(messageOf(error))
-        ? 'It is a password-protected Excel file. Save it as .xlsx without a password.'
-        : `It is no readable ${isCompoundFile(bytes) ? '.xls workbook' : 'workbook or zip archive'} (${messageOf(error)}). Save it as .xlsx or CSV.`,
+      `It is no readable workbook or zip archive (${messageOf(error)}). Save it again as .xlsx or CSV.`,
     )
   }
 }

@@ -27,14 +27,20 @@ function isBalanced(values: Float64Array): boolean {
 
 /** The codes among a column's values: all nines, at an end of its range, and far from every real value. */
 export function missingCodesIn(values: Float64Array): number[] {
-  if (!rangeOf(values).some((end) => NINES.test(String(end)))) return []
+  const ends = rangeOf(values)
+  if (!ends.some((end) => NINES.test(String(end)))) return []
   const counts = new Map<number, number>()
-  const real = values.map((value) => {
-    const text = Number.isInteger(value) || Math.abs(value) > 99 ? String(value) : ''
-    if (!NINES.test(text) && !COMPANION.test(text)) return value
+  const real = values.slice()
+  const isCandidate = new Map<number, boolean>()
+  for (let row = 0; row < real.length; row++) {
+    const value = real[row]
+    if (!Number.isInteger(value) && value !== ends[0] && value !== ends[1]) continue
+    if (!isCandidate.has(value))
+      isCandidate.set(value, NINES.test(String(value)) || COMPANION.test(String(value)))
+    if (!isCandidate.get(value)) continue
     counts.set(value, (counts.get(value) ?? 0) + 1)
-    return NaN
-  })
+    real[row] = NaN
+  }
   const [least, most] = rangeOf(real)
   const kinds = distinctValues(real, 2 * LEAST_VALUES)?.length ?? Infinity
   const isFlag = kinds === 2 && most - least === 1
@@ -47,6 +53,6 @@ export function missingCodesIn(values: Float64Array): number[] {
   const isSure = (code: number): boolean => code < -9 || code > 100 || counts.get(code)! > 1
   const far = [...counts.keys()].filter(isFar).sort((one, other) => one - other)
   const sides = new Set(far.filter((code) => NINES.test(String(code)) && isSure(code)).map(Math.sign))
-  if (isBalanced(values)) sides.delete(1)
+  if (sides.has(1) && isBalanced(values)) sides.delete(1)
   return far.filter((code) => sides.has(Math.sign(code)))
 }

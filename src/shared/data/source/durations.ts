@@ -25,20 +25,16 @@ const ISO_8601 = /^P(?:(\d+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?)?$
 const DAYS_AND_CLOCK = /^(-?\d+)(?: ?d(?:ays?)?,? \+?|[-.])(\d\d?):([0-5]\d):([0-5]\d(?:\.\d+)?)$/
 const CLOCK = /^(?:(\d+):([0-5]\d)|(\d+)):([0-5]\d(?:[.,]\d+)?)$/
 
-/** Sums and products leave errors in the last digit, which would tell equal values apart. */
-export function rounded(value: number): number {
-  return Number(value.toPrecision(15))
-}
-
 function secondsOf(...parts: (string | undefined)[]): number {
-  const [days, hours, minutes, seconds] = parts.map((part) => Number(part?.replace(',', '.') ?? 0))
-  return rounded(((days * 24 + hours) * 60 + minutes) * 60 + seconds)
+  const [days, hours, minutes, seconds] = parts.map((part) => (part ? Number(part) : 0))
+  return Math.round((((days * 24 + hours) * 60 + minutes) * 60 + seconds) * SECOND) / SECOND
 }
 
 /** "1m30s", "1 h 5 min", "PT90S" or "0 days 00:01:30", none of which can be a time of day. */
 export function secondsIn(text: string): number | undefined {
   const fields = DAYS_AND_CLOCK.exec(text) ?? ISO_8601.exec(text)
   if (fields) return secondsOf(...fields.slice(1))
+  if (!/^[\d.,]+ ?[a-zµμ]/i.test(text)) return undefined
   let [total, last, length] = [0, Infinity, 0]
   for (const [part, number, unit] of text.toLowerCase().matchAll(PART)) {
     const size = NANOSECONDS.get(unit) ?? Infinity
@@ -46,7 +42,7 @@ export function secondsIn(text: string): number | undefined {
     total += Number(number.replace(',', '.')) * (last = size)
     length += part.length
   }
-  return length === text.length ? rounded(total / SECOND) : undefined
+  return length === text.length ? Math.round(total) / SECOND : undefined
 }
 
 const LASTING =
@@ -83,6 +79,8 @@ export function clockReader(
   return (text) => {
     const [clock, hours, minutes, lead, last] = CLOCK.exec(text) ?? []
     if (!clock) return undefined
-    return inHours ? secondsOf('0', lead, last, '0') : secondsOf('0', hours, minutes ?? lead, last)
+    return inHours
+      ? secondsOf('0', lead, last, '0')
+      : secondsOf('0', hours, minutes ?? lead, last.replace(',', '.'))
   }
 }

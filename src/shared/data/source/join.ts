@@ -2,7 +2,8 @@
 
 import { InputError } from '../../errors.ts'
 import { isConvertible } from './measures.ts'
-import { type Cells, settleColumn } from './settle.ts'
+import type { Cells } from './raw.ts'
+import { settleColumn } from './settle.ts'
 import type { Column, Declared, Table } from './source.ts'
 import { settleTable } from './table.ts'
 

@@ -1,7 +1,7 @@
 /** Units of measurement, and the one that a column's cells are converted to. */
 
 import { byName } from '../../text.ts'
-import { NANOSECONDS, rounded } from './durations.ts'
+import { NANOSECONDS } from './durations.ts'
 
 /** One reading of a unit: what it measures, and how large it is among the units of that. */
 interface Measure {
@@ -22,6 +22,11 @@ export interface Conversion {
   unit: string
   /** What to multiply by, for each unit that can be converted. */
   factors: Map<string, number>
+}
+
+/** Products leave errors in the last digit, which would tell equal values apart. */
+function rounded(value: number): number {
+  return Number(value.toPrecision(15))
 }
 
 const sizes = (named: Record<string, number>): Map<string, number> => new Map(Object.entries(named))

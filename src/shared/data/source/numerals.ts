@@ -22,6 +22,7 @@ const WITH_POINT = /^(?:\d*|[1-9]\d{0,2}(?:[, '_]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3
 const WITH_COMMA = /^(?:\d*|[1-9]\d{0,2}(?:[. '_]\d{3})+)(?:,\d+)?$/
 
 function plainCharacters(text: string): string {
+  if (!/[^ -~±µ]|^['=]/.test(text)) return text
   return text
     .replace(/[！-～]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
     .replace(/[−–]/g, '-')

@@ -6,6 +6,9 @@ import { wordsOf } from '../columns/words.ts'
 /** More different values are measurements, or identifiers. */
 export const MOST_VERSIONS = 30
 
+/** Where the name says nothing, a number such as 1.50 is a measurement. */
+export const MINOR_LIMIT = 40
+
 const VERSION_WORD = /version|\bver$/
 /** These may also head a column of each language's timings. */
 const PRODUCT =
@@ -28,7 +31,7 @@ function passesTen(numbers: number[][]): boolean {
   const beforeTen = (major: number): boolean =>
     numbers.some(([own, minor]) => own === major && minor > 5 && minor < 10)
   return (
-    numbers.every(([, minor = 0]) => minor < 40) &&
+    numbers.every(([, minor = 0]) => minor < MINOR_LIMIT) &&
     numbers.some(([major, minor]) => major > 0 && minor === 10 && beforeTen(major))
   )
 }

@@ -28,7 +28,7 @@ const TOKEN =
   /#.*|[rR](["'])\(([^]*?)\)\1|"([^"\\]*(?:\\[^][^"\\]*)*)"|'([^'\\]*(?:\\[^][^'\\]*)*)'|([\p{L}\d._]+)|<<?-|[=!<>]=|[^ \t]/gu
 const ESCAPES = new Map(Object.entries({ n: '\n', t: '\t', r: '\n' }))
 const FITS = /^(?:sem|cfa|lavaan|growth|sam|bsem|blavaan)$/
-/** Longer scripts are our own, which hold their data in one string. */
+/** The fit must come within this many words and signs. */
 const MOST_TOKENS = 20_000
 const MOST_SYNTAX = 50_000_000
 const MOST_NESTING = 20
@@ -194,6 +194,8 @@ export function lavaanCallIn(text: string): LavaanCall | undefined {
     }
     depth += depthChange(token)
   }
+  if (firstModel && tokens.length > MOST_TOKENS)
+    throw new InputError('The script is too long to find its fit. Keep only the model and the call.')
   const bare = tokens.filter((token) => token.text !== '\n')
   firstModel ??= bare.length === 1 && isModel(bare[0]) ? [bare[0].text] : undefined
   return firstModel && { syntax: syntaxOf(firstModel), outcomesCovary: true, notes: [] }

@@ -51,7 +51,10 @@ const PROBED = 6
 function isLabelledTwice(header: string[], rows: string[][]): boolean {
   const first = rows[0][0] ? header.indexOf(rows[0][0]) : -1
   return (
-    first >= 0 && rows.slice(0, 3).every(([label], at) => !isPrinted(label) && label === header[first + at])
+    first >= 0 &&
+    header[first] !== header[first + 1] &&
+    !/^(?:true|false)$/i.test(header[first]) &&
+    rows.slice(0, 3).every(([label], at) => !isPrinted(label) && label === header[first + at])
   )
 }
 
