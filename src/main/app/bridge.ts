@@ -51,8 +51,8 @@ const answers: { [Name in Answered]: Answer<Name> } = {
   },
   saveAs: async (_nothing, window, desktop) => void (await desktop.saveAs(window)),
   offerText: ({ name, text }, window) => window.offerText(name, text),
-  previewFiles: ({ tokens, options }, window) =>
-    window.engine.run('preview', { paths: tokens.map((token) => window.pathOf(token)), options }),
+  previewFiles: ({ tokens, options, appendTo }, window) =>
+    window.engine.run('preview', { paths: tokens.map((token) => window.pathOf(token)), options, appendTo }),
   importFiles: ({ tokens, options, appendTo, jobId }, window) =>
     window.engine.run(
       'import',

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import { numberIn } from '#shared/data/source/typed.ts'
 import { InputError } from '#shared/errors.ts'
 import {
   type BestFirstOptions,
@@ -52,11 +53,12 @@ export function bestFirstOptionsOf(flags: BestFirstFlags): Partial<BestFirstOpti
 }
 
 function withWeight(text: string, weights: Weights | undefined): Weights {
-  const [, name, value] = /^([^=]*)=(.+)$/.exec(text) ?? []
+  const [, name, written = ''] = /^([^=]*)=(.+)$/.exec(text) ?? []
   const known = weightSchema.safeParse(name)
-  if (!known.success || !(Math.abs(Number(value)) <= MOST_WEIGHT))
+  const value = numberIn(written)
+  if (!known.success || !(Math.abs(value) <= MOST_WEIGHT))
     throw new InvalidArgumentError(
       `Give NAME=NUMBER, with a number from -${MOST_WEIGHT} to ${MOST_WEIGHT} and one of: ${weightSchema.options.join(', ')}.`,
     )
-  return { ...weights, [known.data]: Number(value) }
+  return { ...weights, [known.data]: value }
 }

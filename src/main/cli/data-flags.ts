@@ -8,13 +8,15 @@ import {
   type RowFilter,
   withColumn,
 } from '#shared/data/columns/settings.ts'
-import type { Source } from '#shared/data/source/source.ts'
+import { parseNumeral } from '#shared/data/source/numerals.ts'
+import type { Column, Source } from '#shared/data/source/source.ts'
+import { numberIn, typedNumber } from '#shared/data/source/typed.ts'
 import { InputError } from '#shared/errors.ts'
 import { type Knowledge, outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { resolveKnowledge } from '#shared/knowledge/names.ts'
 import { listed } from '#shared/text.ts'
 import { addEquationFlags, applyEquationFlags, type EquationFlags } from './equation-flags.ts'
-import { commaList, repeated } from './flags.ts'
+import { commaList, numberWithin, repeated } from './flags.ts'
 import { SettingsDraft } from './settings-draft.ts'
 
 /** Flags that take a list of columns. */
@@ -122,6 +124,10 @@ function applyColumnFlags(flags: DataFlags, draft: SettingsDraft): void {
   for (const [column, level] of (flags.level ?? []).map((text) => draft.pair(text, '--level')))
     draft.change({ column, level })
   const codes = (flags.missingCode ?? []).map((text) => draft.pair(text, '--missing-code'))
+  // A code that is written as a number must be one that can be read.
+  for (const [column, code] of codes)
+    if (draft.read(column)?.type === 'number' && parseNumeral(code))
+      numberWithin('--missing-code', column, code, draft.unit(column))
   for (const [column] of codes)
     draft.change({ column, missingCodes: codes.flatMap(([other, code]) => (other === column ? code : [])) })
   for (const [column, how] of (flags.reduce ?? []).map((text) => draft.pair(text, '--reduce'))) {
@@ -133,13 +139,24 @@ function applyColumnFlags(flags: DataFlags, draft: SettingsDraft): void {
   }
 }
 
+/** Commas part the levels, unless the whole is one of the column's numbers and the parts are not, as 0,5 may be. */
+function levelsIn(text: string, column: Column | undefined): string[] {
+  if (column?.type !== 'number') return commaList(text)
+  const { name, unit, values } = column
+  const occurs = (item: string): boolean => values.indexOf(numberIn(item, unit)) >= 0
+  const parts = text.includes(';') ? text.split(';') : commaList(text)
+  if (parts.length > 1 && occurs(text) && parts.every(occurs))
+    throw new InputError(
+      `--where may mean one value of ${name} by "${text}", or two. Write ${text.replace(',', '.')} or '${text.replace(',', ', ')}'.`,
+    )
+  return (occurs(text) ? [text] : parts).map((item) => String(numberWithin('--where', name, item, unit)))
+}
+
 function filtersOf(flags: DataFlags, draft: SettingsDraft, rows: number): RowFilter[] {
   const filters = (flags.where ?? []).map((text): RowFilter => {
     const [column, sign, value] = draft.split(text, '--where', /[<>=]=?/g)
-    if (sign.startsWith('=')) return { kind: 'levels', column, keep: commaList(value) }
-    const bound = value === '' ? NaN : Number(value)
-    if (!Number.isFinite(bound))
-      throw new InputError(`--where compares ${column} with "${value}", which is no number.`)
+    if (sign.startsWith('=')) return { kind: 'levels', column, keep: levelsIn(value, draft.read(column)) }
+    const bound = numberWithin('--where', column, value, draft.unit(column))
     // A strict bound is the next number along.
     const step = sign.endsWith('=') ? 0 : Math.max(Number.MIN_VALUE, Math.abs(bound) * Number.EPSILON)
     return {
@@ -149,7 +166,8 @@ function filtersOf(flags: DataFlags, draft: SettingsDraft, rows: number): RowFil
     }
   })
   const drop = (flags.dropRows ?? []).map((text) => {
-    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= rows) return Number(text) - 1
+    const { value } = typedNumber(text, { whole: true, min: 1, max: rows })
+    if (value !== undefined) return value - 1
     throw new InputError(`--drop-rows takes row numbers from 1 to ${rows}, not "${text}".`)
   })
   return drop.length > 0 ? [...filters, { kind: 'rows', drop }] : filters

@@ -1,26 +1,36 @@
 import { InvalidArgumentError } from 'commander'
+import { type Typed, typedNumber, typedNumbers } from '#shared/data/source/typed.ts'
+import { InputError } from '#shared/errors.ts'
 
 /** Parsers for the values of flags. */
 
-export function numberFrom(least: number = -Infinity, most: number = Infinity): (text: string) => number {
-  return (text) => {
-    const value = text.trim() === '' ? NaN : Number(text)
-    if (!Number.isFinite(value)) throw new InvalidArgumentError('It must be a number.')
-    if (value < least) throw new InvalidArgumentError(`It must be at least ${least}.`)
-    if (value > most) throw new InvalidArgumentError(`It must be at most ${most}.`)
-    return value
-  }
+/** Commander puts the flag and its text before the problem. */
+export function accepted<Value>({ value, problem }: Typed<Value>): Value {
+  if (problem !== undefined) throw new InvalidArgumentError(problem)
+  return value
+}
+
+export function numberFrom(min?: number, max?: number): (text: string) => number {
+  return (text) => accepted(typedNumber(text, { min, max }))
 }
 
 export function integerFrom(
-  least: number = Number.MIN_SAFE_INTEGER,
-  most: number = Number.MAX_SAFE_INTEGER,
+  min: number = Number.MIN_SAFE_INTEGER,
+  max: number = Number.MAX_SAFE_INTEGER,
 ): (text: string) => number {
-  return (text) => {
-    const value = numberFrom(least, most)(text)
-    if (!Number.isInteger(value)) throw new InvalidArgumentError('It must be a whole number.')
-    return value
-  }
+  return (text) => accepted(typedNumber(text, { whole: true, min, max }))
+}
+
+/** For "50,100,200". The flag may be given several times. */
+export function wholeNumbers(text: string, earlier: number[] = []): number[] {
+  return [...earlier, ...accepted(typedNumbers(text, { whole: true }))]
+}
+
+/** For a number within a flag's text, such as the 3 of `--where 'dose>=3'`. */
+export function numberWithin(flag: string, name: string, text: string, unit?: string): number {
+  const { value, problem } = typedNumber(text, { unit })
+  if (problem !== undefined) throw new InputError(`${flag} needs a number for ${name}. ${problem}`)
+  return value
 }
 
 /** For a flag that may be given several times. */

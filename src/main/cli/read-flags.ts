@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { Format, ReadOptions } from '#shared/data/columns/reading.ts'
-import { integerFrom, repeated } from './flags.ts'
+import { typedNumbers } from '#shared/data/source/typed.ts'
+import { accepted, integerFrom, repeated } from './flags.ts'
 
 export interface ReadFlags extends Omit<ReadOptions, 'format' | 'missingCodes' | 'types'> {
   inputFormat?: Format
@@ -22,7 +23,7 @@ function delimiter(text: string): string {
 }
 
 function deviations(text: string): number[] {
-  const values = text.split(',').map(Number)
+  const values = accepted(typedNumbers(text))
   if (!values.every((value) => value > 0))
     throw new InvalidArgumentError('Give numbers above 0, such as 1.2,0.8,15.')
   return values

@@ -4,7 +4,7 @@ import { planSchema, recoveryTable, recoveryText } from '#shared/analysis/simula
 import { runsNeeded } from '#shared/analysis/simulate/runs-needed.ts'
 import { InputError } from '#shared/errors.ts'
 import { modelOnData } from './fitted-model.ts'
-import { commaList, integerFrom, numberFrom } from './flags.ts'
+import { integerFrom, numberFrom, wholeNumbers } from './flags.ts'
 import { addLoadFlags, type LoadFlags, terminalWork } from './load.ts'
 import { tabulationText, trialsText } from './print-table.ts'
 import { print, printJson } from './terminal.ts'
@@ -13,7 +13,7 @@ type RunsFlags = LoadFlags &
   Pick<SearchOptions, 'method' | 'penalty' | 'seed' | 'threads'> & {
     model?: string
     equations?: boolean
-    sizes?: string[]
+    sizes?: number[]
     trials: number
     json?: boolean
   }
@@ -27,7 +27,7 @@ export function define(command: Command): void {
       '--equations',
       'choose equations for the arcs of a model file, which is otherwise taken as written',
     )
-    .option('--sizes <a,b>', `the numbers of runs to try (default: ${plan.sizes})`, commaList)
+    .option('--sizes <a,b>', `the numbers of runs to try (default: ${plan.sizes})`, wholeNumbers)
     .option('--trials <n>', 'simulated logs of each size', integerFrom(1, 10_000), plan.trials)
     .addOption(
       new Option('--method <name>', 'how to search them').choices(methodSchema.options).default('auto'),
@@ -41,7 +41,7 @@ export function define(command: Command): void {
 
 async function run(paths: string[], flags: RunsFlags): Promise<void> {
   const { method, penalty, seed, threads, trials } = flags
-  const plan = planSchema.safeParse({ sizes: flags.sizes?.map(Number), trials }).data
+  const plan = planSchema.safeParse({ sizes: flags.sizes, trials }).data
   if (!plan) throw new InputError('--sizes takes up to 30 whole numbers of 5 or more, such as 50,100,200.')
   const options = searchOptionsSchema.parse({ method, penalty, seed, threads })
   const { model, prepared, knowledge } = await modelOnData(paths, flags, options)

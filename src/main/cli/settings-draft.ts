@@ -2,7 +2,7 @@ import { variableNames } from '#shared/data/columns/frame.ts'
 import { type ColumnSettings, defaultSettings, withColumn } from '#shared/data/columns/settings.ts'
 import { tidy } from '#shared/data/columns/tidy.ts'
 import { withFailed } from '#shared/data/design/gaps.ts'
-import type { Source } from '#shared/data/source/source.ts'
+import type { Column, Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
 
@@ -10,9 +10,21 @@ import { resolveName } from '#shared/knowledge/names.ts'
 export class SettingsDraft {
   settings = defaultSettings()
   readonly columns: string[]
+  readonly #read: Column[]
 
   constructor(source: Source) {
-    this.columns = source.kind === 'matrix' ? [...source.names] : tidy(source).columns.map(({ name }) => name)
+    this.#read = source.kind === 'matrix' ? [] : tidy(source).columns
+    this.columns = source.kind === 'matrix' ? [...source.names] : this.#read.map(({ name }) => name)
+  }
+
+  /** A column as it was read or gathered. */
+  read(column: string): Column | undefined {
+    return this.#read.find(({ name }) => name === column)
+  }
+
+  unit(column: string): string | undefined {
+    const read = this.read(column)
+    return read?.type === 'number' ? read.unit : undefined
   }
 
   names(): string[] {

@@ -7,6 +7,7 @@ import { extrapolates, leverOf, type WhatIf, whatIf } from '#shared/fit/what-if.
 import { resolveName } from '#shared/knowledge/names.ts'
 import { averageText } from '#shared/present/summary.ts'
 import { abridged, interval, significant } from '#shared/text.ts'
+import { numberWithin } from './flags.ts'
 import { titledTable } from './terminal.ts'
 
 export interface Prediction extends Omit<WhatIf, 'lever' | 'value'> {
@@ -26,11 +27,9 @@ export function predict(text: string, estimation: Estimation, fit: Fit, warnings
     throw new InputError(`--what-if takes NAME=VALUE, NAME+=CHANGE or NAME-=CHANGE, not "${text}".`)
   const lever = leverOf(estimation, resolveName(name, variables, '--what-if names'))
   const { label: variable, baseline, levels, range } = lever
-  const number = levels ? levels.indexOf(written) : written.trim() === '' ? NaN : Number(written)
+  const number = levels ? levels.indexOf(written) : numberWithin('--what-if', variable, written)
   if (levels && (number < 0 || sign))
     throw new InputError(`--what-if must set ${variable} to one of its levels: ${abridged(levels, 12)}.`)
-  if (!Number.isFinite(number))
-    throw new InputError(`--what-if needs a number for ${variable}, not "${written}".`)
   const value = sign === '' ? number : baseline + (sign === '+' ? number : -number)
   if (range && extrapolates(lever, value))
     warnings.push(

@@ -6,13 +6,20 @@
 import type { Prepared } from '#shared/data/prepared.ts'
 import type { Preview, ReadOptions } from '#shared/data/columns/reading.ts'
 import type { Source } from '#shared/data/source/source.ts'
+import type { DataSet } from '#shared/present/workspace.ts'
 import { InputError } from '#shared/errors.ts'
 import type { RunRequest, SearchOutput } from '#shared/analysis/run.ts'
 
+interface FilesInput {
+  paths: string[]
+  options: ReadOptions
+  appendTo?: Pick<DataSet, 'sourceId' | 'settings' | 'name'>
+}
+
 export interface OrderInputs {
   search: RunRequest
-  import: { paths: string[]; options: ReadOptions; appendTo?: string }
-  preview: { paths: string[]; options: ReadOptions }
+  import: FilesInput
+  preview: FilesInput
   text: { path: string }
   task: { name: string; input: unknown }
 }

@@ -62,20 +62,14 @@ async function carryOut({ kind, input }: Order, context: TaskContext<unknown>): 
       throw new InputError(`The input of ${input.name} is not valid. ${z.prettifyError(parsed.error)}`)
     return task.run(parsed.data, context)
   }
-  const { checkTogether, previewFiles, readFiles, readText } = await import('../files/read.ts')
+  const { previewFiles, readFiles, readText } = await import('../files/read.ts')
   if (kind === 'text') return readText(input.path)
-  if (kind === 'preview') return previewFiles(input.paths, input.options)
-  const { source, notes } = await readFiles(input.paths, input.options, context)
+  const { paths, options, appendTo } = input
+  const earlier = appendTo && { ...appendTo, source: await sourceOf(appendTo.sourceId) }
+  if (kind === 'preview') return previewFiles(paths, options, earlier)
+  const { source, notes } = await readFiles(paths, options, context, earlier)
   if (context.stopped()) throw new InputError(STOPPED)
-  if (input.appendTo === undefined) return { sourceId: await context.addSource(source), notes }
-  const { appendNotes, appendSource } = await import('#shared/data/source/append.ts')
-  const earlier = await sourceOf(input.appendTo)
-  checkTogether([earlier, source])
-  const whole = appendSource(earlier, source)
-  return {
-    sourceId: await context.addSource(whole),
-    notes: [...appendNotes(earlier, source, whole), ...notes],
-  }
+  return { sourceId: await context.addSource(source), notes }
 }
 
 function sourceOf(id: string): Promise<Source> {

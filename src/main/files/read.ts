@@ -1,8 +1,10 @@
 /** The one reader behind the window and the command line. */
 
 import { basename } from 'node:path'
-import { stackFiles } from '#shared/data/source/append.ts'
+import { appendSource, matchColumns } from '#shared/data/source/append.ts'
+import { stackFiles } from '#shared/data/source/stack.ts'
 import type { Preview, Reading, ReadOptions, ReadProgress } from '#shared/data/columns/reading.ts'
+import type { DataSettings } from '#shared/data/columns/settings.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
 import type { Work } from '#shared/work.ts'
@@ -90,7 +92,7 @@ async function openAll(paths: string[], opened: Contents[], notes: string[]): Pr
 }
 
 /** The limits hold for the one table that the files become, with its column for their names. */
-export function checkTogether(sources: Source[]): void {
+function checkTogether(sources: Source[]): void {
   const tables = sources.filter((source) => source.kind === 'table')
   const rows = tables.reduce((sum, table) => sum + table.rows, 0)
   const names = new Set(tables.flatMap(({ columns }) => columns.map(({ name }) => name)))
@@ -171,26 +173,54 @@ function fileNames(paths: string[]): string[] {
   }
 }
 
-/** Reads one file, or several as one table with a column that names the file. */
+/** The data set that files are to be appended to. */
+export interface Earlier {
+  source: Source
+  settings: DataSettings
+  name: string
+}
+
+/** What the user declared of the data set's cells holds for those of the new files too. */
+function optionsAfter(earlier: Earlier | undefined, options: ReadOptions): ReadOptions {
+  const declared = earlier?.source.kind === 'table' && earlier.source.declared
+  if (!declared) return options
+  return {
+    ...options,
+    missingCodes: [...(declared.missingCodes ?? []), ...(options.missingCodes ?? [])],
+    types: [...(declared.types ?? []), ...(options.types ?? [])],
+    keepCodes: options.keepCodes ?? declared.keepCodes,
+  }
+}
+
+/** Reads one file, or several as one table with a column that names the file; after any `earlier` rows. */
 export async function readFiles(
   paths: string[],
   options: ReadOptions,
   work: Work<ReadProgress>,
+  earlier?: Earlier,
 ): Promise<Reading> {
-  const reading = await readAll(paths, options, [], work)
+  const reading = await readAll(paths, optionsAfter(earlier, options), [], work)
   const { source } = reading
   const has = (column: string): boolean =>
     source.kind === 'table' && source.columns.some(({ name }) => name === column)
   const unknown = options.types?.find(({ column }) => !has(column))
   if (unknown) throw new InputError(`There is no column "${unknown.column}" to read as ${unknown.type}.`)
-  return reading
+  if (!earlier) return reading
+  checkTogether([earlier.source, source])
+  const notes: string[] = []
+  const labels: [string, string] = [earlier.name, basename(paths[0])]
+  const whole = appendSource(earlier.source, source, { settings: earlier.settings, labels }, notes)
+  return { source: whole, notes: [...notes, ...reading.notes] }
 }
 
 /** Reads the start of the files. What the user must mend comes back as the preview's `problem`. */
-export async function previewFiles(paths: string[], options: ReadOptions): Promise<Preview> {
+export async function previewFiles(paths: string[], given: ReadOptions, earlier?: Earlier): Promise<Preview> {
+  const options = optionsAfter(earlier, given)
   const jobs: ReadJob[] = []
   try {
-    return previewOf(options, jobs, await readAll(paths, options, jobs))
+    const { source, notes } = await readAll(paths, options, jobs)
+    const matched = earlier ? matchColumns(earlier.source, source, earlier.settings).notes : []
+    return previewOf(options, jobs, { source, notes: [...matched, ...notes] })
   } catch (error) {
     if (!(error instanceof InputError)) throw error
     return { ...previewOf(options, jobs), problem: error.message }

@@ -60,6 +60,7 @@ const sourceSchema = z.discriminatedUnion('kind', [
     rows: z.int().min(0),
     columns: z.array(columnSchema).min(1),
     declared: readOptionsSchema.optional(),
+    fileColumn: z.string().optional(),
   }),
   z.looseObject({
     kind: z.literal('matrix'),
@@ -78,6 +79,8 @@ export function validSource(value: unknown): Source {
     return source
   }
   demandDistinct(source.columns.map((column) => column.name))
+  const files = source.columns.find((column) => column.name === source.fileColumn)
+  demand(source.fileColumn === undefined || files?.type === 'text', 'its column of files is absent')
   for (const column of source.columns) checkColumn(column, source.rows)
   return source
 }

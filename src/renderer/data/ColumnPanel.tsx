@@ -1,15 +1,15 @@
 import { type ReactElement, useState } from 'react'
 import type { DataRef } from '#shared/data/prepared.ts'
 import { type ColumnSettings } from '#shared/data/columns/settings.ts'
+import { typedCodes } from '#shared/data/source/typed.ts'
 import type { ColumnDetail, ColumnOverview, DataOverview } from '#shared/tasks/data.ts'
 import { counted, significant, whole } from '#shared/text.ts'
 import { ColumnEquation } from '../equations/ColumnEquation.tsx'
-import { listIn } from '../import/ReadControls.tsx'
 import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout, Section } from '../ui/content.tsx'
 import { Stat } from '../ui/Explain.tsx'
-import { Select, TextField } from '../ui/fields.tsx'
+import { Select, TextField, TypedField } from '../ui/fields.tsx'
 import { Switch } from '../ui/toggles.tsx'
 import { editColumn, renameColumn, setRole } from './edits.ts'
 import { ColumnFilter } from './Filters.tsx'
@@ -105,6 +105,7 @@ function Encoding({
   const guessed = column.kind === 'binary' ? 'category' : column.kind
   const kind = settings.level === undefined ? (settings.kind ?? guessed) : 'level'
   const levels = detail?.levels
+  const codes = settings.missingCodes ?? []
   const retype = (next: typeof kind): void =>
     editColumn(column, 'type', {
       kind: next === 'level' ? undefined : next,
@@ -139,12 +140,13 @@ function Encoding({
         )}
       </div>
       {kind === 'ordered' && <LevelOrder column={column} />}
-      <TextField
+      <TypedField
         label="Codes that mean missing"
         placeholder="-99, skipped"
-        value={settings.missingCodes?.join(', ') ?? ''}
-        onCommit={(text) =>
-          editColumn(column, 'missing codes', { missingCodes: text.trim() ? listIn(text) : undefined })
+        text={codes.join(codes.some((code) => code.includes(',')) ? '; ' : ', ')}
+        read={typedCodes}
+        onChange={(next) =>
+          editColumn(column, 'missing codes', { missingCodes: next.length > 0 ? next : undefined })
         }
       />
     </>

@@ -121,6 +121,7 @@ function Confirmation({ columns, ready }: Pick<ColumnsProps, 'columns' | 'ready'
   const some = (names: string[]): string =>
     names.length > 5 ? counted(names.length, 'column') : listed(names)
   const [set, outcomes] = [having('set'), having('outcome')]
+  const candidates = columns.filter(({ guessedRole }) => guessedRole === 'measured')
   return (
     <div className="row data-confirmation">
       <div className="grow">
@@ -142,6 +143,19 @@ function Confirmation({ columns, ready }: Pick<ColumnsProps, 'columns' | 'ready'
           )}
         </p>
       </div>
+      {outcomes.length === 0 && candidates.length > 0 && (
+        <Select
+          label="Which column is the outcome?"
+          value={undefined}
+          choices={candidates.map(({ column, name }) => ({ value: column, label: name }))}
+          onChange={(chosen) =>
+            setRole(
+              candidates.filter(({ column }) => column === chosen),
+              'outcome',
+            )
+          }
+        />
+      )}
       <Button variant="primary" icon={Play} autoFocus onPress={() => startSearch()}>
         Confirm roles and search
       </Button>

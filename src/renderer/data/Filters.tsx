@@ -71,7 +71,7 @@ interface ColumnFilterProps {
 }
 
 export function ColumnFilter({
-  column: { column, holds },
+  column: { column, holds, unit },
   detail: { levels, range },
   settings,
 }: ColumnFilterProps): ReactElement {
@@ -110,7 +110,8 @@ export function ColumnFilter({
       </Section>
     )
   }
-  if (!isNumber) return <p className="muted">This column has too many levels to filter by.</p>
+  if (!isNumber && own?.kind !== 'range')
+    return <p className="muted">This column has too many levels to filter by.</p>
   const { min, max } = own?.kind === 'range' ? own : { min: undefined, max: undefined }
   const bound = (least: number | undefined, most: number | undefined): void =>
     replaceFilter(
@@ -124,12 +125,14 @@ export function ColumnFilter({
       <div className="data-pair">
         <NumberField
           label="From"
+          unit={unit}
           placeholder={range && String(range[0])}
           value={min}
           onChange={(value) => bound(value, max)}
         />
         <NumberField
           label="To"
+          unit={unit}
           placeholder={range && String(range[1])}
           value={max}
           onChange={(value) => bound(min, value)}

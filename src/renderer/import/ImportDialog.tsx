@@ -1,15 +1,15 @@
 import './import.css'
-import { memo, type ReactElement, useCallback, useEffect, useRef, useState } from 'react'
+import { memo, type ReactElement, useCallback, useEffect, useMemo, useRef, useState } from 'react'
 import type { Preview, ReadOptions, ReadProgress } from '#shared/data/columns/reading.ts'
 import { messageOf } from '#shared/errors.ts'
-import type { OfferedFile } from '#shared/tasks/protocol.ts'
+import type { CallInput, OfferedFile } from '#shared/tasks/protocol.ts'
 import { counted } from '#shared/text.ts'
 import { call, startJob } from '../state/bridge.ts'
 import { addDataSet, currentDataSet, editDataSet } from '../state/data-sets.ts'
 import { setView, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout, Progress } from '../ui/content.tsx'
-import { Select } from '../ui/fields.tsx'
+import { Select, showMistyped } from '../ui/fields.tsx'
 import { Dialog } from '../ui/overlays.tsx'
 import { closeImport, useImportWish, withoutFlags } from './offer.ts'
 import { PreviewTable } from './PreviewTable.tsx'
@@ -18,13 +18,15 @@ import { ReadControls } from './ReadControls.tsx'
 /** Progress redraws the dialog many times a second. */
 const SteadyTable = memo(PreviewTable)
 
-/** The preview of the latest options that has arrived, and whether those are the present ones. */
-function usePreview(files: OfferedFile[], options: ReadOptions): { preview?: Preview; fresh: boolean } {
-  const [shown, setShown] = useState<{ preview: Preview; options: ReadOptions }>()
+type Request = CallInput<'previewFiles'>
+
+/** The preview of the latest request that has arrived, and whether that is the present one. */
+function usePreview(request: Request): { preview?: Preview; fresh: boolean } {
+  const [shown, setShown] = useState<{ preview: Preview; request: Request }>()
   useEffect(() => {
     let wanted = true
     const failed = (error: unknown): Preview => ({
-      understood: options,
+      understood: request.options,
       sheets: [],
       lines: [],
       columns: [],
@@ -32,12 +34,12 @@ function usePreview(files: OfferedFile[], options: ReadOptions): { preview?: Pre
       notes: [],
       problem: messageOf(error),
     })
-    void call('previewFiles', { tokens: files.map(({ token }) => token), options })
+    void call('previewFiles', request)
       .catch(failed)
-      .then((preview) => wanted && setShown({ preview, options }))
+      .then((preview) => wanted && setShown({ preview, request }))
     return () => void (wanted = false)
-  }, [files, options])
-  return { preview: shown?.preview, fresh: shown?.options === options }
+  }, [request])
+  return { preview: shown?.preview, fresh: shown?.request === request }
 }
 
 /** The file's name without its endings, numbered if a data set already has it. */
@@ -66,18 +68,24 @@ export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement 
   const [options, setOptions] = useState<ReadOptions>({})
   const [progress, setProgress] = useState<ReadProgress>()
   const [failure, setFailure] = useState<string>()
-  const { preview, fresh } = usePreview(files, options)
+  const request = useMemo(
+    (): Request => ({
+      tokens: files.map(({ token }) => token),
+      options,
+      appendTo: append
+        ? { sourceId: append.sourceId, settings: append.settings, name: append.name }
+        : undefined,
+    }),
+    [files, options, append],
+  )
+  const { preview, fresh } = usePreview(request)
+  const controls = useRef<HTMLDivElement>(null)
   const cancel = useRef<() => void>(undefined)
   useEffect(() => () => cancel.current?.(), [])
 
   const problem = failure ?? preview?.problem
   const start = async (): Promise<void> => {
-    if (progress) return
-    const request = {
-      tokens: files.map(({ token }) => token),
-      options,
-      appendTo: append ? append.sourceId : undefined,
-    }
+    if (progress || showMistyped(controls.current)) return
     const { result, stop } = startJob((jobId) => call('importFiles', { ...request, jobId }), setProgress)
     let cancelled = false
     cancel.current = () => {
@@ -134,7 +142,10 @@ export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement 
             { value: 'new', label: 'As a new data set' },
             { value: 'append', label: `As more rows of ${dataSet.name}` },
           ]}
-          onChange={(value) => useImportWish.setState({ append: value === 'append' })}
+          onChange={(value) => {
+            setFailure(undefined)
+            useImportWish.setState({ append: value === 'append' })
+          }}
         />
       )}
       <Button onPress={() => (cancel.current ?? closeImport)()}>Cancel</Button>
@@ -159,7 +170,7 @@ export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement 
       footer={footer}
       onClose={closeImport}
     >
-      <div className="stack import" inert={progress !== undefined}>
+      <div ref={controls} className="stack import" inert={progress !== undefined}>
         {!preview && <Progress label="Reading the start of the file" />}
         {preview && <ReadControls preview={preview} options={options} onChange={change} />}
         {problem && (

@@ -1,6 +1,7 @@
-import { type ReactElement, useState } from 'react'
+import type { ReactElement } from 'react'
 import type { Format, Preview, ReadOptions } from '#shared/data/columns/reading.ts'
-import { NumberField, Select, TextField } from '../ui/fields.tsx'
+import { typedCodes, typedNumber, typedNumbers } from '#shared/data/source/typed.ts'
+import { NumberField, Select, TypedField } from '../ui/fields.tsx'
 import { Checkbox } from '../ui/toggles.tsx'
 
 export interface PreviewProps {
@@ -118,32 +119,34 @@ export function ReadControls({ preview, options, onChange }: PreviewProps): Reac
       )}
       {format === 'matrix' ? (
         <>
-          <ListField
+          <TypedField<number | undefined>
             label="Sample size"
+            live
+            text=""
             placeholder={String(preview.understood.n ?? 'Required')}
-            onChange={(parts) =>
-              onChange({ n: /^\d{1,10}$/.test(parts.join('')) ? Number(parts.join('')) : undefined })
+            read={(text) =>
+              text.trim() ? typedNumber(text, { whole: true, min: 1, max: 1e10 }) : { value: undefined }
             }
+            onChange={(n) => onChange({ n })}
           />
           <div className="import-long">
-            <ListField
+            <TypedField
               label="Standard deviations (optional)"
+              live
+              text=""
               placeholder="1.2, 0.8, 15"
-              onChange={(parts) =>
-                onChange({
-                  sd:
-                    parts.length > 0
-                      ? parts.flatMap((part) => part.split(/\s+/)).map((part) => Number(part) || 0)
-                      : undefined,
-                })
-              }
+              read={typedNumbers}
+              onChange={(sd) => onChange({ sd: sd.length > 0 ? sd : undefined })}
             />
           </div>
         </>
       ) : (
-        <ListField
+        <TypedField
           label="Also missing"
-          placeholder="-99, skipped"
+          live
+          text=""
+          placeholder={preview.understood.missingCodes?.join(', ') || '-99, skipped'}
+          read={typedCodes}
           onChange={(missingCodes) => onChange({ missingCodes })}
         />
       )}
@@ -180,33 +183,5 @@ export function ReadControls({ preview, options, onChange }: PreviewProps): Reac
         />
       )}
     </div>
-  )
-}
-
-export function listIn(text: string): string[] {
-  return text
-    .split(/[,;]/)
-    .map((part) => part.trim())
-    .filter(Boolean)
-}
-
-function ListField({
-  onChange,
-  ...field
-}: {
-  label: string
-  placeholder: string
-  onChange(parts: string[]): void
-}): ReactElement {
-  const [text, setText] = useState('')
-  return (
-    <TextField
-      {...field}
-      value={text}
-      onChange={(value) => {
-        setText(value)
-        onChange(listIn(value))
-      }}
-    />
   )
 }

@@ -223,6 +223,7 @@ function Fields({ draft, variables, change }: FieldsProps): ReactElement | null 
         {kind === 'likely' && (
           <NumberField
             label="Probability, %"
+            unit="%"
             value={draft.percent}
             onChange={(percent) => change({ percent })}
           />

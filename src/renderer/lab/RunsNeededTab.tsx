@@ -1,5 +1,6 @@
 import { dot, line, type PlotOptions, ruleX, ruleY } from '@observablehq/plot'
 import { type ReactElement, useMemo, useState } from 'react'
+import { typedNumbers } from '#shared/data/source/typed.ts'
 import { arcText } from '#shared/graph/model.ts'
 import {
   type ArcRecovery,
@@ -31,7 +32,7 @@ export function RunsNeededTab(): ReactElement {
   const last = run.input?.plan ?? planSchema.parse({})
   const [sizes, setSizes] = useState(last.sizes.join(', '))
   const [trials, setTrials] = useState(last.trials)
-  const plan = planSchema.safeParse({ sizes: sizes.match(/[^\s,]+/g)?.map(Number) ?? [], trials }).data
+  const plan = planSchema.safeParse({ sizes: typedNumbers(sizes, { whole: true }).value ?? [], trials }).data
   const subject = shown && { data: shown.dataRef, model: shown.stated }
   const isCurrent =
     JSON.stringify(subject) === JSON.stringify({ data: run.input?.data, model: run.input?.model })

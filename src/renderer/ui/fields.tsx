@@ -1,7 +1,15 @@
 import { ChevronDown } from 'lucide-react'
-import { type KeyboardEvent, type ReactElement, type ReactNode, useId, useRef, useState } from 'react'
-import { Input, Label, NumberField as AriaNumberField } from 'react-aria-components'
-import { amend, type Step } from '../state/store.ts'
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useId,
+  useRef,
+  useState,
+} from 'react'
+import { numberIn, type Typed, typedNumber } from '#shared/data/source/typed.ts'
+import { amend, notify, type Step } from '../state/store.ts'
 import { useMarkUnfinished } from '../state/typing.ts'
 
 interface Labelled {
@@ -128,38 +136,110 @@ export function TextField(props: TextFieldProps): ReactElement {
   )
 }
 
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' })
+}
+
+interface TypedFieldProps<Value> extends Labelled {
+  /** The present value, as text. */
+  text: string
+  placeholder?: string
+  /** Hands over each text that can be read as it is typed, and not only on Enter or on leaving the field. */
+  live?: boolean
+  read(text: string): Typed<Value>
+  /** The text that an arrow key leads to. */
+  stepped?(text: string, by: number): string | undefined
+  onChange(value: Value): void
+}
+
+/** For text that stands for a value. One that cannot be read stays, changes nothing, and says why, until Escape takes it back. */
+export function TypedField<Value>(props: TypedFieldProps<Value>): ReactElement {
+  const { text, live, read, stepped, onChange } = props
+  const id = useId()
+  const [typed, setTyped] = useState<{ over: string; text: string; problem?: string }>()
+  // A change from elsewhere, such as an undo, replaces what was typed.
+  const draft = live || typed?.over === text ? typed : undefined
+  useMarkUnfinished(!live && draft !== undefined && !draft.problem)
+  // A form that closes takes the field's own message with it.
+  const farewell = useRef<string>(undefined)
+  useEffect(() => {
+    const problem = draft && !live ? read(draft.text).problem : undefined
+    farewell.current = problem && `${props.label} is unchanged. ${problem}`
+  })
+  useEffect(() => () => void (farewell.current && notify(farewell.current)), [])
+  const commit = (written: string): void => {
+    const { value, problem } = read(written)
+    setTyped(problem || live ? { over: text, text: written, problem } : undefined)
+    if (problem === undefined && !live && written !== text) onChange(value)
+  }
+  return (
+    <Field id={id} {...props}>
+      <input
+        id={id}
+        ref={(input) => input?.setCustomValidity(draft?.problem ?? '')}
+        className="input"
+        autoComplete="off"
+        spellCheck={false}
+        value={draft?.text ?? text}
+        placeholder={props.placeholder}
+        disabled={props.disabled}
+        aria-invalid={draft?.problem !== undefined}
+        aria-describedby={draft?.problem && `${id}-problem`}
+        onChange={({ target }) => {
+          setTyped({ over: text, text: target.value })
+          const { value, problem } = read(target.value)
+          if (live && problem === undefined) onChange(value)
+        }}
+        onBlur={() => draft && commit(draft.text)}
+        onKeyDown={(event) => {
+          if (event.key === 'Enter' && draft) commit(draft.text)
+          if (event.key === 'Escape' && !live && draft?.problem) setTyped(undefined)
+          const by = event.key === 'ArrowUp' ? 1 : event.key === 'ArrowDown' ? -1 : 0
+          const next = by === 0 ? undefined : stepped?.(draft?.text ?? text, by)
+          if (next === undefined) return
+          event.preventDefault()
+          commit(next)
+        }}
+      />
+      {draft?.problem && (
+        <p id={`${id}-problem`} ref={reveal} role="alert" className="field-problem">
+          {draft.problem}
+        </p>
+      )}
+    </Field>
+  )
+}
+
+/** Whether a field within this holds text that could not be read. If so, that field takes the focus. */
+export function showMistyped(within: HTMLElement | null): boolean {
+  const field = within?.querySelector<HTMLElement>('[aria-invalid=true]')
+  field?.focus()
+  return Boolean(field)
+}
+
 interface NumberFieldProps extends Labelled {
   value: number | undefined
   min?: number
   max?: number
   integer?: boolean
+  /** A number that is typed in another unit of the same quantity is converted to this one. */
+  unit?: string
   placeholder?: string
   /** On Enter or on leaving the field; undefined once it is emptied. */
   onChange(value: number | undefined): void
 }
 
-export function NumberField(props: NumberFieldProps): ReactElement {
-  const [unfinished, setUnfinished] = useState(false)
-  useMarkUnfinished(unfinished)
+export function NumberField({ value, min, max, integer, unit, ...field }: NumberFieldProps): ReactElement {
+  const wanted = { min, max, unit, whole: integer }
+  const stepped = (text: string, by: number): string | undefined =>
+    typedNumber(String(Number((numberIn(text, unit) + by).toPrecision(15))), wanted).value?.toString()
   return (
-    <AriaNumberField
-      className="field"
-      value={props.value ?? NaN}
-      minValue={props.min}
-      maxValue={props.max}
-      isDisabled={props.disabled}
-      isWheelDisabled
-      formatOptions={{ maximumFractionDigits: props.integer ? 0 : 15, useGrouping: false }}
-      onInput={() => setUnfinished(true)}
-      onBlur={() => setUnfinished(false)}
-      onChange={(value) => {
-        setUnfinished(false)
-        props.onChange(Number.isNaN(value) ? undefined : value)
-      }}
-    >
-      <Label className={labelClass(props.hideLabel)}>{props.label}</Label>
-      <Input className="input" placeholder={props.placeholder} />
-    </AriaNumberField>
+    <TypedField<number | undefined>
+      {...field}
+      text={value === undefined ? '' : String(Number(value.toPrecision(15)))}
+      read={(text) => (text.trim() === '' ? { value: undefined } : typedNumber(text, wanted))}
+      stepped={stepped}
+    />
   )
 }
 

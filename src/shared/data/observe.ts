@@ -175,6 +175,8 @@ function variablesOf(
     order ? pick(values, order) : values
   const own = new Map(settings.columns.map((stated) => [stated.column, stated]))
   const names = new Map(used.map(({ column, name }) => [column, name]))
+  const outcomes = outcomesOf(knowledge)
+  const results = used.filter(({ name }) => outcomes.includes(name))
   const intercepts = used.flatMap(({ column, name }): [string, boolean][] => {
     const wanted = own.get(column)?.intercepts
     return wanted === undefined ? [] : [[name, wanted]]
@@ -183,13 +185,13 @@ function variablesOf(
     settings,
     traits: used.map((column) => {
       const stated = own.get(column.column)
-      const unordered = !settings.linear && !stated?.kind && hasBareLevel(column, used)
+      const unordered = !settings.linear && !stated?.kind && hasBareLevel(column, results)
       return statedTraits(unordered ? { ...column, kind: 'category' } : column, stated, settings.linear)
     }),
     columns: used.map(({ unscaled, values }) => inOrder(unscaled ?? values)),
     sourceRows: inOrder(frame.sourceRows),
     units: units.map((unit) => ({ ...unit, groups: inOrder(unit.groups) })),
-    outcomes: outcomesOf(knowledge),
+    outcomes,
     intercepts: new Map(intercepts),
     numbers: new Set(used.flatMap(({ column, name }) => (own.get(column)?.kind === 'number' ? name : []))),
     wishes: settings.shapes
@@ -202,14 +204,14 @@ function variablesOf(
   }
 }
 
-/** An order would carry a variable over to a level at which it never has a value. As a category, that level gets no estimate. */
-function hasBareLevel({ kind, values, levels = [] }: FrameColumn, used: readonly FrameColumn[]): boolean {
+/** An order would carry an outcome over to a level at which it has no value. As a category, that level gets no estimate. */
+function hasBareLevel({ kind, values, levels = [] }: FrameColumn, outcomes: readonly FrameColumn[]): boolean {
   if (kind !== 'ordered' || levels.length > MOST_LEVELS_CAUSED) return false
   const count = (codes: Float64Array): number => distinctValues(codes)!.length
-  return used.some(
-    (other) =>
-      hasMissing(other.values) &&
-      count(values.filter((_, row) => !Number.isNaN(other.values[row]))) < count(values),
+  return outcomes.some(
+    (outcome) =>
+      hasMissing(outcome.values) &&
+      count(values.filter((_, row) => !Number.isNaN(outcome.values[row]))) < count(values),
   )
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { type Preview, readOptionsSchema } from '../data/columns/reading.ts'
 import type { Explored } from '../search/explored.ts'
 import { type Run, type RunHeader, runRequestSchema } from '../analysis/run.ts'
-import { type Workspace, workspaceSchema } from '../present/workspace.ts'
+import { dataSetSchema, type Workspace, workspaceSchema } from '../present/workspace.ts'
 
 /** A file that the user picked, dropped or pasted. The window never sees or names a path. */
 export interface OfferedFile {
@@ -35,7 +35,11 @@ export interface SessionState extends SessionInfo {
 const nothing = z.undefined()
 const jobId = z.string()
 const runId = z.object({ runId: z.int() })
-const reading = z.object({ tokens: z.array(z.string()).min(1), options: readOptionsSchema })
+const reading = z.object({
+  tokens: z.array(z.string()).min(1),
+  options: readOptionsSchema,
+  appendTo: dataSetSchema.pick({ sourceId: true, settings: true, name: true }).optional(),
+})
 
 /** The input of every call that the window can make. A call with a `jobId` sends progress and can be stopped. */
 export const callSchemas = {
@@ -55,7 +59,7 @@ export const callSchemas = {
   saveAs: nothing,
   offerText: z.object({ name: z.string(), text: z.string() }),
   previewFiles: reading,
-  importFiles: reading.extend({ jobId, appendTo: z.string().optional() }),
+  importFiles: reading.extend({ jobId }),
   search: z.object({ jobId, request: runRequestSchema }),
   task: z.object({ jobId, name: z.string(), input: z.unknown() }),
   stop: z.object({ jobId }),

@@ -134,6 +134,17 @@ test('awkward names work from the file to the result', () => {
   expect(models[0].arcs.map(({ to }: { to: string }) => to).sort()).toEqual(variables.slice(1))
 })
 
+test('flags read numbers as the reader does, or say why not', () => {
+  const path = file('typed.csv', 'dose,wait\n0.5,1 s\n1,2 s\n1.5,3 s\n5,4 s\n0.5,5 s\n0.5,6 s\n5,-99.9 s\n')
+  const waits = (...flags: string[]) => sewallJson('describe', path, '--keep-codes', ...flags).columns[1].mean
+  expect(waits('--where', 'dose=0,5', '--where', 'wait>=1500 ms')).toBe(5.5)
+  expect(waits('--where', 'dose>1,25', '--missing-code', 'wait=−99,9')).toBe(3.5)
+  expect(sewall('describe', path, '--where', 'dose=1,5').stderr).toContain(
+    'one value of dose by "1,5", or two',
+  )
+  expect(sewall('search', path, '--penalty', '1,500').stderr).toContain('may be 1500 or 1.5')
+})
+
 test('a path that the system refuses ends in one line, without a stack trace', () => {
   const { status, stderr } = sewall('describe', 'x'.repeat(300))
   expect(status).toBe(2)

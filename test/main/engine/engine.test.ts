@@ -73,7 +73,8 @@ test('tasks and other searches are answered during a search, which can be stoppe
 test('an import is stored in the session, and appending leaves the first source as it was', async () => {
   const paths = [file('log.csv', simulatedLog(3, 100_000))]
   const first = await engine.run('import', { paths, options: {} })
-  const both = await engine.run('import', { paths, options: {}, appendTo: first.sourceId })
+  const appendTo = { sourceId: first.sourceId, settings: defaultSettings(), name: 'log' }
+  const both = await engine.run('import', { paths, options: {}, appendTo })
   expect((await session.source(first.sourceId)).rows).toBe(100_000)
   expect((await session.source(both.sourceId)).rows).toBe(200_000)
 })

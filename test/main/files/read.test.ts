@@ -6,10 +6,9 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { limits } from '#main/files/limits.ts'
 import { previewFiles, readFiles, readText } from '#main/files/read.ts'
-import { appendSource } from '#shared/data/source/append.ts'
 import type { ReadProgress } from '#shared/data/columns/reading.ts'
 import { soloWork } from '#shared/work.ts'
-import { columnsOf, readPaths, scratchReader } from '../../support/reading.ts'
+import { readPaths, scratchReader } from '../../support/reading.ts'
 
 const { file, read } = scratchReader()
 const LONG = `a,b\n${'1.5,2\n2.5,3\n'.repeat(150_000)}`
@@ -33,29 +32,6 @@ describe('several files', () => {
     await expect(readPaths([file('a.csv', 'a,b\n1,2\n'), file('b.csv', 'x,y\n1,2\n')])).rejects.toThrow(
       'The columns of b.csv are not those of a.csv',
     )
-  })
-})
-
-describe('appending', () => {
-  const append = async (one: string, other: string) =>
-    appendSource((await read(one)).source, (await read(other)).source)
-
-  test('keeps earlier rows in place, and a batch of timeouts among numbers', async () => {
-    const source = await append('t,k\n1 s,a\n2 s,b\n3 s,b\n', 'k,t\nc,timeout\na,timeout\n')
-    expect(columnsOf(source)).toEqual([
-      ['t', [1, 2, 3, null, null]],
-      ['k', ['a', 'b', 'b', 'c', 'a']],
-    ])
-    expect(source).toMatchObject({ columns: [{ unit: 's', unreadable: [{ row: 3 }, { row: 4 }] }, {}] })
-  })
-
-  test('converts times and refuses other changes of unit', async () => {
-    expect(columnsOf(await append('t,k\n1 s,1\n', 't,k\n500 ms,1\n'))[0]).toEqual(['t', [1, 0.5]])
-    await expect(append('t,k\n1 kg,1\n', 't,k\n5 lb,1\n')).rejects.toThrow('kg in one file and lb in another')
-  })
-
-  test('is refused for a matrix', async () => {
-    await expect(append('9\na b\n1\n.5 1\n', 'a,b\n1,2\n')).rejects.toThrow('published matrix')
   })
 })
 

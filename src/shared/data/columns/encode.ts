@@ -2,7 +2,8 @@ import { byName, counted, significant } from '../../text.ts'
 import { formulaLevel, formulaName } from './formula.ts'
 import { distinctValues, profileOf } from './profile.ts'
 import type { ColumnSettings, Transform } from './settings.ts'
-import type { Column, TextColumn } from '../source/source.ts'
+import type { Column, NumberColumn, TextColumn } from '../source/source.ts'
+import { numberIn } from '../source/typed.ts'
 import type { ColumnKind } from '../traits.ts'
 
 /** A column as numbers. */
@@ -24,21 +25,20 @@ export interface Encoded {
 /** Makes cells missing that hold one of the codes, such as −99. */
 export function withoutCodes(column: Column, missingCodes: readonly string[] = []): Column {
   if (missingCodes.length === 0) return column
-  if (column.type === 'text') {
-    const codes = column.codes.map((code) => (missingCodes.includes(column.levels[code]) ? -1 : code))
-    return { ...column, codes }
-  }
-  const numbers = missingCodes.map(numberIn)
-  return { ...column, values: column.values.map((value) => (numbers.includes(value) ? NaN : value)) }
-}
-
-function numberIn(text: string): number {
-  return text.trim() === '' ? NaN : Number(text.replace('−', '-'))
+  const numbers = missingCodes.map((code) =>
+    numberIn(code, column.type === 'number' ? column.unit : undefined),
+  )
+  if (column.type === 'number')
+    return { ...column, values: column.values.map((value) => (numbers.includes(value) ? NaN : value)) }
+  const isCode = column.levels.map(
+    (level) => missingCodes.includes(level) || numbers.some((number) => number === Number(level)),
+  )
+  return { ...column, codes: column.codes.map((code) => (isCode[code] ? -1 : code)) }
 }
 
 /** Text as numbers, where the user says that it is: levels that are no numbers become missing. */
-export function asNumbers(column: TextColumn): Column {
-  const numbers = column.levels.map(numberIn).map((value) => (Number.isFinite(value) ? value : NaN))
+export function asNumbers(column: TextColumn): NumberColumn {
+  const numbers = column.levels.map((level) => numberIn(level))
   const values = Float64Array.from(column.codes, (code) => numbers[code] ?? NaN)
   return { type: 'number', name: column.name, values, unreadable: [] }
 }

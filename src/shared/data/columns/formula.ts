@@ -2,6 +2,7 @@ import jsep from 'jsep'
 import { InputError, messageOf } from '../../errors.ts'
 import { listed } from '../../text.ts'
 import type { Column } from '../source/source.ts'
+import { typedNumber } from '../source/typed.ts'
 
 export const MAX_FORMULA_LENGTH = 1000
 
@@ -71,7 +72,7 @@ const TOKENS = /'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\d[\w.]*|[\p{L}_$][\p{L}\d_.
 
 /** The formula with one column called by another name. */
 export function renameInFormula(formula: string, from: string, to: string): string {
-  return formula.replace(TOKENS, (token) => {
+  return inPlainSigns(formula).replace(TOKENS, (token) => {
     const name = token[0] === '"' ? token.slice(1, -1).replace(/\\(.)/g, '$1') : token
     return name === from && !/^['\d]/.test(token) ? formulaName(to) : token
   })
@@ -166,12 +167,69 @@ export function evaluateFormula(
   return { values, sources: [...sources] }
 }
 
+/** The signs that word processors and Sewall's own pages use, in the characters of the grammar. */
+const SIGNS = new Map(
+  Object.entries({
+    '−': '-',
+    '–': '-',
+    '×': '*',
+    '·': '*',
+    '⋅': '*',
+    '÷': '/',
+    '≤': '<=',
+    '≥': '>=',
+    '≠': '!=',
+    '²': '^2',
+    '³': '^3',
+  }),
+)
+const QUOTED = /('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")/
+const WITH_COMMA = /(?<![\p{L}\d_.]|\d,)\d+,\d+(?:e[-+]?\d+)?(?![\d.]|,\d)/giu
+
+function outsideQuotes(formula: string, change: (text: string) => string): string {
+  return formula
+    .split(QUOTED)
+    .map((piece, at) => (at % 2 ? piece : change(piece)))
+    .join('')
+}
+
+function inPlainSigns(formula: string): string {
+  const quoted = outsideQuotes(formula, (text) => text.replace(/[“”„]/g, '"').replace(/[‘’]/g, "'"))
+  return outsideQuotes(quoted, (text) =>
+    text.replace(
+      /[^ -~]/g,
+      (sign) => SIGNS.get(sign) ?? (/[\s！-～]/.test(sign) ? sign.normalize('NFKC') : sign),
+    ),
+  )
+}
+
+/** Whether each comma parts the two values of a function that takes two. */
+function commasFit(expression: jsep.Expression): boolean {
+  const node = expression as jsep.CoreExpression
+  if (node.type === 'BinaryExpression') return commasFit(node.left) && commasFit(node.right)
+  if (node.type === 'UnaryExpression') return commasFit(node.argument)
+  if (node.type !== 'CallExpression') return node.type === 'Literal' || node.type === 'Identifier'
+  const takes = FUNCTIONS.get(String(node.callee.name))?.length ?? Infinity
+  return node.arguments.length <= takes && node.arguments.every(commasFit)
+}
+
 function parse(formula: string): jsep.Expression {
   if (formula.length > MAX_FORMULA_LENGTH)
     throw new InputError(`A formula may have at most ${MAX_FORMULA_LENGTH} characters.`)
-  try {
-    return jsep(formula)
-  } catch (error) {
-    throw new InputError(`The formula cannot be read: ${messageOf(error)}.`)
+  const read = (text: string): jsep.Expression => {
+    try {
+      return jsep(text)
+    } catch (error) {
+      throw new InputError(`The formula cannot be read: ${messageOf(error)}.`)
+    }
   }
+  const plain = inPlainSigns(formula)
+  const asWritten = read(plain)
+  if (commasFit(asWritten)) return asWritten
+  const withPoint = (written: string): string => {
+    const { value, problem } = typedNumber(written)
+    if (problem) throw new InputError(problem)
+    return String(value)
+  }
+  return read(outsideQuotes(plain, (text) => text.replace(WITH_COMMA, withPoint)))
 }

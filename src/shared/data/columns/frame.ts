@@ -8,6 +8,7 @@ import { groupByName, reduceColumn, stepOrder } from './reduce.ts'
 import { type Grouping, groupRows, pick, rowsWhere } from './rows.ts'
 import type { ColumnSettings, DataSettings, Reduction, RowFilter } from './settings.ts'
 import type { Column, Table } from '../source/source.ts'
+import { numberIn } from '../source/typed.ts'
 import { tidy } from './tidy.ts'
 import type { Part, Tool } from '../tools/tools.ts'
 
@@ -220,13 +221,17 @@ function rowTest(filter: RowFilter, columns: readonly Column[]): (row: number) =
   }
   const column = columnNamed(columns, filter.column)
   if (filter.kind === 'range') {
-    if (column.type === 'text')
+    // Appended rows may have brought a word, such as "auto", to a column of numbers.
+    const { values } = column.type === 'text' ? asNumbers(column) : column
+    if (column.type === 'text' && values.every(Number.isNaN))
       throw new InputError(`${column.name} holds text, so it cannot be filtered by a range. Pick its levels.`)
     const { min = -Infinity, max = Infinity } = filter
-    return (row) => column.values[row] >= min && column.values[row] <= max
+    return (row) => values[row] >= min && values[row] <= max
   }
   if (column.type === 'number') {
-    const kept = new Set(filter.keep.map(Number).filter((value) => !Number.isNaN(value)))
+    const kept = new Set(
+      filter.keep.map((level) => numberIn(level, column.unit)).filter((value) => !Number.isNaN(value)),
+    )
     return (row) => kept.has(column.values[row])
   }
   const keep = new Set(filter.keep)

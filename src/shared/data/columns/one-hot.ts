@@ -1,6 +1,6 @@
 /** Columns of 0 and 1 that together are one category. */
 import type { Column, NumberColumn, TextColumn } from '../source/source.ts'
-import { profileOf } from './profile.ts'
+import { meanOf } from './profile.ts'
 
 export interface OneHot {
   category: TextColumn
@@ -18,13 +18,14 @@ const SEPARATOR = /[_=:.\s-]+|\[(T\.)?/g
  * write them; and neighbours, whatever their names, of which every row has exactly one.
  */
 export function findOneHots(columns: readonly Column[]): OneHot[] {
-  const free = new Set(columns.filter(isIndicator))
+  /** The share of ones in each indicator that no category has taken. */
+  const free = new Map(columns.filter(isIndicator).map((column) => [column, meanOf(column.values)]))
   const found: OneHot[] = []
   const take = (group: NumberColumn[], codes: Int32Array): void => {
     found.push({ category: categoryOf(group, codes), indicators: group.map(({ name }) => name) })
     for (const column of group) free.delete(column)
   }
-  for (const named of byPrefix([...free])) {
+  for (const named of byPrefix([...free.keys()])) {
     const group = named.filter((column) => free.has(column))
     const codes = group.length > 1 ? codesOf(group) : undefined
     if (codes && (!codes.includes(group.length) || avoided(group) >= LEAST_AVOIDED)) take(group, codes)
@@ -61,28 +62,24 @@ function prefixesOf(name: string): string[] {
     .filter((prefix) => /\p{L}/u.test(prefix) && prefix !== name)
 }
 
-function shareOf({ values }: NumberColumn): number {
-  return values.reduce((sum, value) => sum + (value || 0), 0) / (values.length - profileOf(values).missing)
-}
-
 /** The free columns from `first` on, if their shares add up to 1. */
 function neighboursFrom(
   columns: readonly Column[],
   first: number,
-  free: ReadonlySet<Column>,
+  free: ReadonlyMap<Column, number>,
 ): NumberColumn[] {
   const group: NumberColumn[] = []
   let total = 0
   while (total < 1 - 1e-9 && free.has(columns[first + group.length])) {
     group.push(columns[first + group.length] as NumberColumn)
-    total += shareOf(group.at(-1)!)
+    total += free.get(group.at(-1)!)!
   }
   return Math.abs(total - 1) < 1e-9 ? group : []
 }
 
 /** The pairs of ones that independent columns would have in the same row. */
 function avoided(group: readonly NumberColumn[]): number {
-  const shares = group.map(shareOf)
+  const shares = group.map(({ values }) => meanOf(values))
   const total = shares.reduce((sum, share) => sum + share)
   return (group[0].values.length * shares.reduce((sum, share) => sum + share * (total - share), 0)) / 2
 }

@@ -105,9 +105,11 @@ function findDesign(frame: Frame): Design {
     )
   addArms(found, few)
 
-  const subjects = small ? subjectsAmong(open, [...found.keys()]) : new Map<string, string>()
+  const subjects = small
+    ? subjectsAmong(open, [...found.keys()].slice(0, MOST_CROSSED))
+    : new Map<string, string>()
   const settings = [...found.keys()].filter(({ name }) => !subjects.has(name))
-  const redundant = small ? redundantAmong(settings, frame) : new Map<string, string>()
+  const redundant = small ? redundantAmong(settings.slice(0, MOST_CROSSED), frame) : new Map<string, string>()
   // A setting that is swept as 1, 2, 3 has no room beside two more.
   const counters =
     settings.length < 2 ? [] : open.filter((column) => !found.has(column) && countsRows(column))
@@ -183,7 +185,8 @@ const LEAST_PER_CONDITION = 10
 function addConditions(found: Found, stepped: readonly FrameColumn[]): void {
   const all = stepped.filter((column) => levels(column).counts.length === 2 && !hasMissing(column.values))
   if (all.every((column) => found.has(column))) return
-  // One of them may be a result.
+  // One of them may be a result, which at most doubles the combinations.
+  if (cellsOf(all.map(({ values }) => values)).counts.length > 4 * all.length) return
   for (const switches of [all, ...all.map((column) => all.filter((other) => other !== column))]) {
     if (switches.length < 3) return
     const cells = cellsOf(switches.map(({ values }) => values))
@@ -238,18 +241,18 @@ function addArms(found: Found, few: readonly FrameColumn[]): void {
   )
 }
 
+function mayNumber(values: Float64Array): boolean {
+  const { whole, distinct } = profileOf(values)
+  return whole && (distinct?.length ?? Infinity) >= LEAST_SUBJECTS
+}
+
 function subjectsAmong(open: readonly FrameColumn[], found: readonly FrameColumn[]): Map<string, string> {
   const subjects = new Map<string, string>()
-  for (const column of open.filter(({ part, values }) => !part && profileOf(values).whole)) {
+  for (const column of open.filter(({ part, values }) => !part && mayNumber(values))) {
     const others = found.filter((other) => other !== column)
     const given = settingOfGroups(column, others)
     const groups = given && groupRows([column.values])
-    if (
-      groups &&
-      groups.count >= LEAST_SUBJECTS &&
-      isNumbered(column, groups.count) &&
-      others.some((other) => isSweptIn(groups, other))
-    )
+    if (groups && isNumbered(column, groups.count) && others.some((other) => isSweptIn(groups, other)))
       subjects.set(column.name, `it names groups of runs that share their ${given.name}`)
   }
   return subjects

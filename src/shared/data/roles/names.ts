@@ -19,12 +19,12 @@ export function soundsLikeResult(name: string): boolean {
   return words.some((word) => RESULT_WORDS.includes(word)) && !KNOB.test(words.at(-1)!)
 }
 
-/** It ends in a word that no setting's name ends in, where `target` or `duration` might be either. */
+/** It ends in a word that no setting's name ends in, where `target`, `duration` or `F1` might be either. */
 export function namesResult(name: string): boolean {
   const last = wordsOf(name).at(-1) ?? ''
   return (
     /^(y|success)$/.test(last) ||
-    (RESULT_WORDS.includes(last) && !/^(target|duration|cost|price)$/.test(last))
+    (RESULT_WORDS.includes(last) && !/^(target|duration|cost|price|f1|r2)$/.test(last))
   )
 }
 

@@ -13,7 +13,9 @@ const CENTRE = /^(mean|avg|ave|average|ybar|median|p50)$/
 const SPREAD = /^(std|sd|stdev|stddev|se|sem|stderr|var|variance|ci|ci95|iqr|mad)$/
 const EXTREME = /^(p9\d+|min|max|rank)$/
 /** Beside the name of another column, as in "Score Error", these make an error bar or a rank of that column. */
-const BOUND = /^(error|err|lower|upper|lo|hi|rank|\d+)$/
+const ERROR_BAR = /^(error|err|lower|upper|lo|hi|rank)$/
+/** With the level of an interval, as in "99.9%". */
+const BOUND = new RegExp(`${ERROR_BAR.source}|^\\d+$`)
 const OTHER_FORM = /^(best|final|last|total|smooth|smoothed|ema|log|ms|sec)$/
 const SMOOTHED = /^(smooth|smoothed|ema)$/
 const HELD_OUT = /^(val|valid|validation|test|eval)$/
@@ -43,14 +45,20 @@ function stemOf({ name }: FrameColumn, also?: RegExp): string {
     .join(' ')
 }
 
-/** Its name makes it the spread, the error bar or the rank of the other. */
-function describes(column: FrameColumn, other: FrameColumn): boolean {
-  if (column === other || has(other, SPREAD) || DISPERSION.test(spelled(column))) return false
-  const [own, stem] = [stemOf(column, BOUND), stemOf(other)]
-  if (has(column, SPREAD))
-    return own === stem || stemOf(column) === stem || (own === '' && has(other, CENTRE))
-  const bounding = wordsOf(column.name).some((word) => BOUND.test(word) && !/\d/.test(word))
-  return bounding && own === stem && (stem === '' ? has(other, CENTRE) && !has(column, CENTRE) : true)
+/** A test of whether a column's name makes it the spread, the error bar or the rank of one of the others. */
+function describing(others: readonly FrameColumn[]): (column: FrameColumn) => boolean {
+  const figures = others.filter((other) => !has(other, SPREAD) && !has(other, ERROR_BAR))
+  const centred = figures.some((other) => has(other, CENTRE))
+  const stems = new Set(figures.map((other) => stemOf(other)))
+  // A loss or an error may have a spread of its own.
+  const ownStems = new Set(others.filter((other) => !has(other, SPREAD)).map((other) => stemOf(other)))
+  return (column) => {
+    if (DISPERSION.test(spelled(column))) return false
+    const stem = stemOf(column, BOUND)
+    if (has(column, SPREAD))
+      return ownStems.has(stemOf(column)) || ownStems.has(stem) || (stem === '' && centred)
+    return has(column, ERROR_BAR) && stems.has(stem) && (stem !== '' || (centred && !has(column, CENTRE)))
+  }
 }
 
 export interface Outcomes {
@@ -65,10 +73,8 @@ export function guessOutcomes(
   frame: Frame,
 ): Outcomes | undefined {
   const possible = measured.filter(({ kind }) => kind !== 'category')
-  const figures = possible.filter(
-    (column) =>
-      !(has(column, SPREAD) || has(column, BOUND)) || !possible.some((other) => describes(column, other)),
-  )
+  const describes = describing(possible)
+  const figures = possible.filter((column) => !describes(column))
   const where = (test: (column: FrameColumn) => unknown): FrameColumn[] => figures.filter(test)
   const alone = (columns: FrameColumn[]): FrameColumn[] =>
     columns.length === 1 && possible.length === measured.length ? columns : []
@@ -77,6 +83,10 @@ export function guessOutcomes(
     [() => possible.filter(({ part }) => part === 'result'), `it is a result in ${frame.tool?.name}`],
     [() => where(({ name }) => signedWay(name)), 'the sign after its name says which way is better'],
     [() => namedResult(figures, frame), 'its name sounds like a result'],
+    [
+      () => alone(where(({ part }) => part === 'metric')),
+      `it is the only metric that ${frame.tool?.name} recorded`,
+    ],
     [designed(() => where((column) => NUMBERED.test(spelled(column)))), 'its name numbers it as a response'],
     [designed(() => responseSummaries(figures)), 'it sums up the results of each run'],
     [() => alone(figures), 'it is the only thing that was measured'],
@@ -141,7 +151,7 @@ const correlation = (pair: Float64Array[]): number => correlationOf(momentsOf(['
 /** Why a column seems to be the outcome over again, if it does. No transform of either changes that. */
 export function nearCopy(column: FrameColumn, outcome: FrameColumn): string | undefined {
   if (column.kind !== 'number') return undefined
-  if (describes(column, outcome)) return `its name makes it a spread or a rank of ${outcome.name}`
+  if (describing([outcome])(column)) return `its name makes it a spread or a rank of ${outcome.name}`
   const pair = pairOf(column, outcome, MOST_ROWS)
   if (pair[0].length < 10) return undefined
   const stem = stemOf(column)

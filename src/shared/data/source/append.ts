@@ -1,74 +1,127 @@
-import { InputError } from '../../errors.ts'
-import { abridged, counted } from '../../text.ts'
-import { joinTables } from './join.ts'
-import type { Source, Table } from './source.ts'
+/** More runs for a data set. The result is the table that one file with all of the rows would give. */
+import { counted, freeName, significant } from '../../text.ts'
+import { formulaName } from '../columns/formula.ts'
+import { type DataSettings, defaultSettings } from '../columns/settings.ts'
+import { tidy } from '../columns/tidy.ts'
+import { checkUnits, joinTables } from './join.ts'
+import { converted } from './measures.ts'
+import type { Column, Source, Table } from './source.ts'
+import { checkAlike, lackingNote, ownNames, stack, tableToJoin } from './stack.ts'
 
-const someOf = (names: string[]): string =>
-  abridged(
-    names.map((name) => `"${name}"`),
-    6,
+export interface Appending {
+  /** The data set's. The new file may call its columns by the names that they give. */
+  settings: DataSettings
+  /** What to call the earlier rows and the new ones, where a column names each row's file. */
+  labels: [string, string]
+}
+
+const UNNAMED: Appending = { settings: defaultSettings(), labels: ['earlier rows', 'new rows'] }
+
+/** The new table under the data set's column names, and what to tell the user. It refuses one that does not fit. */
+export function matchColumns(
+  earlier: Source,
+  later: Source,
+  settings: DataSettings,
+): { table: Table; notes: string[] } {
+  const [before, added] = [earlier, later].map(tableToJoin)
+  const { columns: gathered, indicators } = tidy(before)
+  const known = new Set(gathered.map(({ name }) => name))
+  const own = new Set(added.columns.map(({ name }) => name))
+  const originals = new Map(
+    settings.columns.flatMap(({ column, rename }) => (rename ? [[rename, column]] : [])),
   )
-
-function tablesOf(sources: Source[]): Table[] {
-  const tables = sources.filter((source) => source.kind === 'table')
-  if (tables.length < sources.length)
-    throw new InputError(
-      'A published matrix has no rows to join to others. Open it as a data set of its own.',
-    )
-  return tables
-}
-
-/** Matches columns by name. A column that a table lacks is missing in its rows. */
-function stack(tables: Table[], labels: string[], notes?: string[]): Table {
-  const byName = tables.map(({ columns }) => new Map(columns.map((column) => [column.name, column])))
-  byName.forEach((columns, at) => {
-    const strangers = [...columns.keys()].filter((name) => !byName[0].has(name))
-    if (columns.size - strangers.length < Math.min(columns.size, byName[0].size) / 2)
-      throw new InputError(
-        `The columns of ${labels[at]} are not those of ${labels[0]}, which has no ${someOf(strangers)}. Open it as a data set of its own.`,
-      )
-  })
-  return joinTables(tables, notes)
-}
-
-/** More runs after those of a data set. Earlier rows keep their numbers. */
-export function appendSource(earlier: Source, later: Source): Source {
-  return stack(tablesOf([earlier, later]), ['the data set', 'the new file'])
-}
-
-/** Names the columns of `whole` that `part`, called `label`, did not have. */
-function lackingNote(whole: Table, part: Table, label: string): string[] {
-  const own = new Set(part.columns.map(({ name }) => name))
-  const lacking = whole.columns.map(({ name }) => name).filter((name) => !own.has(name))
-  return lacking.length ? [`${label} has no ${someOf(lacking)}. Its rows count as missing there.`] : []
-}
-
-/** What to tell the user of `appendSource(earlier, later)`, which gave `whole`. */
-export function appendNotes(earlier: Source, later: Source, whole: Source): string[] {
-  const [before, added, after] = tablesOf([earlier, later, whole])
-  return [
-    `${counted(added.rows, 'row was', 'rows were')} appended after row ${before.rows}.`,
-    ...lackingNote(after, added, 'The appended file'),
-    ...lackingNote(after, before, 'The earlier file'),
-  ]
-}
-
-/** Several files as one table, with a last column that names each row's file. */
-export function stackFiles(sources: Source[], files: string[]): { source: Table; notes: string[] } {
-  const tables = tablesOf(sources)
+  const given = new Set([...originals.keys(), ...settings.computed.map(({ name }) => name)])
   const notes: string[] = []
-  const stacked = stack(tables, files, notes)
-  const { rows, columns } = stacked
-  const names = columns.map(({ name }) => name)
-  notes.unshift(...tables.flatMap((table, at) => lackingNote(stacked, table, files[at])))
-  let name = 'file'
-  while (names.includes(name)) name = `source ${name}`
-  const levels = [...new Set(files)]
-  const codes = new Int32Array(rows)
-  let start = 0
-  tables.forEach((table, at) => codes.fill(levels.indexOf(files[at]), start, (start += table.rows)))
-  return {
-    source: { ...stacked, columns: [...columns, { type: 'text', name, codes, levels }] },
-    notes,
+  const nameFor = (name: string): string => {
+    const original = originals.get(name)
+    if (known.has(name) || !given.has(name)) return name
+    if (original && known.has(original) && !own.has(original)) {
+      notes.push(`"${name}" is taken as the column that was read as "${original}".`)
+      return original
+    }
+    const free = freeName(name, new Set([...given, ...own]))
+    notes.push(
+      `The data set has a ${original ? 'renamed' : 'computed'} column called "${name}". The new file's is now "${free}".`,
+    )
+    return free
   }
+  const columns = added.columns.map((column): Column => {
+    const name = column.name === added.fileColumn ? column.name : nameFor(column.name)
+    return name === column.name ? column : { ...column, name }
+  })
+  const table = { ...added, columns }
+  const names = new Set(ownNames(table))
+  checkAlike([...known], [...names], ['the data set', 'the new file'])
+  checkUnits([before, table])
+  const spelledOut = new Set(
+    [...indicators].flatMap(([category, levels]) => (names.has(category) ? levels : [])),
+  )
+  const lacking = ownNames(before).filter((name) => !names.has(name) && !spelledOut.has(name))
+  const fresh = [...names].filter((name) => !known.has(name))
+  return {
+    table,
+    notes: [...notes, ...lackingNote('The new file', lacking), ...lackingNote('The data set', fresh)],
+  }
+}
+
+/** Earlier rows keep their numbers. What the user should know is added to `notes`. */
+export function appendSource(
+  earlier: Source,
+  later: Source,
+  { settings, labels }: Appending = UNNAMED,
+  notes: string[] = [],
+): Table {
+  const before = tableToJoin(earlier)
+  const { table, notes: matched } = matchColumns(before, later, settings)
+  notes.push(`${counted(table.rows, 'row was', 'rows were')} appended after row ${before.rows}.`, ...matched)
+  const given = [
+    ...settings.computed.map(({ name }) => name),
+    ...settings.columns.flatMap(({ rename }) => rename ?? []),
+  ]
+  const whole =
+    (before.fileColumn ?? table.fileColumn) === undefined
+      ? joinTables([before, table])
+      : stack(
+          [
+            [before, labels[0]],
+            [table, labels[1]],
+          ],
+          [],
+          given,
+        )
+  const olds = new Map(before.columns.map((column) => [column.name, column]))
+  return {
+    ...whole,
+    columns: whole.columns.map((column) => steadied(column, olds.get(column.name), settings, notes)),
+  }
+}
+
+/** Says where more rows changed what a column's earlier cells mean. A unit that a setting counts on stays. */
+function steadied(column: Column, old: Column | undefined, settings: DataSettings, notes: string[]): Column {
+  if (!old) return column
+  const { name } = column
+  if (column.type === 'text' || old.type === 'text') {
+    if (column.type !== old.type)
+      notes.push(`With the new rows, "${name}" holds ${column.type === 'text' ? 'levels' : 'numbers'}.`)
+    return column
+  }
+  const row = old.values.findIndex((value, at) => Math.abs(value * column.values[at]) > 0)
+  const factor = row < 0 ? 1 : old.values[row] / column.values[row]
+  if (Math.abs(factor - 1) < 1e-9) return column
+  if (isCountedOn(name, settings))
+    return { ...column, unit: old.unit, values: column.values.map((value) => converted(value, factor)) }
+  const [was, is] = [old, column].map(({ values, unit = '' }) => `${significant(values[row])} ${unit}`.trim())
+  notes.push(`"${name}" has taken the unit of most of its rows: what was ${was} is now ${is}.`)
+  return column
+}
+
+function isCountedOn(name: string, { filters, computed, columns }: DataSettings): boolean {
+  const own = columns.find(({ column }) => column === name)
+  return (
+    filters.some((filter) => filter.kind !== 'rows' && filter.column === name) ||
+    computed.some(
+      ({ formula }) => formula.includes(formulaName(own?.rename ?? name)) || formula.includes(name),
+    ) ||
+    [own?.missingCodes, own?.level, own?.levels].some((choice) => choice !== undefined)
+  )
 }

@@ -13,11 +13,17 @@ interface Part {
   column: Column
 }
 
-function checkUnits(name: string, parts: Part[]): void {
-  const [first, ...others] = parts.flatMap(({ column }) => (column.type === 'number' && column.unit) || [])
-  const other = others.find((unit) => !isConvertible(first, unit))
-  if (other)
-    throw new InputError(`"${name}" is in ${first} in one file and ${other} in another. Use one unit.`)
+/** Refuses a column whose units in the tables cannot be converted to one another. */
+export function checkUnits(tables: Table[]): void {
+  const units = new Map<string, string>()
+  for (const { name, ...column } of tables.flatMap(({ columns }) => columns)) {
+    const own = column.unconverted ?? column
+    if (own.type !== 'number' || !own.unit) continue
+    const first = units.get(name) ?? own.unit
+    if (!isConvertible(first, own.unit))
+      throw new InputError(`"${name}" is in ${first} in one file and ${own.unit} in another. Use one unit.`)
+    units.set(name, first)
+  }
 }
 
 function cellsOf(name: string, parts: Part[], rows: number): Cells {
@@ -56,6 +62,7 @@ function cellsOf(name: string, parts: Part[], rows: number): Cells {
 
 /** Matches columns by name. A column that a table lacks is missing in its rows. */
 export function joinTables(tables: Table[], notes: string[] = []): Table {
+  checkUnits(tables)
   const declared: Declared = {
     missingCodes: [...new Set(tables.flatMap((table) => table.declared?.missingCodes ?? []))],
     types: [
@@ -74,9 +81,8 @@ export function joinTables(tables: Table[], notes: string[] = []): Table {
     }
     rows += table.rows
   }
-  const columns = [...partsOf].map(([name, parts]) => {
-    checkUnits(name, parts)
-    return settleColumn(cellsOf(name, parts, rows), { ...declared, decimal: 'point', notes })
-  })
+  const columns = [...partsOf].map(([name, parts]) =>
+    settleColumn(cellsOf(name, parts, rows), { ...declared, decimal: 'point', notes }),
+  )
   return settleTable(columns, rows, declared, notes)
 }

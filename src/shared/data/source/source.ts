@@ -50,6 +50,8 @@ export interface Table {
   rows: number
   columns: Column[]
   declared?: Declared
+  /** Where several files became one table, the column that names each row's file. */
+  fileColumn?: string
 }
 
 export interface PublishedMatrix {
