@@ -172,6 +172,16 @@ describe('the outcome', () => {
     expect(proposed(measuring(...names))).toMatchObject({ outcomes: [outcome], derived })
   })
 
+  test('is not the time at which a subject was seen', () => {
+    const log = logOf(30, (row, random) => ({
+      subject: row % 6,
+      dose: 10 * (row % 3),
+      time: random.uniform(),
+      level: random.normal(),
+    }))
+    expect(proposed(log).outcomes).toEqual([])
+  })
+
   test.each([
     ['Latency-', 'lower'],
     ['Cost+', 'higher'],

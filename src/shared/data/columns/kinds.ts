@@ -30,7 +30,7 @@ export function isNamedAsCodes(column: Column): boolean {
 
 /** From least to most. Words between two bars hold the same place. */
 const SCALES = [
-  'none,off,zero|minimal,lowest,very low|low,lo|medium low|medium,med,mid,middle,moderate,normal,intermediate|medium high|high,hi|very high,highest,extreme,ultra,max,maximum',
+  'none,off,zero|minimal,lowest,very low|low,lo,l|medium low|medium,med,m,mid,middle,moderate,normal,intermediate|medium high|high,hi,h|very high,highest,extreme,ultra,max,maximum',
   'nano|tiny,xxs|xs,extra small,very small|small,s|medium,med,m,base|large,l,big|xl,xlarge,x large,extra large,very large|xxl,huge',
   'none,absent|minimal|mild,slight,light,minor|moderate,medium|severe,heavy,major|very severe,critical,extreme',
   'very poor,very bad,terrible|poor,bad|fair,average,ok|good|very good|excellent',

@@ -14,6 +14,7 @@ const UNIT =
 const LEAST_UNITS = 5
 const ID_ENDING =
   /(^| )(id|uuid|guid)$|^(subject|subj|participant|patient)$|^(run|job|trial|row|user|task|exp|subject)id$/
+const SUBJECT = /^(subject|subj|participant|patient|animal)( ?id)?$/
 const SUFFIX = '( (no|nr|num|number|index|idx|name|id))?'
 const RUN = new RegExp(
   `(^| )(run|trial|job|experiment|exp|session)${SUFFIX}$|^(run|job|trial|exp)?(id|uuid)$`,
@@ -78,6 +79,11 @@ export function namesUnits(column: FrameColumn): boolean {
   // A colour stands for some value, and names nothing.
   const many = levels.length > MANY_LEVELS && !COLOUR.test(levels[0])
   return ID_ENDING.test(spelled(column)) || many || listsUnits(column)
+}
+
+/** It names people or the like, and not runs. */
+export function namesSubjects(column: FrameColumn): boolean {
+  return SUBJECT.test(spelled(column))
 }
 
 function listsUnits(column: FrameColumn): boolean {

@@ -7,6 +7,7 @@ import { profileOf } from '../columns/profile.ts'
 import { completeRows, pick } from '../columns/rows.ts'
 import { wordsOf } from '../columns/words.ts'
 import { configurationsOf } from '../design/configurations.ts'
+import { namesSubjects } from './identifiers.ts'
 import { RESULT_WORDS, signedWay, soundsLikeResult } from './names.ts'
 
 const CENTRE = /^(mean|avg|ave|average|ybar|median|p50)$/
@@ -79,6 +80,9 @@ export function guessOutcomes(
   const alone = (columns: FrameColumn[]): FrameColumn[] =>
     columns.length === 1 && possible.length === measured.length ? columns : []
   const designed = (columns: () => FrameColumn[]) => (): FrameColumn[] => (set.length > 0 ? columns() : [])
+  // Where subjects were followed, a bare "time" says when.
+  const isTiming = (column: FrameColumn): boolean =>
+    has(column, TIMING) && !(spelled(column) === 'time' && frame.columns.some(namesSubjects))
   const signs: [() => FrameColumn[], string][] = [
     [() => possible.filter(({ part }) => part === 'result'), `it is a result in ${frame.tool?.name}`],
     [() => where(({ name }) => signedWay(name)), 'the sign after its name says which way is better'],
@@ -90,7 +94,7 @@ export function guessOutcomes(
     [designed(() => where((column) => NUMBERED.test(spelled(column)))), 'its name numbers it as a response'],
     [designed(() => responseSummaries(figures)), 'it sums up the results of each run'],
     [() => alone(figures), 'it is the only thing that was measured'],
-    [designed(() => plainest(where((column) => has(column, TIMING)))), 'it says how long each run took'],
+    [designed(() => plainest(where(isTiming))), 'it says how long each run took'],
     [designed(() => alone(varyingAmong(figures, set))), 'it alone was measured anew in every row'],
   ]
   for (const [find, why] of signs) {
