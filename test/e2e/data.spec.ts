@@ -11,7 +11,7 @@ function sweep(runs: number, first: number = 0): string {
     const [size, load] = [run % 3, 1 + (Math.floor(run / 3) % 4)]
     const queue = 5 + load + random.normal()
     const latency = run === 7 ? 'timeout' : `${(20 + 3 * queue - 2 * size + random.normal()).toFixed(2)} ms`
-    const heat = run === 2 ? -50 : (40 + random.normal()).toFixed(1)
+    const heat = run === 2 ? -99 : (40 + random.normal()).toFixed(1)
     return [`run-${run}`, 2, ['small', 'medium', 'large'][size], load, heat, queue.toFixed(2), latency].join(
       ';',
     )
@@ -41,9 +41,12 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
     await expect(page.getByLabel('Decimal mark')).toHaveValue('comma')
     await expect(page.getByLabel('Header line')).toHaveValue('3')
     await expect(page.getByRole('dialog')).toContainText('"timeout" in row 8')
+    await expect(page.getByRole('dialog')).toContainText('-99 lies far from the other values')
     await app.screenshot('import')
     await app.expectAccessible()
-    await page.keyboard.press('Enter')
+    await page.getByText('Keep codes such as −99 as numbers').click()
+    await expect(page.getByRole('cell', { name: '-99' })).toBeVisible()
+    await button(page, 'Import').click()
   })
 
   await test.step('roles are guessed, and a column that was set aside comes back', async () => {
@@ -61,7 +64,7 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
     await column(page, 'heat').click()
     await page.getByLabel('Scale', { exact: true }).selectOption('log')
     await expect(page.getByRole('complementary')).toContainText('without a logarithm')
-    await fill(page, 'Codes that mean missing', '-50')
+    await fill(page, 'Codes that mean missing', '-99')
     await expect(stat(page, 'Missing')).toHaveText('1')
     await expect(stat(page, 'Mean')).toHaveText(/^3\.6[89]/)
     await fill(page, 'From', '3,000')
@@ -75,7 +78,7 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
     await tab(page, 'Table')
     await expect(page.getByRole('grid')).toHaveAttribute('aria-rowcount', '120')
     await page.getByRole('radio', { name: 'As read' }).click()
-    await expect(page.getByRole('gridcell', { name: '-50' })).toBeVisible()
+    await expect(page.getByRole('gridcell', { name: '-99' })).toBeVisible()
     await button(page, /^Remove the filter: heat is at least 30/).click()
     await tab(page, 'Columns')
   })

@@ -34,15 +34,17 @@ function secondsOf(...parts: (string | undefined)[]): number {
 export function secondsIn(text: string): number | undefined {
   const fields = DAYS_AND_CLOCK.exec(text) ?? ISO_8601.exec(text)
   if (fields) return secondsOf(...fields.slice(1))
-  if (!/^[\d.,]+ ?[a-zµμ]/i.test(text)) return undefined
+  const [, sign, parts] =
+    /^(-?)([\d.,]+ ?[a-zµμ].*)/.exec(text.toLowerCase().replace(/\dh\d\d$/, '$&m')) ?? []
+  if (!parts) return undefined
   let [total, last, length] = [0, Infinity, 0]
-  for (const [part, number, unit] of text.toLowerCase().matchAll(PART)) {
+  for (const [part, number, unit] of parts.matchAll(PART)) {
     const size = NANOSECONDS.get(unit) ?? Infinity
     if (size >= last) return undefined
     total += Number(number.replace(',', '.')) * (last = size)
     length += part.length
   }
-  return length === text.length ? Math.round(total) / SECOND : undefined
+  return length === parts.length ? Math.round(sign ? -total : total) / SECOND : undefined
 }
 
 const LASTING =
@@ -72,7 +74,8 @@ export function clockReader(
   const hasSeconds = clocks.some(([, hours, , , seconds]) => hours || seconds.length > 2)
   const onlyMinutes = hasSeconds && clocks.some(([, hours]) => !hours)
   const isShort = leads.filter((lead) => lead < EARLIEST_HOUR).length > leads.length / 2
-  const fits = onlyMinutes || isShort || leads.some((lead) => lead > 24)
+  const passesDay = leads.some((lead) => lead > 24) || texts.some((text) => DAYS_AND_CLOCK.test(text))
+  const fits = onlyMinutes || isShort || passesDay
   const likely = fits && !MOMENT.test(words) && (hasSeconds || TIMING.test(words))
   if (!likely && !LASTING.test(words)) return undefined
   const inHours = !hasSeconds && IN_HOURS.test(words)

@@ -38,6 +38,8 @@ const PREFIXES = sizes({ '': 1, ...SMALL, c: 1e-2, ...LARGE, ...BINARY })
 const PREFIXED =
   /^(.{0,2}?)(Hz|Wh?|J|e?V|Ah?|Ω|[Oo]hms?|F|H|Pa|bar|N|g|m|[Ll]|mol|M|bps|bits?|ops?|FLOP[Ss]?|IOPS)$/
 const BYTES = /^([kmgtp]i?)?(?:b|bytes?)$/i
+/** In a rate such as Mb/s they are bits. In a size, Mb is more often a careless MB. */
+const RATE_BITS = /^[kKMGT]b$/
 const MONEY = /^([$€£¥₹])(.*)$/
 
 /** Means that differ by less than this factor are of one size. */
@@ -70,7 +72,7 @@ function measuresOf(unit: string, multiples: Map<string, number> = new Map()): M
     const [below = { of: per, size: 1 }] = measuresOf(per)
     return measuresOf(top, sizes({ '': 1, ...LARGE })).map(({ of, size }) => ({
       of: `${of}/${below.of}`,
-      size: size / below.size,
+      size: size / below.size / (RATE_BITS.test(top) ? 8 : 1),
     }))
   }
   const readings: [string, number | undefined][] = []

@@ -37,11 +37,23 @@ const WRAPPERS = [
   /^\\(?:textbf|mathbf|bm|textit|emph|underline|num)\{(.+)\}$/,
   /^<(?:b|i|u|em|strong)>(.+)<\/\w+>$/,
   /^(?:\w+\.)*(?:tensor|array|devicearray|u?int\d*|float\d*|decimal|some)\('?\[*([^,'[\]]+)\]*'?(?:, ?[a-z_]+=.*)?\)$/i,
+  /^<tf\.Tensor: shape=\(\), .*numpy=(.+)>$/,
   /^\[ ?([^, ]+) ?\]$/,
   /^(.*\d)\*{1,3}$/,
 ]
 const PLUS_MINUS = /^\(?(.+?) ?(?:±|\+\/?-|\$?\\pm\$?) ?([^)]+)\)?(.*)$/
-const BRACKETED = /^(.*\d[.,]\d[^(]*?) \((?:S[DE] ?=? ?)?(\d[^)]*)\)(.*)$/i
+/** A deviation or an interval. One of the numbers has decimals, unlike those of a label such as "1 (2)". */
+const BRACKETED =
+  /^(?=.*\d[.,]\d)([^([]*\d[^([]*?) ?[([](?:S[DE] ?=? ?)?(?:-?[\d.]+(?:, ?| to |-))?(-?\d[^)\]]*)[)\]](.*)$/i
+const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹'
+const TIMES_TEN = /(?<=\d) ?[×x*·] ?10(?:\^\{?(-?\d+)\}?|(⁻?[⁰¹²³⁴-⁹]+))/
+
+/** "1.2 × 10⁻³" as "1.2e-3". */
+function withExponent(text: string): string {
+  return text.replace(TIMES_TEN, (_, plain?: string, raised: string = '') => {
+    return `e${plain ?? raised.replace('⁻', '-').replace(/[^-]/g, (digit) => String(SUPERSCRIPTS.indexOf(digit)))}`
+  })
+}
 
 export function parseNumeral(text: string): Numeral | undefined {
   if (text.length >= LONGEST) return undefined
@@ -49,6 +61,7 @@ export function parseNumeral(text: string): Numeral | undefined {
   const plain = plainCharacters(text)
   if (!/\d/.test(plain)) return undefined
   const numeral = bareNumeral(plain.replace(/^\((.*)\)$/, '-$1')) ?? durationOf(secondsIn(plain))
+  if (!numeral && TIMES_TEN.test(plain)) return parseNumeral(withExponent(plain))
   if (numeral || !/[*_`$\\<([±+]/.test(plain)) return numeral
   const wrapper = WRAPPERS.find((pattern) => pattern.test(plain))
   return (wrapper && parseNumeral(wrapper.exec(plain)![1])) ?? centreOf(plain)
@@ -98,7 +111,7 @@ export function isAmbiguous(numeral: Numeral): boolean {
 
 const MISSING = /^(?:#?n\/?a|<na>|[-+]?nan|null|none|nil|missing|undefined|\\n|[*?.]|[-–—]{0,3})$/i
 const FAILURE =
-  /^(?:[-+−]?(?:inf|infinity|∞)|timeout|timed out|dnf|oom|err(?:or)?|fail(?:ed|ure)?|crash(?:ed)?|killed|diverged|#[a-z/0]+[!?])$/i
+  /^(?:[-+−]?(?:inf|infinity|∞)|timeout|timed out|dnf|oom|err(?:or)?|fail(?:ed|ure)?|crash(?:ed)?|killed|diverged|[\w.]+\(\[?-?(?:nan|inf)\b.*|#[a-z/0]+[!?])$/i
 
 /** Whether a cell means "no value" when it stands among numbers. */
 export function isMissingCode(text: string): boolean {

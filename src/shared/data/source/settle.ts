@@ -112,10 +112,16 @@ function asVersions({ cells, rules, forced, present, plain }: Survey): TextColum
 
 function asTruths({ cells, rules, entries, present }: Survey): NumberColumn | undefined {
   const truth = ({ text, missing }: Entry): number =>
-    missing ? NaN : /^(?:true|1)$/i.test(text) ? 1 : /^(?:false|0)$/i.test(text) ? 0 : NaN
+    missing
+      ? NaN
+      : /^(?:true|np\.true_|1)$/i.test(text)
+        ? 1
+        : /^(?:false|np\.false_|0)$/i.test(text)
+          ? 0
+          : NaN
   const fits =
     present.every((entry) => !Number.isNaN(truth(entry)) || isFailureWord(entry.text)) &&
-    present.some(({ text }) => /^(?:true|false)$/i.test(text)) &&
+    present.some(({ text }) => /true|false/i.test(text)) &&
     distinctValues(cells.values, 2)?.every((value) => value === 0 || value === 1)
   return fits ? asNumbers(cells, entries, truth, rules) : undefined
 }
