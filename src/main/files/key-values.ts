@@ -25,6 +25,8 @@ const PROBED_LENGTH = 8000
 
 /** One pair alone is more often part of a message. */
 function recordIn(line: string, pattern: RegExp): Record<string, unknown> | undefined {
+  // The patterns would run out of stack on a longer value.
+  checkLimit('cellSize', line.length)
   const text = cellText(line)
   const record: Record<string, unknown> = Object.create(null)
   const stamp = TIMESTAMP.exec(text)?.[1]

@@ -98,6 +98,11 @@ describe('refusals name their cause', () => {
       /5,000 columns/,
     ],
     ['a cell', `a,b\n1,${'x'.repeat(1_000_001)}\n`, /1,000,000 characters in one cell/],
+    [
+      'a value',
+      `${'a=1 b=2\n'.repeat(3)}a=1 b=${'x'.repeat(15_000_000)}`,
+      /1,000,000 characters in one cell/,
+    ],
     ['a row', gzipSync('x'.repeat(17_000_000)), /16,000,000 characters in one row/],
     ['rows', gzipSync(`a\n${'1\n'.repeat(limits.rows.most + 5)}`), /10,000,000 rows/],
     ['nesting', `[${'{"a":'.repeat(40)}1${'}'.repeat(40)}]`, /32 levels of nesting/],

@@ -1,5 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { pack, unpack } from '#main/session/packing.ts'
+import { validSource } from '#main/session/validate.ts'
 import type { ReadOptions } from '#shared/data/columns/reading.ts'
 import { joinTables } from '#shared/data/source/join.ts'
 import type { Column, Table } from '#shared/data/source/source.ts'
@@ -194,6 +196,12 @@ describe('a column of units', () => {
     ])
   })
 
+  test('may be typed loosely, and a value without one is unreadable', async () => {
+    const { columns, notes } = await read('time,unit\n1,ms\n2,ms\n500,US\n3,ms.\n4,NA\n')
+    expect(columns.time).toEqual([1, 2, 0.5, 3, null])
+    expect(notes).toContain('"4 of no unit" in row 5')
+  })
+
   test('says so where its units measure different things', async () => {
     const { columns, notes } = await read('value,unit\n2,ms\n500,MB\n')
     expect(columns.value).toEqual([2, 500])
@@ -233,6 +241,11 @@ test('joined tables are the table of all their rows', async () => {
     }),
     { seed: 1, numRuns: 150 },
   )
+})
+
+test('what a source keeps of its cells outlasts a session file', async () => {
+  const { source } = await read('t,unit,m\n1,ms,2 GB\n500,us,5 MB\n', { missingCodes: ['-1'] })
+  expect(validSource(unpack(new Uint8Array(Buffer.concat([...pack(source)]))))).toEqual(source)
 })
 
 test('joined tables share the commonest unit of their column of units', async () => {

@@ -91,7 +91,7 @@ function measuresOf(unit: string, multiples: Map<string, number> = new Map()): M
       SIZE,
       PREFIXES.get((bytes[1] ?? '').toLowerCase().replace(/^./, (first) => first.toUpperCase())),
     ])
-  readings.push([TIME, NANOSECONDS.get(unit.length > 2 ? unit.toLowerCase() : unit)])
+  readings.push([TIME, NANOSECONDS.get(unit.length > 1 ? unit.toLowerCase() : unit)])
   const [, currency, multiple] = MONEY.exec(unit) ?? []
   if (currency) readings.push([currency, sizes({ '': 1, ...LARGE, m: 1e6, B: 1e9, bn: 1e9 }).get(multiple)])
   readings.push([COUNT, multiples.get(unit)])
