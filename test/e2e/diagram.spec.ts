@@ -178,7 +178,7 @@ test('a copy is edited, refitted and compared', async ({ launch }) => {
     await expect(arc(page, 'windSpeed → finishTime')).toHaveAttribute('aria-label', /; added$/)
     await page.getByRole('tab', { name: 'Consensus' }).click()
     await page.getByRole('radio', { name: 'The compared models' }).click()
-    await expect(arc(page, 'windSpeed → fireline')).toHaveAttribute('aria-label', /support 100%/)
+    await expect(arc(page, 'windSpeed → fireline')).toHaveAttribute('aria-label', /100% of the weight/)
     await expect(arc(page, 'windSpeed → finishTime')).toHaveAttribute('aria-label', /a close call/)
     await expect(page.getByText('whether windSpeed and finishTime are linked')).toBeVisible()
     await app.expectAccessible()

@@ -2,10 +2,17 @@
 import { randomSource } from '#shared/numeric/random.ts'
 import { rolesOf, tableOf as tableOfRows } from './tables.ts'
 
-function standardise(column) {
-  const centre = mean(column)
-  const sd = Math.sqrt(mean(column.map((x) => (x - centre) ** 2)))
-  return column.map((x) => (x - centre) / sd)
+/** Centres and scales columns. Given the constants of an earlier log, it takes those in turn, so that the equations stay. */
+function standardiser(earlier = undefined) {
+  const constants = []
+  const standardise = (column) => {
+    const centre = mean(column)
+    const own = [centre, Math.sqrt(mean(column.map((x) => (x - centre) ** 2)))]
+    const [shift, sd] = earlier?.[constants.length] ?? own
+    constants.push([shift, sd])
+    return column.map((x) => (x - shift) / sd)
+  }
+  return { standardise, constants }
 }
 
 export const SETTINGS = ['s1', 's2', 's3', 's4']
@@ -115,8 +122,12 @@ export const FURTHER_KINDS = {
   'diverged, moderated, peaked': { ...KINDS.diverged, ...KINDS.moderated, ...KINDS.peaked },
 }
 
-/** A log of four settings, five measured variables and an outcome. `kind` is the name of a kind, or such an entry. */
-export function experimentLog(kind, n, seed) {
+/**
+ * A log of four settings, five measured variables and an outcome. `kind` is the name of a kind, or such an entry.
+ * `held` reruns a log, given its `constants`, with the variable `name` held at the value `acting` that its effects respond to.
+ */
+export function experimentLog(kind, n, seed, held = undefined) {
+  const { standardise, constants } = standardiser(held?.constants)
   const { shape, draw, record, products, diverged, drift, after } = KINDS[kind] ?? FURTHER_KINDS[kind] ?? kind
   const { uniform, normal } = randomSource(seed)
   const pick = (choices) => choices[Math.floor(uniform() * choices.length)]
@@ -168,6 +179,7 @@ export function experimentLog(kind, n, seed) {
     const moved = drifting.includes(name) ? 0.7 : 0
     const drawn = draw?.(signal, random, name)
     acting[name] = standardise(drawn ?? signal.map((x, row) => x + noise * normal() + moved * wander[row]))
+    if (name === held?.name) acting[name].fill(held.acting)
     shown[name] = drawn ?? record?.(acting[name], random, name) ?? acting[name].map((x) => 10 + 2 * x)
     arcs.push(...causes.map((cause) => [cause, name]))
   }
@@ -188,12 +200,15 @@ export function experimentLog(kind, n, seed) {
     names,
     columns: names.map((name) => shown[name]),
     arcs,
+    acting,
+    constants,
     knowledge: { outcomes: [OUTCOME], exogenous: SETTINGS },
   }
 }
 
 /** A wide log with no roles: half of its columns are skewed, and a third of its arcs are curved. */
 export function wideLog(p, degree, n, seed) {
+  const { standardise } = standardiser()
   const { uniform, normal } = randomSource(seed)
   const order = Array.from({ length: p }, (_, i) => [uniform(), i])
     .sort((a, b) => a[0] - b[0])

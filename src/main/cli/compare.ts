@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander'
 import { goodModels, type Weighted } from '#shared/analysis/compare/weights.ts'
 import { type Comparison, compareModels, sharedText, weighted } from '#shared/analysis/compare/comparison.ts'
-import { type Consensus, consensusOf, supportText } from '#shared/present/compare/consensus.ts'
+import { type Consensus, consensusOf, consensusOfRun, shareText } from '#shared/present/compare/consensus.ts'
 import {
   type CrossValidation,
   crossValidate,
@@ -79,7 +79,8 @@ async function compare(paths: string[], flags: Flags): Promise<void> {
   )
   const held = flags.crossValidation ? heldOut(comparison, entries, warnings) : undefined
   const pool = run && !flags.model ? goodModels(run) : weighted(comparison)
-  const consensus = consensusOf(pool)
+  const averaged = run?.links !== undefined && !flags.model
+  const consensus = averaged ? consensusOfRun(pool[0]) : consensusOf(pool)
   const next = whatToTestNext(pool)
   if (comparison.pairs.some(({ test }) => test) && models.some(({ drawn }) => !drawn))
     warnings.push(AFTER_SEARCH)
@@ -97,7 +98,7 @@ async function compare(paths: string[], flags: Flags): Promise<void> {
   if (!flags.json) {
     const table = tableText(comparison, flags, held)
     return print(
-      [pairsText(comparison), table, consensusText(consensus, pool), adviceText(next)]
+      [pairsText(comparison), table, consensusText(consensus, averaged ? undefined : pool), adviceText(next)]
         .filter(Boolean)
         .join('\n\n'),
     )
@@ -153,14 +154,16 @@ function tableText(comparison: Comparison, { raw }: Flags, held: CrossValidation
       ...(more > 0 ? [[`  and ${counted(more, 'more row')} (--table has them all)`]] : []),
     ],
   )
-  const key = 'A dash (—) is a link whose direction is undecided, and a question mark a close call.'
+  const key =
+    'A dash (—) is a link whose direction is undecided, and a percentage the probability of a close call.'
   return [textTable(rows, 'lr', ''), '', key, ...(held ? [crossValidationText(held)] : [])].join('\n')
 }
 
-function consensusText({ arcs }: Consensus, pool: readonly Weighted[]): string {
-  const rows = arcs.map((arc) => [markedArcText(arc), supportText(arc)])
+function consensusText({ arcs }: Consensus, pool: readonly Weighted[] | undefined): string {
+  const rows = textTable(arcs.map((arc) => [markedArcText(arc), shareText(arc)])) || '  No links.'
+  if (!pool) return `Consensus of all models, with each link’s probability\n${rows}`
   const names = pool.length > 4 ? counted(pool.length, 'model') : listed(pool.map(({ name }) => name))
-  return `Consensus of ${names}, with each link’s share of the weight\n${textTable(rows) || '  No links.'}`
+  return `Consensus of ${names}, with each link’s share of the weight\n${rows}`
 }
 
 function adviceText(next: NextTest): string {

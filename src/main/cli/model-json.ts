@@ -116,7 +116,7 @@ function equationJson(equation: FittedEquation): object {
 function effectJson({ parts, ...effect }: Effect, written: Written | undefined): object[] {
   const { from, to, shapes, strength, between } = effect
   return (parts ?? [{ ...effect, term: from, level: undefined }]).flatMap((part) => {
-    const { term, level, direct, indirect, total, indirectSe, totalSe, range, standardizer } = part
+    const { term, level, direct, indirect, total, indirectSe, totalSe, range, interval, standardizer } = part
     const of = term === from ? undefined : (written?.terms.find(({ name }) => name === term)?.of ?? [from])
     if (of && of[0] !== from) return []
     return {
@@ -129,6 +129,8 @@ function effectJson({ parts, ...effect }: Effect, written: Written | undefined):
       total,
       indirectSe,
       totalSe,
+      lower: interval?.[0],
+      upper: interval?.[1],
       range,
       between,
       ...(shapes.length > 0 && { shapes, strength }),

@@ -7,12 +7,14 @@ import { equationsTable, explainedTable } from '#shared/present/tables/equations
 import { fitTable, inOneRow } from '#shared/present/tables/fit.ts'
 import { counted } from '#shared/text.ts'
 import { modelTableText } from './print-table.ts'
+import { linksTable } from '#shared/present/tables/links.ts'
 
 /** More arcs among settings than this are counted, and not listed. */
 const MOST_AMONG_SETTINGS = 3
+const MOST_IN_DOUBT = 20
 
 /**
- * The summary, the equations, the coefficients, the fit and the effects. `full` adds the arcs among settings however
+ * The summary, the equations, the coefficients, the links in doubt, the fit and the effects. `full` adds the arcs among settings however
  * many, and the effects on every variable rather than on the outcomes alone. Warnings are the caller's to print.
  */
 export function modelText(subject: Subject, full: boolean = false): string {
@@ -29,9 +31,13 @@ export function modelText(subject: Subject, full: boolean = false): string {
   const rows = rowsText(fit)
   if (rows !== counted(fit.n, 'row')) indices.notes.push(`${rows}.`)
   const wanted = full ? () => true : onOutcomes(subject)
+  const links = linksTable(subject)
+  const more = full ? 0 : links.rows.splice(MOST_IN_DOUBT).length
+  if (more > 0) links.notes.push(`--json lists ${counted(more, 'more link')} in doubt.`)
   const tables = [
     !data.linear && equationsTable(subject),
     coefficients,
+    links.rows.length > 0 && links,
     data.linear && explainedTable(subject, full),
     indices,
     fit.effects.filter(wanted).some(addsToCoefficients) && effectsTable(subject, wanted),

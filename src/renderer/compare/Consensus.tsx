@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo, useState } from 'react'
 import { goodModels } from '#shared/analysis/compare/weights.ts'
 import { type Comparison, weighted } from '#shared/analysis/compare/comparison.ts'
-import { CONSENSUS_NOTE, consensusOf } from '#shared/present/compare/consensus.ts'
+import { consensusOf, consensusOfRun } from '#shared/present/compare/consensus.ts'
 import {
   type Experiment,
   type NextTest,
@@ -20,7 +20,7 @@ import { Segmented } from '../ui/toggles.tsx'
 import { Panels } from './Panels.tsx'
 
 const SOURCES = [
-  { value: 'run', label: 'The run’s good models' },
+  { value: 'run', label: 'The whole run' },
   { value: 'compared', label: 'The compared models' },
 ]
 const LISTED_EXPERIMENTS = 5
@@ -42,16 +42,21 @@ export function Consensus({
     () => (ofRun ? goodModels(ofRun) : ofCompared ? weighted(ofCompared) : []),
     [ofRun, ofCompared],
   )
-  const figures = useMemo(() => {
-    const detail = <span className="muted small clip">{CONSENSUS_NOTE}</span>
-    return [
+  const averaged = ofRun?.links !== undefined
+  const consensus = useMemo(
+    () => (averaged ? consensusOfRun(models[0]) : consensusOf(models)),
+    [averaged, models],
+  )
+  const figures = useMemo(
+    () => [
       {
-        title: `Consensus of ${counted(models.length, 'model')}`,
-        figure: consensusOf(models).figure,
-        detail,
+        title: `Consensus of ${averaged ? 'all models' : counted(models.length, 'model')}`,
+        figure: consensus.figure,
+        detail: <span className="muted small clip">{consensus.note}</span>,
       },
-    ]
-  }, [models])
+    ],
+    [averaged, consensus, models],
+  )
   const next = useMemo(() => whatToTestNext(models), [models])
   if (models.length === 0)
     return (
@@ -59,7 +64,7 @@ export function Consensus({
     )
   return (
     <div className="split">
-      <Panels figures={figures} note={CONSENSUS_NOTE} />
+      <Panels figures={figures} note={consensus.note} />
       {withAdvice && (
         <aside className="side" aria-label="What to test next">
           <div className="stack padded scroll">
@@ -70,7 +75,7 @@ export function Consensus({
               {ofRun
                 ? models.length === 1
                   ? `No other listed model comes within ${CLEAR_GAP} points of the best.`
-                  : `The ${whole(models.length)} listed models within ${CLEAR_GAP} points of the best, each counting by its score.`
+                  : `The advice is from the ${whole(models.length)} listed models within ${CLEAR_GAP} points of the best, each counting by its score.`
                 : comparison!.weights.includes(null)
                   ? 'These models cannot all be scored together, so each counts equally.'
                   : 'Each model counts by its score.'}

@@ -68,7 +68,7 @@ export const NodeMark = memo(function NodeMark(
     node.level && `1 is ${node.level}`,
     ...(node.tags ?? []).map((tag) => TAGS[tag].text.toLowerCase()),
     node.detail,
-    node.apart && 'no effect found',
+    node.apart && 'no path found',
   ]
     .filter(Boolean)
     .join(', ')

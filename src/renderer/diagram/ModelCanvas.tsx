@@ -15,7 +15,15 @@ import { useLatest } from '../ui/latest.ts'
 import { useArrangement } from './arrangement.ts'
 import { useCamera } from './camera.ts'
 import { ContextMenu, type OpenMenu } from './ContextMenu.tsx'
-import { FocusBar, KeyGuide, LabelUnits, SettingCorrelations, WeakArcs, ZoomButtons } from './controls.tsx'
+import {
+  FocusBar,
+  KeyGuide,
+  LabelUnits,
+  OtherLinks,
+  SettingCorrelations,
+  WeakArcs,
+  ZoomButtons,
+} from './controls.tsx'
 import { DrawnStatus } from './DrawnStatus.tsx'
 import { EditButtons } from './EditButtons.tsx'
 import { useEditing } from './editing.ts'
@@ -26,6 +34,8 @@ import { Legend } from './Legend.tsx'
 import { menuFor, partnerOf } from './menus.ts'
 import { useExported } from './on-screen.ts'
 import { SceneView } from './SceneView.tsx'
+import { otherLinks } from '#shared/graph/probability.ts'
+import { withOtherLinks } from '#shared/present/diagram/other-links.ts'
 
 interface ModelCanvasProps {
   model: ShownModel
@@ -51,7 +61,13 @@ export function ModelCanvas({ model, fitting }: ModelCanvasProps): ReactElement 
   const focus = useFocus(whole)
   const { layout, move, tidy } = useArrangement(focus.arranged, { keep: drawn ? 'firmly' : 'loosely' })
   const figure = useMemo(() => withoutWeakArcs(focus.figure, hideBelow), [focus.figure, hideBelow])
-  const ready = useMemo(() => layout && sceneOf(figure, layout), [figure, layout])
+  const others = useMemo(() => otherLinks(model.arcs, model.links), [model])
+  const withOthers = useStore((state) => state.view.otherLinks)
+  const shown = useMemo(
+    () => (withOthers ? withOtherLinks(figure, others) : figure),
+    [figure, others, withOthers],
+  )
+  const ready = useMemo(() => layout && sceneOf(shown, layout), [shown, layout])
   const scene = useLatest(ready)
   useExported(
     useMemo(() => scene && [{ scene, title: model.name }], [scene, model.name]),
@@ -136,7 +152,10 @@ export function ModelCanvas({ model, fitting }: ModelCanvasProps): ReactElement 
           </div>
         )}
       </div>
-      <Legend figure={figure}>{focus.crowding > 0 && <SettingCorrelations count={focus.crowding} />}</Legend>
+      <Legend figure={shown}>
+        {others.length > 0 && <OtherLinks count={others.length} />}
+        {focus.crowding > 0 && <SettingCorrelations count={focus.crowding} />}
+      </Legend>
       {menu && <ContextMenu {...menu} onClose={() => setMenu(undefined)} />}
     </div>
   )

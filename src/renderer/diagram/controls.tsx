@@ -1,6 +1,7 @@
 import { EyeOff, Keyboard, Maximize, ZoomIn, ZoomOut } from 'lucide-react'
 import { Fragment, type ReactElement, type ReactNode } from 'react'
-import { counted, fixed, listed, whole } from '#shared/text.ts'
+import { WORTH_NAMING } from '#shared/graph/probability.ts'
+import { counted, fixed, listed, percent, whole } from '#shared/text.ts'
 import { setView, useStore } from '../state/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Explain } from '../ui/Explain.tsx'
@@ -70,6 +71,28 @@ export function SettingCorrelations({ count }: { count: number }): ReactElement 
         variant="quiet"
         aria-label={`${shown ? 'Hide' : 'Show'} the correlations among settings`}
         onPress={() => setView({ allCorrelations: !shown })}
+      >
+        {shown ? 'Hide' : 'Show'}
+      </Button>
+    </>
+  )
+}
+
+/** Counts the likely links that the model lacks, and shows or hides them. */
+export function OtherLinks({ count }: { count: number }): ReactElement {
+  const shown = useStore((state) => state.view.otherLinks)
+  return (
+    <>
+      <Explain
+        text={`This model lacks them, but each has a probability of ${percent(WORTH_NAMING)} or more.`}
+      >
+        {counted(count, 'other possible link')}
+      </Explain>
+      <Button
+        small
+        variant="quiet"
+        aria-label={`${shown ? 'Hide' : 'Show'} the other possible links`}
+        onPress={() => setView({ otherLinks: !shown })}
       >
         {shown ? 'Hide' : 'Show'}
       </Button>

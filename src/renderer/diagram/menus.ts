@@ -44,6 +44,7 @@ export function menuFor(item: Item, { editing, drawn, partner, focusOn }: MenuCo
   }
   if (isArc(item)) {
     const arc = { from: item.from, to: item.to, kind: item.kind }
+    if (item.lacking) return ordered(additions(item.from, item.to, editing), pairActions(arc, false))
     // An undecided arc shows no direction to keep or reverse, so both are offered.
     return ordered(arcEdits(arc, editing, item.head !== 'none'), pairActions(arc, item.head !== 'none'))
   }
@@ -54,17 +55,21 @@ export function menuFor(item: Item, { editing, drawn, partner, focusOn }: MenuCo
   if (drawn)
     own.push({ label: 'Leave it out of this model', icon: Trash2, run: () => editing.removeVariable(name) })
   if (partner === undefined || partner === name) return [{ title: name, actions: own }]
+  const stated = pairActions({ from: partner, to: name, kind: 'cause' }, false)
+  return [...ordered(additions(partner, name, editing), stated), { title: name, actions: own }]
+}
+
+function additions(from: string, to: string, editing: Editing): MenuAction[] {
   const arcs: Arc[] = [
-    { from: partner, to: name, kind: 'cause' },
-    { from: name, to: partner, kind: 'cause' },
-    { from: partner, to: name, kind: 'correlation' },
+    { from, to, kind: 'cause' },
+    { from: to, to: from, kind: 'cause' },
+    { from, to, kind: 'correlation' },
   ]
-  const adding = arcs.map((arc) => ({
+  return arcs.map((arc) => ({
     label: `Add ${arcText(arc)}`,
     icon: arc.kind === 'cause' ? ArrowRight : Spline,
     run: () => editing.add(arc),
   }))
-  return [...ordered(adding, pairActions(arcs[0], false)), { title: name, actions: own }]
 }
 
 function arcEdits(arc: Arc, editing: Editing, directed: boolean): MenuAction[] {

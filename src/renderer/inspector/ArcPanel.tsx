@@ -18,6 +18,9 @@ import { PartialPlot } from './plots.tsx'
 import { ArcResponse } from './ResponsePlot.tsx'
 import type { Inspected } from './subject.ts'
 import { BRIEF_COLUMNS, TableOf } from './TableOf.tsx'
+import { LinkChances } from './LinkChances.tsx'
+import { amongSettings } from '#shared/present/drivers.ts'
+import { AFTER_SEARCH } from '#shared/present/glossary.ts'
 
 export function ArcPanel({ model, arc }: Inspected & { arc: MarkedArc & ArcFit }): ReactElement {
   const { from, to, kind } = arc
@@ -30,6 +33,7 @@ export function ArcPanel({ model, arc }: Inspected & { arc: MarkedArc & ArcFit }
     <>
       <p>{arcReading(model, arc)}</p>
       {doubts.length > 0 && <Callout>{doubts.join(' ')}</Callout>}
+      {!arc.required && !amongSettings(model)(arc) && <LinkChances model={model} pair={arc} />}
       {curved && <ArcResponse model={model} arc={arc} />}
       {single ? (
         <Numbers model={model} coefficient={coefficients[0]} />
@@ -43,6 +47,7 @@ export function ArcPanel({ model, arc }: Inspected & { arc: MarkedArc & ArcFit }
           </Figure>
         </dl>
       )}
+      {!model.drawn && <p className="muted small">{AFTER_SEARCH}</p>}
       {kind === 'cause' && <ArcShapeChoice {...{ model, from, to }} />}
       {partial && !curved && <Section title="The evidence">{partial}</Section>}
       {(!single || (partial && curved)) && (

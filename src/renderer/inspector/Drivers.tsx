@@ -70,10 +70,17 @@ function DriverRow({
   )
 }
 
-/** The range over the class, or else the interval. A joint strength has neither. */
-function spanOf({ shapes, total, totalSe, range, standardizer }: Driver): [number, number] | undefined {
+/** The range over the class, or else the interval over all models, or else that in this one. A joint strength has neither. */
+function spanOf({
+  shapes,
+  total,
+  totalSe,
+  range,
+  interval,
+  standardizer,
+}: Driver): [number, number] | undefined {
   if (shapes.length > 0 || (!range && totalSe === null)) return undefined
-  const [lower, upper] = range ?? [total - Z_95 * totalSe!, total + Z_95 * totalSe!]
+  const [lower, upper] = range ?? interval ?? [total - Z_95 * totalSe!, total + Z_95 * totalSe!]
   return [lower * standardizer, upper * standardizer]
 }
 

@@ -20,6 +20,7 @@ import { effectOf, type Inspected, type Pair } from './subject.ts'
 import { Summary } from './Summary.tsx'
 import { VariablePanel } from './VariablePanel.tsx'
 import { WhatIf } from './WhatIf.tsx'
+import { LinkChances } from './LinkChances.tsx'
 
 /** Explains the selected arc, variable or pair, and otherwise the whole model. It is `behind` while a later model is being fitted. */
 export function Inspector({ model, behind }: Inspected & { behind: boolean }): ReactElement {
@@ -119,6 +120,7 @@ function selectedPanel(
     title: `${from} and ${to}`,
     content: (
       <>
+        <LinkChances model={model} pair={{ from, to }} />
         <OfPair model={model} pair={{ from, to }} show="both" />
         <Beliefs arc={arc ?? { from, to, kind: 'cause' }} linked={arc !== undefined} />
       </>

@@ -41,8 +41,8 @@ export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pa
       {(effect) =>
         effect.routes.length === 0 ? (
           <p className="muted">
-            In this model, no chain of causes leads from {from} to {to}, or back. No effect was found, which
-            is not proof of none.{hasUndecided(model, from) && ` ${COULD_REVERSE}`}
+            In this model, no chain of causes leads from {from} to {to}, or back. That is not proof that there
+            is none.{hasUndecided(model, from) && ` ${COULD_REVERSE}`}
           </p>
         ) : (
           <>
@@ -66,7 +66,7 @@ function Reading({
   asked,
 }: Inspected & { effect: EffectRoutes; asked: string }): ReactElement {
   const { from, total } = effect
-  const range = effectOf(model, effect)?.range
+  const { range, interval: averaged } = effectOf(model, effect) ?? {}
   const { p } = total.raw
   const { step, target } = effectEnds(model.data, effect)
   const unsettled = useUnsettled(model, effect)
@@ -83,6 +83,8 @@ function Reading({
       In this model, {effectText(model.data, effect)}
       {p !== null && p >= 0.05 ? ', though the data do not rule out zero.' : '.'}
       {unsettled && ' That is not settled: every route has a close call or an undecided arc.'}
+      {averaged &&
+        ` With the doubt about which model is right, its 95% interval is ${interval(...averaged)} in the data’s units. Those below take this model as given.`}
     </p>
   )
 }

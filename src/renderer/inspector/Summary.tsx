@@ -61,7 +61,9 @@ export function Summary({ model }: Inspected): ReactElement {
         </Section>
       )}
       <Pointer model={model} poor={verdict.grade === 'poor'} />
-      {!model.drawn && <p className="muted small">{AFTER_SEARCH}</p>}
+      {!model.drawn && !fit.effects.some(({ interval }) => interval) && fit.effects.length > 0 && (
+        <p className="muted small">{AFTER_SEARCH}</p>
+      )}
     </>
   )
 }

@@ -30,7 +30,7 @@ export function Preview(): ReactElement {
         {stale && <Badge tone="warning">Out of date</Badge>}
         {model && run && !stale && (
           <span className="muted small">
-            <Explain text="Misfit plus a charge for each arc. Lower is better, and 6 points or fewer is a close call.">
+            <Explain text="Misfit plus a charge for each arc. Lower is better, and a gap under 6 points is slight.">
               Score
             </Explain>{' '}
             {fixed(model.score, 1)}, {run.search.optimal ? 'proven best' : 'best found'}

@@ -88,8 +88,8 @@ export class EffectRanges {
       if (differing.length === 0) return effect
       const totals = differing.map((alternative) => {
         const total = alternative.total(to)
-        if (straight) return (total * this.deviations[to]) / this.deviations[from]
         if (Math.abs(total) < SAME) return 0
+        if (straight) return (total * this.deviations[to]) / this.deviations[from]
         const moves = refitted(alternative, effect.from)
         const shifted = effect.total + (total - own) / effect.standardizer
         return (moves && totalIn(moves, effect)) ?? (Number.isFinite(shifted) ? shifted : 0)

@@ -125,7 +125,7 @@ export function changesText({ added, removed }: ModelDifference): string {
     .join('; ')
 }
 
-/** The data prefer the model without the belief by more than a close call. */
+/** The data prefer the model without the belief clearly. */
 export function isCostly({ price }: Price): boolean {
   return price > CLEAR_GAP
 }

@@ -4,6 +4,7 @@ import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { refutationText, testIndependences } from './refutation.ts'
 import type { Work } from '../work.ts'
 import { unearnedRequirements } from './unearned.ts'
+import { EffectIntervals } from './effect-intervals.ts'
 import { EffectRanges } from './effect-ranges.ts'
 import { ExploredLog } from '../search/explored.ts'
 import { findModels, isTentative } from '../search/find.ts'
@@ -26,13 +27,14 @@ export async function runSearch(
   const [leader] = ranking.models
   const best = { score: leader.score, model: statedModel({ variables: data.variables, arcs: leader.arcs }) }
   work.report({ stage: 'averaging', explored: ranking.search.explored, best })
-  const { problem, found, search, models, links, warnings } = await weighModels(ranking, options, () =>
+  const { problem, found, search, models, links, draws, warnings } = await weighModels(ranking, options, () =>
     work.stopped(),
   )
   work.report({ stage: 'fitting', explored: search.explored })
   const log = new ExploredLog(problem.names)
   const outcomes = outcomesOf(problem.rules.constraints)
   const ranges = new EffectRanges(problem, prepared)
+  const intervals = new EffectIntervals(problem, draws)
   const ranked = models.map(({ graph, view, score, evaluation, exploredRow, arcs }): FittedModel => {
     const model = statedModel({ variables: data.variables, arcs })
     const fit = fitModel(model, prepared, { ...options.fit, outcomes })
@@ -43,7 +45,7 @@ export async function runSearch(
       evaluation,
       exploredRow: row < 0 ? undefined : row,
       arcs,
-      fit: { ...fit, effects: ranges.of(model, graph, view, fit) },
+      fit: { ...fit, effects: intervals.of(graph, ranges.of(model, graph, view, fit), fit) },
     }
   })
   const refuted = testIndependences(prepared, knowledge).filter((test) => test.refuted)

@@ -111,6 +111,8 @@ const sizesSchema = z.object({
   standardizer: z.number(),
   /** The least and greatest total effect over the class, where it depends on an undecided arc. */
   range: z.tuple([z.number(), z.number()]).optional(),
+  /** The total's 95% interval over all models, weighed by their probabilities. Only the models that a run ranks have it. */
+  interval: z.tuple([z.number(), z.number()]).optional(),
 })
 
 export type EffectSizes = z.infer<typeof sizesSchema>

@@ -1,4 +1,5 @@
 import { type Arc, arcText, type MarkedArc, pairKey } from './model.ts'
+import { supportText } from './probability.ts'
 
 type DirectedArc = Arc & { decided?: boolean }
 
@@ -14,7 +15,7 @@ export function marksText(arc: MarkedArc | undefined): string {
     arc.kind === 'cause' &&
       !arc.decided &&
       `direction undecided${arc.leans ? ` (leans to ${arcText(arc)})` : ''}`,
-    arc.closeCall && 'close call',
+    arc.closeCall && `close call${supportText(arc.support)}`,
     arc.mayBeHidden && 'may be a hidden cause',
     arc.required && (arc.definition ? 'by definition' : 'required'),
   ]

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { percent } from '../text.ts'
-import { type MarkedArc, pairKey } from './model.ts'
+import { type Arc, type MarkedArc, pairKey } from './model.ts'
 
 /** The probability that two variables are linked, and of each way: `forward`, `backward` and `hidden` sum to it. */
 export const linkProbabilitySchema = z.object({
@@ -51,4 +51,33 @@ export function withSupport(arcs: readonly MarkedArc[], links: readonly LinkProb
 export function probabilityText(probability: number): string {
   if (probability < SURE && probability > SURE - 0.01) return percent(SURE - 0.01)
   return probability < 0.005 ? '<1%' : probability >= 0.995 ? '>99%' : percent(probability)
+}
+
+/** A link that a model lacks is worth naming from this probability. */
+export const WORTH_NAMING = 0.25
+
+/** A link as the arc that it most likely is. Its `support` is that of the link, whichever way. */
+export type LikelyArc = Arc & { decided: boolean; support: number }
+
+/** The links that these arcs lack, the likeliest first. One has a direction or a kind only if that is sure, given the link. */
+export function otherLinks(
+  arcs: readonly Arc[],
+  links: readonly LinkProbability[] = [],
+  least: number = WORTH_NAMING,
+): LikelyArc[] {
+  const own = new Set(arcs.map(({ from, to }) => pairKey(from, to)))
+  return links
+    .filter(({ between, probability }) => probability >= least && !own.has(pairKey(...between)))
+    .map(({ between: [from, to], probability, forward, hidden }) => ({
+      from,
+      to,
+      kind: hidden >= SURE * probability ? 'correlation' : 'cause',
+      decided: Math.max(forward, hidden) >= SURE * probability,
+      support: probability,
+    }))
+}
+
+/** " (64%)", to follow an arc. A drawn model's arcs have no support, nor have those of a run saved by release 0.1.0. */
+export function supportText(support: number | undefined): string {
+  return support === undefined ? '' : ` (${probabilityText(support)})`
 }

@@ -32,3 +32,11 @@ export function union(one: readonly number[], other: readonly number[], omitted:
   }
   return merged
 }
+
+/** A new list, with the value if the old one lacks it and otherwise without. */
+export function toggled(list: readonly number[], value: number): number[] {
+  const changed = list.slice()
+  if (list.includes(value)) remove(changed, value)
+  else insertInOrder(changed, value)
+  return changed
+}

@@ -6,6 +6,7 @@ import type { EffectRoutes } from '../fit/routes.ts'
 import { labelOf, scaleText, stepText } from '../fit/units.ts'
 import { arcText, type MarkedArc } from '../graph/model.ts'
 import { fixed, interval, listed, significant } from '../text.ts'
+import { supportText } from '../graph/probability.ts'
 
 /** A cause whose greatest value is this many times its least is read by doublings. */
 const WIDE_RANGE = 4
@@ -46,7 +47,8 @@ export function arcDoubts(arc: MarkedArc): string[] {
       (arc.leans
         ? `Its direction is undecided, but leans to ${arcText(arc)}: the shapes of the equations fit better that way round. Only an experiment can settle it.`
         : 'The data cannot tell its direction: a model with it reversed fits as well.'),
-    arc.closeCall && 'It is a close call: other models that the data allow lack it or reverse it.',
+    arc.closeCall &&
+      `It is a close call${supportText(arc.support)}: other models that fit the data lack it or draw it otherwise.`,
     arc.mayBeHidden && 'Something unmeasured driving both would explain the data as well.',
     arc.required &&
       (arc.definition

@@ -7,7 +7,9 @@ export const GLOSSARY = {
     'The independent units, such as configurations, that the rows come from. Errors and tests count these.',
   mean: 'The average over the rows used.',
   sd: 'Standard deviation: the typical distance from the mean.',
-  score: 'Misfit plus a charge for each coefficient. Lower is better, and a gap under 6 is a close call.',
+  score: 'Misfit plus a charge for each coefficient. Lower is better, and a gap under 6 is slight.',
+  probability:
+    'How likely the link is, averaged over all the models that honour your knowledge. An arc under 90% is a close call.',
   estimate: 'The change in the effect for one more unit of the cause, with its other causes held still.',
   covariance: 'How the two move together beyond what their causes explain, in the product of their units.',
   standardized:
@@ -16,6 +18,8 @@ export const GLOSSARY = {
   z: 'The estimate in standard errors. Beyond 2 either way, chance alone is an unlikely explanation.',
   p: 'How often chance alone would give an estimate this far from zero.',
   interval: 'The values that the data leave plausible. Such intervals hold the truth 95 times in 100.',
+  averagedInterval:
+    'The 95% interval of the total effect over all models, each counting by its probability. It includes the doubt about which is right.',
   bootstrap:
     'The middle 95% of the estimates from refitting to resampled rows. It does not assume normal data.',
   explained: 'The share of the variable’s variance, on its scale, that its causes in the model explain.',
@@ -80,4 +84,4 @@ export const STRAIGHTENED =
   'These are of the same arcs, refitted as straight lines on the variables’ scales: curves and interactions are not in them.'
 
 export const AFTER_SEARCH =
-  'The search chose these arcs from the same data, so their p-values and intervals are optimistic. New runs are the real test.'
+  'The search chose these arcs from the same data, so a p-value or a coefficient’s interval, which takes them as given, is optimistic.'

@@ -10,10 +10,22 @@ import type { SearchReport } from '../search/report.ts'
 import { abridged, counted, fixed, listed, percent, signed, whole } from '../text.ts'
 import { amongSettings, type Driver, driversOf, strongestFirst } from './drivers.ts'
 import { fitVerdict } from './verdict.ts'
+import {
+  linkFinder,
+  otherLinks,
+  probabilityText,
+  supportText,
+  SURE,
+  WORTH_NAMING,
+} from '../graph/probability.ts'
 
-type Summarised = Pick<Subject, 'fit' | 'arcs' | 'data' | 'knowledge' | 'outcomes' | 'tentative' | 'drawn'>
+type Summarised = Pick<
+  Subject,
+  'fit' | 'arcs' | 'data' | 'knowledge' | 'outcomes' | 'tentative' | 'links' | 'drawn'
+>
 
 const NAMED = 3
+const UNPROVEN = 'That is not proof of none.'
 
 /** The findings, the doubts, the runs left out and the verdict. */
 export function modelSummary(subject: Summarised): string[] {
@@ -67,17 +79,24 @@ export function findings(subject: Summarised): string[] {
   if (outcomes.length > 0)
     return outcomes.slice(0, NAMED).flatMap((outcome) => outcomeFindings(subject, outcome))
   const byDesign = amongSettings(subject)
+  const linkOf = linkFinder(subject.links ?? [])
   const links = fit.arcs
     .map((arc, index) => ({ ...arcs[index], ...arc }))
     .filter((arc) => !arc.definition && !byDesign(arc))
     .sort(strongestFirst)
     .slice(0, NAMED)
-    .map(
-      ({ from, to, strength, shapes, closeCall }) =>
-        `${from} with ${to} (${shapes.length > 0 ? fixed(strength) : signed(strength)}${closeCall ? ', a close call' : ''})`,
-    )
-  if (arcs.length === 0) return ['The model has no arcs: no link was found among these variables.']
-  if (links.length === 0) return ['No link was found but those among settings, or by definition.']
+    .map(({ from, to, strength, shapes, closeCall }) => {
+      const chance = subject.links && linkOf(from, to).probability
+      const doubt =
+        chance === undefined
+          ? closeCall && 'a close call'
+          : chance < SURE && `probability ${probabilityText(chance)}`
+      return `${from} with ${to} (${shapes.length > 0 ? fixed(strength) : signed(strength)}${doubt ? `, ${doubt}` : ''})`
+    })
+  if (arcs.length === 0)
+    return [`The model has no arcs: the data establish no link among these variables. ${UNPROVEN}`]
+  if (links.length === 0)
+    return [`The data establish no link but those among settings, or by definition. ${UNPROVEN}`]
   const lead = links.length > 1 ? 'The strongest links are' : 'The one link is'
   return [`${lead} ${listed(links)}${tentative ? '' : ', in standard deviations'}.`]
 }
@@ -87,7 +106,12 @@ function outcomeFindings(subject: Summarised, outcome: string): string[] {
     .filter(({ to, kind, definition }) => to === outcome && kind === 'cause' && definition)
     .map(({ from }) => from)
   const drivers = driversOf(subject, outcome).filter(({ from }) => !defining.includes(from))
-  if (drivers.length + defining.length === 0) return [`No effect on ${outcome} was found.`]
+  if (drivers.length + defining.length === 0)
+    return [
+      subject.drawn
+        ? `As drawn, nothing causes ${outcome}.`
+        : `The data do not establish what drives ${outcome}.`,
+    ]
   const firm = drivers.filter((driver) => driver.firm && isClear(driver, subject.fit))
   const unsure = drivers.filter((driver) => !firm.includes(driver)).map(({ from }) => from)
   const sentences = [
@@ -188,28 +212,49 @@ function shapedArcs(driver: Driver, { arcs, fit }: Summarised): { shaped: Set<Sh
 
 /** What the data leave open. */
 export function doubts(
-  subject: Pick<Summarised, 'arcs' | 'data' | 'knowledge' | 'tentative' | 'drawn'>,
+  subject: Pick<Summarised, 'arcs' | 'data' | 'knowledge' | 'tentative' | 'links' | 'drawn'>,
 ): string[] {
   const { tentative, drawn } = subject
   const byDesign = amongSettings(subject)
   const arcs = subject.arcs.filter((arc) => !byDesign(arc))
   const caused = new Set(arcs.flatMap(({ kind, to }) => (kind === 'cause' ? to : [])))
   const pairs = (among: MarkedArc[]): string => abridged(among.map(({ from, to }) => `${from} – ${to}`))
+  const chances = (among: Pick<MarkedArc, 'from' | 'to' | 'support'>[]): string =>
+    abridged(among.map(({ from, to, support }) => `${from} – ${to}${supportText(support)}`))
   const undecided = arcs.filter(({ kind, decided }) => kind === 'cause' && !decided)
   const leaning = undecided.filter(({ leans }) => leans)
   const open = undecided.filter(({ leans }) => !leans)
-  const close = arcs.filter(({ closeCall, decided, kind }) => closeCall && (decided || kind !== 'cause'))
+  const others = otherLinks(subject.arcs, subject.links)
+  const linkOf = linkFinder(subject.links ?? [])
+  const unsure = arcs
+    .filter(({ closeCall, kind }) => closeCall && kind === 'cause')
+    .sort((one, other) => (one.support ?? 0) - (other.support ?? 0))
+  const turning = unsure.filter(({ from, to }) => linkOf(from, to).probability >= SURE)
+  const close = unsure.filter((arc) => !turning.includes(arc))
+  const suspects = arcs
+    .map(({ from, to, kind }) => ({ from, to, support: kind === 'cause' ? linkOf(from, to).hidden : 0 }))
+    .filter(({ support }) => support >= WORTH_NAMING)
+    .sort((one, other) => other.support - one.support)
   const hidden = arcs.filter(
     ({ kind, from, to, definition }) =>
       kind === 'correlation' && !definition && (caused.has(from) || caused.has(to)),
   )
   return [
-    ...hidden.slice(0, NAMED).map(({ from, to }) => `Something unmeasured may drive both ${from} and ${to}.`),
+    ...hidden
+      .slice(0, NAMED)
+      .map(
+        ({ from, to, support }) =>
+          `Something unmeasured may drive both ${from} and ${to}${supportText(support)}.`,
+      ),
     hidden.length > NAMED && `The same holds for ${counted(hidden.length - NAMED, 'more pair')}.`,
     open.length > 0 && `The data cannot tell the direction of ${pairs(open)}.`,
     leaning.length > 0 &&
       `The shapes of the equations lean towards ${abridged(leaning.map(arcText))}, but do not decide the direction.`,
-    close.length > 0 && `${close.length > 1 ? 'Close calls' : 'A close call'}: ${pairs(close)}.`,
+    close.length > 0 && `${close.length > 1 ? 'Close calls' : 'A close call'}: ${chances(close)}.`,
+    turning.length > 0 &&
+      `Linked, but which causes which is a close call: ${abridged(turning.map((arc) => arcText(arc) + supportText(arc.support)))}.`,
+    others.length > 0 && `Not in this model, but not ruled out: ${chances(others)}.`,
+    suspects.length > 0 && `A hidden common cause may be what links ${chances(suspects)}.`,
     tentative &&
       !drawn &&
       'No variable is marked as set and there are no tiers, so every direction is tentative.',

@@ -88,6 +88,8 @@ export const viewSchema = z.object({
   hideBelow: z.number().default(0),
   /** Draws every correlation among settings, however many there are. */
   allCorrelations: z.boolean().default(false),
+  /** Draws the likely links that a ranked model lacks. */
+  otherLinks: z.boolean().default(false),
 })
 export type View = z.infer<typeof viewSchema>
 

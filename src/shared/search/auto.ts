@@ -12,7 +12,7 @@ export const searchAuto: Method = async (problem, options, work) => {
   const settled = exact && (exact.optimal || exact.exhausted || work.stopped())
   const first = settled ? exact : merged(exact, await searchOrder(problem, options, work))
   const stages = [...(exact ? ['exact'] : []), ...(settled ? [] : ['order']), 'hidden']
-  return { ...(await searchHidden(problem, first, options, work)), stages }
+  return { ...searchHidden(problem, first, options, work), stages }
 }
 
 function merged(exact: Found | undefined, order: Found): Found {

@@ -2,6 +2,7 @@ import type { LocalScore } from '../equations/score/local-score.ts'
 import { emptyGraph } from '../graph/graph.ts'
 import type { Knowledge } from '../knowledge/knowledge.ts'
 import { requiredGraph } from '../knowledge/rules.ts'
+import { dataOrder } from './data-order.ts'
 import { tablesOf } from './order/families.ts'
 import { type Restarted, restartJob } from './order/restart.ts'
 import { parentBound } from './problem.ts'
@@ -17,7 +18,7 @@ export function pilotModel(local: LocalScore, knowledge: Knowledge, start?: numb
   const { exogenous, mayCause } = rules
   const fixed = requiredGraph(rules)
   const tables = tablesOf({ ...setting, exogenous, mayCause, fixed, maxParents: parentBound(setting, fixed) })
-  const measured = [...exogenous.keys()].filter((variable) => !exogenous[variable])
+  const measured = dataOrder(setting).filter((variable) => !exogenous[variable])
   const kicks = size <= KICKED.variables ? Array.from({ length: KICKED.times }, () => measured).flat() : []
   const restart = restartJob.start({ tables, deadline: Infinity }, () => false)
   const { changes = [] } = restart({

@@ -70,3 +70,27 @@ test('a mediator may be in a written product', () => {
   expect(stdout).toContain('m*w')
   expect(stdout + stderr).not.toMatch(/breaks what is known|\bm is set\b/i)
 })
+
+test('the same numbers under other names get the same ranking, marks and probabilities', () => {
+  const [first, second] = ['names-1', 'names-2'].map((name) => {
+    const { variables, links, models } = sewallJson('search', path(`${name}.csv`))
+    const pair = (names: string[]) => names.map((each) => variables.indexOf(each)).sort()
+    const marks = ({ from, to, decided, closeCall, support }: Json) =>
+      [pair([from, to]), decided, closeCall, support.toFixed(6)].join()
+    return {
+      links: links
+        .map(({ between, probability }: Json) => [pair(between), probability.toFixed(6)].join())
+        .sort(),
+      scores: models.map(({ score }: Json) => score.toFixed(3)),
+      marks: models[0].arcs.map(marks).sort(),
+    }
+  })
+  expect(first.marks.join()).toMatch(/true,0\.[0-8]/)
+  expect(second).toEqual(first)
+})
+
+test('an effect that is absent from a member of the class ranges from exactly 0', () => {
+  const { stdout } = sewall('search', path('names-1.csv'), '--knowledge', path('tiers.json'))
+  expect(stdout).toMatch(/w on m .* 0 +0\.461 +depends on an undecided arc/)
+  expect(stdout).not.toMatch(/e-1\d/)
+})

@@ -47,7 +47,9 @@ describe('a log with a binary mediator, a curve, a category and units', () => {
     expect(texts(found.arcs)).toEqual(texts(truth.arcs))
     const drawn = assess(found, prepared, MIXED_KNOWLEDGE, {})
     expect(drawn.score).toBeCloseTo(found.score, 6)
-    expect(drawn.fit).toEqual(found.fit)
+    // Only a run has intervals over models.
+    const withoutIntervals = (key: string, value: unknown) => (key === 'interval' ? undefined : value)
+    expect(drawn.fit).toEqual(JSON.parse(JSON.stringify(found.fit, withoutIntervals)))
     expect(drawn.fit.equations.slice(3)).toMatchObject([{ family: 'logistic' }, { unit: 'machine' }])
   })
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { consensusOf, supportText } from '#shared/present/compare/consensus.ts'
+import { consensusOf, shareText } from '#shared/present/compare/consensus.ts'
 import { changeCounts, overlayOf } from '#shared/present/compare/figures.ts'
 import { nextTestText, whatToTestNext } from '#shared/present/compare/next-test.ts'
 import { figureOf } from '#shared/present/diagram/model-figure.ts'
@@ -63,7 +63,7 @@ test('the consensus gives a direction only where all agree, and marks what some 
     ['+# in 75%?', 'solid', true],
   ])
   expect(figure.arcs[2].value).toBeCloseTo(compared('c>d', data).fit.arcs[0].strength, 10)
-  expect(supportText({ ...arcs[2], support: 0.999 })).toBe('>99%')
+  expect(shareText({ ...arcs[2], support: 0.999 })).toBe('>99%')
 })
 
 describe('what to test next', () => {

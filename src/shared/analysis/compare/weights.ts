@@ -3,6 +3,7 @@ import { percent } from '../../text.ts'
 import type { Subject } from '../fitted-model.ts'
 import type { Run } from '../run.ts'
 import { rankedSubject } from '../subject.ts'
+import { probabilityText } from '../../graph/probability.ts'
 
 /** A model with its share of the belief in a set of models. */
 export interface Weighted extends Subject {
@@ -17,16 +18,11 @@ export function scoreWeights(scores: readonly (number | null)[]): number[] {
   return odds.map((each) => each / total || 0)
 }
 
-/** No weight is quite none or all, so none rounds to either. */
 export function weightText(weight: number | null): string {
-  return weight !== null && weight < 0.005
-    ? '<1%'
-    : weight !== null && weight >= 0.995
-      ? '>99%'
-      : percent(weight)
+  return weight === null ? percent(weight) : probabilityText(weight)
 }
 
-/** A run's listed classes that come close enough to its best to be close calls. */
+/** A run's listed classes that are not clearly worse than its best. */
 export function goodModels(run: Run): Weighted[] {
   const best = Math.min(...run.models.map(({ score }) => score))
   const good = [...run.models.keys()].filter((index) => run.models[index].score <= best + CLEAR_GAP)

@@ -52,11 +52,14 @@ function sharedIrregularity(local: LocalScore, graph: Graph, members: readonly n
         ),
       0,
     )
+  // The data give the order, and not the names.
+  const rank = (member: number): number => local.choose(member, graph.parents[member]).misfit
+  const precedes = (one: number, other: number): boolean => (rank(one) - rank(other) || one - other) < 0
   return Math.max(
     0,
     Math.min(
-      lost((partner, member) => partner < member),
-      lost((partner, member) => partner > member),
+      lost(precedes),
+      lost((partner, member) => precedes(member, partner)),
     ),
   )
 }

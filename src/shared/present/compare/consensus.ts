@@ -6,10 +6,13 @@ import type { Arc } from '../../graph/model.ts'
 import { fixed, signed } from '../../text.ts'
 import { type Weighted, weightText } from '../../analysis/compare/weights.ts'
 import { arcsByPair, claimOf, variablesOf } from './figures.ts'
+import type { Subject } from '../../analysis/fitted-model.ts'
+import { otherLinks, probabilityText } from '../../graph/probability.ts'
+import { withOtherLinks } from '../diagram/other-links.ts'
 
 /** A pair that some of the models link. */
 export interface ConsensusArc extends Arc {
-  /** The share of the weight of the models that link the pair in any way. */
+  /** In a run, its probability. Among chosen models, the share of the weight of those that link the pair in any way. */
   support: number
   /** Every model links the pair. */
   unanimous: boolean
@@ -21,10 +24,42 @@ export interface Consensus {
   /** Best supported first. */
   arcs: ConsensusArc[]
   figure: Figure
+  /** What its labels are. */
+  note: string
 }
 
-export const CONSENSUS_NOTE =
-  'Mean standardised coefficients. A link that some models lack shows its share of the weight.'
+const NOTES = {
+  run: 'Each link’s probability, averaged over all models.',
+  chosen: 'Mean standardised coefficients. A link that some models lack shows its share of the weight.',
+}
+
+/** A link is in a run's consensus from this probability. */
+const LEAST_SHOWN = 0.1
+
+/** The arcs of a run's best model and the other links that may be there, each with its probability. */
+export function consensusOfRun(best: Subject): Consensus {
+  const others = otherLinks(best.arcs, best.links, LEAST_SHOWN)
+  const figure = figureOf(best)
+  const arcs = figure.arcs.map((arc, at) => ({
+    ...arc,
+    label: arc.amongSettings || best.arcs[at].required ? '' : probabilityText(best.arcs[at].support!),
+  }))
+  const variables = figure.variables.map(({ name, role }) => ({ name, role }))
+  return {
+    arcs: [...best.arcs, ...others]
+      .map(({ from, to, kind, decided, support = 1 }) => ({
+        from,
+        to,
+        kind,
+        support,
+        unanimous: support === 1,
+        decided,
+      }))
+      .sort((a, b) => b.support - a.support),
+    figure: withApart(withOtherLinks({ variables, arcs }, others)),
+    note: NOTES.run,
+  }
+}
 
 /** What the models agree on. An arc has a direction, a kind or a sign only if all that link its pair give it that one. */
 export function consensusOf(models: readonly Weighted[]): Consensus {
@@ -42,10 +77,11 @@ export function consensusOf(models: readonly Weighted[]): Consensus {
   return {
     arcs: pooled.map(({ summary }) => summary),
     figure: withApart({ variables, arcs: pooled.map(({ drawn }) => drawn) }),
+    note: NOTES.chosen,
   }
 }
 
-export function supportText({ support, unanimous }: ConsensusArc): string {
+export function shareText({ support, unanimous }: ConsensusArc): string {
   return unanimous ? '100%' : weightText(support)
 }
 
@@ -77,7 +113,7 @@ function pool(
   const mayBeHidden = kind === 'cause' && arcs.some((arc) => arc.mayBeHidden || arc.kind === 'correlation')
   const words = [
     markedArcText(summary),
-    `support ${supportText(summary)}`,
+    `${shareText(summary)} of the weight`,
     size,
     !decided && 'direction undecided',
     faint && 'a close call',
@@ -87,7 +123,7 @@ function pool(
     ...lead,
     kind,
     tone,
-    label: size + (summary.unanimous ? '' : ` in ${supportText(summary)}`) + (faint ? '?' : ''),
+    label: size + (summary.unanimous ? '' : ` in ${shareText(summary)}`) + (faint ? '?' : ''),
     value,
     strength: Math.min(1, Math.abs(value)),
     head: decided ? lead.head : 'none',

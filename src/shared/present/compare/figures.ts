@@ -69,7 +69,7 @@ export function overlayOf(first: Figure, second: Figure): Figure {
     return {
       ...arc,
       tone: change === 'reversed' ? 'changed' : change,
-      label: resized ? `${was.label.replace('?', '')} to ${arc.label}` : `${change} ${arc.label}`,
+      label: resized ? `${was.label.replace(/\?| \(.*/, '')} to ${arc.label}` : `${change} ${arc.label}`,
       description: `${arc.description}; ${change}${was ? ` from ${was.description}` : ''}`,
     }
   })

@@ -100,7 +100,7 @@ function fitRows({ models, scores, weights }: Comparison): TableRow[] {
     { label: 'Score', explanation: GLOSSARY.score, cells: scores.map((score) => fixed(score, 1)) },
     {
       label: 'Above the best',
-      explanation: 'The gap from the lowest of these scores. Under 6 is a close call.',
+      explanation: 'The gap from the lowest of these scores. Under 6 is slight.',
       cells: scores.map((score) => signed(score === null ? null : score - best, 1)),
     },
     {

@@ -42,6 +42,8 @@ export interface FigureArc extends Arc {
   head: 'solid' | 'open' | 'none'
   undecided?: boolean
   faint?: boolean
+  /** A likely link that the model lacks. */
+  lacking?: boolean
   mayBeHidden?: boolean
   /** A correlation of two settings, which is a fact of the design and no finding. */
   amongSettings?: boolean

@@ -52,7 +52,7 @@ const MARKS: Mark[] = [
     text: 'Tentative direction',
     meaning: 'Nothing is set and there are no tiers, so the direction rests on the data alone.',
     line: { head: 'open' },
-    on: ({ head, undecided }) => head === 'open' && !undecided,
+    on: ({ head, undecided, lacking }) => head === 'open' && !undecided && !lacking,
   },
   {
     text: 'Direction undecided',
@@ -61,10 +61,17 @@ const MARKS: Mark[] = [
     on: ({ undecided }) => undecided,
   },
   {
-    text: 'Close call (?)',
-    meaning: 'A model that is nearly as good lacks this arc or reverses it.',
+    text: 'Close call',
+    meaning:
+      'Its probability is under 90%: other models that fit the data lack this arc or draw it otherwise.',
     line: { faint: true },
-    on: ({ label }) => label.endsWith('?'),
+    on: ({ faint }) => faint,
+  },
+  {
+    text: 'Not in this model',
+    meaning: 'Other models that fit the data have this link. The label is its probability.',
+    line: { lacking: true, tone: 'quiet', strength: 0, head: 'none' },
+    on: ({ lacking }) => lacking,
   },
   {
     text: 'Or a hidden cause',
@@ -93,7 +100,7 @@ const MARKS: Mark[] = [
   },
   {
     box: { role: 'measured', apart: true },
-    text: 'No effect found',
+    text: 'No path found',
     meaning: 'No path leads from it to an outcome. An effect may exist that these data are too few to show.',
   },
   ...Object.entries(TAGS).map(([tag, { text, meaning }]) => ({ tag: tag as Tag, text, meaning })),

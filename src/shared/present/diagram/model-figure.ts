@@ -7,6 +7,7 @@ import { fixed, listed, signed, significant } from '../../text.ts'
 import type { Figure, FigureArc, FigureVariable } from './figure.ts'
 import { withApart } from './focus.ts'
 import { tagsOf } from './tags.ts'
+import { probabilityText, supportText } from '../../graph/probability.ts'
 
 type DiagramArc = Arc & Partial<MarkedArc>
 
@@ -15,7 +16,7 @@ type DiagramArc = Arc & Partial<MarkedArc>
  * direction that the user gave it, and sets no variable apart.
  */
 export interface DiagramModel extends Partial<
-  Pick<Subject, 'variables' | 'fit' | 'data' | 'knowledge' | 'outcomes' | 'tentative' | 'drawn'>
+  Pick<Subject, 'variables' | 'fit' | 'data' | 'knowledge' | 'outcomes' | 'tentative' | 'links' | 'drawn'>
 > {
   arcs: readonly DiagramArc[]
 }
@@ -79,7 +80,7 @@ function arcOf(
   { drawn, tentative }: DiagramModel,
   coefficients: Coefficients,
 ): FigureArc {
-  const { from, to, kind, closeCall: faint = false, required } = arc
+  const { from, to, kind, closeCall: faint = false, support, required } = arc
   const cause = kind === 'cause'
   const undecided = cause && arc.decided === false
   const mayBeHidden = cause && arc.mayBeHidden === true
@@ -94,6 +95,7 @@ function arcOf(
     fit && fit.interactsWith.length > 0 && `interacts with ${listed(fit.interactsWith)}`,
     undecided ? 'direction undecided' : head === 'open' && 'direction tentative',
     undecided && arc.leans && `leans ${arcText(arc)}`,
+    support !== undefined && !required && `probability ${probabilityText(support)}`,
     faint && 'a close call',
     mayBeHidden && 'may be a hidden cause',
     required && (arc.definition ? 'by definition' : 'required'),
@@ -105,7 +107,7 @@ function arcOf(
     tone: cause ? (size?.tone ?? 'unsigned') : 'quiet',
     strength: Math.min(1, Math.abs(size?.value ?? UNFITTED_STRENGTH)),
     value: size?.value,
-    label: (size?.label ?? '') + (faint ? '?' : ''),
+    label: (size?.label ?? '') + (faint ? supportText(support) || '?' : ''),
     icons: [...(required ? (['lock'] as const) : []), ...shapes.toSorted()],
     head,
     undecided,

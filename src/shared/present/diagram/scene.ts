@@ -9,7 +9,7 @@ import { SMALL_SIZE, textWidth } from './type.ts'
 export interface Scene {
   nodes: SceneNode[]
   arcs: SceneArc[]
-  /** The rule above the variables for which no effect was found. */
+  /** The rule above the variables that have no path to an outcome. */
   band?: Band
   /** Holds everything, with a margin. */
   bounds: Box
@@ -32,7 +32,7 @@ export interface Band {
   caption: Box
 }
 
-export const BAND_CAPTION = 'No effect found'
+export const BAND_CAPTION = 'No path found'
 /** Past this many arcs, labels could not be read and detours could not be followed: arcs run direct and bare. */
 export const DETAIL_LIMIT = 150
 const MARGIN = 14

@@ -111,7 +111,11 @@ export function arcShape(arc: ArcStyle, curves: readonly Curve[], palette: Palet
     shape('path', {
       d: pathOf(line),
       'stroke-width': width,
-      'stroke-dasharray': arc.undecided ? `${rounded(4 + width)} ${rounded(3 + width / 2)}` : undefined,
+      'stroke-dasharray': arc.lacking
+        ? '1.5 3.5'
+        : arc.undecided
+          ? `${rounded(4 + width)} ${rounded(3 + width / 2)}`
+          : undefined,
     }),
     ...(arc.head === 'none' ? [] : [head(tip, necks[necks.length - 1][3])]),
     ...(both ? [head(tail, necks[0][0])] : []),

@@ -1,3 +1,4 @@
+import { otherLinks } from '../../graph/probability.ts'
 import { uncrowded, withoutWeakArcs } from './figure.ts'
 import { focused, openingFocus } from './focus.ts'
 import { layOut, type Position, withPositions } from './layout.ts'
@@ -5,8 +6,9 @@ import { COEFFICIENT_NOTES, type Coefficients, type DiagramModel, figureOf } fro
 import { type PictureOptions, pictureOf } from './picture.ts'
 import { recalled, type SavedLayout } from './saved.ts'
 import { sceneOf } from './scene.ts'
+import { withOtherLinks } from './other-links.ts'
 
-/** The fields from `positions` to `allCorrelations` are those of a session's view, so `...view` draws it as on screen. */
+/** The fields from `positions` to `otherLinks` are those of a session's view, so `...view` draws it as on screen. */
 export interface DiagramInput extends DiagramModel, PictureOptions {
   positions?: readonly Position[]
   layouts?: readonly SavedLayout[]
@@ -14,6 +16,8 @@ export interface DiagramInput extends DiagramModel, PictureOptions {
   hideBelow?: number
   /** Draws the correlations among settings, however many there are. */
   allCorrelations?: boolean
+  /** Draws the likely links that the model lacks. */
+  otherLinks?: boolean
   /** Draws every variable of a large model, not only those nearest its outcomes. */
   whole?: boolean
 }
@@ -27,7 +31,11 @@ export function diagramSvg(input: DiagramInput): string {
   const figure = centres ? focused(all, centres) : all
   const layout = withPositions(recalled(layouts, figure) ?? layOut(figure), positions)
   const note = input.fit && noteFor(coefficients, hideBelow)
-  return pictureOf(sceneOf(withoutWeakArcs(figure, hideBelow), layout), { note, ...input }).svg
+  const others = input.otherLinks ? otherLinks(input.arcs, input.links) : []
+  return pictureOf(sceneOf(withOtherLinks(withoutWeakArcs(figure, hideBelow), others), layout), {
+    note,
+    ...input,
+  }).svg
 }
 
 export function noteFor(coefficients: Coefficients, hideBelow: number): string {

@@ -32,6 +32,8 @@ export function methodSection(article: Article, subject: Subject, { search }: Or
       (data.incomplete || data.clusters !== undefined) &&
         'Rows with gaps, and rows that agree within a unit, count for what they add.',
       'Models whose arcs imply the same independences are ranked once, and a direction counts as decided only if all of them that honour the knowledge share it.',
+      report.averaging &&
+        `A link’s probability is its posterior share of all the models that honour the knowledge, ${report.averaging === 'summed' ? 'summed exactly over those of causes' : 'sampled by two Markov chains'}, with the BIC for the marginal likelihood. Total effects have intervals over the same models.`,
     )
   } else article.paragraph('This model was drawn by hand, not found by a search.')
   article.paragraph(...(data.linear ? linearSentences(subject) : equationSentences(subject)))

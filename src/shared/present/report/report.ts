@@ -23,8 +23,9 @@ import { addsToCoefficients, effectsTable, onOutcomes } from '../tables/effects.
 import { equationsTable, explainedTable, termsTable } from '../tables/equations.ts'
 import { fitTable, inOneRow, rankingTable } from '../tables/fit.ts'
 import type { View } from '../workspace.ts'
+import { linksTable } from '../tables/links.ts'
 
-/** The report draws this many other models, if they score within a close call. */
+/** The report draws this many other models, if they score nearly as well. */
 const MOST_RIVALS = 2
 
 export interface Imprint {
@@ -119,7 +120,7 @@ function findingsSection(article: Article, subject: Subject, details: Details, {
   const { fit, data } = subject
   const coefficients = coefficientsTable(subject)
   article.section('Findings')
-  article.paragraph(...(fit.converged ? findings(subject) : [fitVerdict(fit).text]), search && AFTER_SEARCH)
+  article.paragraph(...(fit.converged ? findings(subject) : [fitVerdict(fit).text]))
   article.list(modelWarnings(subject, search?.result.warnings))
   if (!data.linear) article.table(equationsTable(subject))
   article.table(
@@ -128,7 +129,9 @@ function findingsSection(article: Article, subject: Subject, details: Details, {
       header: coefficients.header.map((title) => (title === 'Standardised' ? 'Std.' : title)),
     },
     'An estimate is the change in the effect for one more unit of the cause, with its other causes held still; for ↔ it is a covariance. Std. is the same in standard deviations.',
+    search && AFTER_SEARCH,
   )
+  if (subject.links) article.table(linksTable(subject, true))
   if (fit.effects.filter(onOutcomes(subject)).some(addsToCoefficients))
     article.table(
       effectsTable(subject, onOutcomes(subject)),
@@ -167,7 +170,7 @@ function rivalsSection(article: Article, subject: Subject, { search, view }: Ori
   article.section('Other models')
   article.paragraph(
     ...doubts(subject),
-    `A gap of less than ${CLEAR_GAP} points is a close call: the data hardly prefer either model.`,
+    `A gap of less than ${CLEAR_GAP} points is slight: the data hardly prefer either model.`,
   )
   article.table(rankingTable(models))
   const rivals = models

@@ -14,6 +14,8 @@ export const EFFECT_COLUMNS: Columns = [
   ['Indirect SE', GLOSSARY.se],
   ['Total', GLOSSARY.total],
   ['Total SE', GLOSSARY.se],
+  ['2.5%', GLOSSARY.averagedInterval],
+  ['97.5%', GLOSSARY.averagedInterval],
   ['Standardised', GLOSSARY.standardizedTotal],
   ['Least', GLOSSARY.range],
   ['Greatest', GLOSSARY.range],
@@ -26,8 +28,8 @@ export function onOutcomes({ outcomes }: Pick<Subject, 'outcomes'>): (effect: Ef
 }
 
 /** The coefficient table does not already give this effect in the data's units. */
-export function addsToCoefficients({ indirect, range, between }: Effect): boolean {
-  return indirect !== 0 || range !== undefined || between !== undefined
+export function addsToCoefficients({ indirect, range, between, interval: averaged }: Effect): boolean {
+  return indirect !== 0 || range !== undefined || between !== undefined || averaged !== undefined
 }
 
 /**
@@ -60,6 +62,7 @@ export function effectsTable(
       from,
       to,
       ...(sized ? sizes : sizes.map(() => BLANK)),
+      ...(effect.interval?.map((end) => measure(end)) ?? [BLANK, BLANK]),
       open ? BLANK : decimals(strength, 3),
       ...(range ? range.map((end) => measure(end)) : [BLANK, BLANK]),
       remarks(
@@ -80,6 +83,8 @@ export function effectsTable(
   const notes = [
     effects.length > 0 &&
       `Effects are in the data’s units${scaled.length > 0 ? `, but for ${abridged(scaled.map(scaleText))}` : ''}.`,
+    effects.some((effect) => effect.interval) &&
+      'The intervals are of the total, and include the doubt about which model is right.',
     effects.some(({ between }) => between) &&
       'A mean slope is the change for each unit of the cause as it goes between two values, averaged over the logged runs.',
     effects.some(({ shapes }) => shapes.length > 0) && `Joint strength: ${GLOSSARY.strength}`,

@@ -13,6 +13,7 @@ import {
 } from './equations.ts'
 import { FIT_COLUMNS, fitTable, rankingColumns, rankingTable } from './fit.ts'
 import { headerOf, type ModelTable } from './table.ts'
+import { LINK_COLUMNS, linksTable } from './links.ts'
 
 /** `ranked` are the models of the search that found the subject, if one did. */
 type Tabulate = (subject: Subject, details: Details, ranked?: readonly FittedModel[]) => ModelTable
@@ -20,6 +21,7 @@ type Tabulate = (subject: Subject, details: Details, ranked?: readonly FittedMod
 export type TableName =
   | 'coefficients'
   | 'effects'
+  | 'links'
   | 'equations'
   | 'fit'
   | 'explained'
@@ -32,6 +34,7 @@ export type TableName =
 export const TABLES: Record<TableName, Tabulate> = {
   coefficients: (subject) => coefficientsTable(subject),
   effects: (subject) => effectsTable(subject),
+  links: (subject) => linksTable(subject, true),
   equations: equationsTable,
   fit: fitTable,
   explained: (subject) => explainedTable(subject),
@@ -45,6 +48,7 @@ export const TABLES: Record<TableName, Tabulate> = {
 export const TABLE_HEADERS: string[][] = [
   COEFFICIENT_COLUMNS,
   EFFECT_COLUMNS,
+  LINK_COLUMNS,
   EQUATION_COLUMNS,
   FIT_COLUMNS,
   EXPLAINED_COLUMNS,

@@ -1,7 +1,7 @@
 import { violation } from '../../knowledge/check.ts'
 import { arcCount, type Graph } from '../../graph/graph.ts'
 import type { Problem } from '../problem.ts'
-import { addsCorrelation, type Move, movesBetween } from './moves.ts'
+import { type Move, movesBetween } from './moves.ts'
 import { type Ledger, ScoredGraph } from './scored-graph.ts'
 
 /** A gain below this is rounding, or a step to an equivalent model. */
@@ -12,8 +12,6 @@ export interface ClimbRules {
   /** The variables that a variable may gain an arc with. */
   partners(variable: number): readonly number[]
   allows?(move: Move): boolean
-  /** What each correlation arc must gain beyond its charge before the climb takes it. */
-  margin: number
   halted(): boolean
   /** Sees every neighbour that is scored. `climb.after(move, …)` looks at it. */
   onScored?(climb: Climb, move: Move, change: number): void
@@ -29,8 +27,6 @@ interface Step {
 export class Climb {
   /** 0 where the graph honours the knowledge. */
   violation: number
-  /** The margins of the correlation arcs added since the start. */
-  margins = 0
   private readonly problem: Problem
   private readonly rules: ClimbRules
   private readonly scored: ScoredGraph
@@ -52,16 +48,6 @@ export class Climb {
 
   get score(): number {
     return this.scored.score
-  }
-
-  /** What the climb lowers. */
-  get cost(): number {
-    return this.scored.score + this.margins
-  }
-
-  marginOf(move: Move): number {
-    const removes = !move[0].add && move[0].kind === 'correlation'
-    return this.rules.margin * (Number(addsCorrelation(move)) - Number(removes))
   }
 
   /** The variables that the variable has an arc from, or may gain one with. */
@@ -97,7 +83,6 @@ export class Climb {
     this.journal.push({ move, change, violation: this.violation })
     this.scored.edit(move)
     this.scored.score += change
-    this.margins += this.marginOf(move)
     this.violation = reached
   }
 
@@ -109,7 +94,6 @@ export class Climb {
     for (const step of this.journal.reverse()) {
       this.scored.undo(step.move)
       this.scored.score -= step.change
-      this.margins -= this.marginOf(step.move)
       this.violation = step.violation
     }
     this.journal = []
@@ -135,17 +119,16 @@ export class Climb {
       if (variable === from || variable === to) others.delete(from + to - variable)
 
     let best: Step | undefined
-    let [leastViolation, leastCost] = [this.violation, -LEAST_GAIN]
+    let [leastViolation, leastChange] = [this.violation, -LEAST_GAIN]
     for (const other of others)
       for (const move of this.rules.halted() ? [] : this.moves(variable, other)) {
         const change = this.change(move)
-        const cost = change + this.marginOf(move)
-        if (change === Infinity || (leastViolation === 0 && cost >= leastCost)) continue
+        if (change === Infinity || (leastViolation === 0 && change >= leastChange)) continue
         const reached = this.violationAfter(move)
-        if (reached > leastViolation || (reached === leastViolation && cost >= leastCost)) continue
+        if (reached > leastViolation || (reached === leastViolation && change >= leastChange)) continue
         best = { move, change, violation: reached }
         leastViolation = reached
-        leastCost = cost
+        leastChange = change
       }
     return best
   }

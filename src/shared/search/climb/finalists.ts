@@ -1,4 +1,5 @@
 import { copyGraph, type Graph } from '../../graph/graph.ts'
+import type { Candidate } from '../method.ts'
 import type { Problem } from '../problem.ts'
 import { HIDDEN_CHARGE } from '../score.ts'
 import { classKey } from '../../graph/equivalence.ts'
@@ -8,13 +9,7 @@ import { classesTie } from '../setting.ts'
 /** Likelihoods that differ by less than this are taken to be equal. */
 const SAME_FIT = 1e-3
 
-export interface Finalist {
-  graph: Graph
-  /** The score, with any margins. */
-  cost: number
-}
-
-interface Entry extends Finalist {
+interface Entry extends Candidate {
   links: number
   /** Its class, where the members of one do not tie. */
   key?: string
@@ -37,17 +32,17 @@ export class Finalists {
   }
 
   /** Best first. */
-  get all(): readonly Finalist[] {
+  get all(): readonly Candidate[] {
     return this.entries
   }
 
-  /** The cost that a model must be under to be worth offering. */
+  /** The score that a model must be under to be worth offering. */
   get bar(): number {
-    return this.entries.length < this.limit ? Infinity : this.entries[this.limit - 1].cost - SAME_FIT
+    return this.entries.length < this.limit ? Infinity : this.entries[this.limit - 1].score - SAME_FIT
   }
 
   /** `admitted` is asked last, for it may be slow. */
-  offer(graph: Graph, score: number, cost: number, admitted: () => boolean): void {
+  offer(graph: Graph, score: number, admitted: () => boolean): void {
     const { size, priorCharge } = this.problem
     let links = 0
     let misfit = score
@@ -68,12 +63,12 @@ export class Finalists {
         (key !== undefined && entry.key === key) ||
         (entry.links === links && Math.abs(entry.misfit - misfit) < SAME_FIT),
     )
-    if ((twin && twin.cost < cost + SAME_FIT) || !admitted()) return
+    if ((twin && twin.score < score + SAME_FIT) || !admitted()) return
     this.entries = [
       ...this.entries.filter((entry) => entry !== twin),
-      { graph: copyGraph(graph), cost, links, key, misfit },
+      { graph: copyGraph(graph), score, links, key, misfit },
     ]
-      .sort((a, b) => a.cost - b.cost)
+      .sort((a, b) => a.score - b.score)
       .slice(0, this.limit)
   }
 }

@@ -4,7 +4,7 @@ import { changedGraph, linksOf, reversed } from '../../graph/link.ts'
 import { type Random, randomSource } from '../../numeric/random.ts'
 import { sameList } from '../../numeric/sorted-list.ts'
 import { Climb, type ClimbRules } from './climb.ts'
-import { type Finalist, Finalists } from './finalists.ts'
+import { Finalists } from './finalists.ts'
 import { addsCorrelation } from './moves.ts'
 import { partnersOf } from './partners.ts'
 import { restart } from './restart.ts'
@@ -48,13 +48,13 @@ export class Finish {
   }
 
   get candidates(): Candidate[] {
-    return this.finalists.all.map(({ graph, cost }) => ({ graph, score: cost }))
+    return this.finalists.all.map(({ graph, score }) => ({ graph, score }))
   }
 
   /** Returns whether the model honours the knowledge. */
   offer(graph: Graph, score: number = scoreGraph(this.problem, graph)): boolean {
     const honoured = this.honours(graph)
-    if (honoured && score < this.finalists.bar) this.finalists.offer(graph, score, score, () => true)
+    if (honoured && score < this.finalists.bar) this.finalists.offer(graph, score, () => true)
     return honoured
   }
 
@@ -90,10 +90,10 @@ export class Finish {
     const rules = this.rules(first)
     this.limit =
       this.ledger.spent + BUDGET.base + BUDGET.perArc * arcCount(first) + BUDGET.perClass * this.top
-    const examined = new Set<Finalist>()
+    const examined = new Set<Candidate>()
     /** The least that a change at each variable added to the first model's score. */
     const cheapest = new Float64Array(problem.size).fill(-Infinity)
-    for (let next: Finalist | undefined = finalists.all[0]; next && !rules.halted();) {
+    for (let next: Candidate | undefined = finalists.all[0]; next && !rules.halted();) {
       for (const graph of this.members(next.graph)) {
         const climb = new Climb(problem, graph, rules)
         graph.parents.forEach((causes, variable) => {
@@ -153,12 +153,11 @@ export class Finish {
           ? (variable) => variables.filter((other) => other !== variable)
           : partnersOf(problem, near),
       allows: (move) => !addsCorrelation(move),
-      margin: 0,
       halted: () => this.ledger.spent > this.limit || this.stopped(),
       onScored: (climb, move, change) => {
         const score = climb.score + change
         if (score < finalists.bar)
-          climb.after(move, (graph) => finalists.offer(graph, score, score, () => this.honours(graph)))
+          climb.after(move, (graph) => finalists.offer(graph, score, () => this.honours(graph)))
       },
     }
   }

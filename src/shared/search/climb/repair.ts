@@ -30,7 +30,6 @@ export function repair(problem: Problem, start: Graph, stopped: () => boolean): 
     partners: (variable) =>
       [...new Set([...likely(variable), ...named])].filter((other) => other !== variable),
     allows: (move) => !addsCorrelation(move),
-    margin: 0,
     halted: () => climb.violation === 0 || ledger.spent > BUDGET || stopped(),
   }
   const climb: Climb = new Climb(problem, start, rules)

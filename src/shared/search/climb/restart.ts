@@ -31,12 +31,12 @@ function perturb(climb: Climb, variables: number[], random: Random): Move[] {
 
 /** Climbs around the moves that `kick` takes, first holding them and then freely, and keeps the result unless it is worse. */
 export function tryFrom(climb: Climb, kick: () => Move[]): void {
-  const { cost, violation } = climb
+  const { score, violation } = climb
   climb.keep()
   const moves = kick()
   const ends = moves.flat().flatMap(({ from, to }) => [to, from])
   climb.descend(ends, moves)
   climb.descend(ends)
-  if (climb.violation > violation || (climb.violation === violation && climb.cost > cost + 1e-4))
+  if (climb.violation > violation || (climb.violation === violation && climb.score > score + 1e-4))
     climb.takeBack()
 }

@@ -1,5 +1,6 @@
 import { violation } from '../../knowledge/check.ts'
-import { arcCount } from '../../graph/graph.ts'
+import { arcCount, type Graph } from '../../graph/graph.ts'
+import { changedGraph, hasLink, type Link, linksOf } from '../../graph/link.ts'
 import type { Arc } from '../../graph/model.ts'
 import { randomSource } from '../../numeric/random.ts'
 import type { Work } from '../../work.ts'
@@ -9,89 +10,161 @@ import type { Problem } from '../problem.ts'
 import { scoreGraph } from '../score.ts'
 import { startGraph } from '../start.ts'
 import { Climb, type ClimbRules } from '../climb/climb.ts'
-import { type Finalist, Finalists } from '../climb/finalists.ts'
+import { Finalists } from '../climb/finalists.ts'
 import { addsCorrelation } from '../climb/moves.ts'
-import { marginFor, shieldedArcs } from './margin.ts'
+import { dataOrder, memberInOrder, ranksOf } from '../data-order.ts'
+import { sameList } from '../../numeric/sorted-list.ts'
 import { partnersOf } from '../climb/partners.ts'
 import { restart, tryFrom } from '../climb/restart.ts'
 import { newLedger } from '../climb/scored-graph.ts'
+import { averageModels } from '../probabilities/index.ts'
 
 /** Restarts for each pair that may share a hidden cause, and their most. */
 const RESTARTS = { perPair: 2, most: 24 }
-/** How many of the first stage's models to start from, past three variables. */
-const STARTS = 3
 /** In the ledger's units. */
 const BUDGET = { base: 150_000, perArc: 1200 }
+
+/** With so few causes, and so few places where effects could cancel, chance seldom misleads the score. */
+const FEW = { causes: 10, shielded: 2 }
+/** The climb also starts from the best of this many models that the average drew. */
+const DRAWS_TRIED = 20
 
 const UNCOVERED =
   'The look for hidden common causes used up its budget before it had tried every arc. With fewer columns it goes further.'
 
 /**
- * The second stage of `auto`: from the first stage's best models, climbs by adding, removing, reversing and
- * retyping arcs, with restarts (Nowzohour et al. 2017). It runs on one thread and counts work, never seconds.
+ * The second stage of `auto`. Real effects sometimes cancel, and a correlation arc then scores as well as a real hidden
+ * cause would. So once a model with one takes the lead, the climb starts again with only those that the average over
+ * models finds more likely than not. It runs on one thread and counts work, never seconds.
  */
-export async function searchHidden(
+export function searchHidden(
   problem: Problem,
   first: Found,
   options: SearchOptions,
   work: Work<SearchStep>,
-): Promise<Found> {
-  const open = openVariables(problem)
-  if (open.length === 0 || work.stopped()) return first
+): Found {
+  if (openVariables(problem).length === 0 || work.stopped()) return first
+  const [plain] = first.candidates
+  // Which arcs can be retyped depends on the member, so the climb starts from two that are far apart.
+  const order = dataOrder(problem)
+  const [start, mirrored] = [order, order.toReversed()].map((each) =>
+    plain ? memberInOrder(problem, plain.graph, ranksOf(each)) : problem.fixed,
+  )
+  const members = start.parents.every((causes, to) => sameList(causes, mirrored.parents[to]))
+    ? [start]
+    : [start, mirrored]
+  const further = (graph: Graph): Link[] =>
+    linksOf(graph).filter((link) => link.kind === 'correlation' && !hasLink(problem.fixed, link))
+  const leads = (leader: Candidate): boolean =>
+    plain !== undefined && leader.score < plain.score && further(leader.graph).length > 0
+  const few = start.parents.flat().length <= FEW.causes && shieldedArcs(problem, start).length <= FEW.shielded
+  const free = climbFrom(problem, first, members, options, work, few ? {} : { enough: leads })
+  if (few || !free.leader || !leads(free.leader)) return merged(problem, first, [free])
 
-  const starts = first.candidates.length > 0 ? first.candidates.map(({ graph }) => graph) : [problem.fixed]
+  const stopped = (): boolean => work.stopped()
+  work.report({ stage: 'averaging', explored: first.explored + free.explored })
+  const average = averageModels(problem, start, { hidden: true, seed: options.seed, stopped })
+  const probable = ({ from, to, kind }: Link): boolean =>
+    kind === 'cause' ||
+    (average.shares.correlations.get(Math.min(from, to) * problem.size + Math.max(from, to)) ?? 0) > 0.5
+  const likeliest = average.draws
+    .filter((graph) => further(graph).some(probable))
+    .slice(-DRAWS_TRIED)
+    .map((graph) =>
+      changedGraph(
+        graph,
+        further(graph).filter((link) => !probable(link)),
+      ),
+    )
+    .map((graph) => ({ graph, score: scoreGraph(problem, graph) }))
+    .filter(({ score }) => Number.isFinite(score))
+    .sort((a, b) => a.score - b.score)
+    .slice(0, 1)
+  const starts = [...likeliest.map(({ graph }) => graph), start]
+  const bound = climbFrom(problem, first, starts, options, work, { probable })
+  return { ...merged(problem, first, [bound, free]), average }
+}
+
+interface Climbed {
+  leader?: Candidate
+  /** The best models met that the first stage had not. */
+  found: Candidate[]
+  explored: number
+  /** Every arc was tried within the budget. */
+  covered: boolean
+}
+
+/** No model is listed that scores better than the first climb's leader. */
+function merged(problem: Problem, first: Found, climbs: readonly Climbed[]): Found {
+  const [{ leader, covered }] = climbs
+  const floor = leader ? scoreGraph(problem, leader.graph) : -Infinity
+  const found = climbs
+    .flatMap((climb) => climb.found)
+    .map(({ graph }) => ({ graph, score: scoreGraph(problem, graph) }))
+    .filter(({ score }) => score >= floor)
+  const candidates = [...first.candidates, ...found].sort((a, b) => a.score - b.score)
+  return {
+    ...first,
+    candidates,
+    explored: climbs.reduce((sum, { explored }) => sum + explored, first.explored),
+    optimal: first.optimal && candidates[0] === first.candidates[0],
+    plain: first.candidates[0],
+    warnings: [...(first.warnings ?? []), ...(covered ? [] : [UNCOVERED])],
+  }
+}
+
+/** Climbs by adding, removing, reversing and retyping arcs, with restarts (Nowzohour et al. 2017). */
+function climbFrom(
+  problem: Problem,
+  first: Found,
+  starts: readonly Graph[],
+  options: SearchOptions,
+  work: Work<SearchStep>,
+  { enough, probable }: { enough?(leader: Candidate): boolean; probable?(link: Link): boolean },
+): Climbed {
   const finalists = new Finalists(problem, options.top)
-  for (const { graph, score } of first.candidates) finalists.offer(graph, score, score, () => true)
+  for (const { graph, score } of first.candidates) finalists.offer(graph, score, () => true)
   const known = new Set(finalists.all)
-
+  let done = false
+  const offer = (graph: Graph, score: number): void => {
+    const [leader] = finalists.all
+    finalists.offer(graph, score, () => !problem.bindsModels || violation(problem, graph) === 0)
+    if (enough && finalists.all[0] !== leader) done = enough(finalists.all[0])
+  }
   const ledger = newLedger()
   const budget = BUDGET.base + BUDGET.perArc * arcCount(starts[0])
   const rules: ClimbRules = {
     ledger,
     partners: partnersOf(problem, starts[0]),
-    margin: marginFor(problem, starts[0]),
-    halted: () => ledger.spent > budget || work.stopped(),
+    allows: probable && ((move) => move.every((edit) => !edit.add || probable(edit))),
+    halted: () => done || ledger.spent > budget || work.stopped(),
     onScored(climb, move, change) {
       const score = climb.score + change
-      const cost = climb.cost + change + climb.marginOf(move)
-      if (cost >= finalists.bar) return
-      climb.after(move, (graph) =>
-        finalists.offer(graph, score, cost, () => !problem.bindsModels || violation(problem, graph) === 0),
-      )
+      if (score < finalists.bar) climb.after(move, (graph) => offer(graph, score))
     },
   }
-  const scored = ({ graph }: Finalist): Candidate => ({ graph, score: scoreGraph(problem, graph) })
 
   const random = randomSource(options.seed)
+  const open = openVariables(problem)
   const pairs = (open.length * (open.length - 1)) / 2
-  const climbs = starts.slice(0, pairs > 3 ? STARTS : 1)
-  const restarts = Math.min(RESTARTS.most, RESTARTS.perPair * pairs) / climbs.length
+  const restarts = Math.min(RESTARTS.most, RESTARTS.perPair * pairs) / starts.length
   if (options.start) climbFromDrawn(problem, options.start, rules)
   let covered = false
-  for (const start of climbs) {
+  for (const start of starts) {
     if (rules.halted()) break
     const climb = new Climb(problem, start, rules)
+    if (probable) offer(start, climb.score)
     climb.descend(start.parents.keys())
     retypeShieldedArcs(problem, climb, rules)
     covered ||= ledger.spent <= budget
     for (let count = 0; count < restarts && !rules.halted(); count++) restart(climb, open, random)
-    const [leader] = finalists.all
-    const best = leader && !known.has(leader) ? scored(leader) : undefined
-    work.report({ stage: 'hidden', explored: first.explored + ledger.scored, best })
+    work.report({ stage: 'hidden', explored: first.explored + ledger.scored })
   }
-
-  // A model that scores best only while its margins are left out has not made its case.
-  const floor = finalists.all.length > 0 ? scored(finalists.all[0]).score : -Infinity
-  const found = finalists.all.filter((finalist) => !known.has(finalist)).map(scored)
-  const candidates = [...first.candidates, ...found.filter(({ score }) => score >= floor)]
-  candidates.sort((a, b) => a.score - b.score)
   return {
-    ...first,
-    candidates,
-    explored: first.explored + ledger.scored,
-    optimal: first.optimal && candidates[0] === first.candidates[0],
-    plain: first.candidates[0],
-    warnings: [...(first.warnings ?? []), ...(covered || work.stopped() ? [] : [UNCOVERED])],
+    leader: finalists.all[0],
+    found: finalists.all.filter((finalist) => !known.has(finalist)),
+    explored: ledger.scored,
+    covered: covered || work.stopped(),
   }
 }
 
@@ -111,6 +184,17 @@ function climbFromDrawn(problem: Problem, arcs: readonly Arc[], rules: ClimbRule
 function openVariables({ size, exogenous, mayCorrelate }: Problem): number[] {
   const measured = [...exogenous.keys()].filter((variable) => !exogenous[variable])
   return measured.filter((one) => measured.some((other) => mayCorrelate[one * size + other]))
+}
+
+/** The causes that could be correlation arcs instead, and whose two ends share a cause. */
+function shieldedArcs({ size, mayCorrelate }: Problem, graph: Graph): Link[] {
+  const { parents } = graph
+  return linksOf(graph).filter(
+    ({ from, to, kind }) =>
+      kind === 'cause' &&
+      mayCorrelate[from * size + to] &&
+      parents[from].some((cause) => parents[to].includes(cause)),
+  )
 }
 
 /**

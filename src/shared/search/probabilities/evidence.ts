@@ -5,7 +5,10 @@ import { correlatedCost } from '../climb/scored-graph.ts'
 import { SHORTLISTED } from '../exact/tabled.ts'
 import type { Problem } from '../problem.ts'
 import { correlationCharge, familyScore, HIDDEN_CHARGE } from '../score.ts'
-import type { Prior } from './prior.ts'
+import { type Prior, strengthPoints } from './prior.ts'
+
+/** Of a correlated group's fit. Its own count depends on the order of the names, so no budget may use it. */
+const USUAL_SWEEPS = 10
 
 /** Names one variable with one set of causes. Adding or removing a cause adds or subtracts that arc's code. */
 export function signatureOf(size: number, to: number, causes: readonly number[]): number {
@@ -101,10 +104,10 @@ export class Evidence {
     let points = this.groups.get(key)
     if (points !== undefined) return points
     const cost = correlatedCost(problem, graph, members)
-    let sweeps = 1
-    points =
-      cost === Infinity ? Infinity : correlatedMisfit(local, graph, members, (taken) => (sweeps = 4 + taken))
-    if (cost < Infinity) this.spent += 5 + sweeps * cost
+    points = cost === Infinity ? Infinity : correlatedMisfit(local, graph, members)
+    if (cost < Infinity) this.spent += 5 + USUAL_SWEEPS * cost
+    const arcs = members.reduce((sum, member) => sum + graph.correlated[member].length / 2, 0)
+    if (points < Infinity) points += arcs * strengthPoints(1 - Math.exp(points / (arcs * problem.n)))
     for (const to of members) {
       this.spent += 3 * local.cost(to, graph.parents[to])
       for (const from of graph.correlated[to])

@@ -1,25 +1,26 @@
 /** The probability of every link, averaged over the models that honour the knowledge. docs/probabilities.md describes it. */
 import { arcCount, type Graph } from '../../graph/graph.ts'
-import type { Link } from '../../graph/link.ts'
 import { randomSource } from '../../numeric/random.ts'
-import { ClassView } from '../class-view.ts'
-import { isQuick } from '../exact/index.ts'
+import { dataOrder, memberInOrder, ranksOf } from '../data-order.ts'
+import { exactSteps, isQuick } from '../exact/index.ts'
 import { finishes, Meter } from '../exact/meter.ts'
+import { STEPS } from '../exact/tabled.ts'
 import type { Problem } from '../problem.ts'
 import { hasHiddenCause } from '../score.ts'
 import { classesTie } from '../setting.ts'
 import { Chain, hiddenCountOf, type Space } from './chain.ts'
 import { Evidence } from './evidence.ts'
 import { MOST_LISTED, sumOverModels } from './listing.ts'
-import { dataOrder, partnersAround } from './pairs.ts'
+import { partnersAround } from './pairs.ts'
 import { priorFor } from './prior.ts'
 import { type Average, Shares } from './shares.ts'
 import { familyCount, sumOverOrders } from './sums.ts'
+import { sweep } from './sweep.ts'
 
 /** The sums range over at most this many equations: those of 14 variables. */
 const MOST_FAMILIES = 14 * 2 ** 13
-/** In units of about a microsecond. Equations that are more than straight lines have slower searches, and get more. */
-const BUDGET = { base: 80_000, perArc: 800, shaped: 3 }
+/** In units of about a microsecond. */
+const BUDGET = { perVariable: 4000, variables: 25, perArc: 600, shaped: 3 }
 /** The share of the budget, and the most sweeps, that pass before any is counted. */
 const WARM_UP = { share: 0.15, sweeps: 200 }
 /** A stop leaves this share of the budget, and no budget leaves fewer sweeps: with less, a share would mean nothing. */
@@ -39,14 +40,16 @@ export interface Averaging {
   stopped(): boolean
   /** False samples even where sums are quick, which shows how well the two agree. */
   sums?: boolean
+  /** In place of the usual one. */
+  budget?: number
 }
 
 /** `best` is the best model found without hidden causes, unless no such model honours the knowledge. */
 export function averageModels(problem: Problem, best: Graph, options: Averaging): Average {
   const { seed, stopped, sums = true } = options
+  const started = performance.now()
   const order = dataOrder(problem)
-  const ranks = new Int32Array(order.length)
-  order.forEach((variable, rank) => (ranks[variable] = rank))
+  const ranks = ranksOf(order)
   const start = memberInOrder(problem, best, ranks)
   const prior = priorFor(problem, start)
   const evidence = new Evidence(problem, prior)
@@ -56,16 +59,16 @@ export function averageModels(problem: Problem, best: Graph, options: Averaging)
   const exact = sums ? exactShares(space, stopped) : undefined
   const summed = exact?.total ? exact : undefined
 
-  const budget = (BUDGET.base + BUDGET.perArc * arcCount(start)) * (classesTie(problem) ? 1 : BUDGET.shaped)
+  const budget = options.budget ?? budgetFor(problem, start, summed !== undefined)
   const records = [0, 1].map((at) => new Record(new Chain(space, start, randomSource(2 * seed + at)), summed))
   const isSpent = (share: number): boolean => evidence.spent > share * budget * (stopped() ? AFTER_STOP : 1)
   evidence.spent = 0
-  for (let sweep = 0; sweep < WARM_UP.sweeps && !isSpent(WARM_UP.share); sweep++)
-    for (const { chain } of records) chain.sweep()
-  for (let sweep = 1, check = summed && !hidden ? KEPT : FIRST_CHECK; ; sweep++) {
+  for (let count = 0; count < WARM_UP.sweeps && !isSpent(WARM_UP.share); count++)
+    for (const { chain } of records) sweep(chain)
+  for (let count = 1, check = summed && !hidden ? KEPT : FIRST_CHECK; ; count++) {
     for (const record of records) record.sweep()
-    if (sweep >= LEAST_SWEEPS && isSpent(1)) break
-    if (sweep < check) continue
+    if (count >= LEAST_SWEEPS && isSpent(1)) break
+    if (count < check) continue
     if (largestGap(records[0].shares(), records[1].shares()) <= SETTLED) break
     check *= 2
   }
@@ -75,7 +78,17 @@ export function averageModels(problem: Problem, best: Graph, options: Averaging)
     halves,
     summed: summed !== undefined,
     draws: records.flatMap(({ draws }) => draws),
+    seconds: (performance.now() - started) / 1000,
   }
+}
+
+/** Less than the search itself takes, which is longer where the equations have shapes or the exact search ran. */
+function budgetFor(problem: Problem, start: Graph, summed: boolean): number {
+  const plain =
+    BUDGET.perVariable * Math.min(problem.size, BUDGET.variables) + BUDGET.perArc * arcCount(start)
+  if (summed) return plain
+  if (!classesTie(problem)) return BUDGET.shaped * plain
+  return plain + (isQuick(problem) ? exactSteps(problem) / (2 * STEPS) : 0)
 }
 
 /** Each arc's share of the models of causes, where that is quick to know exactly. */
@@ -87,24 +100,6 @@ function exactShares(space: Space, stopped: () => boolean): Shares | undefined {
   let shares: Shares | undefined
   finishes(() => (shares = sumOverOrders(problem, prior, new Meter(() => !stopped()))))
   return shares
-}
-
-/** The member of a class that stands for it whatever the names. */
-function memberInOrder(problem: Problem, graph: Graph, ranks: Int32Array): Graph {
-  if (!classesTie(problem)) return graph
-  const { orientation, members } = new ClassView(problem, graph)
-  const links = orientation
-    .openLinks()
-    .map(({ from, to, kind }): Link =>
-      ranks[from] < ranks[to] ? { from, to, kind } : { from: to, to: from, kind },
-    )
-    .sort((a, b) => ranks[a.from] - ranks[b.from] || ranks[a.to] - ranks[b.to])
-  if (!members)
-    return problem.bindsModels || hasHiddenCause(problem, graph) ? graph : orientation.member(links)
-  return links.reduce((left, { from, to }) => {
-    const agreeing = left.filter(({ parents }) => parents[to].includes(from))
-    return agreeing.length > 0 ? agreeing : left
-  }, members)[0]
 }
 
 function largestGap(one: Shares, other: Shares): number {
@@ -132,7 +127,7 @@ class Record {
   sweep(): void {
     const { chain } = this
     const { graph } = chain
-    chain.sweep()
+    sweep(chain)
     if (!this.summed || chain.hiddenCount > 0) this.counted.count(graph)
     if (this.sweeps++ % this.stride > 0) return
     this.draws.push({ parents: [...graph.parents], correlated: [...graph.correlated] })

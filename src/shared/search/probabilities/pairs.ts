@@ -10,16 +10,6 @@ const ALL_PAIRS = 20
 const REACH = 10
 const MOST_TRIED = 8
 
-/** The variables in an order that the data give, so that no random choice depends on a name. */
-export function dataOrder({ size, correlation, local }: Problem): number[] {
-  const keys = Array.from({ length: size }, (_, one) => {
-    const row = correlation.subarray(one * size, (one + 1) * size)
-    return Math.fround(row.reduce((sum, value) => sum + value ** 4, 0))
-  })
-  const { logVariances } = local.data
-  return [...keys.keys()].sort((a, b) => keys[a] - keys[b] || logVariances[a] - logVariances[b])
-}
-
 /** For each variable, those that it may gain or lose a link with, in the order of `ranks`. The relation is symmetric. */
 export function partnersAround(problem: Problem, prior: Prior, start: Graph, ranks: Int32Array): number[][] {
   const { size, mayCause, mayCorrelate, fixed, local } = problem

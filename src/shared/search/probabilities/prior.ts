@@ -41,6 +41,15 @@ export function priorFor(problem: Problem, best: Graph): Prior {
   }
 }
 
+/**
+ * What a correlation arc pays for its squared correlation. A hidden cause's is the product of two loadings, each uniform,
+ * so it has the density −ln |r| / 2; and the data leave it a width of (1 − r²) / √n, of which the charge counts 1 / √n.
+ */
+export function strengthPoints(squared: number): number {
+  const bounded = Math.min(0.9, Math.max(1e-4, squared))
+  return -2 * Math.log((-Math.log(bounded) / 2) * (1 - bounded))
+}
+
 /** A variable's stage is the number of those that the knowledge lets affect it. */
 function stagesOf({ size, mayCause }: Problem): Int32Array {
   const variables = [...Array(size).keys()]

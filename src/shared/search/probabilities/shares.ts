@@ -9,6 +9,7 @@ export interface Average {
   summed: boolean
   /** Models drawn by their probabilities. */
   draws: Graph[]
+  seconds: number
 }
 
 /** The weight of the models that have each arc, out of a total. */

@@ -39,7 +39,11 @@ export async function weighModels(
   const unsettled = links.filter((link) => link.unsettled).map(({ between }) => between.join(' – '))
   return {
     ...ranking,
-    search: { ...search, averaging: average.summed ? 'summed' : 'sampled' },
+    search: {
+      ...search,
+      seconds: search.seconds - (found.average?.seconds ?? 0),
+      averaging: average.summed ? 'summed' : 'sampled',
+    },
     models: models.map((model) => ({ ...model, arcs: withSupport(model.arcs, links) })),
     links,
     draws: average.draws,

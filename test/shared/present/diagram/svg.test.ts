@@ -43,6 +43,7 @@ test('every mark is drawn as in the reference picture', async () => {
   const arcs = fire.arcs.map((arc) => ({
     ...arc,
     closeCall: arc.from === 'crew' && arc.to === 'finish',
+    support: arc.from === 'crew' && arc.to === 'finish' ? 0.64 : undefined,
     decided: arc.from !== 'fuel',
     mayBeHidden: arc.from === 'plans',
   }))
