@@ -47,6 +47,7 @@ export type DataFlags = {
     acceptRoles?: boolean
     /** The reader's flag, which also keeps numbers from being taken for codes. */
     number?: string[]
+    tidy?: boolean
     perRun?: string
     cluster?: string | false
     missing?: DataSettings['missing']
@@ -63,6 +64,7 @@ export function addDataFlags(command: Command): Command {
       ).argParser(repeated),
     ),
     new Option('--drop-rows <3,17>', 'leave out these rows, counted from 1').argParser(commaList),
+    new Option('--no-tidy', 'take rows and columns as laid out: gather no indicators, and know no tool'),
     new Option('--per-run <column>', 'reduce the rows that share this run id to one'),
     new Option('--cluster <column>', 'the unit of evidence, such as machine, subject or school'),
     new Option('--no-cluster', 'count every row, even where replicates agree'),
@@ -78,7 +80,7 @@ export function applyDataFlags(
   source: Source,
   stated: Knowledge,
 ): Roles & { proposal: string[] } {
-  const draft = new SettingsDraft(source)
+  const draft = new SettingsDraft(source, flags.tidy ?? true)
   for (const text of flags.compute ?? []) draft.compute(text)
   for (const text of flags.rename ?? []) {
     const [column, rename] = draft.pair(text, '--rename')

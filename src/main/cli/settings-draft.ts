@@ -1,5 +1,10 @@
 import { variableNames } from '#shared/data/columns/frame.ts'
-import { type ColumnSettings, defaultSettings, withColumn } from '#shared/data/columns/settings.ts'
+import {
+  type ColumnSettings,
+  type DataSettings,
+  defaultSettings,
+  withColumn,
+} from '#shared/data/columns/settings.ts'
 import { tidy } from '#shared/data/columns/tidy.ts'
 import { withFailed } from '#shared/data/design/gaps.ts'
 import type { Column, Source } from '#shared/data/source/source.ts'
@@ -8,12 +13,13 @@ import { resolveName } from '#shared/knowledge/names.ts'
 
 /** Settings in the making, and the columns that they know of. */
 export class SettingsDraft {
-  settings = defaultSettings()
+  settings: DataSettings
   readonly columns: string[]
   readonly #read: Column[]
 
-  constructor(source: Source) {
-    this.#read = source.kind === 'matrix' ? [] : tidy(source).columns
+  constructor(source: Source, tidied: boolean) {
+    this.settings = { ...defaultSettings(), tidy: tidied }
+    this.#read = source.kind === 'matrix' ? [] : tidy(source, tidied).columns
     this.columns = source.kind === 'matrix' ? [...source.names] : this.#read.map(({ name }) => name)
   }
 

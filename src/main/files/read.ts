@@ -5,6 +5,7 @@ import { appendSource, matchColumns } from '#shared/data/source/append.ts'
 import { stackFiles } from '#shared/data/source/stack.ts'
 import type { Preview, Reading, ReadOptions, ReadProgress } from '#shared/data/columns/reading.ts'
 import type { DataSettings } from '#shared/data/columns/settings.ts'
+import { tidy } from '#shared/data/columns/tidy.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
 import type { Work } from '#shared/work.ts'
@@ -202,7 +203,7 @@ export async function readFiles(
   const reading = await readAll(paths, optionsAfter(earlier, options), [], work)
   const { source } = reading
   const has = (column: string): boolean =>
-    source.kind === 'table' && source.columns.some(({ name }) => name === column)
+    source.kind === 'table' && tidy(source).columns.some(({ name }) => name === column)
   const unknown = options.types?.find(({ column }) => !has(column))
   if (unknown) throw new InputError(`There is no column "${unknown.column}" to read as ${unknown.type}.`)
   if (!earlier) return reading

@@ -4,13 +4,14 @@ import type { DataOverview } from '#shared/tasks/data.ts'
 import { whole } from '#shared/text.ts'
 import { DesignPanel } from '../experiments/DesignPanel.tsx'
 import { chooseData, useImportWish, withoutFlags } from '../import/offer.ts'
-import { currentDataSet, editDataSet } from '../state/data-sets.ts'
+import { currentDataSet, editDataSet, editSettings } from '../state/data-sets.ts'
 import { notify, useStore } from '../state/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Callout } from '../ui/content.tsx'
 import { Stat } from '../ui/Explain.tsx'
 import { TextField } from '../ui/fields.tsx'
 import { Menu } from '../ui/overlays.tsx'
+import { Switch } from '../ui/toggles.tsx'
 import { removeDataSet } from './edits.ts'
 import { FilterList } from './Filters.tsx'
 
@@ -95,6 +96,15 @@ export function DataSetPanel({
             ))}
           </ul>
         </Callout>
+      )}
+      {(overview?.untidy || !settings.tidy) && (
+        <Switch
+          label="Tidy the log’s rows and columns"
+          value={settings.tidy}
+          onChange={(tidy) =>
+            editSettings(`switch tidying ${tidy ? 'on' : 'off'}`, (current) => ({ ...current, tidy }))
+          }
+        />
       )}
       {overview?.hasRows !== false && (
         <FilterList filters={settings.filters} columns={overview?.columns ?? []} onChoose={onChoose} />

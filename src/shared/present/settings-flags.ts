@@ -42,7 +42,9 @@ export function settingsFlags(settings: DataSettings): string[] {
     ...list('ignore', ({ use }) => use === 'ignored'),
     ...list('derived', ({ use }) => use === 'derived'),
     ...list('category', ({ kind }) => kind === 'category'),
-    ...columns.flatMap(({ column, kind }) => (kind === 'number' ? valueFlag('number', column) : [])),
+    ...columns.flatMap(({ column, kind }) =>
+      kind === 'number' && !computed.some(({ name }) => name === column) ? valueFlag('number', column) : [],
+    ),
     ...TRANSFORM_FLAGS.flatMap((name) => list(name, ({ transform }) => transform === name)),
     ...pairs(
       'scale',
@@ -54,6 +56,7 @@ export function settingsFlags(settings: DataSettings): string[] {
     ...pairs('ordered', ({ kind, levels = [] }) => kind === 'ordered' && [commaJoined(levels)]),
     ...pairs('level', ({ level }) => level),
     ...pairs('missing-code', ({ missingCodes }) => missingCodes),
+    ...(settings.tidy ? [] : ['--no-tidy']),
     ...filters.flatMap(filterFlags),
     ...(runId === undefined
       ? []

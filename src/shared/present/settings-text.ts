@@ -31,6 +31,7 @@ export function describeSettings(settings: DataSettings): string[] {
         taken.length > 0 && `${taken.length > 1 ? `Each of ${listed(taken)}` : taken[0]} enters as ${text}`
       )
     }),
+    !settings.tidy && 'Rows and columns are taken as the file lays them out',
     ...filters.map(filterText),
     runId !== undefined && `Rows that share a ${runId} are reduced to one`,
     unit === 'row' && 'Every row counts as evidence, replicates too',

@@ -7,7 +7,7 @@ import { frameOf } from '../data/columns/frame.ts'
 import { type Bar, histogramOf } from '../data/columns/histogram.ts'
 import { correlationOf, deviationsOf, selectMoments } from '../data/columns/moments.ts'
 import { tablePage } from '../data/columns/pages.ts'
-import { tidy } from '../data/columns/tidy.ts'
+import { isUntidy, tidy } from '../data/columns/tidy.ts'
 import { dataRefSchema, type Rows, traitsOf } from '../data/prepared.ts'
 import { onScale, scaleName } from '../data/scales.ts'
 import { profileOf } from '../data/columns/profile.ts'
@@ -35,6 +35,8 @@ export interface DataOverview {
   rowsRead: number
   /** After filters and the reduction to runs. */
   rows: number
+  /** The table's layout is one that Sewall would tidy. */
+  untidy: boolean
   columns: ColumnOverview[]
 }
 
@@ -61,7 +63,7 @@ export const dataOverview = task({
     const transforms = new Map(settings.columns.map(({ column, transform }) => [column, transform]))
     const columns = describeColumns(source, settings, knowledge).map((description, at): ColumnOverview => {
       const read = source.kind === 'table' ? source.columns.at(at) : undefined
-      const given = source.kind === 'table' ? tidy(source).columns.at(at) : undefined
+      const given = source.kind === 'table' ? tidy(source, settings.tidy).columns.at(at) : undefined
       const numbers = read?.type === 'number' ? read : undefined
       const bars = frame ? histogramOf(frame.columns[at]) : []
       return {
@@ -74,7 +76,14 @@ export const dataOverview = task({
         bars,
       }
     })
-    return { hasRows: frame !== undefined, rowsRead: source.rows, rows: (frame ?? source).rows, columns }
+    const untidy = isUntidy(source)
+    return {
+      untidy,
+      hasRows: frame !== undefined,
+      rowsRead: source.rows,
+      rows: (frame ?? source).rows,
+      columns,
+    }
   },
 })
 

@@ -325,6 +325,12 @@ test('Lightning’s log has one row for each epoch, with the validation columns'
   expect([variables, incomplete]).toEqual([['epoch', 'val_loss', 'val_acc', 'train_loss'], false])
 })
 
+test('without tidying, a log keeps its rows and columns', async () => {
+  const settings = { tidy: false }
+  expect(proposed(await fixture('lightning.csv'), [], settings)).toMatchObject({ tool: undefined, rows: 48 })
+  expect(prepareTable(await fixture('hyperfine.csv'), [], settings).summary.variables).toContain('stddev')
+})
+
 test('several runs’ steps, learning rates and validations join by run and epoch, in any order of the rows', () => {
   const blank = { rate: null, train: null, val: null }
   const rows = ['a', 'b'].flatMap((run, offset) =>

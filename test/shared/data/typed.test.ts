@@ -24,10 +24,10 @@ test.each<[string, number | string, Wanted?]>([
   ['2 GB', 2000, { unit: 'MB' }],
   ['80%', 80, { unit: '%' }],
   ['1,234', 'may be 1234 or 1.234'],
-  ['1.2.3', 'is not a number'],
-  ['1-2', 'is not a number'],
-  ['', 'is not a number'],
-  ['1e999', 'is not a number'],
+  ['1.2.3', 'is no number'],
+  ['1-2', 'is no number'],
+  ['', 'is no number'],
+  ['1e999', 'is no number'],
   ['5%', 'is in %'],
   ['3 kg', 'in ms', { unit: 'ms' }],
   ['1,5', 'whole number', { whole: true }],
@@ -71,7 +71,7 @@ test.each<[string, number[], Wanted?]>([
 })
 
 test('a list names the item that is no number', () => {
-  expect(typedNumbers('1.2, o.8').problem).toBe('"o.8" is not a number.')
+  expect(typedNumbers('1.2, o.8').problem).toBe('"o.8" is no number.')
 })
 
 test.each([

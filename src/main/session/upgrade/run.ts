@@ -13,10 +13,10 @@ import { storedModelSchema, storedResultSchema } from './stored.ts'
 import { upgradeSummary } from './summary.ts'
 import { upgradeStart } from './workspace.ts'
 
-/** Such a run was classic path analysis, and its later analyses must be too. */
+/** Such a run was classic path analysis of the table as it is laid out, and its later analyses must be too. */
 export function upgradeHeader(header: RunHeader, sourceOf: (id: string) => Source): RunHeader {
   const { data, options } = header.request
-  const settings = { ...data.settings, linear: true }
+  const settings = { ...data.settings, linear: true, tidy: false }
   return {
     ...header,
     request: { data: { ...data, settings }, options: upgradeStart(options, data, sourceOf) },

@@ -17,10 +17,10 @@ type SourceOf = (id: string) => Source
 
 /** Data sets keep their settings, so that a new search of them has today's defaults. */
 export function upgradeWorkspace({ contents, view }: Workspace, sourceOf: SourceOf): Workspace {
-  const drawnModels = contents.drawnModels.map((drawn) => ({
-    ...drawn,
-    model: upgradeDrawn(drawn, sourceOf),
-  }))
+  const drawnModels = contents.drawnModels.map((stored) => {
+    const drawn = { ...stored, data: { ...stored.data, settings: { ...stored.data.settings, tidy: false } } }
+    return { ...drawn, model: upgradeDrawn(drawn, sourceOf) }
+  })
   const shown = contents.dataSets.find(({ id }) => id === view.dataSetId)
   const options = shown ? upgradeStart(view.options, shown, sourceOf) : view.options
   return { contents: { ...contents, drawnModels }, view: { ...view, options } }

@@ -52,14 +52,14 @@ export function frameOf(table: Table, settings: DataSettings): Frame {
   const shaping = settings.columns
     .map((column) => ({ ...column, use: undefined, family: column.family && true, intercepts: undefined }))
     .filter((column) => Object.values(column).filter((value) => value !== undefined).length > 1)
-  const key = [shaping, settings.computed, settings.filters, settings.runId, settings.linear]
+  const key = [shaping, settings.computed, settings.filters, settings.runId, settings.linear, settings.tidy]
   return frames(table, key, () => buildFrame(table, settings))
 }
 
 function buildFrame(table: Table, settings: DataSettings): Frame {
   const chosen = new Map(settings.columns.map((column) => [column.column, column]))
   const settingsOf = (column: string): ColumnSettings => chosen.get(column) ?? { column }
-  const { columns: given, tool, parts, indicators, asideRows, staggered, notes } = tidy(table)
+  const { columns: given, tool, parts, indicators, asideRows, staggered, notes } = tidy(table, settings.tidy)
   const cleaned = givingWay(given, settings).map((column) => {
     const own = settingsOf(column.name)
     const typed = column.type === 'text' && own.kind === 'number' ? asNumbers(column) : column

@@ -55,6 +55,8 @@ export const dataSettingsSchema = z.object({
   columns: z.array(columnSettingsSchema).default([]),
   computed: z.array(z.object({ name: z.string(), formula: z.string() })).default([]),
   filters: z.array(rowFilterSchema).default([]),
+  /** Gathers indicators, joins a logger's rows, and leaves out what a known tool or the design shows to be no variable or no run. */
+  tidy: z.boolean().default(true),
   /** Reduces the rows that share this column's value to one. */
   runId: z.string().optional(),
   /** The unit of evidence: repeated configurations where the data show it, every row, or a column's levels. */

@@ -1,7 +1,7 @@
 /** A log as one row for each run and one column for each variable, however its tool laid it out. */
 import { counted } from '../../text.ts'
 import { cellAt } from '../source/cells.ts'
-import type { Column, Table } from '../source/source.ts'
+import type { Column, Source, Table } from '../source/source.ts'
 import { type Label, LABEL_READERS } from '../tools/labels.ts'
 import { partsOf, toolOf } from '../tools/recognise.ts'
 import type { Part, Tool } from '../tools/tools.ts'
@@ -23,9 +23,17 @@ export interface Tidied {
 
 const tidied = new WeakMap<Table, Tidied>()
 
-export function tidy(table: Table): Tidied {
+/** Where it is not `wanted`, the table as it is laid out. */
+export function tidy(table: Table, wanted: boolean = true): Tidied {
+  if (!wanted) return { columns: table.columns, parts: new Map(), indicators: new Map(), notes: [] }
   if (!tidied.has(table)) tidied.set(table, layOut(table))
   return tidied.get(table)!
+}
+
+/** Whether tidying makes any difference to it. */
+export function isUntidy(source: Source): boolean {
+  const layout = source.kind === 'table' && tidy(source)
+  return layout && Boolean(layout.tool ?? layout.staggered ?? layout.indicators.size)
 }
 
 function layOut(table: Table): Tidied {

@@ -223,7 +223,7 @@ function byGroups(
   if (isWanted(column, wishes) || !profileOf(column.values).whole) return undefined
   const setting = settingOfGroups(column, set)
   if (setting) return { reason: `it names groups of runs that share their ${setting.name}`, by: 'guess' }
-  const reason = designLabel(column, frame)
+  const reason = wishes.settings.tidy && designLabel(column, frame)
   return reason ? { reason, by: 'guess' } : undefined
 }
 

@@ -24,7 +24,7 @@ export function matchColumns(
   settings: DataSettings,
 ): { table: Table; notes: string[] } {
   const [before, added] = [earlier, later].map(tableToJoin)
-  const { columns: gathered, indicators } = tidy(before)
+  const { columns: gathered, indicators } = tidy(before, settings.tidy)
   const known = new Set(gathered.map(({ name }) => name))
   const own = new Set(added.columns.map(({ name }) => name))
   const originals = new Map(

@@ -27,7 +27,7 @@ function factorOf(own: string, unit: string | undefined): number | undefined {
 export function typedNumber(text: string, { unit, whole, min, max }: Wanted = {}): Typed<number> {
   const written = text.trim()
   const numeral = parseNumeral(written)
-  if (!numeral) return { problem: `${excerpt(written)} is not a number.` }
+  if (!numeral) return { problem: `${excerpt(written)} is no number.` }
   if (isAmbiguous(numeral) && written.includes(',') && !whole)
     return {
       problem: `${excerpt(written)} may be ${numeral.point} or ${numeral.comma}. Write the one that you mean.`,
