@@ -42,6 +42,10 @@ test('what is typed is saved, or the bar says that it is not', async ({ launch, 
     await expect(status(page)).toHaveText('Editing…')
     await page.keyboard.press('Escape')
     expect((await onDisk()).view.options.seed).toBe(77)
+    await button(page, 'Search settings').click()
+    await page.getByLabel('Seed').fill('7,5')
+    await page.keyboard.press('Escape')
+    await expect(page.getByText('Seed is unchanged. It must be a whole number.')).toBeVisible()
   })
 
   await test.step('a note on a belief', async () => {

@@ -125,6 +125,14 @@ describe('designs', () => {
     expect(proposed(log)).toMatchObject({ set: ['weights', 'rate'], ignored: ['depth'] })
   })
 
+  test('a result without noise is no setting, though its replicates repeat it', () => {
+    const log = logOf(108, (row) => {
+      const [a, b] = [row % 6, Math.floor(row / 6) % 6]
+      return { a, b, drag: Math.exp(a / 3) + Math.sqrt(b) }
+    })
+    expect(proposed(log)).toMatchObject({ set: ['a', 'b'], outcomes: ['drag'] })
+  })
+
   test('surveys, which nobody designed, seldom get a setting', () => {
     const wrong = Array.from({ length: 100 }, (_, seed) =>
       logOf(

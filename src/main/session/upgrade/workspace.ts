@@ -8,6 +8,7 @@ import { AS_IT_IS } from '#shared/data/traits.ts'
 import type { StatedModel } from '#shared/equations/equation.ts'
 import { type Factor, factorValue, type Term } from '#shared/equations/terms.ts'
 import { overColumns } from '#shared/equations/written.ts'
+import { isUntidy } from '#shared/data/columns/tidy.ts'
 import { InputError } from '#shared/errors.ts'
 import { meanOf } from '#shared/numeric/vectors.ts'
 import type { DrawnModel, Workspace } from '#shared/present/workspace.ts'
@@ -18,7 +19,8 @@ type SourceOf = (id: string) => Source
 /** Data sets keep their settings, so that a new search of them has today's defaults. */
 export function upgradeWorkspace({ contents, view }: Workspace, sourceOf: SourceOf): Workspace {
   const drawnModels = contents.drawnModels.map((stored) => {
-    const drawn = { ...stored, data: { ...stored.data, settings: { ...stored.data.settings, tidy: false } } }
+    const tidy = unlessRefused(() => !isUntidy(sourceOf(stored.data.sourceId)), true)
+    const drawn = { ...stored, data: { ...stored.data, settings: { ...stored.data.settings, tidy } } }
     return { ...drawn, model: upgradeDrawn(drawn, sourceOf) }
   })
   const shown = contents.dataSets.find(({ id }) => id === view.dataSetId)

@@ -5,10 +5,11 @@ import { evaluateFormula } from './formula.ts'
 import { inWordOrder, isNamedAsCodes } from './kinds.ts'
 import { memo } from '../../memo.ts'
 import { groupByName, reduceColumn, stepOrder } from './reduce.ts'
-import { type Grouping, groupRows, pick, rowsWhere } from './rows.ts'
-import type { ColumnSettings, DataSettings, Reduction, RowFilter } from './settings.ts'
+import { groupRows, pick, rowsWhere } from './rows.ts'
+import type { ColumnSettings, DataSettings, RowFilter } from './settings.ts'
 import type { Column, Table } from '../source/source.ts'
 import { numberIn } from '../source/typed.ts'
+import type { Staggered } from './staggered.ts'
 import { tidy } from './tidy.ts'
 import type { Part, Tool } from '../tools/tools.ts'
 
@@ -74,30 +75,9 @@ function buildFrame(table: Table, settings: DataSettings): Frame {
   const { columns: all, definitions } = withComputed(cleaned, table.rows, settings)
 
   const tests = settings.filters.map((filter) => rowTest(filter, all))
-  let sourceRows = rowsWhere(table.rows, (row) => !asideRows?.[row] && tests.every((passes) => passes(row)))
-  let columns = sourceRows.length === table.rows ? all : all.map((column) => pickRows(column, sourceRows))
-
-  const reduce = (runs: Grouping, how: (column: Column) => Reduction | 'latest' | undefined): void => {
-    const lastRows = new Int32Array(runs.count)
-    const order = stepOrder(columns, sourceRows.length)
-    for (const row of order) lastRows[runs.groups[row]] = sourceRows[row]
-    columns = columns.map((column) => reduceColumn(column, runs, order, how(column)))
-    sourceRows = lastRows
-  }
-  const joined: string[] = []
-  if (settings.runId !== undefined) {
-    const id = columnNamed(columns, settings.runId)
-    reduce(
-      id.type === 'text' ? groupByName(id.codes, (code) => code < 0) : groupByName(id.values, Number.isNaN),
-      ({ name }) => settingsOf(name).reduction,
-    )
-  } else if (staggered) {
-    const before = counted(sourceRows.length, 'row')
-    reduce(groupRows([pick(staggered.groups, sourceRows)]), () => 'latest')
-    joined.push(
-      `The log has separate rows for figures of the same ${staggered.per}, so its ${before} are joined into ${whole(sourceRows.length)}, each with the last value of every column.`,
-    )
-  }
+  const kept = rowsWhere(table.rows, (row) => !asideRows?.[row] && tests.every((passes) => passes(row)))
+  const filtered = kept.length === table.rows ? all : all.map((column) => pickRows(column, kept))
+  const { columns, sourceRows, joined } = oneRowPerRun(filtered, kept, settings, staggered)
 
   const names = variableNames(
     columns.map(({ name }) => name),
@@ -130,6 +110,36 @@ function buildFrame(table: Table, settings: DataSettings): Frame {
     }
   })
   return { rows: sourceRows.length, sourceRows, columns: encoded, tool, notes: [...notes, ...joined] }
+}
+
+/** By the column that the user named, or else by the epochs or steps of a staggered log. */
+function oneRowPerRun(
+  columns: Column[],
+  sourceRows: Int32Array,
+  { runId, columns: chosen }: DataSettings,
+  staggered: Staggered | undefined,
+): { columns: Column[]; sourceRows: Int32Array; joined: string[] } {
+  const id = runId === undefined ? undefined : columnNamed(columns, runId)
+  const named =
+    id &&
+    (id.type === 'text' ? groupByName(id.codes, (code) => code < 0) : groupByName(id.values, Number.isNaN))
+  const runs = named ?? (staggered && groupRows([pick(staggered.groups, sourceRows)]))
+  if (!runs) return { columns, sourceRows, joined: [] }
+  const lastRows = new Int32Array(runs.count)
+  const order = stepOrder(columns, sourceRows.length)
+  for (const row of order) lastRows[runs.groups[row]] = sourceRows[row]
+  const reductions = new Map(chosen.map(({ column, reduction }) => [column, reduction]))
+  return {
+    columns: columns.map((column) =>
+      reduceColumn(column, runs, order, id ? reductions.get(column.name) : 'latest'),
+    ),
+    sourceRows: lastRows,
+    joined: id
+      ? []
+      : [
+          `The log has separate rows for figures of the same ${staggered!.per}, so its ${counted(sourceRows.length, 'row')} are joined into ${whole(runs.count)}, each with the last value of every column.`,
+        ],
+  }
 }
 
 /**

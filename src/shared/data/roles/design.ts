@@ -6,8 +6,10 @@ import { profileOf } from '../columns/profile.ts'
 import { constantWithin, groupRows, hasMissing } from '../columns/rows.ts'
 import { isBlock } from './blocks.ts'
 import { cellsOf, crossing, type Levels, levelsOf, unevenness } from './crossing.ts'
-import { isSweptIn, labelReason, settingOfGroups } from './identifiers.ts'
+import { labelReason } from './identifiers.ts'
 import { namesArms, namesResult, settingSign, signedWay } from './names.ts'
+import { countsRows, subjectsAmong } from './numbered.ts'
+import { redundantAmong } from './redundant.ts'
 import { areComposite, isGeometric, isGrid, isMirrored } from './spacing.ts'
 
 /** Each with why, as a clause, by variable name. */
@@ -27,8 +29,6 @@ const MOST_COUNTED = 50_000_000
 /** The signs that group the rows by several columns, or by many values, are looked for up to this many cells. */
 const MOST_GROUPED = 1_000_000
 const MOST_ARMS = 12
-/** Fewer levels within a setting's are a setting too, such as the models of a family. */
-const LEAST_SUBJECTS = 8
 
 const designs = new WeakMap<Frame, Design>()
 
@@ -74,7 +74,7 @@ function findDesign(frame: Frame): Design {
     const { distinct, missing } = profileOf(values)
     return distinct && distinct.length <= (frame.rows - missing) / 2
   })
-  for (const column of unspoken.filter(({ levels, values }) => !levels && profileOf(values).distinct)) {
+  for (const column of unspoken.filter((each) => !each.levels && profileOf(ownValues(each)).distinct)) {
     const values = ownValues(column)
     if (few.includes(column) && isGrid(values))
       found.add([column], `it takes only ${profileOf(values).distinct!.length} separate values`)
@@ -85,24 +85,13 @@ function findDesign(frame: Frame): Design {
   const anchors = stepped.filter((column) => found.has(column))
   const planned = addCrossed(found, stepped)
   addComposite(found, unspoken)
+  const unnamed = stepped.filter((column) => unspoken.includes(column))
   if (small) {
-    addNearFactorial(
-      found,
-      stepped.filter((column) => unspoken.includes(column)),
-    )
-    addConditions(
-      found,
-      stepped.filter((column) => unspoken.includes(column)),
-    )
+    addNearFactorial(found, unnamed)
+    addConditions(found, unnamed)
   }
-  for (const column of unspoken.filter((each) => !found.has(each) && (small || few.includes(each))))
-    if (isReplicated(column)) found.set(column, 'each of its levels has the same number of rows')
-  if (!planned)
-    addRandom(
-      found,
-      stepped.filter((column) => unspoken.includes(column)),
-      anchors,
-    )
+  addReplicated(found, small ? unspoken : unnamed)
+  if (!planned) addRandom(found, unnamed, anchors)
   addArms(found, few)
 
   const subjects = small
@@ -123,7 +112,7 @@ function findDesign(frame: Frame): Design {
   }
 }
 
-const levels = (column: FrameColumn): Levels => levelsOf(ownValues(column))
+const levels = (column: FrameColumn): Levels => levelsOf(column.values)
 
 const isEven = (column: FrameColumn): boolean => unevenness(levels(column)) <= 2
 
@@ -200,9 +189,20 @@ function addConditions(found: Found, stepped: readonly FrameColumn[]): void {
   }
 }
 
-function isReplicated({ values }: FrameColumn): boolean {
-  const cells = profileOf(values).distinct ? levelsOf(values) : cellsOf([values])
-  return cells.counts[0] > 1 && unevenness(cells) === 1
+/** A number that the other settings fix is passed over: a result without noise repeats just as they do. */
+function addReplicated(found: Found, columns: readonly FrameColumn[]): void {
+  const even = columns.filter((column) => {
+    if (found.has(column)) return false
+    const cells = profileOf(column.values).distinct ? levels(column) : cellsOf([column.values])
+    return cells.counts[0] > 1 && unevenness(cells) === 1
+  })
+  const others = even.length > 0 && found.size > 0 && groupRows([...found.keys()].map(({ values }) => values))
+  const isFixed = ({ levels: labels, values }: FrameColumn): boolean =>
+    others && !labels && others.count < values.length && constantWithin(values, others)
+  found.add(
+    even.filter((column) => !isFixed(column)),
+    'each of its levels has the same number of rows',
+  )
 }
 
 /** A random search is crossed only up to chance, as two unrelated measurements are; so other settings must be known. */
@@ -239,74 +239,4 @@ function addArms(found: Found, few: readonly FrameColumn[]): void {
     few.filter((column) => isBlock(column) && (/^(block|blk)$/i.test(column.column) || isBalanced(column))),
     'it names the blocks of the design',
   )
-}
-
-function mayNumber(values: Float64Array): boolean {
-  const { whole, distinct } = profileOf(values)
-  return whole && (distinct?.length ?? Infinity) >= LEAST_SUBJECTS
-}
-
-function subjectsAmong(open: readonly FrameColumn[], found: readonly FrameColumn[]): Map<string, string> {
-  const subjects = new Map<string, string>()
-  for (const column of open.filter(({ part, values }) => !part && mayNumber(values))) {
-    const others = found.filter((other) => other !== column)
-    const given = settingOfGroups(column, others)
-    const groups = given && groupRows([column.values])
-    if (groups && isNumbered(column, groups.count) && others.some((other) => isSweptIn(groups, other)))
-      subjects.set(column.name, `it names groups of runs that share their ${given.name}`)
-  }
-  return subjects
-}
-
-/** Its values are labels, or whole numbers from which many follow one another; and not sizes such as 16, 32, 64. */
-function isNumbered({ levels: labels, values }: FrameColumn, count: number): boolean {
-  const present = new Set(values)
-  return labels !== undefined || [...present].filter((value) => present.has(value + 1)).length >= count / 2
-}
-
-function countsRows({ levels: labels, values }: FrameColumn): boolean {
-  const { min, max, whole, missing } = profileOf(values)
-  const spans =
-    whole && !labels && missing === 0 && (min === 0 || min === 1) && max - min + 1 === values.length
-  return spans && groupRows([values]).count === values.length
-}
-
-/**
- * A setting whose name is a formula of others; a category that only labels the combinations of others; and settings
- * that change in step, such as a model's size, depth and width, but for the one that spans the widest range.
- */
-function redundantAmong(settings: readonly FrameColumn[], frame: Frame): Map<string, string> {
-  const redundant = new Map<string, string>()
-  const names = new Set(settings.map(({ column }) => column))
-  for (const { name, column } of settings) {
-    const operands = column.split(/[*/×]/).map((operand) => operand.trim())
-    if (operands.length > 1 && operands.every((operand) => names.has(operand)))
-      redundant.set(name, `it is computed from ${listed(operands)}`)
-  }
-  const span = (column: FrameColumn): number => {
-    const { min, max } = profileOf(ownValues(column))
-    return column.levels ? 0 : min > 0 ? max / min : 1
-  }
-  const widestFirst = settings
-    .filter((column) => !redundant.has(column.name) && !hasMissing(column.values))
-    .sort((one, other) => span(other) - span(one))
-  const groupings = new Map(widestFirst.map((column) => [column, groupRows([column.values])]))
-  for (const [column, groups] of groupings) {
-    if (redundant.has(column.name) || groups.count > frame.rows / 2) continue
-    const fixed = widestFirst.filter(
-      (other) => other !== column && !redundant.has(other.name) && constantWithin(other.values, groups),
-    )
-    if (fixed.some((other) => groupings.get(other)!.count === groups.count))
-      for (const other of fixed) redundant.set(other.name, `it changes only with ${column.name}`)
-    else if (
-      column.levels &&
-      fixed.length > 1 &&
-      groupRows(fixed.map(({ values }) => values)).count === groups.count
-    )
-      redundant.set(
-        column.name,
-        `it only labels the combinations of ${abridged(fixed.map(({ name }) => name))}`,
-      )
-  }
-  return redundant
 }
