@@ -108,7 +108,11 @@ test('a drawn model with terms keeps its numbers, for readers and writers, and d
   const read = await readRun(edited, SWEEP)
   const { model, data } = read.workspace.contents.drawnModels[1]
   expect(model).toMatchObject({ variables: run.data.variables, written: { terms } })
-  expect(dataFor(model, data)).toEqual(run.request.data)
+  // Tidying changes nothing in this log, so the drawn model stays on its data set's settings.
+  expect(dataFor(model, data)).toEqual({
+    ...run.request.data,
+    settings: { ...run.request.data.settings, tidy: true },
+  })
   expectSameFit(assess(model, prepared, knowledge, {}).fit, run.models[0].fit)
   expect(read.run.request.options.start).toEqual(statedModel(run.models[0]).arcs)
   expect(read.workspace.contents.dataSets.filter(({ settings }) => settings.linear)).toEqual([])

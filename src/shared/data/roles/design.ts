@@ -189,7 +189,7 @@ function addConditions(found: Found, stepped: readonly FrameColumn[]): void {
   }
 }
 
-/** A number that the other settings fix is passed over: a result without noise repeats just as they do. */
+/** A column of decimals that the other settings fix is passed over: a result without noise repeats just as they do. */
 function addReplicated(found: Found, columns: readonly FrameColumn[]): void {
   const even = columns.filter((column) => {
     if (found.has(column)) return false
@@ -197,8 +197,8 @@ function addReplicated(found: Found, columns: readonly FrameColumn[]): void {
     return cells.counts[0] > 1 && unevenness(cells) === 1
   })
   const others = even.length > 0 && found.size > 0 && groupRows([...found.keys()].map(({ values }) => values))
-  const isFixed = ({ levels: labels, values }: FrameColumn): boolean =>
-    others && !labels && others.count < values.length && constantWithin(values, others)
+  const isFixed = ({ values }: FrameColumn): boolean =>
+    others && !profileOf(values).whole && others.count < values.length && constantWithin(values, others)
   found.add(
     even.filter((column) => !isFixed(column)),
     'each of its levels has the same number of rows',
