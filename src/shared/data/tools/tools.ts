@@ -108,11 +108,11 @@ export const TOOLS: Tool[] = [
   {
     // CSVLogger's metrics.csv. A metric that is logged both on each step and on each epoch gets both endings.
     name: 'Lightning',
-    marks: [[/^epoch$/, /^step$/]],
+    marks: [[/^epoch$/i, /^step$/i]],
     staggered: true,
     parts: [
-      [/^epoch$/, 'setting'],
-      [/^(step|hp_metric|created_at)$/, 'bookkeeping'],
+      [/^epoch$/i, 'setting'],
+      [/^(step|hp_metric|created_at)$/i, 'bookkeeping'],
     ],
   },
   {
