@@ -38,7 +38,7 @@ export async function run(bench: Bench): Promise<void> {
     const { page } = app
     await openLog(app, file, 'twelve', 12)
     await page.getByRole('button', { name: 'Show the best model' }).click()
-    await page.getByRole('button', { name: 'Confirm roles and search' }).click()
+    await app.confirmRolesForDiagram()
     await page.locator('.model-title').waitFor()
     await app.menu('knowledge')
     await page.locator('.preview[data-run]').waitFor()

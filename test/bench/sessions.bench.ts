@@ -59,7 +59,7 @@ export async function run(bench: Bench): Promise<void> {
       await shown(app, COLUMNS)
     })
     await step('search, to the diagram', async () => {
-      await button('Confirm roles and search').click()
+      await app.confirmRolesForDiagram()
       await shown(app, DIAGRAM)
     })
     await step('Save As', () => app.saveAs(session))

@@ -13,6 +13,7 @@ import { bestFound } from '../support/experiments.ts'
 import { readPaths } from '../support/reading.ts'
 import { realData } from '../support/shared.ts'
 import { rolesOf } from '../support/tables.ts'
+import { extremesOf } from '../support/curved.ts'
 
 /** The best model of a file, over the named columns or all. */
 async function analysed(name: string, knowledge: Knowledge, columns?: string[]) {
@@ -72,7 +73,9 @@ test.each([
   )
   expect(prepared.summary.wildRows).toEqual([])
   // The mean resistance is 10.5, and no hull's is under 8 or over 14.
-  const [{ lowest, highest }] = responseOf(estimated(), { from: 'cent-boy', to: 'res-resist' }, false).lines
+  const { lowest, highest } = extremesOf(
+    responseOf(estimated(), { from: 'cent-boy', to: 'res-resist' }).lines[0],
+  )
   expect(lowest.y).toBeGreaterThan(8)
   expect(highest.y).toBeLessThan(14)
 })
@@ -83,7 +86,9 @@ test('chick weights: the chicks are the units though nobody says so, and predict
     rolesOf(['Time', 'Diet'], 'weight'),
   )
   expect(traitsOf(prepared.summary, 'weight').unit).toBe('Chick')
-  const [{ highest }] = responseOf(estimated(), { from: 'Diet', to: 'weight', total: true }, false).lines
+  const { highest } = extremesOf(
+    responseOf(estimated(), { from: 'Diet', to: 'weight', total: true }).lines[0],
+  )
   // The diets' means run from 103 to 143.
   expect(highest.y).toBeGreaterThan(120)
   expect(highest.y).toBeLessThan(160)
@@ -98,7 +103,7 @@ test('Step Law: the wild runs are those that diverged, and the best learning rat
   const { values } = table.columns.find(({ name }) => name === loss) as NumberColumn
   expect(prepared.summary.wildRows).toHaveLength(181)
   expect(prepared.summary.wildRows).toEqual([...values.keys()].filter((row) => values[row] > 4))
-  const [{ lowest }] = responseOf(estimated(), { from: 'lr', to: loss, total: true }, false).lines
+  const { lowest } = extremesOf(responseOf(estimated(), { from: 'lr', to: loss, total: true }).lines[0])
   expect(lowest.x).toBeGreaterThan(0.00098)
   expect(lowest.x).toBeLessThan(0.0078)
 })

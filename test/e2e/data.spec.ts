@@ -129,7 +129,7 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
     await expect(page.getByRole('alert')).toContainText('Another column')
     await fill(page, 'Name', '<b>delay')
     await expect(role(page, '<b>delay')).toHaveValue('outcome')
-    await button(page, 'Confirm roles and search').click()
+    await app.confirmRolesForDiagram()
     await expect(
       page.getByRole('main', { name: 'Models' }).locator('svg text', { hasText: '<b>delay' }).first(),
     ).toBeVisible()

@@ -35,7 +35,7 @@ test('each variable shows its equation, and every choice can be overruled', asyn
     route: 'outcome',
   }))
     await page.getByLabel(`Role of ${name}`, { exact: true }).selectOption(role)
-  await button(page, 'Confirm roles and search').click()
+  await app.confirmRolesForDiagram()
 
   await test.step('the diagram marks scales and families, and the summary counts the wild runs', async () => {
     await expect(mark(/^latency, logarithmic scale, R² 0\.9/)).toBeVisible()
@@ -49,7 +49,7 @@ test('each variable shows its equation, and every choice can be overruled', asyn
   await test.step('an arc shows its curve with a band, and the wild runs as crosses', async () => {
     await mark(/^load → latency.*curved/).press('Enter')
     const plot = panel.getByRole('img', { name: /^latency against load/ })
-    await expect(plot).toHaveAccessibleName(/lowest .* near load = (4\.[5-9]|5\.[0-4])/)
+    await expect(plot).toHaveAccessibleName(/lowest \S+ at load = (4\.[5-9]|5\.[0-4]|5,)/)
     await expect(plot.locator('.band path')).toHaveCount(1)
     await expect(plot.locator('.wild-runs path')).toHaveCount(3)
     await app.screenshot('equations-curve')

@@ -30,18 +30,15 @@ test('the sweep shows its sweet spot, and every result can be taken out', async 
   await test.step('the inspector draws the curve and the interaction', async () => {
     await page.getByRole('button', { name: /^learningRate → trainLoss.*curved/ }).press('Enter')
     await expect(
-      page.getByText(
-        /trainLoss is lowest .* near learningRate = 0\.001\d* \(the best value tested is 0\.001\)/,
-      ),
+      page.getByRole('img', { name: /^trainLoss against learningRate. lowest \S+ at learningRate = 0\.001/ }),
     ).toBeVisible()
     await app.screenshot('response-curve')
     await app.expectAccessible()
     await page.getByRole('button', { name: /^dropout → validationLoss/ }).press('Enter')
     await expect(
-      page.getByText(/^Where network is large, validationLoss is lowest .* at dropout = 0\.4/),
-    ).toBeVisible()
-    await expect(
-      page.getByText(/^Where network is small, validationLoss is lowest .* at dropout = 0\./),
+      page.getByRole('img', {
+        name: /^validationLoss against dropout.* is large: lowest \S+ at dropout = 0\.4.* is small: lowest \S+ at dropout = 0,/,
+      }),
     ).toBeVisible()
     await app.screenshot('interaction')
   })
@@ -171,7 +168,7 @@ test('a log of steps is reduced to runs, given a computed column, and its failur
   await expect(note(page, '24 of the 30 where config.batch is 128')).toBeVisible()
   await button(page, 'Analyse “failed” as an outcome').click()
   await expect(page.getByLabel('Role of failed', { exact: true })).toHaveValue('outcome')
-  await button(page, 'Confirm roles and search').click()
+  await app.confirmRolesForDiagram()
   await expect(page.getByRole('button', { name: /^config.batch → failed/ })).toBeAttached()
 
   // The table counts the arcs that the diagram shows, and not those between terms.

@@ -165,7 +165,7 @@ test('skewed rows leave classic path analysis in one click, and groups are compa
   for (const [name, role] of Object.entries({ load: 'set', latency: 'outcome', site: 'ignored' }))
     await page.getByLabel(`Role of ${name}`, { exact: true }).selectOption(role)
   await app.switchClassic()
-  await button(page, 'Confirm roles and search').click()
+  await app.confirmRolesForDiagram()
 
   await tab(page, 'Details')
   await panel.getByText('Robust standard errors').click()
@@ -211,7 +211,7 @@ test('an effect through a close call is not settled in any tab', async ({ launch
   await button(page.getByRole('dialog'), 'Import').click()
   await page.getByLabel('Role of x').selectOption('set')
   await page.getByLabel('Role of y').selectOption('outcome')
-  await button(page, 'Confirm roles and search').click()
+  await app.confirmRolesForDiagram()
   await expect(items(panel, 'What drives y')).toContainText(['not settled'])
   await tab(page, 'Effects')
   await expect(panel).toContainText('That is not settled')

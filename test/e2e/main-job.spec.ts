@@ -49,7 +49,7 @@ test('the airfoil log goes from file to diagram, comparison and report, and reop
     await page.getByLabel(`Role of ${name}`, { exact: true }).selectOption('measured')
   await page.getByLabel('Role of Pressure', { exact: true }).selectOption('outcome')
   await app.screenshot('airfoil-roles')
-  await button(page, 'Confirm roles and search').click()
+  await app.confirmRolesForDiagram()
   await expect(arc(page, 'Attack ↔ Chord')).toBeVisible()
   await app.screenshot('airfoil-model')
 
@@ -106,6 +106,7 @@ test('the main job needs no pointer', async ({ launch, file }) => {
     await expect(select).toHaveValue(role)
   }
   await activate(button(page, 'Confirm roles and search'))
+  await activate(page.getByRole('navigation').getByRole('button', { name: 'Models' }))
 
   await reach(page.locator('.scene [tabindex="0"]'))
   await reach(arc(page, 'windSpeed → fireline'), 'PageDown')
@@ -137,7 +138,7 @@ test('a long search shows its best model so far, and keeps it when stopped', asy
   await page.getByLabel('Restarts').fill('100000000')
   await page.keyboard.press('Tab')
   await page.keyboard.press('Escape')
-  await button(page, 'Confirm roles and search').click()
+  await app.confirmRolesForDiagram()
   await expect(page.getByRole('status').filter({ hasText: 'best score so far' })).toBeVisible()
   await expect(page.locator('.scene .node').first()).toBeVisible()
   await app.screenshot('searching')

@@ -144,6 +144,13 @@ export class App {
     await page.locator('[data-saving=saved]').waitFor()
   }
 
+  /** Confirms the roles, and goes on from the answers, where a log with settings lands, to its diagram. */
+  async confirmRolesForDiagram() {
+    await this.page.getByRole('button', { name: 'Confirm roles and search' }).click()
+    await this.page.getByRole('main', { name: /^(Answers|Models)$/ }).waitFor()
+    await this.menu('models')
+  }
+
   /** Turns classic path analysis on or off, on the Data page. */
   async switchClassic() {
     await this.menu('data')

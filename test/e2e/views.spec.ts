@@ -44,6 +44,7 @@ test('every page and every tab opens, and can be left', async ({ launch, file })
   expect(seen).toEqual({
     Data: ['Columns', 'Table', 'Correlations', 'Data set', 'Column'],
     Knowledge: ['Tiers', 'Grid', 'List'],
+    Answers: [],
     Models: [
       'Diagram',
       'FBD’s choices',

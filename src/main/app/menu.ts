@@ -108,6 +108,7 @@ export function applicationMenu(desktop: Commands): Menu {
       submenu: [
         command('data', '&Data', 'CmdOrCtrl+1'),
         command('knowledge', '&Knowledge', 'CmdOrCtrl+2'),
+        command('answers', '&Answers', 'CmdOrCtrl+Shift+A'),
         command('models', '&Models', 'CmdOrCtrl+3'),
         command('compare', '&Compare', 'CmdOrCtrl+4'),
         command('lab', '&Lab', 'CmdOrCtrl+5'),

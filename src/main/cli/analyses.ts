@@ -16,9 +16,7 @@ import { fitGroups, type GroupedFit } from '#shared/analysis/groups.ts'
 import { type EffectRoutes, effectRoutes } from '#shared/fit/routes.ts'
 import { type WrightPaths, wrightPaths } from '#shared/fit/wright.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
-import { type BestSetting, bestSettingOf } from '#shared/present/best-setting.ts'
 import { termsOf } from '#shared/present/formats/written.ts'
-import { responsesOf } from '#shared/present/shaped-effects.ts'
 import type { Model } from '#shared/graph/model.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
 import { percent } from '#shared/text.ts'
@@ -31,7 +29,6 @@ export interface Analyses {
   bootstrap?: Bootstrap
   paths?: (WrightPaths & { effect: EffectRoutes })[]
   whatIf?: Prediction[]
-  bestSettings?: BestSetting[]
   correlations?: CorrelationTable
   absent?: AbsentArc[]
   independences?: Independences
@@ -59,14 +56,12 @@ export async function analyse(
   const warnings: string[] = []
   let estimation: Estimation | undefined
   const estimated = (): Estimation => (estimation ??= estimateModel(model, prepared, options))
-  const best = responsesOf(subject, estimated, false).map(bestSettingOf)
   const analyses: Analyses = {
     paths: flags.paths?.map((pair) => {
       const [one, other] = pair.map((name) => pathEnd(name, subject))
       return { ...wrightPaths(estimated(), one, other), effect: effectRoutes(estimated(), one, other) }
     }),
     whatIf: flags.whatIf?.map((text) => predict(text, estimated(), fit, warnings)),
-    bestSettings: best.length > 0 ? best : undefined,
     correlations: flags.correlations ? correlationTable(estimated(), outcomes) : undefined,
     grouped:
       flags.group === undefined

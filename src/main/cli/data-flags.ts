@@ -112,8 +112,12 @@ export function applyDataFlags(
   roles = applyRoleFlags(flags, draft, roles)
   if (source.kind === 'matrix') return { ...roles, proposal: [] }
   const proposal = proposeRoles(source, roles.settings, roles.knowledge)
+  const idle =
+    flags.linear && flags.family
+      ? ['--linear gives every variable normal errors, so --family changes nothing.']
+      : []
   const texts = proposalTexts(proposal, flags.acceptRoles === true)
-  return { ...(flags.acceptRoles ? acceptProposal(roles, proposal) : roles), proposal: texts }
+  return { ...(flags.acceptRoles ? acceptProposal(roles, proposal) : roles), proposal: [...texts, ...idle] }
 }
 
 function applyColumnFlags(flags: DataFlags, draft: SettingsDraft): void {

@@ -77,10 +77,6 @@ export function applyEquationFlags(
     for (const name of commaList(text))
       draft.change({ column: draft.column(name, flagName('intercepts', wanted)), intercepts: wanted })
   const { linear = false, curves = true, keepWild = false, time } = flags
-  if (linear && flags.family)
-    throw new InputError(
-      '--linear gives every variable normal errors, so it cannot go with --family. Keep one.',
-    )
   return {
     linear,
     curves,

@@ -84,7 +84,10 @@ async function exported(path: string, flags: ExportFlags): Promise<string> {
 
   const data = await source()
   const prepared = prepare(data, settings, knowledge)
-  if (format === 'html') return reportOf(subject, data, prepared, origin)
+  if (format === 'html') {
+    const candidates = dataSet?.candidates && (await source(dataSet.candidates.sourceId))
+    return reportOf(subject, data, prepared, origin, { aims: dataSet?.aims, candidates })
+  }
   if (format !== 'lavaan' && format !== 'r')
     return TABLE_FORMATS[format].write(
       TABLES[flags.table](subject, detailsOf(subject, data, prepared), run.models),

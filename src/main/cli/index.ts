@@ -12,6 +12,8 @@ module.enableCompileCache?.()
 const COMMANDS = new Map<string, () => Promise<{ define(command: Command): void }>>([
   ['describe', () => import('./describe.ts')],
   ['search', () => import('./search.ts')],
+  ['advise', () => import('./advise.ts')],
+  ['predict', () => import('./predict.ts')],
   ['fit', () => import('./fit.ts')],
   ['compare', () => import('./compare.ts')],
   ['knowledge', () => import('./knowledge.ts')],

@@ -43,16 +43,33 @@ export function addLoadFlags(command: Command): Command {
   return command
 }
 
-export async function loadData(paths: string[], flags: LoadFlags): Promise<Loaded> {
+/** `alsoOutcomes` names further outcomes, once it can see the columns. */
+export async function loadData(
+  paths: string[],
+  flags: LoadFlags,
+  alsoOutcomes: (source: Source) => string[] = () => [],
+): Promise<Loaded> {
   const stated = flags.knowledge === undefined ? [] : await readParsed(flags.knowledge, parseKnowledge)
-  const outcomes = (flags.outcome ?? []).map((variable) => ({ kind: 'outcome' as const, variable }))
   const { source, notes } = await readFiles(
     paths,
     readOptionsOf(flags),
     terminalWork(({ rows }) => `Reading: ${counted(rows, 'row')}`),
   )
+  const outcomes = [...new Set([...(flags.outcome ?? []), ...alsoOutcomes(source)])].map((variable) => ({
+    kind: 'outcome' as const,
+    variable,
+  }))
   const name = basename(paths[0]).replace(/(?<=.)\.\w+(\.gz)?$/, '')
   return { name, source, notes, ...applyDataFlags(flags, source, withConstraints(stated, outcomes)) }
+}
+
+/** A second table, such as candidates, which need not be laid out as the log is. */
+export async function loadTable(path: string): Promise<{ source: Source; notes: string[] }> {
+  return readFiles(
+    [path],
+    {},
+    terminalWork(({ rows }) => `Reading: ${counted(rows, 'row')}`),
+  )
 }
 
 /** Parses a text file, naming it in any refusal. */

@@ -55,3 +55,12 @@ export async function writeOutput(
   await checkOutput(path, rules)
   await replaceFile(path, content)
 }
+
+/** CSV has no place for a mark, so an earlier output is one with the header and the number of rows of the `next`. */
+export function sameTable(name: string, next: string): OutputKind {
+  const outline = (table: string): string => {
+    const lines = table.slice(0, START_BYTES / 4).split('\r\n')
+    return `${table.length < START_BYTES / 4 ? lines.length : 'many'} ${lines[0]}`
+  }
+  return { name, recognises: (start) => outline(start) === outline(next) }
+}

@@ -12,7 +12,6 @@ import type { TestedEffect } from '#shared/fit/tested.ts'
 import { PATH_KINDS, pathText, type WrightPaths } from '#shared/fit/wright.ts'
 import { type Arc, arcText } from '#shared/graph/model.ts'
 import { STRAIGHTENED } from '#shared/present/glossary.ts'
-import { averageText } from '#shared/present/summary.ts'
 import { coefficientText, effectName, placeCoefficients } from '#shared/present/tables/coefficients.ts'
 import {
   abridged,
@@ -48,12 +47,7 @@ export function analysesText(analyses: Analyses, subject: Subject): string[] {
   const { fit, outcomes } = subject
   const { bootstrap, paths, whatIf, correlations, absent, independences, modifications, grouped, stability } =
     analyses
-  const best = analyses.bestSettings && [
-    ...analyses.bestSettings.flatMap(({ sentences }) => sentences),
-    averageText(...analyses.bestSettings),
-  ]
   return [
-    best && ['Curves, interactions and categories\n', ...best].join('\n  '),
     ...(paths ?? []).flatMap((pair) => [pathsText(pair), routesText(pair.effect, fit)]),
     bootstrap && bootstrapText(bootstrap, subject),
     ...(whatIf ?? []).map(predictionText),

@@ -9,15 +9,21 @@ import type { Origin } from '#shared/present/report/origin.ts'
 import type { Subject } from '#shared/analysis/fitted-model.ts'
 import { EXPORT_KINDS } from './export-kinds.ts'
 import { checkOutput, type OutputRules, writeOutput } from './outputs.ts'
+import type { Aims } from '#shared/analysis/answers/aims.ts'
+import { reportedAnswers } from '#shared/analysis/answers/answers.ts'
+import { estimateModel } from '#shared/fit/estimation.ts'
 
 export async function reportOf(
   subject: Subject,
   source: Source,
   prepared: Prepared,
   origin: Origin,
+  wanted: { aims?: Aims; candidates?: Source } = {},
 ): Promise<string> {
   const imprint = { version: manifest.version, date: new Date(), font: await typeface() }
-  return reportHtml(subject, detailsOf(subject, source, prepared), origin, imprint)
+  const diagram = { estimation: estimateModel(subject, prepared, subject.fitOptions), links: subject.links }
+  const answers = origin.answers ?? reportedAnswers(source, subject, diagram, wanted.aims, wanted.candidates)
+  return reportHtml(subject, detailsOf(subject, source, prepared), { ...origin, answers }, imprint)
 }
 
 export interface ReportFile {

@@ -58,12 +58,13 @@ export async function recordRun(path: string, analysis: Analysis): Promise<Run> 
 export async function readRun(
   path: string,
   id?: number,
-): Promise<{ run: Run; workspace: Workspace; source(): Promise<Source> }> {
+): Promise<{ run: Run; workspace: Workspace; source(sourceId?: string): Promise<Source> }> {
   return reading(path, async (session) => {
     const runId = id ?? session.runs().at(-1)?.id
     if (runId === undefined) throw new InputError('The session has no runs yet. Search first.')
     const run = await session.run(runId)
-    const source = (): Promise<Source> => reading(path, (again) => again.source(run.request.data.sourceId))
+    const source = (sourceId: string = run.request.data.sourceId): Promise<Source> =>
+      reading(path, (again) => again.source(sourceId))
     return { run, workspace: session.workspace(), source }
   })
 }

@@ -151,7 +151,8 @@ export function validWorkspace(value: unknown, sourceIds: Set<string>, runs: Run
   for (const list of [contents.dataSets, contents.knowledgeSets, contents.drawnModels])
     demandDistinct(list.map(({ id }) => id))
   for (const dataSet of contents.dataSets) {
-    demand(sourceIds.has(dataSet.sourceId), `the data of "${dataSet.name}" are missing`)
+    for (const table of [dataSet, dataSet.candidates, dataSet.toPredict])
+      demand(!table || sourceIds.has(table.sourceId), `the data of "${table?.name}" are missing`)
     demand(
       contents.knowledgeSets.some(({ id }) => id === dataSet.knowledgeSetId),
       `the knowledge of "${dataSet.name}" is missing`,

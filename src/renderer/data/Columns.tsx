@@ -7,7 +7,7 @@ import { type Role, ROLE_LABELS } from '#shared/data/roles/roles.ts'
 import type { ColumnOverview } from '#shared/tasks/data.ts'
 import { counted, listed, significant, whole } from '#shared/text.ts'
 import { TRANSFORM_LABELS } from '../equations/ResponseChoices.tsx'
-import { startSearch, useSearching } from '../state/searching.ts'
+import { answerThenSearch, startSearch, useSearching } from '../state/searching.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select, TextField } from '../ui/fields.tsx'
 import { confirmRoles, setRole } from './edits.ts'
@@ -113,7 +113,10 @@ function Confirmation({ columns, ready }: Pick<ColumnsProps, 'columns' | 'ready'
     if (!awaiting || !ready) return
     useSearching.setState({ awaitingRoles: undefined })
     confirmRoles(columns)
-    startSearch(awaiting)
+    const has = (role: Role): boolean =>
+      columns.some(({ guessedRole, bars }) => guessedRole === role && bars.length > 0)
+    if (has('set') && has('outcome')) answerThenSearch(awaiting)
+    else startSearch(awaiting)
   }, [awaiting, ready, columns])
   useEffect(() => () => useSearching.setState({ awaitingRoles: undefined }), [])
   const having = (role: Role): string[] =>

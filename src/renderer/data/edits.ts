@@ -13,6 +13,7 @@ import {
   holdsSource,
 } from '../state/data-sets.ts'
 import { edit, setView, useStore } from '../state/store.ts'
+import { renamedIn } from '#shared/analysis/answers/aims.ts'
 
 type Named = Pick<ColumnDescription, 'column' | 'name'>
 
@@ -80,7 +81,12 @@ export function renameColumn({ column, name }: Named, rename: string): void {
       { ...dataSet.settings, computed },
       { column, rename: rename === column ? undefined : rename },
     )
-    const renamed = { ...dataSet, settings, knowledgeSetId: (copy ?? own).id }
+    const renamed = {
+      ...dataSet,
+      settings,
+      aims: dataSet.aims && renamedIn(dataSet.aims, name, rename),
+      knowledgeSetId: (copy ?? own).id,
+    }
     return {
       ...contents,
       dataSets: contents.dataSets.map((other) => (other === dataSet ? renamed : other)),

@@ -9,22 +9,35 @@ import { writeTetrad } from '#shared/present/formats/tetrad.ts'
 import { reportHtml } from '#shared/present/report/report.ts'
 import { call } from '../state/bridge.ts'
 import { addDrawnModel } from '../state/model-list.ts'
-import { notify } from '../state/store.ts'
+import { notify, useStore } from '../state/store.ts'
 import { runTask } from '../state/tasks.ts'
 import { pageOf, pictureOf, pngOf } from './picture.ts'
 import { fileName, saveFile, savePdf } from './saving.ts'
 import { exportInput, loadDetails, type Exported } from './subject.ts'
+import { currentDataSet } from '../state/data-sets.ts'
 
 function named({ dataName, name }: Exported, extension: string): string {
   return fileName([dataName, name], extension)
 }
 
 async function report(subject: Exported): Promise<string> {
-  return reportHtml(subject, await loadDetails(subject), subject, {
-    version,
-    date: new Date(),
-    font: await typeface(),
-  })
+  const { dataRef: data, stated: model, fitOptions: options, links } = subject
+  const { aims, candidates } = currentDataSet(useStore.getState()) ?? {}
+  const [details, answers] = await Promise.all([
+    loadDetails(subject),
+    runTask('answersToReport', { data, model, options, links, aims, candidates: candidates?.sourceId })
+      .result,
+  ])
+  return reportHtml(
+    subject,
+    details,
+    { ...subject, answers },
+    {
+      version,
+      date: new Date(),
+      font: await typeface(),
+    },
+  )
 }
 
 export const exporters = {

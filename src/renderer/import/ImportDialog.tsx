@@ -65,6 +65,7 @@ function sizeText({ understood, total, columns }: Preview): string {
 export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement {
   const dataSet = useStore(currentDataSet)
   const append = useImportWish((wish) => wish.append) && dataSet
+  const use = useImportWish((wish) => wish.use)
   const [options, setOptions] = useState<ReadOptions>({})
   const [progress, setProgress] = useState<ReadProgress>()
   const [failure, setFailure] = useState<string>()
@@ -97,17 +98,20 @@ export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement 
     try {
       const { sourceId, notes } = await result
       if (cancelled) return
-      if (append)
+      if (use) editDataSet(`add ${files[0].name}`, () => ({ [use]: { name: files[0].name, sourceId } }))
+      else if (append)
         editDataSet(`append ${files[0].name}`, (current) => ({
           sourceId,
           earlierSourceIds: [...current.earlierSourceIds, current.sourceId],
           notes: [...current.notes, ...notes],
         }))
       else addDataSet({ name: nameFor(files, options.sheet), sourceId, notes })
-      setView({
-        page: 'data',
-        tabs: { ...useStore.getState().view.tabs, data: 'columns', dataSide: 'data set' },
-      })
+      // Results that are appended on the Answers page are for that page.
+      if (!use && !(append && useStore.getState().view.page === 'answers'))
+        setView({
+          page: 'data',
+          tabs: { ...useStore.getState().view.tabs, data: 'columns', dataSide: 'data set' },
+        })
       closeImport()
     } catch (error) {
       if (!cancelled) setFailure(messageOf(error))
@@ -133,7 +137,7 @@ export function ImportDialog({ files }: { files: OfferedFile[] }): ReactElement 
         )}
         {!progress && preview && !preview.problem && <span className="muted clip">{sizeText(preview)}</span>}
       </div>
-      {dataSet && !progress && (
+      {dataSet && !progress && !use && (
         <Select
           label="Import as"
           hideLabel

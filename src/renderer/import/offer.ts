@@ -2,11 +2,28 @@ import { create } from 'zustand'
 import { call } from '../state/bridge.ts'
 import { notifyFailure, useStore } from '../state/store.ts'
 
-/** What the user asked for before there was a file to preview. */
-export const useImportWish = create<{ append?: boolean; typing?: boolean }>(() => ({}))
+/** What a table may be to the current data set, other than more rows. */
+export type SideUse = 'candidates' | 'toPredict'
 
-export async function chooseData(append: boolean): Promise<void> {
-  useImportWish.setState({ append }, true)
+interface Wish {
+  append?: boolean
+  typing?: boolean
+  use?: SideUse
+}
+
+/** What the user asked for before there was a file to preview. */
+export const useImportWish = create<Wish>(() => ({}))
+
+export function chooseData(append: boolean): Promise<void> {
+  return chooseFile({ append })
+}
+
+export function chooseSideTable(use: SideUse): Promise<void> {
+  return chooseFile({ use })
+}
+
+async function chooseFile(wish: Wish): Promise<void> {
+  useImportWish.setState(wish, true)
   await call('open', { only: 'data' }).catch(notifyFailure)
   if (!useStore.getState().offered) useImportWish.setState({}, true)
 }

@@ -1,17 +1,16 @@
-import { type ReactElement, useMemo, useState } from 'react'
+import { type ReactElement, useState } from 'react'
 import { traitsOf } from '#shared/data/prepared.ts'
-import type { Response, ResponseRequest } from '#shared/fit/response.ts'
+import type { ResponseRequest } from '#shared/fit/response.ts'
 import { type ArcFit, coefficientsOfArc } from '#shared/fit/result.ts'
-import { LINE_DASHES, responseSentences } from '#shared/present/best-setting.ts'
 import { averageText } from '#shared/present/summary.ts'
 import type { ShownModel } from '../state/shown-model.ts'
 import { type TaskState, useTask } from '../state/tasks.ts'
-import { Chart } from '../ui/Chart.tsx'
+import { MeansChart } from '../ui/MeansChart.tsx'
 import { Section } from '../ui/content.tsx'
 import { Select } from '../ui/fields.tsx'
 import { WildKey } from '../ui/wild.tsx'
 import { Awaited } from './parts.tsx'
-import { lineColour, plottedRows, responseOptions } from './response-options.ts'
+import { plottedRows } from '../ui/plot-options.ts'
 import { type Inspected, type Pair, useFitInput } from './subject.ts'
 
 function useResponse({ model }: Inspected, request: ResponseRequest): TaskState<'response'> {
@@ -20,7 +19,7 @@ function useResponse({ model }: Inspected, request: ResponseRequest): TaskState<
 
 /** A cause arc's line, curve or levels over the data, with its band. */
 export function ArcResponse({ model, arc }: Inspected & { arc: ArcFit }): ReactElement {
-  const { from, to, shapes, interactsWith } = arc
+  const { from, to, interactsWith } = arc
   const [chosen, setChosen] = useState<{ by?: string; level?: string }>({})
   const { family, levels: labels, values = [] } = traitsOf(model.data, to)
   const by = interactsWith.find((partner) => partner === chosen.by) ?? strongestPartner(model, arc)
@@ -53,9 +52,7 @@ export function ArcResponse({ model, arc }: Inspected & { arc: ArcFit }): ReactE
       <Awaited task={task} label="Drawing the response">
         {(response) => (
           <div className="stack tight">
-            <ResponseChart response={response} />
-            {shapes.length > 0 &&
-              responseSentences(response).map((sentence) => <p key={sentence}>{sentence}</p>)}
+            <MeansChart plot={response} />
             <p className="muted small">
               This arc alone, with its 95% {response.levels ? 'intervals' : 'band'}. {averageText(response)}{' '}
               Points are rows{family === 'normal' && `, less what the other causes of ${to} explain`}.
@@ -81,39 +78,7 @@ export function TotalResponse({ model, pair, at }: Inspected & { pair: Pair; at:
   const task = useResponse({ model }, { ...pair, total: true })
   return (
     <Awaited task={task} label="Drawing the response">
-      {(response) => <ResponseChart response={response} at={at} />}
+      {(response) => <MeansChart plot={response} at={at} />}
     </Awaited>
-  )
-}
-
-function ResponseChart({ response, at }: { response: Response; at?: number }): ReactElement {
-  const options = useMemo(() => responseOptions(response, at), [response, at])
-  const label = `${response.to} against ${response.from}. ${responseSentences(response).join(' ')}`
-  return (
-    <>
-      <Chart label={label} options={options} />
-      {response.lines.length > 1 && <Key response={response} />}
-    </>
-  )
-}
-
-function Key({ response: { to, by = to, lines } }: { response: Response }): ReactElement {
-  return (
-    <ul className="response-key small" aria-label={`The lines’ values of ${by}`}>
-      <li className="muted">{by}</li>
-      {lines.map(({ label }, index) => (
-        <li key={label}>
-          <svg width="22" height="8" aria-hidden>
-            <path
-              d="M0 4H22"
-              stroke={lineColour(index, lines.length)}
-              strokeWidth="2"
-              strokeDasharray={LINE_DASHES[index]}
-            />
-          </svg>
-          {label}
-        </li>
-      ))}
-    </ul>
   )
 }

@@ -20,6 +20,8 @@ export interface Searching {
   progress?: SearchProgress
   /** A search that starts once the Data page has turned its guessed roles into the user's word. */
   awaitingRoles?: Partial<SearchOptions>
+  /** A search that leaves the cores to the answers until those are there. */
+  deferred?: RunRequest
   /** Why the latest search gave no run. */
   failure?: string
 }
@@ -44,6 +46,21 @@ function askForRoles(change: Partial<SearchOptions>): void {
   if (shownPage(state) === 'data' && (state.failed.tabs.data ?? tabs.data ?? 'columns') === 'columns')
     useSearching.setState({ awaitingRoles: change })
   else setView({ page: 'data', tabs: { ...tabs, data: 'columns' } })
+}
+
+/** Shows the answers, and searches behind them. */
+export function answerThenSearch(change: Partial<SearchOptions>): void {
+  const state = useStore.getState()
+  useSearching.setState({
+    deferred: { data: currentDataRef(state)!, options: { ...state.view.options, ...change } },
+  })
+  setView({ page: 'answers' })
+}
+
+export function startDeferredSearch(): void {
+  const { deferred, running } = useSearching.getState()
+  if (deferred && running?.live !== false) void search(deferred, false)
+  else useSearching.setState({ deferred: undefined })
 }
 
 /** As `startSearch`, without leaving the page. */
@@ -114,7 +131,8 @@ let edited = false
 function rerunIfEdited(): void {
   const state = useStore.getState()
   // Changes on the Data page come in bursts, and no model is in view there.
-  if (!edited || state.view.page === 'data' || useSearching.getState().running) return
+  const { running, deferred } = useSearching.getState()
+  if (!edited || state.view.page === 'data' || running || deferred) return
   edited = false
   const run = currentRun(state)
   const data = currentDataRef(state)

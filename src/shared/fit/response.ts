@@ -1,6 +1,5 @@
 import { distinctValues } from '../data/columns/profile.ts'
 import { inSpreadSample, pick, rowsWhere } from '../data/columns/rows.ts'
-import { wordsOf } from '../data/columns/words.ts'
 import { type Rows, traitsOf, withRows } from '../data/prepared.ts'
 import { fromScale, toScale } from '../data/scales.ts'
 import type { Traits } from '../data/traits.ts'
@@ -12,7 +11,7 @@ import { columnsOf } from './design.ts'
 import { errorOf, type Estimation, equationOf, leastDf, variableIndex } from './estimated.ts'
 import { boundsOf, intervene, type Scenario, type Target, targetsOf } from './intervene.ts'
 import { fittedValues } from './predictions.ts'
-import { type Curve, type CurvePoint, curveOver, interpolated, type Point } from './response-curve.ts'
+import { type CurvePoint, curveOver, interpolated, type Point } from './response-curve.ts'
 import { reachAt } from './tested.ts'
 import { labelOf } from './units.ts'
 import { averagedOver } from './what-if.ts'
@@ -38,26 +37,36 @@ export interface DataPoint extends Point {
   wild?: true
 }
 
-export interface ResponseLine extends Curve {
-  /** The value of `by`, or the level of `to`, in words; empty if there is one line. */
+export interface PlottedLine {
+  /** The value of `by`, or the level of the outcome, in words; empty if there is one line. */
   label: string
+  curve: CurvePoint[]
   /** The rows. For the arc into a normal variable, they are less what its other causes explain. */
   points: DataPoint[]
+  /** Points to draw attention to. */
+  rings?: Point[]
 }
 
-/** The mean of one variable as another is set to each value in its tested range, in their own units. */
-export interface Response extends ResponseRequest {
+/** Means against one variable, with their intervals, over the rows: what the window and the report can draw. */
+export interface Plotted {
+  from: string
+  by?: string
   /** Where `from` has levels, `x` is an index into them. */
   levels?: string[]
+  /** The means are known only at their points, as they are for levels. */
+  stepped?: boolean
   logScale: boolean
+  logHeights?: boolean
   /** `y` is a chance. */
   chance: boolean
   yLabel: string
+  lines: PlottedLine[]
+}
+
+/** The mean of one variable as another is set to each value in its tested range, in their own units. */
+export interface Response extends ResponseRequest, Plotted {
   /** Follows "averaged over". */
   averagedOver: string
-  /** Which way is better, where the name of `to` says. */
-  aim?: 'lowest' | 'highest'
-  lines: ResponseLine[]
 }
 
 /** What one line shows: a target, with `by` at one value. */
@@ -67,12 +76,7 @@ interface LinePlan {
   value?: number
 }
 
-/** Without `plotted` it has no bands and no points, which is enough for its extremes and much quicker. */
-export function responseOf(
-  estimation: Estimation,
-  request: ResponseRequest,
-  plotted: boolean = true,
-): Response {
+export function responseOf(estimation: Estimation, request: ResponseRequest): Response {
   const { from, to, by, total } = request
   const { model, graph } = estimation
   const { summary, rows, wild } = withRows(estimation.prepared, 'A response curve')
@@ -100,32 +104,27 @@ export function responseOf(
       (row) => !Number.isNaN(xs[row] + ys[row] + others[row]) && (!partner || lineOf(others[row]) === value),
     )
   }
-  const adjusted = total || !plotted ? undefined : adjuster(estimation, to)
+  const adjusted = total ? undefined : adjuster(estimation, to)
   // The lines for a category's levels are read from the same scenarios. Others let go of theirs, which are large.
   const scenarios = memo<Estimation, Scenario>(!partner && plans.length > 1 ? 100 : 1)
-  const lines = plans.flatMap((plan): ResponseLine[] => {
+  const lines = plans.flatMap((plan): PlottedLine[] => {
     const { label, target, value } = plan
     const at = (x: number): Scenario =>
       scenarios(estimation, [x, value], () =>
         intervene(estimation, new Map(set.map((name) => [name, name === from ? x : value!])), route),
       )
     const own = rowsOf(rows, plan)
+    const tried = pick(columnsOf(summary, rows)(from), own)
     const curve =
-      own.length > 0 &&
-      curveOver(pick(columnsOf(summary, rows)(from), own), cause.levels !== undefined, scale, {
-        mean: (x) => at(x).mean(target),
-        point: (x) =>
-          plotted
-            ? pointOf(estimation, at(x), target, x)
-            : { x, y: at(x).mean(target), lower: null, upper: null },
-      })
-    if (!curve) return []
-    if (!plotted) return [{ label, ...curve, points: [] }]
+      own.length > 0
+        ? curveOver(tried, cause.levels !== undefined, scale, (x) => pointOf(estimation, at(x), target, x))
+        : []
+    if (curve.length === 0) return []
     const pointsAt = (data: Pick<Rows, 'columns' | 'sourceRows'>, chosen: Int32Array): DataPoint[] => {
       const [xs, ys] = [from, to].map(columnsOf(summary, data))
       return Array.from(chosen, (row) => {
         const observed = target.level === undefined ? ys[row] : Number(ys[row] === target.level)
-        const y = adjusted && data === rows ? adjusted(row, interpolated(curve.curve, xs[row])) : observed
+        const y = adjusted && data === rows ? adjusted(row, interpolated(curve, xs[row])) : observed
         return { x: xs[row], y, row: data.sourceRows[row], ...(data !== rows && { wild: true as const }) }
       }).filter(({ y }) => Number.isFinite(y))
     }
@@ -133,7 +132,7 @@ export function responseOf(
     return [
       {
         label,
-        ...curve,
+        curve,
         points: [...pointsAt(rows, shown), ...(wild ? pointsAt(wild, rowsOf(wild, plan)) : [])],
       },
     ]
@@ -149,7 +148,7 @@ export function responseOf(
   return {
     from: labelOf(cause),
     to: labelOf(outcome),
-    by: partner && labelOf(partner),
+    by: partner ? labelOf(partner) : plans.length > 1 ? to : undefined,
     total,
     level,
     levels: cause.levels,
@@ -163,7 +162,6 @@ export function responseOf(
     averagedOver: total
       ? averagedOver(estimation, set)
       : `the logged runs, with the other causes of ${to} as they were`,
-    aim: outcome.family === 'multinomial' ? undefined : aimOf(to),
     lines,
   }
 }
@@ -244,11 +242,4 @@ function adjuster(
       scale,
       toScale(scale, onCurve) + observed[row] - toScale(scale, family.mean([fitted[row]], extras)),
     )
-}
-
-function aimOf(name: string): Response['aim'] {
-  const has = (pattern: RegExp): boolean => wordsOf(name).some((word) => pattern.test(word))
-  const low = has(/^(loss|error|latency|cost|time|runtime|duration|rmse|mse|mae|perplexity|failed|defects?)$/)
-  const high = has(/^(accuracy|acc|throughput|yield|reward|auc|f1|precision|recall|profit|success)$/)
-  return low === high ? undefined : low ? 'lowest' : 'highest'
 }

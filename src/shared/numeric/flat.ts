@@ -2,6 +2,7 @@
  * Linear algebra on flat, row-by-row arrays, for the inner loops of the searches and the bootstrap.
  * Everything else uses ml-matrix, against which this module is tested.
  */
+import { dotAt } from './vectors.ts'
 
 /** A variable counts as a combination of others once they leave less than this share of its variance. */
 export const SINGULAR = 1e-10
@@ -20,8 +21,7 @@ export function cholesky(
   for (let i = 0; i < count; i++) {
     const source = indices[i] * size
     for (let j = 0; j <= i; j++) {
-      let sum = matrix[source + indices[j]]
-      for (let k = 0; k < j; k++) sum -= factor[i * count + k] * factor[j * count + k]
+      const sum = matrix[source + indices[j]] - dotAt(factor, i * count, factor, j * count, j)
       if (j < i) factor[i * count + j] = sum / factor[j * count + j]
       else if (sum > SINGULAR * matrix[source + indices[i]]) factor[i * count + i] = Math.sqrt(sum)
       else return false
@@ -32,11 +32,8 @@ export function cholesky(
 
 /** Overwrites the first `count` values of `vector` with L⁻¹ times them. */
 export function solveLower(factor: Float64Array, count: number, vector: Float64Array): void {
-  for (let i = 0; i < count; i++) {
-    let sum = vector[i]
-    for (let k = 0; k < i; k++) sum -= factor[i * count + k] * vector[k]
-    vector[i] = sum / factor[i * count + i]
-  }
+  for (let i = 0; i < count; i++)
+    vector[i] = (vector[i] - dotAt(factor, i * count, vector, 0, i)) / factor[i * count + i]
 }
 
 /** Overwrites the first `count` values of `vector` with L⁻ᵀ times them. */
@@ -56,14 +53,12 @@ export function invert(matrix: Float64Array, size: number): Float64Array | undef
   const inverse = new Float64Array(size * size)
   for (let j = 0; j < size; j++)
     for (let i = j; i < size; i++) {
-      let sum = i === j ? 1 : 0
-      for (let k = j; k < i; k++) sum -= factor[i * size + k] * inverse[j * size + k]
+      const sum = (i === j ? 1 : 0) - dotAt(factor, i * size + j, inverse, j * size + j, i - j)
       inverse[j * size + i] = sum / factor[i * size + i]
     }
   for (let j = 0; j < size; j++)
     for (let i = j; i < size; i++) {
-      let sum = 0
-      for (let k = i; k < size; k++) sum += inverse[i * size + k] * inverse[j * size + k]
+      const sum = dotAt(inverse, i * size + i, inverse, j * size + i, size - i)
       inverse[i * size + j] = inverse[j * size + i] = sum
     }
   return inverse

@@ -50,7 +50,7 @@ export function settingsFlags(settings: DataSettings): string[] {
       'scale',
       ({ transform }) => (transform === 'logit' || transform === 'identity') && SCALE_WORDS[transform],
     ),
-    ...pairs('family', ({ family }) => (family && !settings.linear ? FAMILY_WORDS[family] : undefined)),
+    ...pairs('family', ({ family }) => family && FAMILY_WORDS[family]),
     ...list('intercepts', ({ intercepts }) => intercepts === true),
     ...list('no-intercepts', ({ intercepts }) => intercepts === false),
     ...pairs('ordered', ({ kind, levels = [] }) => kind === 'ordered' && [commaJoined(levels)]),

@@ -11,17 +11,13 @@ type Shaped = Pick<Subject, 'fit' | 'data' | 'knowledge' | 'outcomes'>
 const MOST_RESPONSES = 12
 
 /** The responses for the shaped effects, as the command line and the report give them. The fit is made only for those. */
-export function responsesOf(
-  subject: Shaped,
-  estimated: () => Estimation,
-  plotted: boolean = true,
-): Response[] {
+export function responsesOf(subject: Shaped, estimated: () => Estimation): Response[] {
   if (!subject.data.hasRows || !subject.fit.converged) return []
   return shapedEffects(subject)
     .slice(0, MOST_RESPONSES)
     .flatMap((request) => {
       try {
-        return responseOf(estimated(), request, plotted)
+        return responseOf(estimated(), request)
       } catch (error) {
         // Nobody asked for this one, so if the rows cannot estimate it, the rest of the result stands.
         if (error instanceof InputError) return []

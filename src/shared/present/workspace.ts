@@ -6,6 +6,10 @@ import { positionSchema, savedLayoutSchema } from './diagram/saved.ts'
 import { constraintSchema } from '../knowledge/knowledge.ts'
 import { modelSchema } from '../graph/model.ts'
 import { searchOptionsSchema } from '../search/options.ts'
+import { aimsSchema } from '../analysis/answers/aims.ts'
+
+/** A table that goes with a data set. */
+const sideTableSchema = z.object({ name: z.string(), sourceId: z.string() })
 
 export const dataSetSchema = z.object({
   id: z.string(),
@@ -21,6 +25,12 @@ export const dataSetSchema = z.object({
   notes: z.array(z.string()).default([]),
   /** The model over variables that made the data, where it is known. */
   truth: modelSchema.optional(),
+  /** What the user wants of it, on the Answers page. */
+  aims: aimsSchema.optional(),
+  /** The configurations that can be run. */
+  candidates: sideTableSchema.optional(),
+  /** Other runs to predict. */
+  toPredict: sideTableSchema.optional(),
 })
 export type DataSet = z.infer<typeof dataSetSchema>
 
@@ -62,7 +72,7 @@ export const contentsSchema = z.object({
 })
 export type Contents = z.infer<typeof contentsSchema>
 
-export const pageSchema = z.enum(['data', 'knowledge', 'models', 'compare', 'lab'])
+export const pageSchema = z.enum(['data', 'knowledge', 'answers', 'models', 'compare', 'lab'])
 export type Page = z.infer<typeof pageSchema>
 
 /** Where a session reopens after `page` has failed. */

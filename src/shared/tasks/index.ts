@@ -1,3 +1,4 @@
+import * as answerTasks from './answers.ts'
 import * as checkTasks from './checks.ts'
 import * as compareTasks from './compare.ts'
 import * as dataTasks from './data.ts'
@@ -12,6 +13,7 @@ import type { Task } from './task.ts'
 
 /** Every task, by name. The window imports only the types. */
 export const tasks = {
+  ...answerTasks,
   ...checkTasks,
   ...compareTasks,
   ...dataTasks,

@@ -109,6 +109,7 @@ export type MenuCommand =
   | 'export'
   | 'data'
   | 'knowledge'
+  | 'answers'
   | 'models'
   | 'compare'
   | 'lab'

@@ -51,10 +51,17 @@ test('independent random walks have no links', () => {
 })
 
 test('numbered drugs are four levels, with nothing between them', () => {
-  const [{ levels, sentences }] = search('coded-drug', '--set drug,age --outcome pulse').models[0]
-    .bestSettings
-  expect(levels).toEqual(['1', '2', '3', '4'])
-  expect(sentences[0]).toContain('highest (78.0) at drug = 2')
+  const flags = ['--set', 'drug,age', '--maximize', 'pulse']
+  const { effects, best } = sewallJson('advise', path('coded-drug.csv'), ...flags)
+  const { contrasts } = effects.find(({ of }) => String(of) === 'drug')
+  expect(contrasts.map(({ from, to }) => [from, to])).toEqual([
+    [1, 2],
+    [1, 3],
+    [1, 4],
+  ])
+  expect(best.configuration.drug).toBe(2)
+  const [{ whatIf }] = search('coded-drug', '--set drug,age --outcome pulse --what-if drug=2').models
+  expect(whatIf[0].changes[0].typical + whatIf[0].changes[0].change).toBeCloseTo(78, 1)
 })
 
 test('a written product is not centred, so the coefficients are lavaan’s', () => {

@@ -48,11 +48,10 @@ describe('a search at the defaults', () => {
   })
 
   test('answers in the data’s units, and says what it averages over', () => {
-    const [{ whatIf, bestSettings, effects }] = found.models
+    const [{ whatIf, effects }] = found.models
     const [{ typical, change }] = whatIf[0].changes
     expect(change / typical).toBeCloseTo(-0.5, 1)
     expect(whatIf[0].averagedOver).toContain('runs')
-    expect(bestSettings[0].lines[0].lowest).toMatchObject({ x: expect.closeTo(8, 0), tested: 8 })
     expect(effects.find(({ from, to }: Json) => from === 'load' && to === 'alarm')).toMatchObject({
       direct: 0,
       between: { length: 2 },

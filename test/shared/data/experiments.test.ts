@@ -7,7 +7,7 @@ import type { Table } from '#shared/data/source/source.ts'
 import { estimateModel } from '#shared/fit/estimation.ts'
 import { fitModel } from '#shared/fit/fit.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import { responseSentences } from '#shared/present/best-setting.ts'
+import { plotDescription } from '#shared/present/plot-text.ts'
 import { responsesOf } from '#shared/present/shaped-effects.ts'
 import { termValues } from '#shared/equations/terms.ts'
 import { randomSource } from '#shared/numeric/random.ts'
@@ -24,6 +24,7 @@ import {
 } from '../../support/experiments.ts'
 import { modelOf } from '../../support/models.ts'
 import { prepareTable, rolesOf, settingsOf, tableOf } from '../../support/tables.ts'
+import { extremesOf } from '../../support/curved.ts'
 
 const TRIALS = { firstSeed: 1000, trials: 20 }
 
@@ -101,11 +102,11 @@ describe('curves and interactions', () => {
     ])
   })
 
-  test('the best setting is where the truth has it', () => {
+  test('a curve is lowest where the truth has it', () => {
     const { table, knowledge } = sweetSpot(randomSource(2))
     const [{ lines, logScale }] = responses(prepareTable(table, knowledge), knowledge, 'lr>loss', 'loss')
-    expect([logScale, lines[0].lowest.interior]).toEqual([true, true])
-    expect(Math.log10(lines[0].lowest.x)).toBeCloseTo(-3, 0)
+    expect(logScale).toBe(true)
+    expect(Math.log10(extremesOf(lines[0]).lowest.x)).toBeCloseTo(-3, 0)
     expect(lines[0].points).toHaveLength(100)
   })
 
@@ -118,7 +119,7 @@ describe('curves and interactions', () => {
       'lr>loss',
       'loss',
     )
-    expect([logScale, Math.log10(lines[0].lowest.x)]).toEqual([true, expect.closeTo(-3, 0)])
+    expect([logScale, Math.log10(extremesOf(lines[0]).lowest.x)]).toEqual([true, expect.closeTo(-3, 0)])
   })
 
   test('each line of an interaction keeps to the range that was tested with it', () => {
@@ -130,7 +131,7 @@ describe('curves and interactions', () => {
     const knowledge = rolesOf(['mode', 'dose'], 'cost')
     const [response] = responses(prepareTable(table, knowledge), knowledge, 'mode>cost dose>cost', 'cost')
     expect(response.lines.map(({ curve }) => curve.at(-1)!.x)).toEqual([2, 4])
-    expect(responseSentences(response)[1]).toBe('Where mode is on, cost is lowest (−4.00) at dose = 4.')
+    expect(plotDescription(response)).toContain('Where mode is on: lowest (−4.00) at dose = 4,')
   })
 })
 

@@ -6,7 +6,6 @@ import { fitModel } from '#shared/fit/fit.ts'
 import { responseOf } from '#shared/fit/response.ts'
 import { simulateRows } from '#shared/fit/simulate.ts'
 import { randomSource } from '#shared/numeric/random.ts'
-import { responseSentences } from '#shared/present/best-setting.ts'
 import { findings } from '#shared/present/summary.ts'
 import { findModels } from '#shared/search/find.ts'
 import { searchOptionsSchema } from '#shared/search/options.ts'
@@ -154,9 +153,5 @@ test('a sentence on a category names each level', async () => {
     to: 'state',
     total: true,
   })
-  expect(responseSentences(response).map((text) => /chance of state = (\w+)/.exec(text)?.[1])).toEqual([
-    'fine',
-    'full',
-    'slow',
-  ])
+  expect(response.lines.map(({ label }) => label)).toEqual(['fine', 'full', 'slow'])
 })

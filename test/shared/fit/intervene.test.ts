@@ -25,6 +25,7 @@ import {
   withTraits,
   YES_OR_NO,
 } from '../../support/fits.ts'
+import { extremesOf } from '../../support/curved.ts'
 
 const chance = (odds: number) => 1 / (1 + Math.exp(-odds))
 
@@ -199,10 +200,7 @@ describe('shapes and units', () => {
       y: [...curves, productTerm([a, b].map(lineTerm), [5, 0.5])],
     })
     const { lines } = responseOf(estimation, { from: 'a', to: 'y', by: 'b' })
-    expect(lines.map(({ highest }) => [highest.interior, Math.round(4 * highest.x) / 4])).toEqual([
-      [true, 4],
-      [true, 6],
-    ])
+    expect(lines.map((line) => Math.round(4 * extremesOf(line).highest.x) / 4)).toEqual([4, 6])
     expect(whatIf(estimation, 'b', 1).interactsWith).toEqual(['a'])
     expect(effectOf(estimation, 'b', 'y')).toMatchObject({
       shapes: ['interaction'],

@@ -6,6 +6,7 @@ import { tasks } from '#shared/tasks/index.ts'
 import type { Task, TaskContext } from '#shared/tasks/task.ts'
 import { soloWork } from '#shared/work.ts'
 import { MIXED_KNOWLEDGE, MIXED_SETTINGS, mixedModel, mixedTable } from '../../support/mixed-log.ts'
+import { extremesOf } from '../../support/curved.ts'
 
 const source = mixedTable()
 const data: DataRef = { sourceId: 'log', settings: MIXED_SETTINGS, knowledge: MIXED_KNOWLEDGE }
@@ -36,7 +37,7 @@ it('answers what-if and draws a response in the variables’ own units', async (
   const { typical, change } = changes.find(({ variable }) => variable === 'stalled')!
   expect(typical! + change!).toBeCloseTo(1 / (1 + Math.exp(-1.8)), 1)
   const { lines } = await ask(tasks.response, { ...input, from: 'dose', to: 'y' })
-  expect(lines[0].lowest).toMatchObject({ interior: true, x: expect.closeTo(0, 0) })
+  expect(extremesOf(lines[0]).lowest.x).toBeCloseTo(0, 0)
 })
 
 it('imports a plain model as a drawn one, and one with terms as it is written', async () => {

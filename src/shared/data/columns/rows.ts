@@ -99,3 +99,8 @@ export function constantWithin(values: Float64Array, grouping: Grouping): boolea
   const first = firstRows(grouping)
   return values.every((value, row) => Object.is(value, values[first[grouping.groups[row]]]))
 }
+
+/** About `most` of `count` rows, spread evenly. */
+export function spreadSample(count: number, most: number): Int32Array {
+  return rowsWhere(count, (row) => inSpreadSample(row, most / count))
+}

@@ -48,15 +48,24 @@ function inOrder(column: TextColumn, order: string[]): TextColumn {
 
 /** Every cell is a level, but for the `gaps`. */
 export function asText(cells: Cells, gaps: string[] = []): TextColumn {
-  const { name, texts, order } = cells
-  const before = texts.length
+  const { name, order } = cells
+  const before = cells.texts.length
   spell(cells, () => true)
+  // An export puts an apostrophe before what a spreadsheet would take for a formula, and it is no part of the level.
+  const isGuarded = (text: string): boolean =>
+    text.startsWith("'") && !text.endsWith("'") && /^.[=+\-@]/.test(text)
+  const texts = cells.texts.some(isGuarded)
+    ? cells.texts.map((text) => (isGuarded(text) ? text.slice(1) : text))
+    : cells.texts
   const codes = cells.codes!.slice()
   const levels: string[] = []
   const unplaced = -2
   const places = new Int32Array(texts.length + 1).fill(unplaced).fill(-1, 0, 1)
   // A number may have been read as a text in other rows.
-  const twins = order || texts.length > before ? new Map(texts.map((text, at) => [text, at + 1])) : undefined
+  const twins =
+    order || texts.length > before || texts !== cells.texts
+      ? new Map(texts.map((text, at) => [text, at + 1]))
+      : undefined
   for (let row = 0; row < codes.length; row++) {
     const code = codes[row]
     if (places[code] === unplaced) {

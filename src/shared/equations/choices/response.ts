@@ -16,7 +16,7 @@ const RATINGS = { sure: 7, possible: 12 }
 /** Over a narrower range, a logarithm or a square root is as straight as the values. */
 const LEAST_RATIO = 1.2
 const SMALL_COUNT = 10
-const NEAR_CEILING = 0.9
+export const NEAR_CEILING = 0.9
 /** While scales are compared, each cause has a curve of this size, so that no scale wins by standing in for one. */
 const SLACK_CURVE = 3
 const ROWS_FOR_EACH_TERM = 8

@@ -76,12 +76,17 @@ export function orthonormalize(columns: readonly Float64Array[]): Float64Array[]
   })
 }
 
-/** Terms are centred before they are judged, so one that varies only in its ninth digit is kept. */
-export function basisOf(columns: readonly Float64Array[], n: number): Basis {
+/** Terms are centred before they are judged, so one that varies only in its ninth digit is kept. They follow any `earlier` ones. */
+export function basisOf(columns: readonly Float64Array[], n: number, earlier?: Basis): Basis {
   const root = Math.sqrt(n)
-  const vectors: Float64Array[] = [new Float64Array(n).fill(1 / root)]
-  const rows: number[][] = [[root]]
-  const aliased = new Uint8Array(columns.length)
+  const vectors: Float64Array[] = earlier ? [...earlier.vectors] : [new Float64Array(n).fill(1 / root)]
+  const size = vectors.length
+  const rows: ArrayLike<number>[] = earlier
+    ? vectors.map((_, at) => earlier.factor.subarray(at * size, at * size + at + 1))
+    : [[root]]
+  const before = earlier?.aliased.length ?? 0
+  const aliased = new Uint8Array(before + columns.length)
+  if (earlier) aliased.set(earlier.aliased)
   columns.forEach((column, term) => {
     const mean = meanOf(column)
     const vector = column.slice()
@@ -93,7 +98,7 @@ export function basisOf(columns: readonly Float64Array[], n: number): Basis {
     if (left > ALIASED * length && left > ROUNDING * Math.abs(coordinates[0])) {
       vectors.push(vector)
       rows.push([...coordinates, left])
-    } else aliased[term] = 1
+    } else aliased[before + term] = 1
   })
   return { vectors, factor: packed(rows), aliased }
 }

@@ -18,9 +18,12 @@ export interface LeastSquares {
   floor: number
 }
 
-export function leastSquares({ response, observed, columns }: Design): LeastSquares {
+/** `basis` is that of the design's columns, for a caller that has it already. */
+export function leastSquares(
+  { response, observed, columns }: Design,
+  basis: Basis = basisOf(columns, observed.length),
+): LeastSquares {
   const n = observed.length
-  const basis = basisOf(columns, n)
   const values = onScale(response.scale, observed)
   // Measuring from one of the values leaves a constant exactly zero.
   const residuals = new Float64Array(n)

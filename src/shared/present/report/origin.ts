@@ -1,6 +1,7 @@
 import type { RunResult } from '../../analysis/run.ts'
 import type { SearchOptions } from '../../search/options.ts'
 import type { View } from '../workspace.ts'
+import type { Answers } from '../../analysis/answers/answers.ts'
 
 /** Where the subject of a report came from. */
 export interface Origin {
@@ -9,4 +10,6 @@ export interface Origin {
   search?: { result: RunResult; options: SearchOptions; rank?: number }
   /** How the session shows its diagrams. */
   view?: View
+  /** For a log with settings, what the report opens with. */
+  answers?: Answers
 }

@@ -6,7 +6,7 @@ import { AFTER_SEARCH, GLOSSARY } from '../glossary.ts'
 import { averageText, doubts, findings, modelSummary, modelWarnings, rowsText } from '../summary.ts'
 import { fitVerdict } from '../verdict.ts'
 import { constraintText } from '../../knowledge/sentence.ts'
-import { responseName, responseSentences } from '../best-setting.ts'
+import { responseName } from '../plot-text.ts'
 import { arcChanges } from '../../graph/changes.ts'
 import { CLEAR_GAP } from '../../search/score.ts'
 import { abridged, counted, fixed, listed } from '../../text.ts'
@@ -24,6 +24,7 @@ import { equationsTable, explainedTable, termsTable } from '../tables/equations.
 import { fitTable, inOneRow, rankingTable } from '../tables/fit.ts'
 import type { View } from '../workspace.ts'
 import { linksTable } from '../tables/links.ts'
+import { answersSections, answersSummary } from './answers.ts'
 
 /** The report draws this many other models, if they score nearly as well. */
 const MOST_RIVALS = 2
@@ -48,7 +49,7 @@ export function reportHtml(
   { version, date, font }: Imprint,
 ): string {
   const { name, fit, variables, outcomes } = subject
-  const { dataName, view } = origin
+  const { dataName, view, answers } = origin
   const title =
     outcomes.length > 0 && outcomes.length <= 3
       ? `What drives ${listed(outcomes)}?`
@@ -57,8 +58,13 @@ export function reportHtml(
   const article = new Article()
   article.opening(title, `A path analysis of ${dataName} · ${name} · Sewall ${version} · ${day}`, [
     `The analysis covers ${counted(variables.length, 'variable')} in ${rowsText(fit)}.`,
+    ...(answers ? answersSummary(answers) : []),
     ...modelSummary(subject),
   ])
+  if (answers) {
+    answersSections(article, answers)
+    article.section('The diagram')
+  }
   article.figure(
     subjectSvg(subject, view),
     name,
@@ -144,14 +150,13 @@ function findingsSection(article: Article, subject: Subject, details: Details, {
       subject.outcomes.length > 0
         ? 'Lines show the effect on the outcome by every route.'
         : 'Lines show one arc alone.',
-      'Points are rows, less what other causes explain; crosses are wild runs, and bands are 95% intervals. Rings mark the extremes that the captions name.',
+      'Points are rows, less what other causes explain; crosses are wild runs, and bands are 95% intervals.',
     )
     article.panels(() => {
       for (const response of details.responses)
         article.figure(
           responseSvg(response),
           `${responseName(response)} against ${response.from}`,
-          ...responseSentences(response),
           averageText(response),
         )
     })

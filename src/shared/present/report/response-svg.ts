@@ -1,9 +1,9 @@
 import { scaleLinear, scaleLog } from 'd3'
 import { markupOf } from '../diagram/markup.ts'
 import { type Shape, shape } from '../diagram/shapes.ts'
-import { LINE_DASHES, notableEnds, responseName } from '../best-setting.ts'
+import { LINE_DASHES, plotDescription, shortened } from '../plot-text.ts'
 import type { Point } from '../../fit/response-curve.ts'
-import { type Response, settingText } from '../../fit/response.ts'
+import { type Plotted, settingText } from '../../fit/response.ts'
 
 const [WIDTH, HEIGHT] = [320, 220]
 const FRAME = { left: 48, right: WIDTH - 12, top: 10, bottom: HEIGHT - 36 }
@@ -22,22 +22,23 @@ function spaced(ticks: readonly number[], place: (tick: number) => number): numb
   return kept
 }
 
-/** A response curve or interaction plot over the data, for the report. */
-export function responseSvg(response: Response): string {
-  const { from, by, levels, logScale, lines } = response
-  const to = responseName(response)
+/** A plot of means over the data, for the report. */
+export function responseSvg(plot: Plotted): string {
+  const { from, by, levels, stepped, logScale, logHeights, yLabel, lines } = plot
   const xs = [...new Set(lines.flatMap(({ curve }) => curve.map(({ x }) => x)))].sort((a, b) => a - b)
-  const ys = lines.flatMap(({ curve, points }) =>
-    [...curve, ...points.filter(({ wild }) => !wild)].map(({ y }) => y),
-  )
+  const drawn = lines.flatMap(({ curve, points }) => [...curve, ...points.filter(({ wild }) => !wild)])
+  const [across, ys] = [drawn.map(({ x }) => x), drawn.map(({ y }) => y)]
   const inset = levels ? (FRAME.right - FRAME.left) / (2 * xs.length) : 6
   const x = (logScale ? scaleLog : scaleLinear)(
-    [xs[0], xs.at(-1)!],
+    [Math.min(...across), Math.max(...across)],
     [FRAME.left + inset, FRAME.right - inset],
   )
-  const y = scaleLinear([Math.min(...ys), Math.max(...ys)], [FRAME.bottom, FRAME.top])
-    .nice(5)
-    .clamp(true)
+  const y = (logHeights ? scaleLog : scaleLinear)(
+    [Math.min(...ys), Math.max(...ys)],
+    [FRAME.bottom, FRAME.top],
+  ).clamp(true)
+  if (!logHeights) y.nice(5)
+  const yTicks = logHeights ? spaced(y.ticks(5), (tick) => 2 * y(tick)) : y.ticks(5)
   // A wild run, or a band, that lies beyond the frame is drawn at its edge.
   x.clamp(true)
   const xTicks = levels
@@ -49,27 +50,27 @@ export function responseSvg(response: Response): string {
   })
   const text = (content: string, attributes: Shape['attributes']): Shape =>
     shape('text', { 'text-anchor': 'middle', fill: INK, ...attributes }, content)
-  const clipped = (label: string, most: number): string =>
-    label.length > most ? `${label.slice(0, most - 1)}…` : label
 
   const axes = [
-    ...y
-      .ticks(5)
-      .flatMap((tick) => [
-        shape('path', { d: `M${FRAME.left} ${y(tick).toFixed(1)}H${FRAME.right}`, stroke: '#e6e6e6' }),
-        text(y.tickFormat(5)(tick), { x: FRAME.left - 5, y: y(tick) + 3.5, 'text-anchor': 'end' }),
-      ]),
+    ...yTicks.flatMap((tick) => [
+      shape('path', { d: `M${FRAME.left} ${y(tick).toFixed(1)}H${FRAME.right}`, stroke: '#e6e6e6' }),
+      text(logHeights ? settingText(tick) : y.tickFormat(5)(tick), {
+        x: FRAME.left - 5,
+        y: y(tick) + 3.5,
+        'text-anchor': 'end',
+      }),
+    ]),
     ...xTicks.map((tick) =>
-      text(clipped(settingText(tick, levels), Math.floor(48 / xTicks.length)), {
+      text(shortened(settingText(tick, levels), Math.floor(48 / xTicks.length)), {
         x: x(tick),
         y: FRAME.bottom + 14,
       }),
     ),
-    text(clipped(from, 40) + (logScale ? ' (log scale)' : ''), {
+    text(shortened(from, 40) + (logScale ? ' (log scale)' : ''), {
       x: (FRAME.left + FRAME.right) / 2,
       y: HEIGHT - 6,
     }),
-    text(clipped(to, 32), { transform: `translate(10 ${(FRAME.top + FRAME.bottom) / 2}) rotate(-90)` }),
+    text(shortened(yLabel, 36), { transform: `translate(10 ${(FRAME.top + FRAME.bottom) / 2}) rotate(-90)` }),
   ]
   const stroke = (index: number): Shape['attributes'] => ({
     fill: 'none',
@@ -93,17 +94,21 @@ export function responseSvg(response: Response): string {
     const [lower, upper] = (['lower', 'upper'] as const).map((end) =>
       curve.flatMap((point) => (point[end] === null ? [] : { x: point.x, y: point[end] })),
     )
+    if (levels || stepped)
+      return lower.map((end, at) =>
+        shape('path', { d: trace([end, upper[at]]), stroke: COLOURS[index], 'stroke-width': 1.4 }),
+      )
     const d = `${trace([...lower, ...upper.toReversed()])}Z`
     return lower.length > 0 ? shape('path', { d, fill: COLOURS[index], opacity: 0.12 }) : []
   })
   const curves = lines.flatMap((line, index) => [
-    shape('path', {
-      d: trace(line.curve),
-      ...stroke(index),
-    }),
-    ...notableEnds(response, line).map((end) =>
+    ...(levels && lines.length === 1 ? [] : [shape('path', { d: trace(line.curve), ...stroke(index) })]),
+    ...(levels || stepped ? line.curve : []).map((point) =>
+      shape('circle', { ...place(point), r: 2.6, fill: COLOURS[index] }),
+    ),
+    ...(line.rings ?? []).map((ring) =>
       shape('circle', {
-        ...place(line[end]),
+        ...place(ring),
         r: 3.5,
         fill: '#fff',
         stroke: COLOURS[index],
@@ -115,7 +120,7 @@ export function responseSvg(response: Response): string {
     const [left, top] = [FRAME.left + (index % 2) * 132, HEIGHT + 10 + 14 * Math.floor(index / 2)]
     return [
       shape('path', { d: `M${left} ${top - 3.5}h20`, ...stroke(index) }),
-      text(`${clipped(by!, 11)} ${clipped(label, 9)}`, { x: left + 24, y: top, 'text-anchor': 'start' }),
+      text(`${shortened(by!, 11)} ${shortened(label, 9)}`, { x: left + 24, y: top, 'text-anchor': 'start' }),
     ]
   })
   const height = HEIGHT + (by === undefined ? 0 : 14 * Math.ceil(lines.length / 2) + 2)
@@ -123,7 +128,7 @@ export function responseSvg(response: Response): string {
     xmlns: 'http://www.w3.org/2000/svg',
     viewBox: `0 0 ${WIDTH} ${height}`,
     role: 'img',
-    'aria-label': `${to} against ${from}`,
+    'aria-label': plotDescription(plot),
     'font-size': 10,
   }
   return markupOf(shape('svg', attributes, [...axes, ...bands, ...dots, ...crosses, ...curves, ...legend]))

@@ -1,0 +1,109 @@
+/** The outcome's mean with some settings set in every run, and the others as they were logged. */
+import { fromScale, logJacobian, onScale } from '../../../data/scales.ts'
+import { pick } from '../../../data/columns/rows.ts'
+import { reachAt } from '../../../fit/tested.ts'
+import { addScaled, dot, dotAt, meanOf } from '../../../numeric/vectors.ts'
+import type { Coding } from './coding.ts'
+import { productOf } from './design.ts'
+import type { OutcomeFit, TermsFit } from './outcome-fit.ts'
+
+/** On a bent scale the mean is taken over this many runs, at even quantiles of the outcome. */
+const MOST_AVERAGED = 400
+
+/** A function of the weights, with its slope by each. */
+export interface Margin {
+  value: number
+  gradient(): Float64Array
+}
+
+export interface Ranged {
+  value: number
+  /** Null where the runs leave no error. */
+  lower: number | null
+  upper: number | null
+}
+
+export class Margins {
+  private readonly fit: TermsFit
+  private readonly scale: OutcomeFit['scale'] | undefined
+  /** The runs that are averaged. On a straight scale, one run that holds the means stands for all. */
+  private readonly reduce: (column: Float64Array) => Float64Array
+  private readonly results: Float64Array
+  private readonly columns: Float64Array[]
+
+  /** Each run keeps its own residual (Duan 1983). Without `inUnits`, the means are on the outcome's scale. */
+  constructor({ scale, observed }: OutcomeFit, fit: TermsFit, inUnits: boolean) {
+    this.fit = fit
+    this.scale = inUnits && scale.kind !== 'identity' ? scale : undefined
+    const runs = this.scale && byQuantile(observed)
+    this.reduce = (column) => (runs ? pick(column, runs) : Float64Array.of(meanOf(column)))
+    this.results = this.reduce(onScale(scale, observed))
+    this.columns = fit.columns.map(this.reduce)
+  }
+
+  /** For any values of these settings. */
+  over(set: readonly Coding[]): (values: readonly number[]) => Margin {
+    const { scale, columns, results } = this
+    const [weights] = this.fit.regression.weights
+    const ones = results.map(() => 1)
+    const rests = new Map<string, Float64Array>()
+    let next = 0
+    const moved = this.fit.terms.flatMap(({ of, parts }) =>
+      parts.flatMap((part) => {
+        const place = next++
+        const own = of.flatMap((coding, at): [number, number][] =>
+          set.includes(coding) ? [[set.indexOf(coding), part[at]]] : [],
+        )
+        if (own.length === 0) return []
+        const others = [...of.keys()].filter((at) => !set.includes(of[at]))
+        const key = JSON.stringify(others.map((at) => [of[at].setting.name, part[at]]))
+        if (!rests.has(key))
+          rests.set(
+            key,
+            others.length > 0 ? this.reduce(productOf(others.map((at) => of[at].columns[part[at]]))) : ones,
+          )
+        return { place, own, rest: rests.get(key)! }
+      }),
+    )
+    const unset = results.slice()
+    for (const { place } of moved) addScaled(unset, -weights[place + 1], columns[place])
+    return (values) => {
+      const coded = set.map((coding, at) => coding.at(values[at]))
+      const factors = moved.map(({ own }) =>
+        own.reduce((product, [at, column]) => product * coded[at][column], 1),
+      )
+      const scaled = unset.slice()
+      moved.forEach(({ place, rest }, at) => addScaled(scaled, weights[place + 1] * factors[at], rest))
+      const means = scale ? scaled.map((value) => fromScale(scale, value)) : scaled
+      const gradient = (): Float64Array => {
+        const slopes = means.map((mean) => (scale ? Math.exp(-logJacobian(scale, mean)) : 1) / means.length)
+        const all = Float64Array.from([ones, ...columns], (column) => dot(slopes, column))
+        moved.forEach(({ place, rest }, at) => (all[place + 1] = factors[at] * dot(slopes, rest)))
+        return all
+      }
+      return { value: meanOf(means), gradient }
+    }
+  }
+
+  /** The sum of some margins, each times its sign, with its 95% interval by the delta method. */
+  ranged(parts: readonly [Margin, number][], df: number): Ranged {
+    const { covariance } = this.fit.regression
+    const size = this.columns.length + 1
+    const gradient = new Float64Array(size)
+    for (const [margin, sign] of parts) addScaled(gradient, sign, margin.gradient())
+    const value = parts.reduce((sum, [margin, sign]) => sum + sign * margin.value, 0)
+    const variance = gradient.reduce(
+      (sum, slope, at) => (slope === 0 ? sum : sum + slope * dotAt(covariance, at * size, gradient, 0, size)),
+      0,
+    )
+    if (!(df > 0) || Number.isNaN(variance)) return { value, lower: null, upper: null }
+    const reach = reachAt(df) * Math.sqrt(Math.max(0, variance))
+    return { value, lower: value - reach, upper: value + reach }
+  }
+}
+
+function byQuantile(values: Float64Array): Int32Array {
+  const order = Int32Array.from(values.keys()).sort((one, other) => values[one] - values[other])
+  const count = Math.min(order.length, MOST_AVERAGED)
+  return Int32Array.from({ length: count }, (_, at) => order[Math.floor(((at + 0.5) * order.length) / count)])
+}
