@@ -5,7 +5,8 @@ import { type Experiment, isChance } from '#shared/analysis/answers/experiment.t
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
-import { integerFrom, numberFrom, repeated } from './flags.ts'
+import { integerFrom, repeated } from './flags.ts'
+import { typedNumber } from '#shared/data/source/typed.ts'
 
 export interface AimFlags {
   minimize?: string[]
@@ -36,15 +37,10 @@ export function addAimFlags(command: Command): Command {
 
 function boundOf(text: string): { name: string; end: 'atLeast' | 'atMost'; value: number } {
   const [, name, sign, number] = /^(.+?)\s*([<>]=?|≤|≥)\s*([^<>≤≥]+)$/s.exec(text) ?? []
-  try {
-    if (name)
-      return { name: name.trim(), end: /[<≤]/.test(sign) ? 'atMost' : 'atLeast', value: numberFrom()(number) }
-  } catch {
-    throw new InputError(`--subject-to compares ${name} with "${number}", which is no number.`)
-  }
-  throw new InputError(
-    `--subject-to takes an outcome, <= or >=, and a number, as in "cost<=3", not "${text}".`,
-  )
+  if (!name) throw new InputError(`--subject-to takes an outcome, <= or >=, and a number, as in "cost<=3", not "${text}".`)
+  const { value, problem } = typedNumber(number)
+  if (problem !== undefined) throw new InputError(`--subject-to needs a number for ${name}. ${problem}`)
+  return { name: name.trim(), end: /[<≤]/.test(sign) ? 'atMost' : 'atLeast', value }
 }
 
 /** The columns that the goals name, which are outcomes. */

@@ -2,7 +2,7 @@
 import { type FrameColumn, frameOf, ownValues } from '../../data/columns/frame.ts'
 import { profileOf } from '../../data/columns/profile.ts'
 import { pick, rowsWhere } from '../../data/columns/rows.ts'
-import { joinTables } from '../../data/source/join.ts'
+import { appendSource } from '../../data/source/append.ts'
 import type { Source, Table } from '../../data/source/source.ts'
 import { InputError } from '../../errors.ts'
 import { listed } from '../../text.ts'
@@ -27,14 +27,8 @@ export interface OtherRuns {
 /** `what` names the table in a refusal. */
 export function otherRunsOf(experiment: Experiment, other: Source, what: string): OtherRuns {
   if (other.kind === 'matrix') throw new InputError(`${what} must be a table of runs, and this is a matrix.`)
-  // A column may go by the name that the user gave it.
-  const columnOf = new Map(experiment.dataSettings.columns.map(({ column, rename }) => [rename, column]))
-  const taken = new Set(other.columns.map(({ name }) => name))
-  const columns = other.columns.map((column) => {
-    const name = columnOf.get(column.name)
-    return name === undefined || taken.has(name) ? column : { ...column, name }
-  })
-  return laterRunsOf(experiment, joinTables([experiment.table, { ...other, columns }]), what)
+  const appending = { settings: experiment.dataSettings, labels: ['the log', what] as [string, string] }
+  return laterRunsOf(experiment, appendSource(experiment.table, other, appending), what)
 }
 
 /** The rows of `table` that follow those of the experiment's own log. */

@@ -4,7 +4,7 @@ import { momentsOf } from '../../../data/columns/moments.ts'
 import { profileOf } from '../../../data/columns/profile.ts'
 import { constantWithin, firstRows, groupRows, pick, spreadSample } from '../../../data/columns/rows.ts'
 import { fromScale, toScale } from '../../../data/scales.ts'
-import { parseNumeral } from '../../../data/source/numerals.ts'
+import { typedNumber } from '../../../data/source/typed.ts'
 import { InputError } from '../../../errors.ts'
 import { everyChoice } from '../../../numeric/choices.ts'
 import { leastOf } from '../../../numeric/least.ts'
@@ -172,7 +172,7 @@ function fixedValue(
           )}.`,
     )
   const { levels, numeric } = settings[at]
-  const number = typeof value === 'number' ? value : parseNumeral(value)?.point
+  const number = typeof value === 'number' ? value : typedNumber(value).value
   if (!levels) {
     if (number !== undefined) return [at, number]
     throw new InputError(`${name} is a number, so it cannot be fixed at "${value}".`)
