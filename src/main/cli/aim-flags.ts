@@ -37,7 +37,10 @@ export function addAimFlags(command: Command): Command {
 
 function boundOf(text: string): { name: string; end: 'atLeast' | 'atMost'; value: number } {
   const [, name, sign, number] = /^(.+?)\s*([<>]=?|≤|≥)\s*([^<>≤≥]+)$/s.exec(text) ?? []
-  if (!name) throw new InputError(`--subject-to takes an outcome, <= or >=, and a number, as in "cost<=3", not "${text}".`)
+  if (!name)
+    throw new InputError(
+      `--subject-to takes an outcome, <= or >=, and a number, as in "cost<=3", not "${text}".`,
+    )
   const { value, problem } = typedNumber(number)
   if (problem !== undefined) throw new InputError(`--subject-to needs a number for ${name}. ${problem}`)
   return { name: name.trim(), end: /[<≤]/.test(sign) ? 'atMost' : 'atLeast', value }

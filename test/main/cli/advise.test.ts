@@ -98,7 +98,7 @@ test('predict scores a session’s data on another file', () => {
 test.each([
   [['--minimize', 'time'], 'No column is marked as set'],
   [[...ROLES, '--maximize', 'time'], 'time is both minimized and maximized'],
-  [[...ROLES, '--subject-to', 'heat<=warm'], '"warm" is not a number'],
+  [[...ROLES, '--subject-to', 'heat<=warm'], '"warm" is no number'],
   [[...ROLES, '--fix', 'heat=1'], '--fix names'],
 ])('advise %j is refused', (flags, message) => {
   expect(sewall('advise', log, '--no-routes', ...flags)).toMatchObject({

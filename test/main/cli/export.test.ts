@@ -94,7 +94,7 @@ describe('data flags', () => {
   test.each([
     [['--log', 'plann'], 'Did you mean "plan"?'],
     [['--where', 'plan'], 'takes a column, "=" and a value'],
-    [['--where', '=heat>hot'], 'is not a number'],
+    [['--where', '=heat>hot'], 'no number'],
     [['--reduce', 'plan=mean'], 'needs --per-run'],
     [['--drop-rows', '0'], 'from 1 to 120'],
     [['--family', 'plan=poisson'], 'takes number, yes-no, count, rating, category or cut-off'],
@@ -150,9 +150,19 @@ describe('sewall export', { timeout: 60_000 }, () => {
     const html = readFileSync(report, 'utf8')
     expect(html).toContain('What drives &lt;script&gt;loss&lt;/script&gt;?')
     expect(html).not.toMatch(/<script|<link|<img|href=|url\((?!data:|#)|NaN|undefined</)
-    expect(html.match(/<h2><span>\d+<\/span> [^<]+/g)!.map((heading) => heading.split("</span> ")[1])).toEqual([
+    expect(
+      html.match(/<h2><span>\d+<\/span> [^<]+/g)!.map((heading) => heading.split('</span> ')[1]),
+    ).toEqual([
       ...['What matters', 'By which route', 'What to set', 'How far to trust it', 'What to run next'],
-      ...['The diagram', 'Data', 'Knowledge', 'Method', 'Findings', 'Other models', 'Reproducing this analysis'],
+      ...[
+        'The diagram',
+        'Data',
+        'Knowledge',
+        'Method',
+        'Findings',
+        'Other models',
+        'Reproducing this analysis',
+      ],
     ])
     const entities = { '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#39;': "'", '&amp;': '&' }
     const [command, knowledge] = [...html.matchAll(/<pre>([^<]*)/g)].map(([, text]) =>
