@@ -261,7 +261,7 @@ export async function hiddenCauses(bench: Bench) {
 export async function time(bench: Bench) {
   const linear = (size: number) => {
     const { names, columns } = randomProblem(size, 4, 1000, FIRST_SEED)
-    return [`${size} variables`, { names, columns }]
+    return [`${size} variables`, { names, columns: columns.map((column) => [...column]) }]
   }
   const logs = [
     ...[10, 14, 18, 50, 200, ...(bench.full ? [1000] : [])].map(linear),

@@ -27,7 +27,7 @@ test('the inspector explains a classic model, from its summary down to one arc',
   await test.step('the summary says what drives the outcome', async () => {
     await expect(panel).toContainText(/explains \d+% of the variance in finishTime/)
     await expect(panel).toContainText('215 rows')
-    await expect(panel.getByText(/optimistic/)).toHaveCount(1)
+    await expect(panel.getByText(/optimistic/)).toHaveCount(0)
     await expect(items(panel, 'What drives finishTime')).toHaveCount(5)
     await look(app, 'summary')
   })
@@ -213,6 +213,8 @@ test('an effect through a close call is not settled in any tab', async ({ launch
   await page.getByLabel('Role of y').selectOption('outcome')
   await app.confirmRolesForDiagram()
   await expect(items(panel, 'What drives y')).toContainText(['not settled'])
+  await expect(panel).toContainText('A close call: x – y (80%)')
+  await expect(page.getByRole('button', { name: /^x → y.*probability 80%, a close call/ })).toContainText('(80%)')
   await tab(page, 'Effects')
   await expect(panel).toContainText('That is not settled')
   await expect(items(panel, 'Expected changes')).toContainText(['not settled'])

@@ -38,7 +38,8 @@ export function bruteForce(
   )
   const possible = pairs.filter(([a, b]) => may(mayCause, a, b) || may(mayCause, b, a)).length
   const chance = Math.min(0.5, (causes - required + 1) / (possible - required + 2))
-  const charge = Math.log(n) - 2 * Math.log(chance / (1 - chance))
+  const charge = Math.log(n) - 2 * Math.log(chance / (1 - chance)) + 1
+  const [trust, unbiased] = [n / (n + 10), new Judge(data.moments, [])]
 
   let graphs: Arc[][] = [[]]
   for (const [from, to] of pairs) {
@@ -59,7 +60,7 @@ export function bruteForce(
     ).length
     if (fitting === 0 || judge.faults(arcs).length > 0) return []
     let points =
-      judge.score(arcs, charge) - 2 * Math.log(fitting) + (correlatedPoints?.(arcs, charge, causes) ?? 0)
+      judge.score(arcs, charge) - (1 - trust) * unbiased.score(arcs, 0) - 2 * Math.log(fitting) + (correlatedPoints?.(arcs, charge, causes) ?? 0)
     for (const name of names) {
       const k = 1 + arcs.filter(({ to, kind }) => kind === 'cause' && to === name).length
       points += (2 * k * (k + 1)) / (n - k - 1)

@@ -67,7 +67,7 @@ describe('against every graph in turn', () => {
         const own = members.flatMap((member) => graph.correlated[member]).length / 2
         const misfit = correlatedMisfit(problem.local, graph, members)
         const r2 = Math.min(0.9, Math.max(1e-4, 1 - Math.exp(misfit / (own * problem.n))))
-        points += misfit + own * (charge - 2 * Math.log(-Math.log(Math.sqrt(r2)) * (1 - r2)))
+        points += (misfit * 150) / 160 + own * (charge - 2 * Math.log(-Math.log(Math.sqrt(r2)) * (1 - r2)))
         for (let at = 0; at < own; at++) points += 2 * Math.log(Math.max(1, (causes + 1) / ++count))
       }
       return points

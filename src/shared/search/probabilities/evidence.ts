@@ -53,7 +53,7 @@ export class Evidence {
     if (points !== undefined) return points
     const scorer = this.fitted[to] ? this.roughly : this.problem
     this.spent += 1 + causes.length ** 2 / 30 + scorer.local.cost(to, causes)
-    points = familyScore(scorer, to, causes) + this.prior.surcharges[causes.length]
+    points = this.prior.trust * familyScore(scorer, to, causes) + this.prior.surcharges[causes.length]
     this.roughs.set(signature, points)
     return points
   }
@@ -74,12 +74,12 @@ export class Evidence {
       if (gap > behind) [idlest, behind] = [at, gap]
     })
     const rebate = prior.surcharges[causes.length - 1] - prior.surcharges[causes.length]
-    if (behind + rebate >= SHORTLISTED * penalty) {
+    if (behind + rebate >= prior.trust * SHORTLISTED * penalty) {
       const fewer = causes.toSpliced(idlest, 1)
       points = this.family(to, fewer, signatureOf(size, to, fewer)) + behind
     } else {
       this.spent += local.cost(to, causes)
-      points = familyScore(problem, to, causes) + prior.surcharges[causes.length]
+      points = prior.trust * familyScore(problem, to, causes) + prior.surcharges[causes.length]
     }
     this.families.set(signature, points)
     return points
@@ -104,10 +104,10 @@ export class Evidence {
     let points = this.groups.get(key)
     if (points !== undefined) return points
     const cost = correlatedCost(problem, graph, members)
-    points = cost === Infinity ? Infinity : correlatedMisfit(local, graph, members)
+    const misfit = cost === Infinity ? Infinity : correlatedMisfit(local, graph, members)
     if (cost < Infinity) this.spent += 5 + USUAL_SWEEPS * cost
     const arcs = members.reduce((sum, member) => sum + graph.correlated[member].length / 2, 0)
-    if (points < Infinity) points += arcs * strengthPoints(1 - Math.exp(points / (arcs * problem.n)))
+    points = prior.trust * misfit + arcs * strengthPoints(1 - Math.exp(misfit / (arcs * problem.n)))
     for (const to of members) {
       this.spent += 3 * local.cost(to, graph.parents[to])
       for (const from of graph.correlated[to])

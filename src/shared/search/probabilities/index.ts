@@ -12,7 +12,7 @@ import { Chain, hiddenCountOf, type Space } from './chain.ts'
 import { Evidence } from './evidence.ts'
 import { MOST_LISTED, sumOverModels } from './listing.ts'
 import { partnersAround } from './pairs.ts'
-import { priorFor } from './prior.ts'
+import { priorFor, withFirmOdds } from './prior.ts'
 import { type Average, Shares } from './shares.ts'
 import { familyCount, sumOverOrders } from './sums.ts'
 import { sweep } from './sweep.ts'
@@ -20,7 +20,7 @@ import { sweep } from './sweep.ts'
 /** The sums range over at most this many equations: those of 14 variables. */
 const MOST_FAMILIES = 14 * 2 ** 13
 /** In units of about a microsecond. */
-const BUDGET = { perVariable: 4000, variables: 25, perArc: 600, shaped: 3 }
+const BUDGET = { perVariable: 4000, variables: 25, perArc: 600, shaped: 2.5 }
 /** The share of the budget, and the most sweeps, that pass before any is counted. */
 const WARM_UP = { share: 0.15, sweeps: 200 }
 /** A stop leaves this share of the budget, and no budget leaves fewer sweeps: with less, a share would mean nothing. */
@@ -45,9 +45,10 @@ export interface Averaging {
 }
 
 /** `best` is the best model found without hidden causes, unless no such model honours the knowledge. */
-export function averageModels(problem: Problem, best: Graph, options: Averaging): Average {
+export function averageModels(searched: Problem, best: Graph, options: Averaging): Average {
   const { seed, stopped, sums = true } = options
   const started = performance.now()
+  const problem = withFirmOdds(searched)
   const order = dataOrder(problem)
   const ranks = ranksOf(order)
   const start = memberInOrder(problem, best, ranks)
@@ -88,7 +89,7 @@ function budgetFor(problem: Problem, start: Graph, summed: boolean): number {
     BUDGET.perVariable * Math.min(problem.size, BUDGET.variables) + BUDGET.perArc * arcCount(start)
   if (summed) return plain
   if (!classesTie(problem)) return BUDGET.shaped * plain
-  return plain + (isQuick(problem) ? exactSteps(problem) / (2 * STEPS) : 0)
+  return plain + (isQuick(problem) ? exactSteps(problem) / (3 * STEPS) : 0)
 }
 
 /** Each arc's share of the models of causes, where that is quick to know exactly. */

@@ -10,12 +10,32 @@ import { priorPoints } from '../setting.ts'
 export interface Prior {
   /** In every order, a variable comes after those of a lower stage. */
   stages: Int32Array
+  /** What multiplies an equation's score. */
+  trust: number
   /** What an equation with so many causes pays beyond its score, whose own charge is set to avoid false arcs. */
   surcharges: Float64Array
   /** What a correlation arc of one coefficient pays, beside `hiddenPoints`. */
   charge: number
   /** What it adds for a model's first, second, … correlation arc to be one and not a cause. */
   hiddenPoints(count: number): number
+}
+
+/**
+ * The score takes its families, scales and shapes as known, though the same rows chose them. So an arc pays a little
+ * more, and n rows count as n / (n + `rows`) of themselves. Both were chosen for calibration on simulated logs.
+ */
+const CALIBRATION = { points: 1, rows: 10 }
+
+function trustIn({ n }: Problem): number {
+  return n / (n + CALIBRATION.rows)
+}
+
+/** The user's likely and unlikely causes are part of the score, and must keep their odds when that is multiplied. */
+export function withFirmOdds(problem: Problem): Problem {
+  const { pairCharge, priorCharge } = problem
+  if (!priorCharge) return problem
+  const lost = 1 / trustIn(problem) - 1
+  return { ...problem, pairCharge: pairCharge!.map((charge, pair) => charge + lost * priorCharge[pair]) }
 }
 
 /** The chance of an arc is the share of the possible ones that `best` has, by Laplace's rule, and at most a half. */
@@ -28,14 +48,16 @@ export function priorFor(problem: Problem, best: Graph): Prior {
     for (let other = 0; other < one; other++)
       possible += mayCause[one * size + other] | mayCause[other * size + one]
   const chance = Math.min(0.5, (found - required + 1) / (possible - required + 2))
-  const charge = Math.log(n) + priorPoints(chance)
+  const charge = Math.log(n) + priorPoints(chance) + CALIBRATION.points
+  const trust = trustIn(problem)
   return {
     stages: stagesOf(problem),
     surcharges: Float64Array.from(
       { length: size },
-      (_, causes) => (charge - penalty) * causes + smallSampleCharge(n, causes + 1),
+      (_, causes) => (charge - trust * penalty) * causes + smallSampleCharge(n, causes + 1),
     ),
     charge,
+    trust,
     // Any share of the links may be hidden causes, so each one makes the next more likely.
     hiddenPoints: (count) => 2 * Math.log(Math.max(1, (found + 1) / count)),
   }

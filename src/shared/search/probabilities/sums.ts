@@ -15,14 +15,14 @@ export function familyCount({ size, exogenous }: Problem): number {
 }
 
 /** Each cause's share of all models. Every table holds the logarithms of weights, which span far more than a double does. */
-export function sumOverOrders(problem: Problem, { stages, surcharges }: Prior, meter: Meter): Shares {
+export function sumOverOrders(problem: Problem, { stages, surcharges, trust }: Prior, meter: Meter): Shares {
   const families = new Families(problem, meter)
   const { count, variables, limits } = families
   const all = 2 ** count - 1
   const effects = [...Array(count).keys()]
   const eachFamily = (effect: number, visit: (causes: number, place: number, weight: number) => void): void =>
     families.each(effect, limits, all ^ (1 << effect), (causes, score) =>
-      visit(causes, squeezed(causes & all, effect), -(score + surcharges[bitCount(causes)]) / 2),
+      visit(causes, squeezed(causes & all, effect), -(trust * score + surcharges[bitCount(causes)]) / 2),
     )
   const earlier = effects.map((effect) =>
     families.setOf(variables.slice(0, count).filter((other) => stages[other] < stages[variables[effect]])),
