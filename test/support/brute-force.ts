@@ -60,7 +60,10 @@ export function bruteForce(
     ).length
     if (fitting === 0 || judge.faults(arcs).length > 0) return []
     let points =
-      judge.score(arcs, charge) - (1 - trust) * unbiased.score(arcs, 0) - 2 * Math.log(fitting) + (correlatedPoints?.(arcs, charge, causes) ?? 0)
+      judge.score(arcs, charge) -
+      (1 - trust) * unbiased.score(arcs, 0) -
+      2 * Math.log(fitting) +
+      (correlatedPoints?.(arcs, charge, causes) ?? 0)
     for (const name of names) {
       const k = 1 + arcs.filter(({ to, kind }) => kind === 'cause' && to === name).length
       points += (2 * k * (k + 1)) / (n - k - 1)

@@ -107,6 +107,10 @@ export async function validResult(value: unknown, exploredCount: number): Promis
   const models: FittedModel[] = []
   checkSummary(result.data)
   const known = new Set(result.data.variables)
+  demand(
+    (result.links ?? []).every(({ between }) => between.every((variable) => known.has(variable))),
+    'a link names an unknown variable',
+  )
   for (const unread of result.models) {
     if (pace.due) await pace.pause()
     const model = fittedModelSchema.parse(unread)

@@ -224,7 +224,8 @@ export function doubts(
   const undecided = arcs.filter(({ kind, decided }) => kind === 'cause' && !decided)
   const leaning = undecided.filter(({ leans }) => leans)
   const open = undecided.filter(({ leans }) => !leans)
-  const others = otherLinks(subject.arcs, subject.links)
+  const likely = otherLinks(subject.arcs, subject.links, 0.5)
+  const possible = otherLinks(subject.arcs, subject.links).slice(likely.length)
   const linkOf = linkFinder(subject.links ?? [])
   const unsure = arcs
     .filter(({ closeCall, kind }) => closeCall && kind === 'cause')
@@ -252,8 +253,9 @@ export function doubts(
       `The shapes of the equations lean towards ${abridged(leaning.map(arcText))}, but do not decide the direction.`,
     close.length > 0 && `${close.length > 1 ? 'Close calls' : 'A close call'}: ${chances(close)}.`,
     turning.length > 0 &&
-      `Linked, but which causes which is a close call: ${abridged(turning.map((arc) => arcText(arc) + supportText(arc.support)))}.`,
-    others.length > 0 && `Not in this model, but not ruled out: ${chances(others)}.`,
+      `Surely linked, but in which way is a close call: ${abridged(turning.map((arc) => arcText(arc) + supportText(arc.support)))}.`,
+    likely.length > 0 && `Likely, though not in this model: ${chances(likely)}.`,
+    possible.length > 0 && `Not in this model, but not ruled out: ${chances(possible)}.`,
     suspects.length > 0 && `A hidden common cause may be what links ${chances(suspects)}.`,
     tentative &&
       !drawn &&

@@ -59,7 +59,9 @@ describe('against every graph in turn', () => {
   it.each(['x>a y>b a~b', 'x>a a>b x>b b>y'])('hidden causes have their share where %s', async (text) => {
     const data = dataFrom(text, ['x', 'a', 'y', 'b'], 150)
     const result = await weighed(data)
-    const { problem, links } = result
+    const { problem, found } = result
+    const options = { hidden: true, seed: 1, stopped: () => false, budget: 300_000 }
+    const links = linkProbabilities(problem, averageModels(problem, found.plain!.graph, options))
     const correlatedPoints = (arcs: Arc[], charge: number, causes: number) => {
       const graph = graphIn(problem, arcs)
       let [points, count] = [0, 0]
@@ -73,13 +75,13 @@ describe('against every graph in turn', () => {
       return points
     }
     expect(Math.max(...links.map(({ hidden }) => hidden))).toBeGreaterThan(0.1)
-    expect(gapFrom(bruteForce(data, [], result, correlatedPoints), links, problem.names)).toBeLessThan(0.05)
+    expect(gapFrom(bruteForce(data, [], result, correlatedPoints), links, problem.names)).toBeLessThan(0.03)
   })
 })
 
 it('samples 12 variables as it sums them', async () => {
   const { problem, found, links } = await weighed(randomData(12, 3, 200, 4), [], { method: 'exact', top: 1 })
-  const options = { hidden: false, seed: 1, stopped: () => false, sums: false, budget: 300_000 }
+  const options = { hidden: false, seed: 1, stopped: () => false, sums: false, budget: 800_000 }
   const linkOf = linkFinder(
     linkProbabilities(problem, averageModels(problem, found.candidates[0].graph, options)),
   )

@@ -128,7 +128,9 @@ test('a weak arc is a close call, with the same support however short the rankin
   const data = dataFrom('a>b', ['a', 'b'], 500, 0.14, 3)
   const { n, covariance } = data.moments
   // With the only possible arc in the best model, the prior is even.
-  const odds = (1 - covariance[1] ** 2 / (covariance[0] * covariance[3])) ** (-(n * n) / (n + 10) / 2) / Math.sqrt(n * Math.E)
+  const odds =
+    (1 - covariance[1] ** 2 / (covariance[0] * covariance[3])) ** (-(n * n) / (n + 10) / 2) /
+    Math.sqrt(n * Math.E)
   for (const top of [1, 10])
     expect((await search(data, [], { top })).models[0].arcs).toMatchObject([
       { closeCall: true, support: expect.closeTo(odds / (1 + odds), 2) },

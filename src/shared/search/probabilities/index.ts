@@ -20,7 +20,7 @@ import { sweep } from './sweep.ts'
 /** The sums range over at most this many equations: those of 14 variables. */
 const MOST_FAMILIES = 14 * 2 ** 13
 /** In units of about a microsecond. */
-const BUDGET = { perVariable: 4000, variables: 25, perArc: 600, shaped: 2.5 }
+const BUDGET = { perVariable: 4000, variables: [10, 25], perArc: 600, shaped: 2.5 }
 /** The share of the budget, and the most sweeps, that pass before any is counted. */
 const WARM_UP = { share: 0.15, sweeps: 200 }
 /** A stop leaves this share of the budget, and no budget leaves fewer sweeps: with less, a share would mean nothing. */
@@ -85,8 +85,9 @@ export function averageModels(searched: Problem, best: Graph, options: Averaging
 
 /** Less than the search itself takes, which is longer where the equations have shapes or the exact search ran. */
 function budgetFor(problem: Problem, start: Graph, summed: boolean): number {
+  const [fewest, most] = BUDGET.variables
   const plain =
-    BUDGET.perVariable * Math.min(problem.size, BUDGET.variables) + BUDGET.perArc * arcCount(start)
+    BUDGET.perVariable * Math.max(fewest, Math.min(problem.size, most)) + BUDGET.perArc * arcCount(start)
   if (summed) return plain
   if (!classesTie(problem)) return BUDGET.shaped * plain
   return plain + (isQuick(problem) ? exactSteps(problem) / (3 * STEPS) : 0)
