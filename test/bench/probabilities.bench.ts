@@ -34,7 +34,7 @@ import { calibrationSvg } from './calibration-plot.ts'
 
 export const title = 'Probabilities'
 
-/** The prior and the budgets were chosen on seeds below 1,000. */
+/** Nothing was tuned on the seeds that follow from this one. */
 const FIRST_SEED = 70_001
 const ROWS = [30, 100, 300]
 const PLOT = resolve(import.meta.dirname, '../../docs/images/calibration.svg')
@@ -205,7 +205,7 @@ export async function hiddenCauses(bench: Bench) {
   const released = process.env.RELEASED_CLI
   const rates = []
   for (const count of [1, 0]) {
-    const random = randomSource(FIRST_SEED + count)
+    const random = randomSource(FIRST_SEED + 1000 + count)
     const trials = []
     for (let trial = 0; trial < (bench.full ? 240 : 30); trial++) {
       const { model } = randomStructure(10, 2 + (trial % 3), count, random)

@@ -214,9 +214,7 @@ test('an effect through a close call is not settled in any tab', async ({ launch
   await app.confirmRolesForDiagram()
   await expect(items(panel, 'What drives y')).toContainText(['not settled'])
   await expect(panel).toContainText('A close call: x – y (79%)')
-  await expect(page.getByRole('button', { name: /^x → y.*probability 79%, a close call/ })).toContainText(
-    '(79%)',
-  )
+  await expect(page.getByText('+0.21 (79%)')).toBeVisible()
   await tab(page, 'Effects')
   await expect(panel).toContainText('That is not settled')
   await expect(items(panel, 'Expected changes')).toContainText(['not settled'])

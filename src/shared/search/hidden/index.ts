@@ -26,6 +26,7 @@ const BUDGET = { base: 150_000, perArc: 1200 }
 
 /** With so few causes, and so few places where effects could cancel, chance seldom misleads the score. */
 const FEW = { causes: 10, shielded: 2 }
+const LEAST_PROBABLE = 2 / 3
 /** The climb also starts from the best of this many models that the average drew. */
 const DRAWS_TRIED = 20
 
@@ -35,7 +36,7 @@ const UNCOVERED =
 /**
  * The second stage of `auto`. Real effects sometimes cancel, and a correlation arc then scores as well as a real hidden
  * cause would. So once a model with one takes the lead, the climb starts again with only those that the average over
- * models finds more likely than not. It runs on one thread and counts work, never seconds.
+ * models finds twice as likely as not. It runs on one thread and counts work, never seconds.
  */
 export function searchHidden(
   problem: Problem,
@@ -66,7 +67,8 @@ export function searchHidden(
   const average = averageModels(problem, start, { hidden: true, seed: options.seed, stopped })
   const probable = ({ from, to, kind }: Link): boolean =>
     kind === 'cause' ||
-    (average.shares.correlations.get(Math.min(from, to) * problem.size + Math.max(from, to)) ?? 0) > 0.5
+    (average.shares.correlations.get(Math.min(from, to) * problem.size + Math.max(from, to)) ?? 0) >
+      LEAST_PROBABLE
   const likeliest = average.draws
     .filter((graph) => further(graph).some(probable))
     .slice(-DRAWS_TRIED)
