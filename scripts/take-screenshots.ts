@@ -36,6 +36,12 @@ await withApp('log', [join(folder, 'fires.csv')], async (app) => {
   for (const [column, role] of Object.entries(roles))
     await app.page.getByLabel(`Role of ${column}`, { exact: true }).selectOption(role)
   await shoot(app, 'roles')
+  await app.page.getByRole('button', { name: 'Confirm roles and search' }).click()
+  await app.page.getByRole('radio', { name: 'Lower' }).click()
+  await app.page.getByRole('button', { name: 'Show in the diagram' }).first().waitFor()
+  await shoot(app, 'first-answers')
+  await app.page.getByRole('button', { name: 'What to run next' }).click()
+  await shoot(app, 'next-runs')
 })
 
 await withApp('sample', [], async (app) => {
@@ -53,6 +59,9 @@ await withApp('sweep', [], async (app) => {
   await app.page.getByRole('button', { name: /^learningRate → trainLoss/ }).press('Enter')
   await app.page.getByRole('img', { name: /^trainLoss against learningRate/ }).click()
   await shoot(app, 'curve')
+  await app.menu('answers')
+  await app.page.getByRole('button', { name: 'Export these runs…' }).waitFor()
+  await shoot(app, 'answers')
 })
 
 rmSync(folder, { recursive: true })
