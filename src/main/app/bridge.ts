@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron'
 import { z } from 'zod'
 import { InputError } from '#shared/errors.ts'
-import { settingsFor } from '#shared/search/options.ts'
+import { searchedData } from '#shared/tasks/estimated.ts'
 import {
   type CallInput,
   type CallName,
@@ -60,8 +60,8 @@ const answers: { [Name in Answered]: Answer<Name> } = {
       jobId,
     ),
   // The run keeps the settings that its method used, so that later analyses prepare the same data.
-  async search({ jobId, request: { data, options } }, { session, engine }) {
-    const request = { data: { ...data, settings: settingsFor(data.settings, options) }, options }
+  async search({ jobId, request: asked }, { session, engine }) {
+    const request = { ...asked, data: searchedData(asked) }
     return session.addRun(request, await engine.run('search', request, jobId))
   },
   task: ({ jobId, name, input }, { engine }) => engine.run('task', { name, input }, jobId),

@@ -82,8 +82,8 @@ export async function sessionModels(path: string, flags: CompareFlags): Promise<
         return { model: { ...model, fit, fitOptions }, prepared }
       },
     })),
-    ...drawnModels.map(({ id, model, data: own }, at) => ({
-      names: [nameOf({ kind: 'drawn', id }), `My model ${at + 1}`],
+    ...drawnModels.map(({ id, number, model, data: own }) => ({
+      names: [nameOf({ kind: 'drawn', id }), `My model ${number}`],
       load(name: string): Contender {
         if (own.sourceId !== data.sourceId)
           throw new InputError(

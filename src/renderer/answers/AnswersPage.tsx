@@ -1,8 +1,9 @@
 import './answers.css'
-import { type ReactElement, useEffect } from 'react'
+import { type ReactElement, useEffect, useMemo } from 'react'
 import { bestSentence } from '#shared/present/answers/advice-text.ts'
 import type { TaskOutput } from '#shared/tasks/index.ts'
 import { counted } from '#shared/text.ts'
+import { useOffered } from '../export/offered.ts'
 import { currentDataSet, useDataRefWithoutNotes } from '../state/data-sets.ts'
 import { startDeferredSearch } from '../state/searching.ts'
 import { setView, useStore } from '../state/store.ts'
@@ -24,6 +25,10 @@ export function AnswersPage(): ReactElement {
   const { rolesConfirmed, candidates } = useStore(currentDataSet)!
   const aims = useAims()
   const fresh = useFreshRun()
+  const runId = fresh.run?.id
+  useOffered(
+    useMemo(() => ({ models: runId === undefined ? [] : [{ kind: 'ranked', runId, index: 0 }] }), [runId]),
+  )
   const effects = useTask('settingEffects', rolesConfirmed ? data : undefined)
   const links = aims.purpose === 'diagram' ? fresh.run?.links : undefined
   const advice = useTask(

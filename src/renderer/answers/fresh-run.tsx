@@ -3,8 +3,9 @@ import { Play } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Run } from '#shared/analysis/run.ts'
 import { useDataRef } from '../state/data-sets.ts'
+import { isStale } from '../state/provenance.ts'
 import { currentRun, useRun } from '../state/runs.ts'
-import { isStale, searchInPlace, useSearching } from '../state/searching.ts'
+import { searchInPlace, useRunningHere, useSearching } from '../state/searching.ts'
 import { useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout, Progress } from '../ui/content.tsx'
@@ -21,7 +22,8 @@ export function useFreshRun(): FreshRun {
   const data = useDataRef()
   const id = header && !isStale(header, data) ? header.id : undefined
   const { value: run, error } = useRun(id)
-  const running = useSearching((state) => (state.running ?? state.deferred) !== undefined)
+  const deferred = useSearching((state) => state.deferred)
+  const running = (useRunningHere() ?? deferred) !== undefined
   const failure = useSearching((state) => state.failure)
   return {
     run,

@@ -1,7 +1,10 @@
 import './compare.css'
 import { PanelRight } from 'lucide-react'
-import { type ComponentType, type ReactElement, useEffect, useState } from 'react'
+import { type ComponentType, type ReactElement, useEffect, useMemo, useState } from 'react'
+import { useShallow } from 'zustand/react/shallow'
 import type { Comparison } from '#shared/analysis/compare/comparison.ts'
+import { useOffered } from '../export/offered.ts'
+import { outOfDateText, provenanceOf } from '../state/provenance.ts'
 import { currentRun, useRun } from '../state/runs.ts'
 import { setHighlight, setView, useStore } from '../state/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
@@ -18,6 +21,7 @@ export function ComparePage(): ReactElement {
   const chosen = useChosen(run)
   const [withSide, setWithSide] = useState(true)
   useEffect(() => () => setHighlight(undefined), [])
+  useOffered(useMemo(() => ({ models: chosen.models?.map(({ ref }) => ref) ?? [] }), [chosen.models]))
   const tabs = [
     {
       id: 'side',
@@ -65,6 +69,14 @@ function WithFindings({
   withSide: boolean
 }): ReactElement {
   const { models, comparison, errors, pending } = chosen
+  const marks = useStore(
+    useShallow((state) =>
+      (models ?? []).flatMap(({ ref, name }) => {
+        const provenance = provenanceOf(state, ref)
+        return provenance?.changed ? (provenance.run ? '' : `${name}. `) + outOfDateText(provenance) : []
+      }),
+    ),
+  )
   if (pending) return <Progress label="Loading the models" />
   if (!models || !comparison)
     return (
@@ -83,6 +95,7 @@ function WithFindings({
             {error}
           </Callout>
         ))}
+        {marks.length > 0 && <Callout tone="warning">{[...new Set(marks)].join(' ')}</Callout>}
         <View comparison={comparison} />
       </div>
       {withSide && (

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import type { Run } from '#shared/analysis/run.ts'
 import { modelKey, type ModelRef } from '#shared/present/workspace.ts'
 import { COMPARED_LIMIT, modelName, sameModel } from '../state/model-list.ts'
+import { provenanceOf } from '../state/provenance.ts'
 import { setView, useStore } from '../state/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Select } from '../ui/fields.tsx'
@@ -12,7 +13,7 @@ const LISTED_RUNS = 20
 /** One list for each place in the comparison. */
 export function ModelPicker({ refs, run }: { refs: ModelRef[]; run: Run | undefined }): ReactElement {
   const state = useStore()
-  const all: ModelRef[] = [
+  const all = [
     ...(run?.models.map((_, index): ModelRef => ({ kind: 'ranked', runId: run.id, index })) ?? []),
     ...state.contents.drawnModels.map(({ id }): ModelRef => ({ kind: 'drawn', id })),
     ...state.contents.labels.filter(({ starred, name }) => starred || name).map(({ model }) => model),
@@ -21,10 +22,12 @@ export function ModelPicker({ refs, run }: { refs: ModelRef[]; run: Run | undefi
       .map(({ id }): ModelRef => ({ kind: 'ranked', runId: id, index: 0 }))
       .reverse(),
     ...refs,
-  ]
+  ].filter((ref) => provenanceOf(state, ref))
   const known = new Map(all.map((ref) => [modelKey(ref), ref]))
   const choices = Array.from(known, ([value, ref]) => ({ value, label: modelName(state, ref) }))
-  const spare = all.find((ref) => !refs.some((other) => sameModel(ref, other)))
+  const spare = all.find(
+    (ref) => provenanceOf(state, ref)?.here && !refs.some((other) => sameModel(ref, other)),
+  )
 
   /** Picking a model that is already in the comparison swaps the two. */
   function put(at: number, ref: ModelRef): void {

@@ -2,7 +2,7 @@ import { useMemo } from 'react'
 import { type Comparison, compareModels } from '#shared/analysis/compare/comparison.ts'
 import type { Run } from '#shared/analysis/run.ts'
 import type { ModelRef } from '#shared/present/workspace.ts'
-import { sameModel } from '../state/model-list.ts'
+import { comparedRefs, drawnRefs, sameModel } from '../state/model-list.ts'
 import { type ShownModel, useModel } from '../state/shown-model.ts'
 import { useStore } from '../state/store.ts'
 import { useTask } from '../state/tasks.ts'
@@ -18,18 +18,18 @@ export interface Chosen {
 
 /** The models that the user picked. Until there are two, the run's best stand in, and then the user's own. */
 export function useChosen(run: Run | undefined): Chosen {
-  const picked = useStore((state) => state.view.compared)
-  const drawn = useStore((state) => state.contents.drawnModels)
-  const penalty = useStore((state) => state.view.options.penalty)
+  const state = useStore()
+  const picked = comparedRefs(state)
+  const { penalty } = state.view.options
   const standIns = [
     ...(run?.models.slice(0, 2).map((_, index): ModelRef => ({ kind: 'ranked', runId: run.id, index })) ??
       []),
-    ...drawn.map(({ id }): ModelRef => ({ kind: 'drawn', id })),
+    ...drawnRefs(state),
   ].filter((ref) => !picked.some((other) => sameModel(ref, other)))
   const refs = [...standIns.slice(0, Math.max(0, 2 - picked.length)), ...picked]
 
   const states = [useModel(refs[0]), useModel(refs[1]), useModel(refs[2]), useModel(refs[3])]
-  const loading = states.some((state) => state.pending)
+  const loading = states.some(({ pending }) => pending)
   const [first, second, third, fourth] = states.map(({ value }) => value)
   const models = useMemo(() => {
     const loaded = [first, second, third, fourth].filter((model) => model !== undefined)

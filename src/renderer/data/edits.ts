@@ -4,6 +4,7 @@ import type { ColumnDescription } from '#shared/data/roles/describe.ts'
 import { renameInFormula } from '#shared/data/columns/formula.ts'
 import { type Role, type Roles, withRole } from '#shared/data/roles/roles.ts'
 import { type ColumnSettings, type RowFilter, withColumn } from '#shared/data/columns/settings.ts'
+import { withNames } from '#shared/graph/edit.ts'
 import { renameVariable } from '#shared/knowledge/edit.ts'
 import {
   currentDataSet,
@@ -13,7 +14,7 @@ import {
   holdsSource,
 } from '../state/data-sets.ts'
 import { edit, setView, useStore } from '../state/store.ts'
-import { renamedIn } from '#shared/analysis/answers/aims.ts'
+import { withAimNames } from '#shared/analysis/answers/aims.ts'
 
 type Named = Pick<ColumnDescription, 'column' | 'name'>
 
@@ -60,12 +61,13 @@ export function editColumn(
 }
 
 /**
- * Formulas follow the new name, and so does knowledge, in every set that no other data set uses. If another shares this one's set,
+ * Formulas, aims, the truth and a dragged position follow the new name, and so does knowledge, in every set that no other data set uses. If another shares this one's set,
  * this one takes a copy.
  */
 export function renameColumn({ column, name }: Named, rename: string): void {
   const dataSet = currentDataSet(useStore.getState())!
   const own = currentKnowledgeSet(useStore.getState())!
+  const nameOf = (other: string): string => (other === name ? rename : other)
   edit(`rename ${name}`, (contents) => {
     const othersUse = new Set(
       contents.dataSets.filter((other) => other !== dataSet).map((other) => other.knowledgeSetId),
@@ -84,7 +86,8 @@ export function renameColumn({ column, name }: Named, rename: string): void {
     const renamed = {
       ...dataSet,
       settings,
-      aims: dataSet.aims && renamedIn(dataSet.aims, name, rename),
+      aims: dataSet.aims && withAimNames(dataSet.aims, nameOf),
+      truth: dataSet.truth && withNames(dataSet.truth, nameOf),
       knowledgeSetId: (copy ?? own).id,
     }
     return {
@@ -95,6 +98,11 @@ export function renameColumn({ column, name }: Named, rename: string): void {
       ),
     }
   })
+  // The old name keeps its place too, for earlier runs and for undo.
+  const { positions } = useStore.getState().view
+  const dragged = positions.find(({ variable }) => variable === name)
+  const others = positions.filter(({ variable }) => variable !== rename)
+  if (dragged) setView({ positions: [...others, { ...dragged, variable: rename }] })
 }
 
 /** Puts `next` in the place of `old`; either may be absent. */
@@ -124,5 +132,5 @@ export function removeDataSet(): void {
       knowledgeSets: contents.knowledgeSets.filter(({ id }) => !isOrphan(id)),
     }
   })
-  setView({ runId: undefined, model: undefined, compared: [] })
+  setView({ runId: undefined, model: undefined })
 }

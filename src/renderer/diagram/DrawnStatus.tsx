@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { type Breaches, brokenText } from '#shared/present/diagram/breaches.ts'
+import { type Breaches, breachText } from '#shared/present/diagram/breaches.ts'
 import { GLOSSARY } from '#shared/present/glossary.ts'
 import { fitVerdict } from '#shared/present/verdict.ts'
 import { fixed, pValue } from '#shared/text.ts'
@@ -48,7 +48,7 @@ export function DrawnStatus({
         ))}
       </div>
       {breaches && breaches.broken.length > 0 && (
-        <Callout tone="warning">This model breaks your knowledge: {brokenText(breaches)}.</Callout>
+        <Callout tone="warning">{breachText(breaches.broken)}</Callout>
       )}
     </div>
   )

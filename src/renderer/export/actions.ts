@@ -1,5 +1,8 @@
 import { version } from '../../../package.json'
 import type { DataRef } from '#shared/data/prepared.ts'
+import { statedModel } from '#shared/analysis/subject.ts'
+import type { Model } from '#shared/graph/model.ts'
+import type { DiagramModel } from '#shared/present/diagram/model-figure.ts'
 import { typeface } from '#shared/present/diagram/typeface.ts'
 import { InputError, messageOf } from '#shared/errors.ts'
 import { writeDagitty } from '#shared/present/formats/dagitty.ts'
@@ -9,24 +12,23 @@ import { writeTetrad } from '#shared/present/formats/tetrad.ts'
 import { reportHtml } from '#shared/present/report/report.ts'
 import { call } from '../state/bridge.ts'
 import { addDrawnModel } from '../state/model-list.ts'
-import { notify, useStore } from '../state/store.ts'
+import { notify } from '../state/store.ts'
 import { runTask } from '../state/tasks.ts'
 import { pageOf, pictureOf, pngOf } from './picture.ts'
 import { fileName, saveFile, savePdf } from './saving.ts'
 import { exportInput, loadDetails, type Exported } from './subject.ts'
-import { currentDataSet } from '../state/data-sets.ts'
+
+export type DiagramFormat = 'svg' | 'png' | 'pdf' | 'clipboard'
 
 function named({ dataName, name }: Exported, extension: string): string {
   return fileName([dataName, name], extension)
 }
 
 async function report(subject: Exported): Promise<string> {
-  const { dataRef: data, stated: model, fitOptions: options, links } = subject
-  const { aims, candidates } = currentDataSet(useStore.getState()) ?? {}
+  const { dataRef: data, stated: model, fitOptions: options, links, aims, candidates } = subject
   const [details, answers] = await Promise.all([
     loadDetails(subject),
-    runTask('answersToReport', { data, model, options, links, aims, candidates: candidates?.sourceId })
-      .result,
+    runTask('answersToReport', { data, model, options, links, aims, candidates }).result,
   ])
   return reportHtml(
     subject,
@@ -40,17 +42,31 @@ async function report(subject: Exported): Promise<string> {
   )
 }
 
+/** `words` make up the suggested file name, and the last of them names the model. */
+export async function exportDiagram(
+  format: DiagramFormat,
+  model: DiagramModel,
+  words: string[],
+): Promise<void> {
+  const picture = await pictureOf(model, words.at(-1)!)
+  const name = fileName(words, format)
+  if (format === 'svg') await saveFile(name, picture.svg)
+  else if (format === 'png') await saveFile(name, await pngOf(picture))
+  else if (format === 'pdf') await savePdf(name, pageOf(picture))
+  else {
+    await call('copy', { png: await pngOf(picture) })
+    notify('The diagram is on the clipboard.')
+  }
+}
+
+export function exportTruth(model: Model): Promise<boolean> {
+  return saveFile('true model.json', `${JSON.stringify(statedModel(model), undefined, 2)}\n`)
+}
+
 export const exporters = {
   reportHtml: async (subject) =>
     saveFile(fileName([subject.dataName, 'report'], 'html'), await report(subject)),
   reportPdf: async (subject) => savePdf(fileName([subject.dataName, 'report'], 'pdf'), await report(subject)),
-  svg: async (subject) => saveFile(named(subject, 'svg'), (await pictureOf(subject)).svg),
-  png: async (subject) => saveFile(named(subject, 'png'), await pngOf(await pictureOf(subject))),
-  pdf: async (subject) => savePdf(named(subject, 'pdf'), pageOf(await pictureOf(subject))),
-  async clipboard(subject) {
-    await call('copy', { png: await pngOf(await pictureOf(subject)) })
-    notify('The diagram is on the clipboard.')
-  },
   async script(subject) {
     const { text, notes } = await runTask('rScript', exportInput(subject)).result
     return saveFile(named(subject, 'R'), text, notes)

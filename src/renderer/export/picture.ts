@@ -1,19 +1,25 @@
 import type { Picture } from '#shared/present/diagram/picture.ts'
 import { typeface } from '#shared/present/diagram/typeface.ts'
-import { subjectSvg } from '#shared/present/report/report.ts'
+import type { DiagramModel } from '#shared/present/diagram/model-figure.ts'
+import { diagramSvg } from '#shared/present/diagram/svg.ts'
 import { onScreenPicture } from '../diagram/on-screen.ts'
-import type { Exported } from './subject.ts'
+import { useStore } from '../state/store.ts'
 
 /** Enough for print, as far as a canvas allows. */
 const PNG_SCALE = 3
 const MOST_PIXELS = 50_000_000
 const MOST_SIDE = 16_000
 
-/** The diagram on screen; on a page without one, the current model's as it would be shown. */
-export async function pictureOf(subject: Exported): Promise<Picture> {
+/** The diagram on screen; on a page without one, the model's as it would be shown. */
+export async function pictureOf(model: DiagramModel, name: string): Promise<Picture> {
   const onScreen = await onScreenPicture()
   if (onScreen) return onScreen
-  const svg = subjectSvg(subject, subject.view, await typeface())
+  const svg = diagramSvg({
+    ...useStore.getState().view,
+    ...model,
+    title: `Path diagram of ${name}`,
+    font: await typeface(),
+  })
   const [width, height] = [/ width="(\d+)"/, / height="(\d+)"/].map((pattern) =>
     Number(pattern.exec(svg)![1]),
   )

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useMemo } from 'react'
-import { CELLS_CHECKED } from '#shared/analysis/checks/notices.ts'
+import { checksUnasked } from '#shared/analysis/checks/notices.ts'
 import { AFTER_SEARCH } from '#shared/present/glossary.ts'
 import { doubts, findings, modelWarnings, rowsText, wildText } from '#shared/present/summary.ts'
 import { fitVerdict, type Verdict } from '#shared/present/verdict.ts'
@@ -71,7 +71,7 @@ export function Summary({ model }: Inspected): ReactElement {
 /** Sends the user to the checks when the fit or the rows give a reason. */
 function Pointer({ model, poor }: Inspected & { poor: boolean }): ReactNode {
   const subject = useFitInput(model)
-  const quick = model.data.hasRows && model.fit.n * model.variables.length <= CELLS_CHECKED
+  const quick = checksUnasked(model)
   const { value: notices = [] } = useTask('rowChecks', quick ? subject : undefined)
   if (notices.length === 0 && !poor) return null
   const more = notices.length > 1 ? ` The checks found ${counted(notices.length - 1, 'more thing')}.` : ''

@@ -2,9 +2,11 @@ import { Play } from 'lucide-react'
 import { memo, type ReactElement, useMemo } from 'react'
 import { fixed } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
+import { useOffered } from '../export/offered.ts'
 import { useDataRef } from '../state/data-sets.ts'
 import { currentRun } from '../state/runs.ts'
-import { isStale, searchInPlace, stopSearch, useSearching } from '../state/searching.ts'
+import { isStale } from '../state/provenance.ts'
+import { searchInPlace, stopSearch, useRunningHere, useSearching } from '../state/searching.ts'
 import { useModel } from '../state/shown-model.ts'
 import { useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -18,11 +20,13 @@ const SteadyDiagram = memo(Diagram)
 export function Preview(): ReactElement {
   const data = useDataRef()
   const run = useStore(currentRun)
-  const { running, progress, failure } = useSearching()
+  const running = useRunningHere()
+  const { progress, failure } = useSearching()
   const best = useMemo(() => run && ({ kind: 'ranked', runId: run.id, index: 0 } as const), [run])
+  useOffered(useMemo(() => ({ models: best ? [best] : [] }), [best]))
   const { value, latest } = useModel(best)
   const model = run && (value ?? latest)
-  const stale = run !== undefined && !running && isStale(run, data)
+  const stale = run !== undefined && isStale(run, data) && (!running || isStale(running, data))
   return (
     <aside className="side preview" aria-label="Best model" data-run={value && run?.id}>
       <div className="row bar">

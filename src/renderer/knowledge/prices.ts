@@ -3,7 +3,7 @@ import { constraintKey } from '#shared/knowledge/edit.ts'
 import type { Price } from '#shared/analysis/prices.ts'
 import { useDataRefWithoutNotes } from '../state/data-sets.ts'
 import { currentRun } from '../state/runs.ts'
-import { isStale } from '../state/searching.ts'
+import { isStale } from '../state/provenance.ts'
 import { useStore } from '../state/store.ts'
 import { useTask } from '../state/tasks.ts'
 

@@ -12,7 +12,9 @@ import {
   type RunsNeeded,
 } from '#shared/analysis/simulate/recovery-curves.ts'
 import { percent, whole } from '#shared/text.ts'
+import { useOffered } from '../export/offered.ts'
 import { METHODS } from '../models/SearchControls.tsx'
+import { fingerprint } from '../state/provenance.ts'
 import { useCurrentModel } from '../state/shown-model.ts'
 import { useStore } from '../state/store.ts'
 import { Chart } from '../ui/Chart.tsx'
@@ -29,13 +31,15 @@ export function RunsNeededTab(): ReactElement {
   const run = useRecovery()
   const shown = useCurrentModel().value
   const options = useStore((state) => state.view.options)
+  const ref = shown?.ref
+  useOffered(useMemo(() => ({ models: ref ? [ref] : [] }), [ref]))
   const last = run.input?.plan ?? planSchema.parse({})
   const [sizes, setSizes] = useState(last.sizes.join(', '))
   const [trials, setTrials] = useState(last.trials)
   const plan = planSchema.safeParse({ sizes: typedNumbers(sizes, { whole: true }).value ?? [], trials }).data
-  const subject = shown && { data: shown.dataRef, model: shown.stated }
-  const isCurrent =
-    JSON.stringify(subject) === JSON.stringify({ data: run.input?.data, model: run.input?.model })
+  const subject = shown && { data: shown.dataRef, model: shown.stated, options }
+  const { plan: _, ...ran } = run.input ?? {}
+  const isCurrent = fingerprint(subject) === fingerprint(ran)
 
   const settings = (
     <>
@@ -59,7 +63,7 @@ export function RunsNeededTab(): ReactElement {
       <TrialControls
         label="Run the trials"
         run={run}
-        onStart={subject && plan && (() => run.start({ ...subject, options, plan }))}
+        onStart={subject && plan && (() => run.start({ ...subject, plan }))}
       />
     </>
   )

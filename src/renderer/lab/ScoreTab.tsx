@@ -12,6 +12,7 @@ import {
 } from '#shared/analysis/simulate/score-table.ts'
 import { abridged } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
+import { useOffered } from '../export/offered.ts'
 import { call } from '../state/bridge.ts'
 import { currentDataSet, editDataSet } from '../state/data-sets.ts'
 import { currentRun, useRun } from '../state/runs.ts'
@@ -100,6 +101,12 @@ function Scores({ shown, truth }: { shown: ShownModel; truth: Model }): ReactEle
   const cells = useMemo(() => scoreCells(scoreAgainstTruth(found, truth, outcomes)), [found, truth, outcomes])
   const differences = useMemo(() => arcDifferences(found, truth), [found, truth])
   const trueDiagram = useMemo(() => ({ ...truth, outcomes, drawn: true }), [truth, outcomes])
+  useOffered(
+    useMemo(
+      () => ({ models: [shown.ref], truth: { model: truth, diagram: trueDiagram } }),
+      [shown.ref, truth, trueDiagram],
+    ),
+  )
   const ranking = useMemo(() => {
     const models = run?.models.slice(0, MOST_SCORED) ?? []
     return scoreTable(models.map((model) => scoreAgainstTruth(model, truth, outcomes)))

@@ -15,6 +15,7 @@ import type { TaskOutput } from '#shared/tasks/index.ts'
 import type { Origin } from '#shared/tasks/lab.ts'
 import { abridged } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
+import { useOffered } from '../export/offered.ts'
 import { addDataSet } from '../state/data-sets.ts'
 import { type ShownModel, useCurrentModel } from '../state/shown-model.ts'
 import { runTask, useTask } from '../state/tasks.ts'
@@ -229,6 +230,7 @@ function Preview({
     }),
     [model, fit, outcomes, fitted],
   )
+  useOffered(useMemo(() => ({ models: [], truth: { model, diagram: drawn } }), [model, drawn]))
   return (
     <>
       <div className="stack tight">

@@ -14,13 +14,13 @@ import type { SearchOptions } from '#shared/search/options.ts'
 import { Explain } from '../ui/Explain.tsx'
 import { NumberField, Select } from '../ui/fields.tsx'
 
-const PRESETS: Record<Preset, string> = {
+export const PRESETS: Record<Preset, string> = {
   layered: 'Layered: few arcs that reproduce the correlations',
   flat: 'Flat: direct causes of the outcome, uncorrelated',
   regression: 'Regression: direct causes, all correlated',
 }
 
-const WEIGHTS: Record<Weight, [label: string, about: string]> = {
+export const WEIGHTS: Record<Weight, [label: string, about: string]> = {
   rSquared: ['R²', 'Favours direct causes that explain the outcomes.'],
   adjustedRSquared: ['Adjusted R²', 'The same, less what so many causes would explain by chance.'],
   correlationError: [

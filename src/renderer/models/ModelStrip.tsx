@@ -3,37 +3,28 @@ import { type ReactElement, useDeferredValue, useEffect, useMemo, useRef } from 
 import { useShallow } from 'zustand/react/shallow'
 import { arcChanges } from '#shared/graph/changes.ts'
 import type { Run } from '#shared/analysis/run.ts'
-import { type DrawnModel, modelKey, type ModelRef } from '#shared/present/workspace.ts'
+import { modelKey, type ModelRef } from '#shared/present/workspace.ts'
 import { counted, fixed, signed } from '#shared/text.ts'
-import { currentDataSet, holdsSource } from '../state/data-sets.ts'
 import {
+  comparedRefs,
   currentModelRef,
+  keptRefs,
   labelOf,
   modelName,
   sameModel,
   showModel,
   toggleCompared,
 } from '../state/model-list.ts'
+import { provenanceOf } from '../state/provenance.ts'
+import { useDrawn } from '../state/shown-model.ts'
 import { setView, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Checkbox } from '../ui/toggles.tsx'
 
-/** The ranked models of the run, then the user's own and those that they have labelled. */
+/** The ranked models of the run, then the user's own and those that they have labelled or ticked. */
 export function ModelStrip({ run }: { run?: Run }): ReactElement {
-  const drawn = useStore(
-    useShallow((state) =>
-      state.contents.drawnModels.filter(({ data }) => holdsSource(currentDataSet(state), data.sourceId)),
-    ),
-  )
-  const labels = useStore((state) => state.contents.labels)
-  const current = useStore(useShallow(currentModelRef))
-  const compared = useStore((state) => state.view.compared.length)
-  const explored = [...labels.map(({ model }) => model), current].filter(
-    (ref, index, all): ref is ModelRef =>
-      ref?.kind === 'explored' &&
-      ref.runId === run?.id &&
-      all.findIndex((other) => sameModel(other, ref)) === index,
-  )
+  const state = useStore()
+  const compared = comparedRefs(state).length
   // The cards can wait for the diagram.
   const later = useDeferredValue<Run | null>(run ?? null, null)
   const ranked = useMemo(
@@ -51,11 +42,8 @@ export function ModelStrip({ run }: { run?: Run }): ReactElement {
     <div className="model-strip">
       <ol aria-label="Ranked models">
         {ranked}
-        {explored.map((ref) => (
-          <ModelCard key={modelKey(ref)} model={ref} figure="Not ranked" detail="Met during the search" />
-        ))}
-        {drawn.map((each) => (
-          <DrawnCard key={each.id} {...each} />
+        {keptRefs(state).map((ref) => (
+          <KeptCard key={modelKey(ref)} model={ref} />
         ))}
       </ol>
       {compared > 1 && (
@@ -67,10 +55,16 @@ export function ModelStrip({ run }: { run?: Run }): ReactElement {
   )
 }
 
-function DrawnCard({ id, model }: DrawnModel): ReactElement {
-  return (
-    <ModelCard model={{ kind: 'drawn', id }} figure="Your own" detail={counted(model.arcs.length, 'arc')} />
-  )
+function KeptCard({ model }: { model: ModelRef }): ReactElement {
+  const { run, changed } = useStore(useShallow((state) => provenanceOf(state, model))) ?? {}
+  const drawn = useDrawn(model)
+  const figure = run ? `From run ${run.id}` : 'Your own'
+  const detail = drawn
+    ? counted(drawn.model.arcs.length, 'arc')
+    : model.kind === 'ranked'
+      ? `Ranked ${model.index + 1} there`
+      : 'Met during the search'
+  return <ModelCard model={model} figure={figure} detail={changed ? 'Out of date' : detail} />
 }
 
 function rankedLines({ models }: Run, index: number): { figure: string; detail: string } {
@@ -99,7 +93,7 @@ function ModelCard({
   const name = useStore((state) => modelName(state, model))
   const starred = useStore((state) => labelOf(state, model)?.starred)
   const current = useStore((state) => sameModel(currentModelRef(state), model))
-  const compared = useStore((state) => state.view.compared.some((other) => sameModel(other, model)))
+  const compared = useStore((state) => comparedRefs(state).some((other) => sameModel(other, model)))
   const card = useRef<HTMLLIElement>(null)
   useEffect(() => {
     if (current) card.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })

@@ -1,14 +1,16 @@
 import './models.css'
-import { Play } from 'lucide-react'
+import { Play, Trash2 } from 'lucide-react'
 import { type ReactElement, type ReactNode, useDeferredValue, useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Run } from '#shared/analysis/run.ts'
+import type { ModelRef } from '#shared/present/workspace.ts'
 import { ModelCanvas } from '../diagram/ModelCanvas.tsx'
 import { FbdPanel } from '../fbd/FbdPanel.tsx'
 import { Inspector } from '../inspector/Inspector.tsx'
-import { currentModelRef } from '../state/model-list.ts'
+import { currentModelRef, deleteDrawnModel } from '../state/model-list.ts'
+import { provenanceOf } from '../state/provenance.ts'
 import { currentRun, useRun } from '../state/runs.ts'
-import { startSearch, useSearching } from '../state/searching.ts'
+import { startSearch, useRunningHere, useSearching } from '../state/searching.ts'
 import { type ShownModel, useModel } from '../state/shown-model.ts'
 import { setView, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -20,7 +22,7 @@ import { ExploredModels } from './ExploredModels.tsx'
 import { ModelStrip } from './ModelStrip.tsx'
 import { ModelTitle } from './ModelTitle.tsx'
 import { RunList } from './RunList.tsx'
-import { DrawnBanner, RunBanner } from './OutOfDate.tsx'
+import { ModelBanner } from './OutOfDate.tsx'
 import { RunStatus } from './RunStatus.tsx'
 import { SearchInProgress, useSlowSearch } from './SearchInProgress.tsx'
 
@@ -29,18 +31,19 @@ export function ModelsPage(): ReactElement {
   const { value: run } = useRun(header?.id)
   const ref = useStore(useShallow(currentModelRef))
   const { value: model, latest, sketch, error, pending } = useModel(ref)
-  const searching = useSearching((state) => state.running !== undefined)
+  const searching = useRunningHere() !== undefined
+  const latestIsHere = useStore((state) => provenanceOf(state, latest?.ref)?.here)
   const slow = useSlowSearch()
   if (slow) return <SearchInProgress />
   if (!ref) return searching ? <Progress label="Searching" /> : <NoModels />
 
   // The model before stays up while the next one loads, so that the diagram moves from one to the other.
-  const shown = model ?? (pending ? latest : undefined)
+  const shown = model ?? (pending && latestIsHere ? latest : undefined)
   const tabs: TabEntry[] = [
     {
       id: 'diagram',
       label: 'Diagram',
-      content: <DiagramTab {...{ run, error }} model={sketch ?? shown} fitting={pending} />,
+      content: <DiagramTab {...{ run, error }} wanted={ref} model={sketch ?? shown} fitting={pending} />,
     },
   ]
   if (run?.search.method === 'fbd')
@@ -59,7 +62,7 @@ export function ModelsPage(): ReactElement {
           name="models"
           label="Views of the models"
           tabs={tabs}
-          actions={run && <RunStatus run={run} drawn={ref.kind === 'drawn'} />}
+          actions={shown && <RunStatus model={sketch ?? shown} />}
         />
       </div>
       {!shown && pending && <div className="side" />}
@@ -84,21 +87,31 @@ function LaterInspector({ model, fitting }: { model: ShownModel; fitting: boolea
 
 interface DiagramTabProps {
   run?: Run
+  wanted: ModelRef
   model?: ShownModel
   fitting: boolean
   error?: string
 }
 
-function DiagramTab({ run, model, fitting, error }: DiagramTabProps): ReactElement {
+function DiagramTab({ run, wanted, model, fitting, error }: DiagramTabProps): ReactElement {
+  const remove = wanted.kind === 'drawn' && (
+    <Button icon={Trash2} onPress={() => deleteDrawnModel(wanted.id)}>
+      Delete this model
+    </Button>
+  )
   return (
     <>
       <div className="models-banners">
         <SearchFailure />
-        {model?.drawn ? <DrawnBanner model={model} /> : run && <RunBanner run={run} />}
+        {model && <ModelBanner model={model} />}
       </div>
       <div className="page">
         {model && <ModelCanvas model={model} fitting={fitting} />}
-        {!model && error && <Empty title="No model to show">{error}</Empty>}
+        {!model && error && (
+          <Empty title="No model to show" actions={remove}>
+            {error}
+          </Empty>
+        )}
       </div>
       <ModelStrip run={run} />
     </>

@@ -8,12 +8,14 @@ import { modelKey } from '#shared/present/workspace.ts'
 import { counted, dateText, fixed, whole } from '#shared/text.ts'
 import { currentRuns, editDataSet, useDataRef } from '../state/data-sets.ts'
 import { modelName, showModel } from '../state/model-list.ts'
+import { isStale } from '../state/provenance.ts'
 import { currentRun, deleteRun, showRun } from '../state/runs.ts'
-import { isStale, searchAgain } from '../state/searching.ts'
+import { searchAgain } from '../state/searching.ts'
 import { notifyFailure, openTab, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Section } from '../ui/content.tsx'
 import { Dialog } from '../ui/overlays.tsx'
+import { methodFacts } from './method-facts.ts'
 import { Proof } from './RunStatus.tsx'
 import { METHODS } from './SearchControls.tsx'
 
@@ -63,6 +65,7 @@ function RunDetails({ run }: { run: RunHeader }): ReactElement {
       'Explored',
       `${counted(search.explored, 'model')} in ${fixed(search.seconds, search.seconds < 1 ? 3 : 1)} s`,
     ],
+    ...methodFacts(options),
     ['Seed', String(options.seed)],
     [
       'Charge for a coefficient',
@@ -120,7 +123,7 @@ function RunDetails({ run }: { run: RunHeader }): ReactElement {
           </div>
         </Section>
       )}
-      <Section title="Knowledge">
+      <Section title={request.knowledgeName ? `Knowledge: ${request.knowledgeName}` : 'Knowledge'}>
         <Sentences
           items={data.knowledge.filter(({ off }) => !off).map(constraintText)}
           none="None was given."

@@ -8,6 +8,8 @@ import { constraintsText } from '#shared/knowledge/sentence.ts'
 import { proofText } from '#shared/present/summary.ts'
 import type { SearchReport } from '#shared/search/report.ts'
 import { counted } from '#shared/text.ts'
+import { useRun } from '../state/runs.ts'
+import type { ShownModel } from '../state/shown-model.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Badge, Callout } from '../ui/content.tsx'
 import { Explain } from '../ui/Explain.tsx'
@@ -70,20 +72,21 @@ export function PressingNote({ run }: { run: Run }): ReactNode {
   )
 }
 
-/** How far the run can be trusted, and what it has to say of the data. Its proof does not cover a drawn model. */
-export function RunStatus({ run, drawn }: { run: Run; drawn: boolean }): ReactElement {
-  const { notices } = run.data
-  const warnings = run.warnings.filter((warning) => !notices.some(({ text }) => text === warning))
+/** Where the model is from, how far its run can be trusted, and what there is to say of its own data. */
+export function RunStatus({ model: { ref, data } }: { model: ShownModel }): ReactElement {
+  const { value: run } = useRun(ref.kind === 'drawn' ? undefined : ref.runId)
+  const { notices } = data
+  const warnings = run?.warnings.filter((warning) => !notices.some(({ text }) => text === warning)) ?? []
   const count = warnings.length + notices.length
   return (
     <>
       <span className="muted small clip">
-        Run {run.id} · {counted(run.data.moments.n, 'row')}
+        {ref.kind === 'drawn' ? 'Your own model' : `Run ${ref.runId}`} · {counted(data.moments.n, 'row')}
       </span>
-      {!drawn && <Proof search={run.search} />}
+      {run && <Proof search={run.search} />}
       {count > 0 && (
         <Flyout
-          label="Notes on this run"
+          label={run ? 'Notes on this run' : 'Notes on these data'}
           button={
             <Button small icon={warnings.length > 0 ? TriangleAlert : Info}>
               {counted(count, 'note')}

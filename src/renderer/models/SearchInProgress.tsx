@@ -3,7 +3,7 @@ import { type ReactElement, useEffect, useMemo, useState } from 'react'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { counted, fixed } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
-import { type Searching, stopSearch, useSearching } from '../state/searching.ts'
+import { type Searching, stopSearch, useRunningHere, useSearching } from '../state/searching.ts'
 import { Button } from '../ui/Button.tsx'
 import { Empty, Progress } from '../ui/content.tsx'
 
@@ -14,7 +14,7 @@ const SLOW_MS = 400
 const REDRAW_MS = 1000
 
 export function useSlowSearch(): boolean {
-  const running = useSearching((state) => state.running)
+  const running = useRunningHere()
   const [slow, setSlow] = useState<Searching['running']>()
   useEffect(() => {
     const timer = setTimeout(() => setSlow(running), SLOW_MS)

@@ -2,10 +2,11 @@ import type { ReactElement } from 'react'
 import { pageSchema } from '#shared/present/workspace.ts'
 import { setView, shownPage, useStore } from '../state/store.ts'
 import { PAGES } from './pages.tsx'
+import { comparedRefs } from '../state/model-list.ts'
 
 export function Rail(): ReactElement {
   const current = useStore(shownPage)
-  const compared = useStore((state) => state.view.compared.length)
+  const compared = useStore((state) => comparedRefs(state).length)
   const empty = useStore((state) => state.contents.dataSets.length === 0)
   return (
     <nav className="rail" aria-label="Pages">

@@ -19,10 +19,15 @@ export function currentKnowledgeSet(state: State): KnowledgeSet | undefined {
 
 const NO_KNOWLEDGE: Knowledge = []
 
+export function dataRefOf({ contents }: State, { sourceId, settings, knowledgeSetId }: DataSet): DataRef {
+  const knowledge =
+    contents.knowledgeSets.find(({ id }) => id === knowledgeSetId)?.constraints ?? NO_KNOWLEDGE
+  return { sourceId, settings, knowledge }
+}
+
 export function currentDataRef(state: State): DataRef | undefined {
   const dataSet = currentDataSet(state)
-  const knowledge = currentKnowledgeSet(state)?.constraints ?? NO_KNOWLEDGE
-  return dataSet && { sourceId: dataSet.sourceId, settings: dataSet.settings, knowledge }
+  return dataSet && dataRefOf(state, dataSet)
 }
 
 /** The current data set under its settings and knowledge: what most tasks take. */

@@ -3,7 +3,8 @@ import type { StatedModel } from '#shared/equations/equation.ts'
 import type { Model } from '#shared/graph/model.ts'
 import { type ModelLabel, modelKey, type ModelRef } from '#shared/present/workspace.ts'
 import { whole } from '#shared/text.ts'
-import { currentDataSet, holdsSource } from './data-sets.ts'
+import { showDataSet } from './data-sets.ts'
+import { provenanceOf } from './provenance.ts'
 import { currentRun } from './runs.ts'
 import { edit, notify, setView, type State, useStore } from './store.ts'
 
@@ -25,16 +26,14 @@ export function sameModel(one: ModelRef | undefined, other: ModelRef | undefined
 /** The model on the Models page: the user's pick, or else the current run's best. Select it with `useShallow`. */
 export function currentModelRef(state: State): ModelRef | undefined {
   const { model } = state.view
-  const sourceId =
-    model?.kind === 'drawn'
-      ? state.contents.drawnModels.find(({ id }) => id === model.id)?.data.sourceId
-      : state.runs.find(({ id }) => id === model?.runId)?.request.data.sourceId
-  if (sourceId !== undefined && holdsSource(currentDataSet(state), sourceId)) return model
+  if (provenanceOf(state, model)?.here) return model
   const run = currentRun(state)
   return run && { kind: 'ranked', runId: run.id, index: 0 }
 }
 
 export function showModel(model: ModelRef): void {
+  const provenance = provenanceOf(useStore.getState(), model)
+  if (provenance && !provenance.here) showDataSet(provenance.dataSet.id)
   setView(model.kind === 'drawn' ? { page: 'models', model } : { page: 'models', model, runId: model.runId })
 }
 
@@ -42,14 +41,42 @@ export function labelOf({ contents }: State, ref: ModelRef): ModelLabel | undefi
   return contents.labels.find(({ model }) => sameModel(model, ref))
 }
 
-/** The user's name for it, or its place. A model of another run than the current one names its run. */
+/** The user's name for it, or its place. A model of another run or data set than the one in view names that too. */
 export function modelName(state: State, ref: ModelRef): string {
-  const name = labelOf(state, ref)?.name
-  if (name) return name
+  const provenance = provenanceOf(state, ref)
+  const name = labelOf(state, ref)?.name || placeName(state, ref)
+  return provenance && !provenance.here ? `${name} (${provenance.dataSet.name})` : name
+}
+
+function placeName(state: State, ref: ModelRef): string {
   if (ref.kind === 'drawn')
-    return `My model ${state.contents.drawnModels.findIndex(({ id }) => id === ref.id) + 1}`
+    return `My model ${state.contents.drawnModels.find(({ id }) => id === ref.id)?.number ?? ''}`.trim()
   const place = `${ref.kind === 'ranked' ? 'Model' : 'Explored model'} ${whole(ref.index + 1)}`
   return currentRun(state)?.id === ref.runId ? place : `${place} of run ${ref.runId}`
+}
+
+/** The ticked models that can be shown. A tick waits unseen, and does not count, while an undo has taken its model away. */
+export function comparedRefs(state: State): ModelRef[] {
+  return state.view.compared.filter((ref) => provenanceOf(state, ref)).slice(0, COMPARED_LIMIT)
+}
+
+/** The user's own models of the data set in view. */
+export function drawnRefs(state: State): ModelRef[] {
+  return state.contents.drawnModels
+    .map(({ id }): ModelRef => ({ kind: 'drawn', id }))
+    .filter((ref) => provenanceOf(state, ref)?.here)
+}
+
+/** What stays at hand beside the current run's ranking: the user's own, labelled, ticked and shown models. */
+export function keptRefs(state: State): ModelRef[] {
+  const labelled = state.contents.labels.flatMap(({ model, name, starred, note }) =>
+    (name || starred || note) && provenanceOf(state, model)?.here ? model : [],
+  )
+  const runId = currentRun(state)?.id
+  const refs = [...drawnRefs(state), ...labelled, ...comparedRefs(state), currentModelRef(state) ?? []].flat()
+  return [...new Map(refs.map((ref) => [modelKey(ref), ref])).values()].filter(
+    (ref) => ref.kind !== 'ranked' || ref.runId !== runId,
+  )
 }
 
 export function labelModel(ref: ModelRef, change: Omit<ModelLabel, 'model'>): void {
@@ -61,7 +88,7 @@ export function labelModel(ref: ModelRef, change: Omit<ModelLabel, 'model'>): vo
 }
 
 export function toggleCompared(ref: ModelRef): void {
-  const { compared } = useStore.getState().view
+  const compared = comparedRefs(useStore.getState())
   const others = compared.filter((other) => !sameModel(other, ref))
   if (others.length < compared.length) setView({ compared: others })
   else if (compared.length < COMPARED_LIMIT) setView({ compared: [...compared, ref] })
@@ -71,9 +98,10 @@ export function toggleCompared(ref: ModelRef): void {
 /** Adds a model of the user's own, and shows it. */
 export function addDrawnModel(model: StatedModel, data: DataRef, name?: string): ModelRef {
   const ref: ModelRef = { kind: 'drawn', id: crypto.randomUUID() }
+  const number = 1 + Math.max(0, ...useStore.getState().contents.drawnModels.map((drawn) => drawn.number))
   edit('add a model', (contents) => ({
     ...contents,
-    drawnModels: [...contents.drawnModels, { id: ref.id, data, model }],
+    drawnModels: [...contents.drawnModels, { id: ref.id, number, data, model }],
     labels: name ? [...contents.labels, { model: ref, name }] : contents.labels,
   }))
   showModel(ref)
@@ -96,7 +124,6 @@ export function editModel(label: string, shown: SessionModel, change: (model: Mo
 
 export function deleteDrawnModel(id: string): void {
   const ref: ModelRef = { kind: 'drawn', id }
-  setView({ compared: useStore.getState().view.compared.filter((other) => !sameModel(other, ref)) })
   edit('delete a model', (contents) => ({
     ...contents,
     drawnModels: contents.drawnModels.filter((drawn) => drawn.id !== id),

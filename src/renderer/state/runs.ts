@@ -53,10 +53,12 @@ export const loadedExplored = runCache<Explored>(6, (runId) => call('loadExplore
 export const useRun = loadedRuns.use
 export const useExplored = loadedExplored.use
 
-/** The run that the user picked, or else the current data set's latest. */
+/** The run of the model that the user picked, or the run that they picked, or else the current data set's latest. */
 export function currentRun(state: State): RunHeader | undefined {
   const runs = currentRuns(state)
-  return runs.find(({ id }) => id === state.view.runId) ?? runs.at(-1)
+  const { model, runId } = state.view
+  const ofModel = model?.kind === 'drawn' ? undefined : runs.find(({ id }) => id === model?.runId)
+  return ofModel ?? runs.find(({ id }) => id === runId) ?? runs.at(-1)
 }
 
 export function showRun(runId: number): void {

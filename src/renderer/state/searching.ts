@@ -1,14 +1,13 @@
 import { create } from 'zustand'
-import type { DataRef } from '#shared/data/prepared.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { SearchOptions } from '#shared/search/options.ts'
 import type { SearchProgress } from '#shared/search/report.ts'
-import type { RunHeader, RunRequest } from '#shared/analysis/run.ts'
-import { searchedData } from '#shared/tasks/estimated.ts'
+import type { RunRequest } from '#shared/analysis/run.ts'
 import { call, startJob } from './bridge.ts'
-import { currentDataRef, currentDataSet, currentRuns } from './data-sets.ts'
+import { currentDataRef, currentDataSet, currentKnowledgeSet, currentRuns, holdsSource } from './data-sets.ts'
+import { fingerprint, isStale } from './provenance.ts'
 import { addRun, currentRun, loadedRuns } from './runs.ts'
-import { setView, shownPage, type State, useStore } from './store.ts'
+import { notify, setView, shownPage, type State, useStore } from './store.ts'
 
 export interface Searching {
   running?: {
@@ -28,6 +27,33 @@ export interface Searching {
 
 export const useSearching = create<Searching>(() => ({}))
 
+function isHere(state: State, request: RunRequest | undefined): boolean {
+  return request !== undefined && holdsSource(currentDataSet(state), request.data.sourceId)
+}
+
+/** The search under way, if it is of the data set in view. */
+export function runningHere(state: State, running: Searching['running']): Searching['running'] {
+  return isHere(state, running?.request) ? running : undefined
+}
+
+export function useRunningHere(): Searching['running'] {
+  const running = useSearching((state) => state.running)
+  return useStore((state) => runningHere(state, running))
+}
+
+function requestFor(state: State, options: SearchOptions): RunRequest {
+  return { data: currentDataRef(state)!, options, knowledgeName: currentKnowledgeSet(state)?.name }
+}
+
+/** One search that the user asked for runs at a time. Another data set's is out of sight, so they are told of it. */
+function isBusy(): boolean {
+  const { running } = useSearching.getState()
+  if (running?.live !== false) return false
+  if (!isHere(useStore.getState(), running.request))
+    notify('Another data set is being searched. Wait for it, or go to it and stop the search.')
+  return true
+}
+
 /** An edit reruns the search by itself when the run before it was this small. */
 const LIVE_LIMITS = { seconds: 1, variables: 12, rows: 100_000 }
 
@@ -36,7 +62,7 @@ export function startSearch(change: Partial<SearchOptions> = {}): void {
   const state = useStore.getState()
   const data = currentDataRef(state)
   if (currentDataSet(state)?.rolesConfirmed === false) askForRoles(change)
-  else if (data) searchAgain({ data, options: { ...state.view.options, ...change } })
+  else if (data) searchAgain(requestFor(state, { ...state.view.options, ...change }))
 }
 
 /** Searching with the guessed roles in view confirms them. From anywhere else, it shows them first. */
@@ -52,7 +78,7 @@ function askForRoles(change: Partial<SearchOptions>): void {
 export function answerThenSearch(change: Partial<SearchOptions>): void {
   const state = useStore.getState()
   useSearching.setState({
-    deferred: { data: currentDataRef(state)!, options: { ...state.view.options, ...change } },
+    deferred: requestFor(state, { ...state.view.options, ...change }),
   })
   setView({ page: 'answers' })
 }
@@ -68,11 +94,11 @@ export function searchInPlace(): void {
   const state = useStore.getState()
   const data = currentDataRef(state)
   if (currentDataSet(state)?.rolesConfirmed === false) askForRoles({})
-  else if (data && !useSearching.getState().running) void search({ data, options: state.view.options }, false)
+  else if (data && !isBusy()) void search(requestFor(state, state.view.options), false)
 }
 
 export function searchAgain(request: RunRequest): void {
-  if (useSearching.getState().running?.live === false) return
+  if (isBusy()) return
   void search(request, false)
   setView({ page: 'models', tabs: { ...useStore.getState().view.tabs, models: 'diagram' } })
 }
@@ -98,10 +124,12 @@ async function search(request: RunRequest, live: boolean): Promise<void> {
     const run = await result
     addRun(run)
     if (!isLatest()) return
-    follow(run.id, live)
+    if (isHere(useStore.getState(), request)) follow(run.id, live)
     useSearching.setState({}, true)
   } catch (error) {
-    if (isLatest()) useSearching.setState({ failure: messageOf(error) }, true)
+    const here = isHere(useStore.getState(), request)
+    if (isLatest()) useSearching.setState(here ? { failure: messageOf(error) } : {}, true)
+    if (!here && !live) notify(`The search of another data set gave no result. ${messageOf(error)}`)
   }
   rerunIfEdited()
 }
@@ -110,20 +138,6 @@ async function search(request: RunRequest, live: boolean): Promise<void> {
 function follow(runId: number, live: boolean): void {
   const { model } = useStore.getState().view
   setView({ runId, model: live && model?.kind === 'drawn' ? model : undefined })
-}
-
-/** Equal for data that give the same result, whatever the notes and the order of the keys. */
-export function fingerprint(value: unknown): string {
-  return JSON.stringify(value, (key, part: unknown) => {
-    if (key === 'note' || (key === 'off' && !part)) return undefined
-    const isRecord = typeof part === 'object' && part !== null && !Array.isArray(part)
-    return isRecord ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part
-  })
-}
-
-/** The data or the knowledge has changed since this run. */
-export function isStale({ request }: RunHeader, data: DataRef | undefined): boolean {
-  return fingerprint(request.data) !== fingerprint(data && searchedData({ data, options: request.options }))
 }
 
 let edited = false
@@ -138,10 +152,12 @@ function rerunIfEdited(): void {
   const data = currentDataRef(state)
   useSearching.setState({}, true)
   if (!run || !data || !isStale(run, data)) return
-  const request: RunRequest = { data, options: run.request.options }
-  const wanted = fingerprint({ ...request, data: searchedData(request) })
+  const request = requestFor(state, run.request.options)
   const same = currentRuns(state).findLast(
-    (other) => !other.search.stopped && fingerprint(other.request) === wanted,
+    (other) =>
+      !other.search.stopped &&
+      fingerprint(other.request.options) === fingerprint(request.options) &&
+      !isStale(other, data),
   )
   const { n: rows = 0, names } = loadedRuns.peek(run.id)?.data.moments ?? {}
   // One slow run on a busy machine does not end the reruns of a problem that `auto` is always quick on.

@@ -88,12 +88,8 @@ function travel(from: 'past' | 'future', to: 'past' | 'future'): void {
   const state = useStore.getState()
   const step = state[from].at(-1)
   if (!step) return
-  const compared = state.view.compared.filter(
-    (ref) => ref.kind !== 'drawn' || step.contents.drawnModels.some(({ id }) => id === ref.id),
-  )
   useStore.setState({
     contents: step.contents,
-    view: compared.length < state.view.compared.length ? { ...state.view, compared } : state.view,
     [from]: state[from].slice(0, -1),
     [to]: [...state[to], { label: step.label, contents: state.contents }],
   })

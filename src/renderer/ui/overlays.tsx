@@ -21,6 +21,8 @@ export interface MenuAction {
   label: string
   icon?: LucideIcon
   disabled?: boolean
+  /** The menu stays open. */
+  stays?: boolean
   run(): void
 }
 
@@ -44,8 +46,14 @@ export function MenuList({ label, groups, onClose }: MenuListProps): ReactElemen
         .map(({ title, actions }, index) => (
           <MenuSection key={title ?? index}>
             {title && <Header>{title}</Header>}
-            {actions.map(({ label, icon: Icon, disabled, run }) => (
-              <MenuItem key={label} textValue={label} isDisabled={disabled} onAction={run}>
+            {actions.map(({ label, icon: Icon, disabled, stays, run }) => (
+              <MenuItem
+                key={label}
+                textValue={label}
+                isDisabled={disabled}
+                shouldCloseOnSelect={!stays}
+                onAction={run}
+              >
                 {Icon && <Icon aria-hidden />}
                 {label}
               </MenuItem>

@@ -6,7 +6,12 @@ import { searchOptionsSchema } from '../search/options.ts'
 import { searchReportSchema } from '../search/report.ts'
 import { fittedModelSchema } from './fitted-model.ts'
 
-export const runRequestSchema = z.object({ data: dataRefSchema, options: searchOptionsSchema })
+export const runRequestSchema = z.object({
+  data: dataRefSchema,
+  options: searchOptionsSchema,
+  /** What the session called its set of knowledge. */
+  knowledgeName: z.string().optional(),
+})
 export type RunRequest = z.infer<typeof runRequestSchema>
 
 export const runResultSchema = z.object({

@@ -7,6 +7,12 @@ export function columnOf(variable: string, { columns }: DataSettings): string {
   return columns.find(({ rename }) => rename?.trim() === variable)?.column ?? variable
 }
 
+/** The name that a variable has under other settings of the same source. */
+export function nameUnder(variable: string, from: DataSettings, to: DataSettings): string {
+  const own = columnOf(variable, from)
+  return to.columns.find(({ column }) => column === own)?.rename?.trim() || own
+}
+
 /** A variable in its own units. Ranks have no way back to the file's, so they are "rank(latency)". */
 export function labelOf({ variable, ranked }: Traits): string {
   return ranked ? `rank(${variable})` : variable

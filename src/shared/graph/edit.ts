@@ -37,3 +37,10 @@ function refuseCycle(arc: Arc, arcs: Arc[]): void {
       `${arcText(arc)} would make a cycle, since ${back.map((index) => variables[index]).join(' → ')}. Delete or reverse one of those arcs first.`,
     )
 }
+
+export function withNames({ variables, arcs }: Model, nameOf: (variable: string) => string): Model {
+  return {
+    variables: variables.map(nameOf),
+    arcs: arcs.map(({ from, to, kind }) => ({ from: nameOf(from), to: nameOf(to), kind })),
+  }
+}

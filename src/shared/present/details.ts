@@ -1,3 +1,4 @@
+import { checksUnasked, modelNotices } from '../analysis/checks/notices.ts'
 import type { Subject } from '../analysis/fitted-model.ts'
 import type { Prepared } from '../data/prepared.ts'
 import { type ColumnDescription, describeColumns } from '../data/roles/describe.ts'
@@ -13,6 +14,8 @@ export interface Details {
   columns: ColumnDescription[]
   responses: Response[]
   correlations: CorrelationTable
+  /** What the checks of the rows found, where the window makes them unasked. */
+  rowNotices: string[]
 }
 
 export function detailsOf(subject: Subject, source: Source, prepared: Prepared): Details {
@@ -23,5 +26,8 @@ export function detailsOf(subject: Subject, source: Source, prepared: Prepared):
     columns: describeColumns(source, settings, knowledge),
     responses: responsesOf(subject, () => estimation),
     correlations: correlationTable(estimation, outcomes),
+    rowNotices: checksUnasked(subject)
+      ? modelNotices(subject, prepared, settings, fitOptions).map(({ text }) => text)
+      : [],
   }
 }

@@ -41,7 +41,13 @@ export const knowledgeSetSchema = z.object({
 })
 export type KnowledgeSet = z.infer<typeof knowledgeSetSchema>
 
-export const drawnModelSchema = z.object({ id: z.string(), data: dataRefSchema, model: statedModelSchema })
+export const drawnModelSchema = z.object({
+  id: z.string(),
+  /** As in "My model 3". */
+  number: z.int().default(1),
+  data: dataRefSchema,
+  model: statedModelSchema,
+})
 export type DrawnModel = z.infer<typeof drawnModelSchema>
 
 export const modelRefSchema = z.discriminatedUnion('kind', [

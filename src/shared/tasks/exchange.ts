@@ -4,14 +4,17 @@ import { z } from 'zod'
 import { fittedModelSchema, type Subject } from '../analysis/fitted-model.ts'
 import { hasOwnTerms, prepareFor } from '../analysis/given-model.ts'
 import { subjectOf } from '../analysis/subject.ts'
+import { dataSettingsSchema } from '../data/columns/settings.ts'
 import { dataRefSchema, type Prepared } from '../data/prepared.ts'
 import type { StatedModel } from '../equations/equation.ts'
 import { overColumns } from '../equations/written.ts'
 import { InputError } from '../errors.ts'
+import { nameUnder } from '../fit/units.ts'
+import { withNames, withoutVariable } from '../graph/edit.ts'
 import { detailsOf } from '../present/details.ts'
 import { parseModel } from '../present/formats/model-file.ts'
 import { writeScript } from '../present/formats/script.ts'
-import { dataOf, fitInputSchema, preparedFor } from './estimated.ts'
+import { dataOf, estimated, fitInputSchema, preparedFor } from './estimated.ts'
 import { task, type TaskContext } from './task.ts'
 
 /** A file with terms of its own stays as it is written. Any other is a drawn model, whose equations Sewall chooses. */
@@ -30,6 +33,21 @@ export const importModel = task({
     if (unused !== undefined)
       throw new InputError(`The model names ${unused}, which is left out. Bring it back on the Data page.`)
     return { model, notes }
+  },
+})
+
+/** A drawn model for other settings of its data: it follows renamed columns, and loses those that are not in use. */
+export const carryModel = task({
+  input: fitInputSchema.extend({ drawnUnder: dataSettingsSchema }),
+  async run({ drawnUnder, ...input }, context): Promise<{ model: StatedModel; lost: string[] }> {
+    const { variables } = (await preparedFor(input, context)).summary
+    const renamed = withNames(input.model, (name) => nameUnder(name, drawnUnder, input.data.settings))
+    const lost = renamed.variables.filter((name) => !variables.includes(name))
+    const same =
+      lost.length === 0 && renamed.variables.every((name, at) => name === input.model.variables[at])
+    const model = same ? input.model : lost.reduce((rest, name) => withoutVariable(rest, name), renamed)
+    await estimated({ ...input, model }, context)
+    return { model, lost }
   },
 })
 

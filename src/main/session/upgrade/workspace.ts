@@ -18,9 +18,13 @@ type SourceOf = (id: string) => Source
 
 /** Data sets keep their settings, so that a new search of them has today's defaults. */
 export function upgradeWorkspace({ contents, view }: Workspace, sourceOf: SourceOf): Workspace {
-  const drawnModels = contents.drawnModels.map((stored) => {
+  const drawnModels = contents.drawnModels.map((stored, at) => {
     const tidy = unlessRefused(() => !isUntidy(sourceOf(stored.data.sourceId)), true)
-    const drawn = { ...stored, data: { ...stored.data, settings: { ...stored.data.settings, tidy } } }
+    const drawn = {
+      ...stored,
+      number: at + 1,
+      data: { ...stored.data, settings: { ...stored.data.settings, tidy } },
+    }
     return { ...drawn, model: upgradeDrawn(drawn, sourceOf) }
   })
   const shown = contents.dataSets.find(({ id }) => id === view.dataSetId)

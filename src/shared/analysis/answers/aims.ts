@@ -28,12 +28,16 @@ export const aimsSchema = z.object({
 })
 export type Aims = z.infer<typeof aimsSchema>
 
-export function renamedIn(aims: Aims, from: string, to: string): Aims {
-  const renamed = (name: string): string =>
-    name === from || name.startsWith(`${from}=`) ? to + name.slice(from.length) : name
+export function withAimNames(aims: Aims, nameOf: (variable: string) => string): Aims {
+  // A goal may be one level of a column, as in "state=done", and a column's own name may hold "=".
+  const outcomeOf = (name: string): string => {
+    const ends = [name.length, ...Array.from(name.matchAll(/=/g), ({ index }) => index)]
+    const end = ends.find((at) => nameOf(name.slice(0, at)) !== name.slice(0, at))
+    return end === undefined ? name : nameOf(name.slice(0, end)) + name.slice(end)
+  }
   return {
     ...aims,
-    goals: aims.goals.map((goal) => ({ ...goal, outcome: renamed(goal.outcome) })),
-    fixed: aims.fixed.map((held) => (held.setting === from ? { ...held, setting: to } : held)),
+    goals: aims.goals.map((goal) => ({ ...goal, outcome: outcomeOf(goal.outcome) })),
+    fixed: aims.fixed.map((held) => ({ ...held, setting: nameOf(held.setting) })),
   }
 }

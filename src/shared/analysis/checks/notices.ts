@@ -18,6 +18,7 @@ import {
   sidesOf,
 } from './least-squares.ts'
 import { isCurved, isFarFromNormal } from './linearity.ts'
+import type { Subject } from '../fitted-model.ts'
 
 /** The topic of the notice whose offer is to let Sewall choose the equations. */
 export const NOT_LINEAR = 'not-linear'
@@ -26,6 +27,10 @@ export const ROW_CHECKS = 'Checking the model against each row'
 
 /** In data with more cells than this, the rows are checked only on request. */
 export const CELLS_CHECKED = 500_000
+
+export function checksUnasked({ data, fit, variables }: Subject): boolean {
+  return data.hasRows && fit.n * variables.length <= CELLS_CHECKED
+}
 
 const LEAST_ROWS = 20
 const LEAST_DF = 5

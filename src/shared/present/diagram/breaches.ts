@@ -48,10 +48,14 @@ export function breachesOf(model: Model, data: DataSummary, knowledge: Knowledge
   return { broken, pairs: new Set(blamed.map(({ from, to }) => pairKey(from, to))) }
 }
 
-export function brokenText({ broken }: Breaches): string {
-  return broken.length > 3
-    ? `${constraintsText(broken.slice(0, 2))}, and ${counted(broken.length - 2, 'other constraint')}`
-    : constraintsText(broken)
+/** Undefined if nothing is broken. */
+export function breachText(broken: readonly Constraint[]): string | undefined {
+  if (broken.length === 0) return undefined
+  const named =
+    broken.length > 3
+      ? `${constraintsText(broken.slice(0, 2))}, and ${counted(broken.length - 2, 'other constraint')}`
+      : constraintsText(broken)
+  return `This model breaks your knowledge: ${named}.`
 }
 
 export function withBreaches(figure: Figure, breaches: Breaches | undefined): Figure {

@@ -10,6 +10,8 @@ export interface Origin {
   search?: { result: RunResult; options: SearchOptions; rank?: number }
   /** How the session shows its diagrams. */
   view?: View
+  /** What the session's window says over its diagram, such as that it is out of date. */
+  cautions?: string[]
   /** For a log with settings, what the report opens with. */
   answers?: Answers
 }

@@ -1,6 +1,7 @@
 import type { Subject } from '../../analysis/fitted-model.ts'
 import { describeSettings } from '../settings-text.ts'
 import { escaped } from '../diagram/markup.ts'
+import { breachesOf, breachText } from '../diagram/breaches.ts'
 import { diagramSvg } from '../diagram/svg.ts'
 import { AFTER_SEARCH, GLOSSARY } from '../glossary.ts'
 import { averageText, doubts, findings, modelSummary, modelWarnings, rowsText } from '../summary.ts'
@@ -49,7 +50,10 @@ export function reportHtml(
   { version, date, font }: Imprint,
 ): string {
   const { name, fit, variables, outcomes } = subject
-  const { dataName, view, answers } = origin
+  const { dataName, view, answers, cautions = [] } = origin
+  const breaches = subject.drawn
+    ? breachText(breachesOf(subject, subject.data, subject.knowledge).broken)
+    : undefined
   const title =
     outcomes.length > 0 && outcomes.length <= 3
       ? `What drives ${listed(outcomes)}?`
@@ -58,6 +62,7 @@ export function reportHtml(
   const article = new Article()
   article.opening(title, `A path analysis of ${dataName} · ${name} · Sewall ${version} · ${day}`, [
     `The analysis covers ${counted(variables.length, 'variable')} in ${rowsText(fit)}.`,
+    ...new Set([...cautions, ...(breaches ? [breaches] : [])]),
     ...(answers ? answersSummary(answers) : []),
     ...modelSummary(subject),
   ])
@@ -127,7 +132,7 @@ function findingsSection(article: Article, subject: Subject, details: Details, {
   const coefficients = coefficientsTable(subject)
   article.section('Findings')
   article.paragraph(...(fit.converged ? findings(subject) : [fitVerdict(fit).text]))
-  article.list(modelWarnings(subject, search?.result.warnings))
+  article.list([...modelWarnings(subject, search?.result.warnings), ...details.rowNotices])
   if (!data.linear) article.table(equationsTable(subject))
   article.table(
     {
