@@ -5,6 +5,7 @@ import { typedCodes } from '#shared/data/source/typed.ts'
 import type { ColumnDetail, ColumnOverview, DataOverview } from '#shared/tasks/data.ts'
 import { counted, significant, whole } from '#shared/text.ts'
 import { ColumnEquation } from '../equations/ColumnEquation.tsx'
+import { TRANSFORM_LABELS } from '../equations/ResponseChoices.tsx'
 import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout, Section } from '../ui/content.tsx'
@@ -59,7 +60,8 @@ export function ColumnPanel({ data, overview, column, onShowRow }: ColumnPanelPr
       {column.reason && !chosenOut && (
         <Callout tone={column.problem ? 'error' : 'info'}>{column.reason}</Callout>
       )}
-      {column.bars.length > 0 && <Histogram column={column} />}
+      {column.transform && <h3>On its scale: {TRANSFORM_LABELS[column.transform]}</h3>}
+      {column.bars.length > 0 && <Histogram name={column.name} bars={column.bars} />}
       <dl className="stats">
         {column.mean !== null && (
           <Stat label="Mean" text="The average of the values, after any transform.">

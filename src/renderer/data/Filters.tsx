@@ -8,6 +8,7 @@ import { Section } from '../ui/content.tsx'
 import { NumberField, Select } from '../ui/fields.tsx'
 import { Checkbox } from '../ui/toggles.tsx'
 import { replaceFilter } from './edits.ts'
+import { Histogram } from './Histogram.tsx'
 
 /** A number with no more values than this is filtered by picking among them. */
 const FEW_VALUES = 8
@@ -71,7 +72,7 @@ interface ColumnFilterProps {
 }
 
 export function ColumnFilter({
-  column: { column, holds, unit },
+  column: { column, name, holds, unit, ownBars },
   detail: { levels, range },
   settings,
 }: ColumnFilterProps): ReactElement {
@@ -122,6 +123,8 @@ export function ColumnFilter({
     )
   return (
     <Section title="Keep the rows with values">
+      {ownBars && <p className="muted small">These are the column’s own values, before its scale.</p>}
+      {ownBars && ownBars.length > 0 && <Histogram name={`${name}, before its scale`} bars={ownBars} />}
       <div className="data-pair">
         <NumberField
           label="From"

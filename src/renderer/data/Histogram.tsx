@@ -1,7 +1,6 @@
 import { barY, type PlotOptions, rectY, ruleY } from '@observablehq/plot'
 import { type ReactElement, useMemo } from 'react'
 import type { Bar } from '#shared/data/columns/histogram.ts'
-import type { ColumnOverview } from '#shared/tasks/data.ts'
 import { counted } from '#shared/text.ts'
 import { Chart } from '../ui/Chart.tsx'
 
@@ -45,6 +44,6 @@ function histogramOptions(bars: Bar[]): PlotOptions {
   }
 }
 
-export function Histogram({ column: { name, bars } }: { column: ColumnOverview }): ReactElement {
+export function Histogram({ name, bars }: { name: string; bars: Bar[] }): ReactElement {
   return <Chart label={`Histogram of ${name}`} options={useMemo(() => histogramOptions(bars), [bars])} />
 }

@@ -1,6 +1,7 @@
 import {
   type CSSProperties,
   type KeyboardEvent,
+  type MouseEvent,
   type ReactElement,
   type ReactNode,
   useEffect,
@@ -37,8 +38,8 @@ interface ScrollGridProps {
   cell(row: number, column: number): GridCell
   /** The arrow keys or a click moved the active cell. */
   onMove(place: Place): void
-  /** A click, Enter or Space. */
-  onPress?(place: Place): void
+  /** A click, with its number in a quick series, or Enter or Space, with 0. */
+  onPress?(place: Place, clicks: number): void
   /** The first cell in view has changed. */
   onScroll?(first: Place): void
 }
@@ -116,7 +117,7 @@ export function ScrollGrid(props: ScrollGridProps): ReactElement {
           ? { row: within(target[0], -1, rows - 1), column: within(target[1], 0, columns - 1) }
           : first,
       )
-    else if (active && (event.key === 'Enter' || event.key === ' ')) onPress?.(active)
+    else if (active && (event.key === 'Enter' || event.key === ' ')) onPress?.(active, 0)
     else return
     event.preventDefault()
   }
@@ -126,9 +127,9 @@ export function ScrollGrid(props: ScrollGridProps): ReactElement {
     id: `${id}-${row}-${column}`,
     'aria-colindex': column + 2,
     'aria-selected': row === active?.row && column === active.column,
-    onClick: () => {
+    onClick: ({ detail }: MouseEvent) => {
       onMove({ row, column })
-      onPress?.({ row, column })
+      onPress?.({ row, column }, detail)
     },
   })
   const activeShown =

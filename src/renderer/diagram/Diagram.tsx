@@ -22,6 +22,8 @@ interface DiagramProps {
   steady?: boolean
   /** Lays it out by itself, as suits a small part of a model, or a model from outside the session. */
   fresh?: boolean
+  /** A click in it selects nothing. */
+  passive?: boolean
 }
 
 function opening(whole: Figure): Figure {
@@ -38,6 +40,7 @@ export function Diagram({
   layoutOf,
   steady,
   fresh,
+  passive,
 }: DiagramProps): ReactElement {
   const coefficients = useStore((state) => state.view.coefficients)
   const figure = useMemo(() => opening(figureOf(model, coefficients)), [model, coefficients])
@@ -58,7 +61,7 @@ export function Diagram({
   const omitted = scene && omissionsText(scene)
   return (
     <div className="diagram" aria-busy={!ready}>
-      {scene ? <SceneView {...{ scene, label, camera, lit }} /> : <div className="scene" />}
+      {scene ? <SceneView {...{ scene, label, camera, lit, passive }} /> : <div className="scene" />}
       {legend ? (
         <Legend figure={figure}>{omitted}</Legend>
       ) : (

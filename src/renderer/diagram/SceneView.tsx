@@ -45,6 +45,8 @@ export interface SceneViewProps extends DragActions {
   bounds?: Box
   /** The wheel zooms, as it should only where the page does not scroll. */
   wheel?: boolean
+  /** A click selects nothing, as suits a dialog, which may belong to the panel that a selection replaces. */
+  passive?: boolean
   /** Arcs between variables that stay bright while the others fade. */
   lit?: readonly Arc[]
   /** The keys of arcs to shade. */
@@ -119,7 +121,7 @@ export function SceneView(props: SceneViewProps): ReactElement {
   }, [scene])
 
   function pick(item: Item | undefined, extend: boolean): void {
-    select(item && selectionOf(item, selection, extend))
+    if (!props.passive) select(item && selectionOf(item, selection, extend))
     if (item) elementOf(item)?.focus({ preventScroll: true })
   }
 

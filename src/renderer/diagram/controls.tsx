@@ -15,8 +15,8 @@ import './tools.css'
 export function ZoomButtons({ camera }: { camera: Camera }): ReactElement {
   return (
     <>
-      <IconButton icon={ZoomOut} label="Zoom out" onPress={() => camera.zoomBy(1 / ZOOM_STEP)} />
-      <IconButton icon={ZoomIn} label="Zoom in" onPress={() => camera.zoomBy(ZOOM_STEP)} />
+      <IconButton icon={ZoomOut} label="Zoom out" repeats onPress={() => camera.zoomBy(1 / ZOOM_STEP)} />
+      <IconButton icon={ZoomIn} label="Zoom in" repeats onPress={() => camera.zoomBy(ZOOM_STEP)} />
       <IconButton icon={Maximize} label="Fit to view" onPress={camera.fit} />
     </>
   )

@@ -72,16 +72,20 @@ function FormulaDialog({ data, columns, onClose }: Props & { onClose(): void }):
   const [name, setName] = useState('')
   const [formula, setFormula] = useState('')
   const [problem, setProblem] = useState<string>()
+  const [checking, setChecking] = useState(false)
   const numbers = columns
     .filter(({ kind, used }) => kind === 'number' && used)
     .map((column) => formulaName(column.name))
   const add = async (event: FormEvent): Promise<void> => {
     event.preventDefault()
+    if (checking) return
     const added = { name: name.trim(), formula: formula.trim() }
     if (columns.some((other) => [other.name, other.column].includes(added.name)))
       return setProblem(`Another column is called “${added.name}”. Choose a different name.`)
     const settings = { ...data.settings, computed: [...data.settings.computed, added] }
+    setChecking(true)
     const found = await runTask('formulaProblem', { ...data, settings }).result.catch(messageOf)
+    setChecking(false)
     if (found) return setProblem(found)
     editSettings(`compute ${added.name}`, (current) => ({
       ...current,

@@ -75,6 +75,7 @@ function Groups({ model, grouped }: Inspected & { grouped: GroupedFit }): ReactE
             <Diagram
               model={diagrams[at]}
               layoutOf={diagrams[0]}
+              passive
               label={`Path diagram where ${column} is ${level}`}
             />
           </figure>

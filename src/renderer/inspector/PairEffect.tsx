@@ -1,5 +1,5 @@
 import { Dices } from 'lucide-react'
-import { type ReactElement, type ReactNode, useMemo, useState } from 'react'
+import { type ReactElement, type ReactNode, useMemo } from 'react'
 import type { Bootstrap, Spread } from '#shared/fit/bootstrap.ts'
 import type { Statistic } from '#shared/present/glossary.ts'
 import type { EffectRoutes } from '#shared/fit/routes.ts'
@@ -8,8 +8,9 @@ import { needsRows } from '#shared/data/prepared.ts'
 import { effectEnds, effectText } from '#shared/present/arc-text.ts'
 import type { Arc } from '#shared/graph/model.ts'
 import { counted, interval, signed, significant, whole } from '#shared/text.ts'
+import { type AskedTask, useAskedTask } from '../state/asked-tasks.ts'
 import { setView, useStore } from '../state/store.ts'
-import { type TaskState, useTask } from '../state/tasks.ts'
+import { useTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout } from '../ui/content.tsx'
 import { Segmented } from '../ui/toggles.tsx'
@@ -31,10 +32,9 @@ export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pa
   const subject = useFitInput(model)
   const input = useMemo(() => ({ ...subject, from, to }), [subject, from, to])
   const seed = useStore((state) => state.view.options.seed)
-  const [resampled, setResampled] = useState<typeof input>()
-  const bootstrap = useTask(
+  const bootstrap = useAskedTask(
     'pairBootstrap',
-    resampled === input ? { ...input, samples: RESAMPLES, seed } : undefined,
+    useMemo(() => ({ ...input, samples: RESAMPLES, seed }), [input, seed]),
   )
   return (
     <Awaited task={useTask('pairEffect', input)} label="Working out the effect">
@@ -49,7 +49,7 @@ export function PairEffect({ model, pair: { from, to } }: Inspected & { pair: Pa
             <Reading model={model} effect={effect} asked={from} />
             <Routes effect={effect} bootstrap={bootstrap.value} />
             {model.data.hasRows ? (
-              <Resampling task={bootstrap} onStart={() => setResampled(input)} />
+              <Resampling task={bootstrap} />
             ) : (
               <p className="muted small">{needsRows('The bootstrap')}</p>
             )}
@@ -185,23 +185,25 @@ function Routes({ effect, bootstrap }: { effect: EffectRoutes; bootstrap?: Boots
   )
 }
 
-function Resampling({ task, onStart }: { task: TaskState<'pairBootstrap'>; onStart(): void }): ReactElement {
-  if (task.error) return <Callout tone="warning">{task.error}</Callout>
+function Resampling({ task }: { task: AskedTask<'pairBootstrap'> }): ReactElement {
+  const { value, error } = task
   if (task.pending) return <Stoppable label="Resampling" done={task.progress} onStop={task.stop} />
-  if (task.value) {
-    const { samples, failed, unit } = task.value
-    return (
-      <p className="muted small">
-        Intervals are from {counted(samples, 'resample')} of the {unit}s
-        {failed > 0 && `, of which ${whole(failed)} could not be fitted`}.
-      </p>
-    )
-  }
   return (
-    <div>
-      <Button small icon={Dices} onPress={onStart}>
-        Bootstrap the intervals
-      </Button>
-    </div>
+    <>
+      {error && <Callout tone="warning">{error}</Callout>}
+      {value && (
+        <p className="muted small">
+          Intervals are from {counted(value.samples, 'resample')} of the {value.unit}s
+          {value.failed > 0 && `, of which ${whole(value.failed)} could not be fitted`}.
+        </p>
+      )}
+      {value?.samples !== RESAMPLES && (
+        <div>
+          <Button small icon={Dices} onPress={task.start}>
+            Bootstrap the intervals
+          </Button>
+        </div>
+      )}
+    </>
   )
 }

@@ -1,6 +1,5 @@
 import { Dices } from 'lucide-react'
 import { type ReactElement, useMemo } from 'react'
-import { create } from 'zustand'
 import {
   type LinkStability,
   type Stability as Result,
@@ -8,44 +7,16 @@ import {
   STABILITY_SAMPLES,
   stabilityOf,
 } from '#shared/analysis/checks/stability.ts'
-import { messageOf } from '#shared/errors.ts'
 import { needsRows } from '#shared/data/prepared.ts'
 import { markedArcText } from '#shared/graph/changes.ts'
 import { type Arc, pairKey } from '#shared/graph/model.ts'
-import type { RunRequest } from '#shared/analysis/run.ts'
 import { counted, percent, whole } from '#shared/text.ts'
+import { useAskedTask } from '../state/asked-tasks.ts'
 import { useStore } from '../state/store.ts'
-import { runTask } from '../state/tasks.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout } from '../ui/content.tsx'
 import { Finding, ShortList, Stoppable, Term } from './parts.tsx'
 import type { Inspected } from './subject.ts'
-
-interface Rerun {
-  /** The request, as JSON. */
-  key?: string
-  done?: number
-  stop?(): void
-  result?: Result
-  error?: string
-}
-
-/** The latest rerun outlives the view, since it serves every model of its run and may take minutes. */
-const useRerun = create<Rerun>(() => ({}))
-
-function start(request: RunRequest): void {
-  useRerun.getState().stop?.()
-  const key = JSON.stringify(request)
-  const update = (change: Rerun): void => useRerun.setState((state) => (state.key === key ? change : state))
-  const { result, stop } = runTask('stability', { ...request, samples: STABILITY_SAMPLES.usual }, (done) =>
-    update({ done }),
-  )
-  useRerun.setState({ key, stop }, true)
-  result.then(
-    (value) => update({ result: value, stop: undefined }),
-    (error) => update({ error: messageOf(error), stop: undefined }),
-  )
-}
 
 /** Links that the model lacks are listed if they come back this often. */
 const RIVAL = 0.2
@@ -57,11 +28,13 @@ export function Stability({ model }: Inspected): ReactElement {
     ({ runs, view }) =>
       runs.find(({ id }) => ref.kind !== 'drawn' && id === ref.runId)?.request.options ?? view.options,
   )
-  const request = { data: dataRef, options }
-  const rerun = useRerun()
+  const input = useMemo(
+    () => ({ data: dataRef, options, samples: STABILITY_SAMPLES.usual }),
+    [dataRef, options],
+  )
+  const { value: result, error, pending, progress, start, stop } = useAskedTask('stability', input)
   if (!model.data.hasRows) return <p className="muted small">{needsRows(STABILITY)}</p>
-  const { done, stop, result, error } = rerun.key === JSON.stringify(request) ? rerun : ({} as Rerun)
-  if (stop) return <Stoppable label="Searching resamples" done={done} onStop={stop} />
+  if (pending) return <Stoppable label="Searching resamples" done={progress} onStop={stop} />
   return (
     <>
       {error && <Callout tone="error">{error}</Callout>}
@@ -75,7 +48,7 @@ export function Stability({ model }: Inspected): ReactElement {
       )}
       {result?.samples !== STABILITY_SAMPLES.usual && (
         <div>
-          <Button small icon={Dices} onPress={() => start(request)}>
+          <Button small icon={Dices} onPress={start}>
             Search {STABILITY_SAMPLES.usual} resamples
           </Button>
         </div>

@@ -1,11 +1,17 @@
 import { X } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
-import { constraintKey, variablesOf, withConstraint, withoutConstraint } from '#shared/knowledge/edit.ts'
-import { type Constraint, type Heuristic, heuristicSchema } from '#shared/knowledge/knowledge.ts'
+import { type ReactElement, useRef, useState } from 'react'
+import { heldAs, revised, variablesOf, withConstraint } from '#shared/knowledge/edit.ts'
+import {
+  type Constraint,
+  type Heuristic,
+  heuristicSchema,
+  type Knowledge,
+} from '#shared/knowledge/knowledge.ts'
 import { constraintText, HEURISTIC_NAMES } from '#shared/knowledge/sentence.ts'
 import type { ArcKind } from '#shared/graph/model.ts'
 import { Button } from '../ui/Button.tsx'
-import { NumberField, Select, TextField } from '../ui/fields.tsx'
+import { Callout } from '../ui/content.tsx'
+import { NumberField, Select, showMistyped, TextField } from '../ui/fields.tsx'
 import { Dialog } from '../ui/overlays.tsx'
 import { Segmented } from '../ui/toggles.tsx'
 import { changeKnowledge } from './changes.ts'
@@ -110,23 +116,24 @@ function constraintOf({
 }
 
 interface BeliefFormProps {
+  knowledge: Knowledge
   variables: string[]
   editing?: Constraint
   onClose(): void
 }
 
-export function BeliefForm({ variables, editing, onClose }: BeliefFormProps): ReactElement {
+export function BeliefForm({ knowledge, variables, editing, onClose }: BeliefFormProps): ReactElement {
   const [draft, setDraft] = useState(() => draftOf(editing))
   const change = (fields: Partial<Draft>): void => setDraft((current) => ({ ...current, ...fields }))
   const constraint = constraintOf(draft)
+  const held = typeof constraint === 'string' ? undefined : heldAs(knowledge, constraint)
+  const form = useRef<HTMLDivElement>(null)
   const save = (): void => {
-    if (typeof constraint === 'string') return
+    if (typeof constraint === 'string' || showMistyped(form.current)) return
     const stated = { ...constraint, note: draft.note.trim() || undefined }
     onClose()
-    changeKnowledge(`state “${constraintText(stated)}”`, (knowledge) =>
-      editing && constraintKey(editing) === constraintKey(stated)
-        ? knowledge.map((other) => (other === editing ? { ...stated, off: editing.off } : other))
-        : withConstraint(editing ? withoutConstraint(knowledge, editing) : knowledge, stated),
+    changeKnowledge(`state “${constraintText(stated)}”`, (current) =>
+      editing ? revised(current, editing, stated) : withConstraint(current, stated),
     )
   }
   return (
@@ -143,7 +150,7 @@ export function BeliefForm({ variables, editing, onClose }: BeliefFormProps): Re
         </>
       }
     >
-      <div className="stack belief-form">
+      <div ref={form} className="stack belief-form">
         <Select
           label="Kind"
           value={draft.kind}
@@ -161,6 +168,9 @@ export function BeliefForm({ variables, editing, onClose }: BeliefFormProps): Re
         <p className={typeof constraint === 'string' ? 'reading muted' : 'reading'} aria-live="polite">
           {typeof constraint === 'string' ? constraint : `${constraintText(constraint)}.`}
         </p>
+        {held && held !== editing && (
+          <Callout tone="warning">This replaces “{constraintText(held)}”.</Callout>
+        )}
       </div>
     </Dialog>
   )
@@ -185,8 +195,8 @@ function Fields({ draft, variables, change }: FieldsProps): ReactElement | null 
           choices={heuristicSchema.options.map((value) => ({ value, label: HEURISTIC_NAMES[value] }))}
           onChange={(heuristic) => change({ heuristic })}
         />
-        <NumberField label="At least" value={draft.min} onChange={(min) => change({ min })} />
-        <NumberField label="At most" value={draft.max} onChange={(max) => change({ max })} />
+        <NumberField label="At least" live value={draft.min} onChange={(min) => change({ min })} />
+        <NumberField label="At most" live value={draft.max} onChange={(max) => change({ max })} />
       </div>
     )
   if (kind === 'outcome' || kind === 'exogenous')
@@ -224,6 +234,7 @@ function Fields({ draft, variables, change }: FieldsProps): ReactElement | null 
           <NumberField
             label="Probability, %"
             unit="%"
+            live
             value={draft.percent}
             onChange={(percent) => change({ percent })}
           />

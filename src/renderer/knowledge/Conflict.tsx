@@ -1,5 +1,5 @@
 import './knowledge.css'
-import type { ReactElement } from 'react'
+import { type ReactElement, useEffect } from 'react'
 import type { Constraint, Knowledge } from '#shared/knowledge/knowledge.ts'
 import { constraintText } from '#shared/knowledge/sentence.ts'
 import { useDataRef } from '../state/data-sets.ts'
@@ -13,14 +13,14 @@ interface ConflictListProps {
   /** The constraints that the user stated, and so can switch off. */
   knowledge: Knowledge
   /** Those that were there before the change. */
-  earlier?: Knowledge
+  before?: Knowledge
   onSwitchOff(constraint: Constraint): void
 }
 
 export function ConflictList({
   conflict,
   knowledge,
-  earlier = knowledge,
+  before = knowledge,
   onSwitchOff,
 }: ConflictListProps): ReactElement {
   return (
@@ -35,7 +35,7 @@ export function ConflictList({
             <Badge>From the data</Badge>
           ) : (
             <>
-              {!earlier.includes(constraint) && <Badge tone="accent">This change</Badge>}
+              {!before.includes(constraint) && <Badge tone="accent">This change</Badge>}
               <Button
                 small
                 aria-label={`Switch off: ${constraintText(constraint)}`}
@@ -54,7 +54,11 @@ export function ConflictList({
 /** Asks what to do with a change that conflicts, on whichever page it was made. */
 export function ConflictDialog(): ReactElement | null {
   const held = useChanges((state) => state.held)
-  const earlier = useDataRef()?.knowledge
+  const current = useDataRef()?.knowledge
+  // An undo behind the dialog leaves the change with nothing to apply to.
+  useEffect(() => {
+    if (held && held.before !== current) cancelHeldChange()
+  }, [held, current])
   if (!held) return null
   return (
     <Dialog
@@ -66,8 +70,11 @@ export function ConflictDialog(): ReactElement | null {
         </Button>
       }
     >
-      <p className="muted">Switch one off to go on. It stays in the list, and can be switched on again.</p>
-      <ConflictList {...held} earlier={earlier} onSwitchOff={(constraint) => settle(held, constraint)} />
+      <p className="muted">
+        Switch one off to go on. An earlier belief stays in the list, and can be switched on again. Switching
+        off this change leaves the rest as it was.
+      </p>
+      <ConflictList {...held} onSwitchOff={(constraint) => settle(held, constraint)} />
     </Dialog>
   )
 }

@@ -70,6 +70,7 @@ function Editor(view: ViewProps): ReactElement {
       />
       {form && (
         <BeliefForm
+          knowledge={view.knowledge}
           variables={view.facts.variables}
           editing={form.editing}
           onClose={() => setForm(undefined)}

@@ -1,12 +1,15 @@
 import { type KeyboardEvent, type ReactElement, useMemo, useState } from 'react'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { pairStates } from '#shared/knowledge/pairs.ts'
+import { constraintText } from '#shared/knowledge/sentence.ts'
 import { tiersIn } from '#shared/knowledge/tiers.ts'
 import { type Place, ScrollGrid } from '../data/ScrollGrid.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Tip } from '../ui/Explain.tsx'
 import { TextField } from '../ui/fields.tsx'
-import { BRUSHES, cellLook, cellText, nextBrush, paint } from './cells.ts'
+import { type Brush, BRUSHES, nextBrush, painted } from './brushes.ts'
+import { cellLook, cellText } from './cells.ts'
+import { changeKnowledge } from './changes.ts'
 import type { ViewProps } from './view-props.ts'
 
 /** The places of the variables whose names hold `filter`, by tier, so that what tiers imply forms one block. */
@@ -24,6 +27,8 @@ export function PairGrid({ knowledge, facts: { variables, implied } }: ViewProps
   const [causeFilter, setCauseFilter] = useState('')
   const [effectFilter, setEffectFilter] = useState('')
   const [cursor, setCursor] = useState<Place>({ row: 0, column: 1 })
+  // The cell that the user moved to. The cursor may be on another: at first, or once a filter has changed.
+  const [chosen, setChosen] = useState<string>()
   const stateOf = useMemo(() => pairStates(knowledge, implied, variables), [knowledge, implied, variables])
   const causes = useMemo(() => axis(variables, knowledge, causeFilter), [variables, knowledge, causeFilter])
   const effects = useMemo(
@@ -40,8 +45,23 @@ export function PairGrid({ knowledge, facts: { variables, implied } }: ViewProps
           to: variables[effects[column]],
           state: stateOf(causes[row], effects[column]),
         }
-  const apply = (brush = current && nextBrush(current.state)): void => {
-    if (current && brush) paint(brush, current.from, current.to, current.state)
+  const apply = (brush: Brush | undefined): void => {
+    if (!current || !brush || current.from === current.to) return
+    const { from, to, state } = current
+    const belief = brush.constraint(from, to)
+    changeKnowledge(belief ? `state “${constraintText(belief)}”` : `clear ${from} → ${to}`, (held) =>
+      painted(held, state.stated, belief),
+    )
+  }
+  const pairAt = (place: Place): string => `${causes[place.row]} ${effects[place.column]}`
+  const move = (place: Place): void => {
+    setCursor({ ...place, row: Math.max(0, place.row) })
+    setChosen(pairAt(place))
+  }
+  // A click only selects, and so does a double click on a belief.
+  const press = (place: Place, clicks: number): void => {
+    if (!current || (clicks > 0 && (place.row < 0 || pairAt(place) !== chosen))) return
+    if (clicks < 2 || current.state.stated.length === 0) apply(nextBrush(current.state.stated))
   }
   const onKeyDown = (event: KeyboardEvent): void => {
     const key = event.key === 'Backspace' ? 'delete' : event.key.toLowerCase()
@@ -103,8 +123,8 @@ export function PairGrid({ knowledge, facts: { variables, implied } }: ViewProps
               className: `cell ${from === to ? 'self' : className}`,
             }
           }}
-          onMove={(place) => setCursor({ ...place, row: Math.max(0, place.row) })}
-          onPress={(place) => place.row === row && place.column === column && apply()}
+          onMove={move}
+          onPress={press}
         />
       </div>
       <div className="stack tight padded detail">

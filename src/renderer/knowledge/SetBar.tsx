@@ -4,6 +4,7 @@ import { messageOf } from '#shared/errors.ts'
 import { knowledgeJson } from '#shared/knowledge/file.ts'
 import { tetradKnowledge } from '#shared/knowledge/tetrad.ts'
 import type { KnowledgeSet } from '#shared/present/workspace.ts'
+import { fileName, saveFile } from '../export/saving.ts'
 import { currentDataSet, currentKnowledgeSet } from '../state/data-sets.ts'
 import { notify, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -12,7 +13,7 @@ import { Select, TextField } from '../ui/fields.tsx'
 import { Dialog, Menu, type MenuGroup } from '../ui/overlays.tsx'
 import type { ViewProps } from './view-props.ts'
 import { SetComparison } from './SetComparison.tsx'
-import { addSet, applySet, deleteSet, importKnowledge, renameSet, rolesIn, saveText } from './sets.ts'
+import { addSet, applySet, deleteSet, importKnowledge, renameSet, rolesIn } from './sets.ts'
 
 type Open =
   | { dialog: 'rename' }
@@ -71,7 +72,7 @@ export function SetBar({ knowledge, facts }: ViewProps): ReactElement {
   ]
   const read = (asNewSet: boolean) => () =>
     attempt(importKnowledge(dataSet, knowledge, facts.columns, asNewSet))
-  const saveTetrad = (text: string): void => attempt(saveText(`${set.name}.knowledge.txt`, text))
+  const saveTetrad = (text: string): void => attempt(saveFile(fileName([set.name], 'knowledge.txt'), text))
   const exportTetrad = (): void => {
     const written = tetradKnowledge(knowledge, facts.variables)
     if (written.lost.length > 0) setOpen({ dialog: 'tetrad', ...written })
@@ -124,7 +125,8 @@ export function SetBar({ knowledge, facts }: ViewProps): ReactElement {
               actions: [
                 {
                   label: 'Sewall’s JSON…',
-                  run: () => attempt(saveText(`${set.name}.knowledge.json`, knowledgeJson(knowledge))),
+                  run: () =>
+                    attempt(saveFile(fileName([set.name], 'knowledge.json'), knowledgeJson(knowledge))),
                 },
                 { label: 'Tetrad’s text…', run: exportTetrad },
               ],

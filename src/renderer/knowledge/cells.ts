@@ -1,8 +1,9 @@
+/** How a cell of the grid looks and reads. */
+
 import {
   ArrowRight,
   Ban,
   CircleSlash2,
-  Eraser,
   type LucideIcon,
   Route,
   RouteOff,
@@ -11,76 +12,8 @@ import {
   ThumbsUp,
   Unlink,
 } from 'lucide-react'
-import { withConstraint, withoutConstraint } from '#shared/knowledge/edit.ts'
-import type { Constraint } from '#shared/knowledge/knowledge.ts'
 import type { PairState } from '#shared/knowledge/pairs.ts'
 import { constraintText } from '#shared/knowledge/sentence.ts'
-import { changeKnowledge } from './changes.ts'
-
-/** Something that one key states of a cell of the grid. */
-export interface Brush {
-  label: string
-  key: string
-  icon: LucideIcon
-  /** Undefined clears the cell. */
-  constraint(from: string, to: string): Constraint | undefined
-}
-
-export const BRUSHES: Brush[] = [
-  {
-    label: 'Require',
-    key: 'R',
-    icon: ArrowRight,
-    constraint: (from, to) => ({ kind: 'required', from, to, arc: 'cause' }),
-  },
-  {
-    label: 'Forbid',
-    key: 'F',
-    icon: Ban,
-    constraint: (from, to) => ({ kind: 'forbidden', from, to, arc: 'cause' }),
-  },
-  {
-    label: 'Likely',
-    key: 'L',
-    icon: ThumbsUp,
-    constraint: (from, to) => ({ kind: 'likely', from, to, probability: 0.9 }),
-  },
-  {
-    label: 'Unlikely',
-    key: 'U',
-    icon: ThumbsDown,
-    constraint: (from, to) => ({ kind: 'likely', from, to, probability: 0.1 }),
-  },
-  {
-    label: 'Independent',
-    key: 'I',
-    icon: Unlink,
-    constraint: (from, to) => ({ kind: 'independent', between: [from, to], given: [] }),
-  },
-  { label: 'Clear', key: 'Delete', icon: Eraser, constraint: () => undefined },
-]
-
-/** A brush replaces what the cell said of the direct cause. Clearing removes all that was stated of it. */
-export function paint(brush: Brush, from: string, to: string, { stated }: PairState): void {
-  const constraint = brush.constraint(from, to)
-  const replaced = stated.filter(
-    (one) => !constraint || one.kind === 'likely' || ('arc' in one && one.arc === 'cause'),
-  )
-  if (from === to || (!constraint && replaced.length === 0)) return
-  changeKnowledge(
-    constraint ? `state “${constraintText(constraint)}”` : `clear ${from} → ${to}`,
-    (knowledge) => {
-      const added = constraint ? withConstraint(knowledge, constraint) : knowledge
-      return replaced.filter(({ kind }) => kind !== constraint?.kind).reduce(withoutConstraint, added)
-    },
-  )
-}
-
-/** A click on the selected cell goes round: forbidden, required, nothing. */
-export function nextBrush({ stated: [first] }: PairState): Brush {
-  const label = !first ? 'Forbid' : first.kind === 'forbidden' && first.arc === 'cause' ? 'Require' : 'Clear'
-  return BRUSHES.find((brush) => brush.label === label)!
-}
 
 export function cellLook({ stated: [first], implied }: PairState): { icon?: LucideIcon; className: string } {
   if (!first)

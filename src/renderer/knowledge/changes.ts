@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import { findConflict, withUnnamed } from '#shared/knowledge/conflicts.ts'
-import { constraintKey, namedIn, switched } from '#shared/knowledge/edit.ts'
+import { heldAs, namedIn, yielded } from '#shared/knowledge/edit.ts'
 import type { Constraint, Knowledge } from '#shared/knowledge/knowledge.ts'
 import type { KnowledgeFacts } from '#shared/tasks/knowledge.ts'
 import { currentDataRef, editKnowledge } from '../state/data-sets.ts'
@@ -10,6 +10,7 @@ import { useStore } from '../state/store.ts'
 /** A change that waits for the user to settle the conflict that it would bring. */
 export interface HeldChange {
   label: string
+  before: Knowledge
   knowledge: Knowledge
   conflict: Constraint[]
 }
@@ -41,13 +42,13 @@ export function changeKnowledge(label: string, change: (knowledge: Knowledge) =>
   const scope = currentScope(knowledge)
   const conflict = conflictIn(knowledge, scope)
   // Knowledge that conflicts already, as after an import, must stay open to the edits that mend it.
-  const held = conflict && !conflictIn(before, scope) ? { label, knowledge, conflict } : undefined
+  const held = conflict && !conflictIn(before, scope) ? { label, before, knowledge, conflict } : undefined
   useChanges.setState({ held })
-  if (!held) editKnowledge(label, () => knowledge)
+  if (!held && knowledge !== before) editKnowledge(label, () => knowledge)
 }
 
-export function settle({ label, knowledge }: HeldChange, yielding: Constraint): void {
-  changeKnowledge(label, () => switched(knowledge, yielding, false))
+export function settle({ label, before, knowledge }: HeldChange, yielding: Constraint): void {
+  changeKnowledge(label, () => yielded(before, knowledge, yielding))
 }
 
 export function cancelHeldChange(): void {
@@ -55,6 +56,6 @@ export function cancelHeldChange(): void {
 }
 
 export function holdsConstraint(knowledge: Knowledge, constraint: Constraint): boolean {
-  const key = constraintKey(constraint)
-  return knowledge.some((other) => !other.off && constraintKey(other) === key)
+  const held = heldAs(knowledge, constraint)
+  return held !== undefined && !held.off
 }

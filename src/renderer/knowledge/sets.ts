@@ -1,32 +1,30 @@
-import { namedIn, withConstraints } from '#shared/knowledge/edit.ts'
+import type { RunHeader } from '#shared/analysis/run.ts'
+import { namedIn } from '#shared/knowledge/edit.ts'
 import { parseKnowledge } from '#shared/knowledge/file.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
+import { type Merged, merged } from '#shared/knowledge/merge.ts'
+import { constraintsText } from '#shared/knowledge/sentence.ts'
 import { resolveKnowledge } from '#shared/knowledge/names.ts'
-import type { Contents, DataSet, KnowledgeSet } from '#shared/present/workspace.ts'
+import type { DataSet, KnowledgeSet } from '#shared/present/workspace.ts'
 import { counted } from '#shared/text.ts'
 import { call } from '../state/bridge.ts'
-import { editKnowledge } from '../state/data-sets.ts'
-import { edit, notify } from '../state/store.ts'
+import { currentDataSet, currentKnowledgeSet, editKnowledge } from '../state/data-sets.ts'
+import { edit, notify, useStore } from '../state/store.ts'
 import { runTask } from '../state/tasks.ts'
+import { goneBack, using, withSet } from './set-edits.ts'
 
-function using(contents: Contents, dataSetId: string, knowledgeSetId: string): Contents {
-  return {
-    ...contents,
-    dataSets: contents.dataSets.map((other) =>
-      other.id === dataSetId ? { ...other, knowledgeSetId } : other,
-    ),
-  }
+export function addSet(dataSet: DataSet, name: string, constraints: Knowledge): void {
+  edit(`add the knowledge “${name}”`, (contents) => withSet(contents, dataSet.id, name, constraints))
 }
 
-/** Adds a set under a name that no other has, and puts it in force for the data set. */
-export function addSet(dataSet: DataSet, wanted: string, constraints: Knowledge): void {
-  edit(`add the knowledge “${wanted}”`, (contents) => {
-    let name = wanted
-    for (let count = 2; contents.knowledgeSets.some((set) => set.name === name); count++)
-      name = `${wanted} ${count}`
-    const set = { id: crypto.randomUUID(), name, constraints }
-    return using({ ...contents, knowledgeSets: [...contents.knowledgeSets, set] }, dataSet.id, set.id)
-  })
+/** Puts a run's settings and knowledge in force again. */
+export function goBackTo({ id, request }: RunHeader): void {
+  const dataSet = currentDataSet(useStore.getState())!
+  const name = `${request.knowledgeName ?? 'Knowledge'}, as in run ${id}`
+  edit(`go back to run ${id}`, (contents) => goneBack(contents, dataSet, request.data, name))
+  const set = currentKnowledgeSet(useStore.getState())!
+  if (set.id !== dataSet.knowledgeSetId)
+    notify(`The knowledge is now the set “${set.name}”. The one before is kept on the Knowledge page.`)
 }
 
 /** Outcomes and set variables are the columns' roles, which a new set starts from. */
@@ -68,17 +66,27 @@ export async function importKnowledge(
   const file = await call('openText', { title: 'Import knowledge' })
   if (!file) return
   const read = resolveKnowledge(parseKnowledge(file.text), columns)
-  if (asNewSet)
-    addSet(
-      dataSet,
-      file.name.replace(/(?<=.)\.\w+$/, ''),
-      rolesIn(read).length > 0 ? read : [...rolesIn(current), ...read],
-    )
-  else editKnowledge(`import ${file.name}`, (knowledge) => withConstraints(knowledge, read))
-  notify(`Read ${counted(read.length, 'belief')} from ${file.name}.`)
+  const summary = `Read ${counted(read.length, 'belief')} from ${file.name}.`
+  if (asNewSet) {
+    const name = file.name.replace(/(?<=.)\.\w+$/, '')
+    addSet(dataSet, name, rolesIn(read).length > 0 ? read : [...rolesIn(current), ...read])
+    notify(summary)
+  } else {
+    const both = merged(current, read)
+    editKnowledge(`import ${file.name}`, () => both.knowledge)
+    notify([summary, ...remarksOn(both)].join(' '))
+  }
 }
 
-export async function saveText(name: string, content: string): Promise<void> {
-  const saved = await call('saveFile', { name, content })
-  if (saved !== undefined) notify(`Saved ${saved}.`)
+function remarksOn({ declined, spelledOut }: Merged): string[] {
+  const remarks: string[] = []
+  if (spelledOut > 0)
+    remarks.push(
+      `This set keeps its tiers, and the file's are added as ${counted(spelledOut, 'forbidden cause')}.`,
+    )
+  if (declined.length > 0)
+    remarks.push(
+      `It keeps its own version of ${declined.length > 2 ? counted(declined.length, 'belief') : constraintsText(declined)}.`,
+    )
+  return remarks
 }

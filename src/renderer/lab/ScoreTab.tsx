@@ -22,6 +22,7 @@ import { openTab, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout, Empty, Section } from '../ui/content.tsx'
 import { Stat } from '../ui/Explain.tsx'
+import { Confirm } from '../ui/overlays.tsx'
 import { Bench } from './Bench.tsx'
 import { FigureTable } from './FigureTable.tsx'
 import { ModelPicker } from './ModelPicker.tsx'
@@ -30,6 +31,7 @@ export function ScoreTab(): ReactElement {
   const dataSet = useStore(currentDataSet)
   const shown = useCurrentModel().value
   const [error, setError] = useState<string>()
+  const [replacement, setReplacement] = useState<Model>()
   const simulate = <Button onPress={() => openTab('lab', 'simulate')}>Simulate data</Button>
   if (!dataSet)
     return (
@@ -38,14 +40,16 @@ export function ScoreTab(): ReactElement {
       </Empty>
     )
 
-  const setTruth = (truth: Model): void => {
+  const setTruth = (truth: Model): void => editDataSet('set the true model', () => ({ truth }))
+  const offerTruth = (truth: Model): void => {
     setError(undefined)
-    editDataSet('set the true model', () => ({ truth }))
+    if (dataSet.truth) setReplacement(truth)
+    else setTruth(truth)
   }
   const openTruth = async (): Promise<void> => {
     try {
       const file = await call('openText', { title: 'Open the true model' })
-      if (file) setTruth(alignedTruth(parseModel(file.text).model, shown?.data.variables))
+      if (file) offerTruth(alignedTruth(parseModel(file.text).model, shown?.data.variables))
     } catch (failure) {
       setError(messageOf(failure))
     }
@@ -62,11 +66,22 @@ export function ScoreTab(): ReactElement {
         </Button>
         <Button
           isDisabled={!shown}
-          onPress={() => shown && setTruth({ variables: shown.variables, arcs: shown.stated.arcs })}
+          onPress={() => shown && offerTruth({ variables: shown.variables, arcs: shown.stated.arcs })}
         >
           Take this model as the truth
         </Button>
         {error && <Callout tone="error">{error}</Callout>}
+        {replacement && (
+          <Confirm
+            title="Replace the true model?"
+            action="Replace"
+            onConfirm={() => setTruth(replacement)}
+            onClose={() => setReplacement(undefined)}
+          >
+            “{dataSet.name}” has a true model already. If the data were simulated, it is the one that made
+            them, and scores against any other say nothing of the search.
+          </Confirm>
+        )}
       </Section>
     </>
   )

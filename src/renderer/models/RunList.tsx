@@ -1,20 +1,21 @@
-import { RefreshCw, Star, Trash2 } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
+import { RefreshCw, Star } from 'lucide-react'
+import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { describeSettings } from '#shared/present/settings-text.ts'
 import { constraintText } from '#shared/knowledge/sentence.ts'
 import type { RunHeader } from '#shared/analysis/run.ts'
 import { modelKey } from '#shared/present/workspace.ts'
 import { counted, dateText, fixed, whole } from '#shared/text.ts'
-import { currentRuns, editDataSet, useDataRef } from '../state/data-sets.ts'
+import { goBackTo } from '../knowledge/sets.ts'
+import { currentRuns, useDataRef } from '../state/data-sets.ts'
 import { modelName, showModel } from '../state/model-list.ts'
 import { isStale } from '../state/provenance.ts'
-import { currentRun, deleteRun, showRun } from '../state/runs.ts'
+import { currentRun, showRun, spareRuns } from '../state/runs.ts'
 import { searchAgain } from '../state/searching.ts'
-import { notifyFailure, openTab, useStore } from '../state/store.ts'
+import { openTab, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Section } from '../ui/content.tsx'
-import { Dialog } from '../ui/overlays.tsx'
+import { DeleteRuns } from './DeleteRuns.tsx'
 import { methodFacts } from './method-facts.ts'
 import { Proof } from './RunStatus.tsx'
 import { METHODS } from './SearchControls.tsx'
@@ -28,18 +29,34 @@ const STAGES = new Map([
 export function RunList(): ReactElement {
   const runs = useStore(useShallow(currentRuns))
   const current = useStore(currentRun)
+  const spare = useStore(
+    useShallow((state) =>
+      spareRuns(
+        state,
+        runs.map(({ id }) => id),
+      ),
+    ),
+  )
   return (
     <div className="split">
-      <ol className="run-list scroll" aria-label="Runs">
-        {runs.toReversed().map((run) => (
-          <li key={run.id}>
-            <button type="button" aria-current={run === current} onClick={() => showRun(run.id)}>
-              <strong>Run {run.id}</strong> {METHODS[run.search.method].label}
-              <span className="muted small">{dateText(run.finishedAt)}</span>
-            </button>
-          </li>
-        ))}
-      </ol>
+      <div className="stack run-column">
+        {' '}
+        <ol className="run-list scroll grow" aria-label="Runs">
+          {runs.toReversed().map((run) => (
+            <li key={run.id}>
+              <button type="button" aria-current={run === current} onClick={() => showRun(run.id)}>
+                <strong>Run {run.id}</strong> {METHODS[run.search.method].label}
+                <span className="muted small">{dateText(run.finishedAt)}</span>
+              </button>
+            </li>
+          ))}
+        </ol>
+        <DeleteRuns
+          runIds={spare}
+          label="Delete the others…"
+          remark="The run in view stays, and so does any with a model that you have labelled or are comparing."
+        />
+      </div>
       {current && <RunDetails run={current} />}
     </div>
   )
@@ -54,7 +71,6 @@ function RunDetails({ run }: { run: RunHeader }): ReactElement {
     ({ model, name, starred, note }) =>
       model.kind !== 'drawn' && model.runId === run.id && (name || starred || note),
   )
-  const [deleting, setDeleting] = useState(false)
   const stages =
     search.method === 'auto'
       ? `: ${search.stages.map((stage) => STAGES.get(stage) ?? stage).join(', then ')}`
@@ -76,8 +92,6 @@ function RunDetails({ run }: { run: RunHeader }): ReactElement {
     ['Time limit', options.timeLimit && `${options.timeLimit} s`],
     ['Started from', options.start && 'A model that you chose'],
   ].filter(([, value]) => value)
-  const restore = (): void =>
-    editDataSet(`go back to run ${run.id}`, () => ({ settings: data.settings, knowledge: data.knowledge }))
   return (
     <div className="stack padded scroll grow run-details">
       <div className="row wrap">
@@ -88,9 +102,11 @@ function RunDetails({ run }: { run: RunHeader }): ReactElement {
         <Button icon={RefreshCw} onPress={() => searchAgain(request)}>
           Run again
         </Button>
-        <Button icon={Trash2} onPress={() => setDeleting(true)}>
-          Delete…
-        </Button>
+        <DeleteRuns
+          runIds={[run.id]}
+          label="Delete…"
+          remark="Its models go too, with their names and notes."
+        />
       </div>
       <table className="table">
         <tbody>
@@ -134,10 +150,9 @@ function RunDetails({ run }: { run: RunHeader }): ReactElement {
       </Section>
       {stale && (
         <div className="row">
-          <Button onPress={restore}>Go back to this knowledge and these data settings</Button>
+          <Button onPress={() => goBackTo(run)}>Go back to this knowledge and these data settings</Button>
         </div>
       )}
-      {deleting && <ConfirmDelete runId={run.id} onClose={() => setDeleting(false)} />}
     </div>
   )
 }
@@ -150,23 +165,5 @@ function Sentences({ items, none }: { items: string[]; none: string }): ReactEle
         <li key={index}>{item}</li>
       ))}
     </ul>
-  )
-}
-
-function ConfirmDelete({ runId, onClose }: { runId: number; onClose(): void }): ReactElement {
-  const footer = (
-    <>
-      <Button autoFocus onPress={onClose}>
-        Cancel
-      </Button>
-      <Button variant="primary" onPress={() => deleteRun(runId).catch(notifyFailure).finally(onClose)}>
-        Delete
-      </Button>
-    </>
-  )
-  return (
-    <Dialog title={`Delete run ${runId}?`} footer={footer} onClose={onClose}>
-      <p>Its models go too, with their names and notes. This cannot be undone.</p>
-    </Dialog>
   )
 }

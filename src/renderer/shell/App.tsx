@@ -19,7 +19,7 @@ export function App(): ReactElement {
   useEffect(() => {
     if (name !== undefined) document.title = `${name} – Sewall`
   }, [name])
-  if (name === undefined) return <Toast />
+  if (name === undefined) return <Toast lasting />
   return (
     <div className="app">
       <TopBar />

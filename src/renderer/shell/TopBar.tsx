@@ -36,12 +36,14 @@ export function TopBar(): ReactElement {
       <div className="row grow">{dataSet && <SaveStatus />}</div>
       <IconButton
         icon={Undo2}
+        repeats
         label={`Undo ${undoable ?? ''}`.trim()}
         isDisabled={!undoable}
         onPress={undo}
       />
       <IconButton
         icon={Redo2}
+        repeats
         label={`Redo ${redoable ?? ''}`.trim()}
         isDisabled={!redoable}
         onPress={redo}

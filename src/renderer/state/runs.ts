@@ -3,10 +3,10 @@ import { create } from 'zustand'
 import { messageOf } from '#shared/errors.ts'
 import type { Explored } from '#shared/search/explored.ts'
 import type { Run, RunHeader } from '#shared/analysis/run.ts'
-import type { ModelRef } from '#shared/present/workspace.ts'
+import type { Contents, ModelRef } from '#shared/present/workspace.ts'
 import { call } from './bridge.ts'
 import { currentRuns } from './data-sets.ts'
-import { setView, type State, useStore } from './store.ts'
+import { setView, type State, type Step, useStore } from './store.ts'
 
 export interface Loaded<Value> {
   value?: Value
@@ -17,6 +17,7 @@ interface RunCache<Value> {
   use(runId: number | undefined): Loaded<Value>
   peek(runId: number): Value | undefined
   put(runId: number, value: Value): void
+  drop(runIds: readonly number[]): void
   clear(): void
 }
 
@@ -43,6 +44,8 @@ function runCache<Value>(limit: number, load: (runId: number) => Promise<Value>)
     use: useLoaded,
     peek: (runId) => useEntries.getState().get(runId)?.value,
     put: (runId, value) => set(runId, { value }),
+    drop: (runIds) =>
+      useEntries.setState((entries) => new Map([...entries].filter(([id]) => !runIds.includes(id))), true),
     clear: () => useEntries.setState(new Map(), true),
   }
 }
@@ -71,14 +74,42 @@ export function addRun(run: Run): void {
   useStore.setState(({ runs }) => ({ runs: [...runs, { id, finishedAt, request, search }] }))
 }
 
-export async function deleteRun(runId: number): Promise<void> {
-  await call('deleteRun', { runId })
-  const kept = (ref: ModelRef): boolean => ref.kind === 'drawn' || ref.runId !== runId
-  useStore.setState(({ runs, view, contents }) => ({
-    runs: runs.filter(({ id }) => id !== runId),
-    view: { ...view, runId: undefined, model: undefined, compared: view.compared.filter(kept) },
-    contents: { ...contents, labels: contents.labels.filter(({ model }) => kept(model)) },
+/** The view moves only if it showed one of them. */
+export async function deleteRuns(runIds: readonly number[]): Promise<void> {
+  const kept = (ref: ModelRef): boolean => ref.kind === 'drawn' || !runIds.includes(ref.runId)
+  const unlabelled = (contents: Contents): Contents =>
+    contents.labels.every(({ model }) => kept(model))
+      ? contents
+      : { ...contents, labels: contents.labels.filter(({ model }) => kept(model)) }
+  const inSteps = (steps: Step[]): Step[] =>
+    steps.map((step) => {
+      const contents = unlabelled(step.contents)
+      return contents === step.contents ? step : { ...step, contents }
+    })
+  await Promise.all(runIds.map((runId) => call('deleteRun', { runId })))
+  useStore.setState(({ runs, view, contents, past, future }) => ({
+    runs: runs.filter(({ id }) => !runIds.includes(id)),
+    view: {
+      ...view,
+      runId: runIds.some((id) => id === view.runId) ? undefined : view.runId,
+      model: view.model && kept(view.model) ? view.model : undefined,
+      compared: view.compared.filter(kept),
+    },
+    contents: unlabelled(contents),
+    past: inSteps(past),
+    future: inSteps(future),
   }))
-  loadedRuns.clear()
-  loadedExplored.clear()
+  loadedRuns.drop(runIds)
+  loadedExplored.drop(runIds)
+}
+
+/** Of these runs, those that the user has no hand on: none of their models is shown, compared or labelled. */
+export function spareRuns(state: State, runIds: readonly number[]): number[] {
+  const { view, contents, past, future } = state
+  const labels = [contents, ...[...past, ...future].map((step) => step.contents)].flatMap(
+    (each) => each.labels,
+  )
+  const refs = [...labels.map(({ model }) => model), ...view.compared, ...(view.model ? [view.model] : [])]
+  const held = new Set(refs.flatMap((ref) => (ref.kind === 'drawn' ? [] : ref.runId)))
+  return runIds.filter((id) => !held.has(id) && id !== currentRun(state)?.id)
 }

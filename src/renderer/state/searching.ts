@@ -5,6 +5,7 @@ import type { SearchProgress } from '#shared/search/report.ts'
 import type { RunRequest } from '#shared/analysis/run.ts'
 import { call, startJob } from './bridge.ts'
 import { currentDataRef, currentDataSet, currentKnowledgeSet, currentRuns, holdsSource } from './data-sets.ts'
+import { keepLiveRun } from './live-runs.ts'
 import { fingerprint, isStale } from './provenance.ts'
 import { addRun, currentRun, loadedRuns } from './runs.ts'
 import { notify, setView, shownPage, type State, useStore } from './store.ts'
@@ -125,6 +126,7 @@ async function search(request: RunRequest, live: boolean): Promise<void> {
     addRun(run)
     if (!isLatest()) return
     if (isHere(useStore.getState(), request)) follow(run.id, live)
+    if (live) keepLiveRun(run.id)
     useSearching.setState({}, true)
   } catch (error) {
     const here = isHere(useStore.getState(), request)

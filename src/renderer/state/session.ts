@@ -1,9 +1,10 @@
 import { messageOf } from '#shared/errors.ts'
 import type { WindowEvent } from '#shared/tasks/protocol.ts'
 import { call } from './bridge.ts'
+import { hiddenRunsText } from './hidden-runs.ts'
 import { loadedExplored, loadedRuns } from './runs.ts'
 import { followEdits, useSearching } from './searching.ts'
-import { initialState, notifyFailure, type State, useStore } from './store.ts'
+import { initialState, notify, notifyFailure, type State, useStore } from './store.ts'
 import { finishTyping, remindOfForm } from './typing.ts'
 
 /** Loads the window's session, and from then on saves each change as it is made. */
@@ -14,6 +15,8 @@ export function connectSession(): void {
     if (!state.session || !before.session) return
     if (state.contents !== before.contents || state.view !== before.view) scheduleSave()
     followEdits(state, before)
+    const hidden = hiddenRunsText(state, before)
+    if (hidden) notify(hidden)
   })
   load().catch(notifyFailure)
 }

@@ -3,7 +3,28 @@ import type { ReactElement, ReactNode } from 'react'
 import { Button as AriaButton, type ButtonProps as AriaButtonProps } from 'react-aria-components'
 import { Tip } from './Explain.tsx'
 
-interface ButtonProps extends Omit<AriaButtonProps, 'className' | 'children'> {
+interface PressProps extends Omit<AriaButtonProps, 'className' | 'children'> {
+  /** Each click of a quick series counts, as for Undo or Zoom in. */
+  repeats?: boolean
+}
+
+let clicks = 0
+window.addEventListener('click', ({ detail }) => (clicks = detail), true)
+
+/**
+ * A double click is one press. Its second click would land on whatever the first has put there: Stop in the place of
+ * Search, the next row's Remove, or a button of a dialog that has just opened.
+ */
+function pressedOnce({ repeats, onPress, ...props }: PressProps): AriaButtonProps {
+  return {
+    ...props,
+    onPress: (event) => {
+      if (repeats || event.pointerType !== 'mouse' || clicks < 2) onPress?.(event)
+    },
+  }
+}
+
+interface ButtonProps extends PressProps {
   variant?: 'plain' | 'primary' | 'quiet'
   small?: boolean
   icon?: LucideIcon
@@ -18,14 +39,14 @@ export function Button({
   ...props
 }: ButtonProps): ReactElement {
   return (
-    <AriaButton {...props} className={`button ${variant} ${small ? 'small' : ''}`}>
+    <AriaButton {...pressedOnce(props)} className={`button ${variant} ${small ? 'small' : ''}`}>
       {Icon && <Icon aria-hidden />}
       {children}
     </AriaButton>
   )
 }
 
-interface IconButtonProps extends Omit<AriaButtonProps, 'className' | 'children'> {
+interface IconButtonProps extends PressProps {
   icon: LucideIcon
   /** Its accessible name and its tooltip. */
   label: string
@@ -36,7 +57,11 @@ interface IconButtonProps extends Omit<AriaButtonProps, 'className' | 'children'
 export function IconButton({ icon: Icon, label, small, ...props }: IconButtonProps): ReactElement {
   return (
     <Tip text={label}>
-      <AriaButton {...props} aria-label={label} className={`button quiet icon ${small ? 'small' : ''}`}>
+      <AriaButton
+        {...pressedOnce(props)}
+        aria-label={label}
+        className={`button quiet icon ${small ? 'small' : ''}`}
+      >
         <Icon aria-hidden />
       </AriaButton>
     </Tip>

@@ -172,6 +172,11 @@ export function TypedField<Value>(props: TypedFieldProps<Value>): ReactElement {
     setTyped(problem || live ? { over: text, text: written, problem } : undefined)
     if (problem === undefined && !live && written !== text) onChange(value)
   }
+  const type = (written: string): void => {
+    setTyped({ over: text, text: written })
+    const { value, problem } = read(written)
+    if (live && problem === undefined) onChange(value)
+  }
   return (
     <Field id={id} {...props}>
       <input
@@ -185,11 +190,7 @@ export function TypedField<Value>(props: TypedFieldProps<Value>): ReactElement {
         disabled={props.disabled}
         aria-invalid={draft?.problem !== undefined}
         aria-describedby={draft?.problem && `${id}-problem`}
-        onChange={({ target }) => {
-          setTyped({ over: text, text: target.value })
-          const { value, problem } = read(target.value)
-          if (live && problem === undefined) onChange(value)
-        }}
+        onChange={({ target }) => type(target.value)}
         onBlur={() => draft && commit(draft.text)}
         onKeyDown={(event) => {
           if (event.key === 'Enter' && draft) commit(draft.text)
@@ -198,7 +199,8 @@ export function TypedField<Value>(props: TypedFieldProps<Value>): ReactElement {
           const next = by === 0 ? undefined : stepped?.(draft?.text ?? text, by)
           if (next === undefined) return
           event.preventDefault()
-          commit(next)
+          if (live) type(next)
+          else commit(next)
         }}
       />
       {draft?.problem && (
@@ -225,6 +227,8 @@ interface NumberFieldProps extends Labelled {
   /** A number that is typed in another unit of the same quantity is converted to this one. */
   unit?: string
   placeholder?: string
+  /** For a form whose button depends on the number: it is handed over as it is typed. */
+  live?: boolean
   /** On Enter or on leaving the field; undefined once it is emptied. */
   onChange(value: number | undefined): void
 }

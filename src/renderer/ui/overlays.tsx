@@ -145,3 +145,32 @@ export function OverlayGuard({ onClose, children }: { onClose?(): void; children
   }
   return <Guard instead={instead}>{children}</Guard>
 }
+
+interface ConfirmProps {
+  title: string
+  /** The label of the button that goes ahead. */
+  action: string
+  /** What would be lost. */
+  children: ReactNode
+  onConfirm(): void
+  onClose(): void
+}
+
+/** Asks before something is lost. It closes as soon as it is answered, so it cannot be answered twice. */
+export function Confirm({ title, action, children, onConfirm, onClose }: ConfirmProps): ReactElement {
+  const footer = (
+    <>
+      <Button autoFocus onPress={onClose}>
+        Cancel
+      </Button>
+      <Button variant="primary" onPress={() => (onClose(), onConfirm())}>
+        {action}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog title={title} footer={footer} onClose={onClose}>
+      <p>{children}</p>
+    </Dialog>
+  )
+}

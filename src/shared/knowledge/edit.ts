@@ -39,6 +39,12 @@ export function constraintKey(constraint: Constraint): string {
   return kind === 'tiers' ? kind : `${kind} ${JSON.stringify(variablesOf(constraint))}`
 }
 
+/** The belief that has this one's key, whether or not it is switched on. */
+export function heldAs(knowledge: Knowledge, constraint: Constraint): Constraint | undefined {
+  const key = constraintKey(constraint)
+  return knowledge.find((other) => constraintKey(other) === key)
+}
+
 /** Adds a constraint, or puts it in the place of the one with its key, whose note it keeps unless it has its own. */
 export function withConstraint(knowledge: Knowledge, constraint: Constraint): Knowledge {
   return withConstraints(knowledge, [constraint])
@@ -69,6 +75,31 @@ export function switched(knowledge: Knowledge, constraint: Constraint, on: boole
   return withConstraint(knowledge, on ? rest : { ...rest, off: true })
 }
 
+/** Makes way for another belief. One that has a note is only switched off, since the user's words would go with it. */
+export function superseded(knowledge: Knowledge, constraint: Constraint): Knowledge {
+  const held = heldAs(knowledge, constraint)
+  return held?.note ? switched(knowledge, held, false) : withoutConstraint(knowledge, constraint)
+}
+
+/** Puts `next` in the place of `old`, and leaves its switch as it was. Any other belief with its key makes way. */
+export function revised(knowledge: Knowledge, old: Constraint, next: Constraint): Knowledge {
+  const [oldKey, nextKey] = [old, next].map(constraintKey)
+  return knowledge.flatMap((other) => {
+    const key = constraintKey(other)
+    if (key === oldKey) return other.off ? { ...next, off: true } : next
+    return key === nextKey ? [] : other
+  })
+}
+
+/**
+ * Settles a conflict that came of changing `before` into `after`. If the change itself yields, whatever it replaced
+ * is back, and a belief that it added is kept, switched off.
+ */
+export function yielded(before: Knowledge, after: Knowledge, yielding: Constraint): Knowledge {
+  if (before.includes(yielding)) return switched(after, yielding, false)
+  return heldAs(before, yielding) ? before : switched(before, yielding, false)
+}
+
 export type PairAction = 'require' | 'forbid' | 'reverse' | 'independent'
 
 /** Acts on an arc or a pair of variables. It replaces what was stated of the same arc to the opposite effect. */
@@ -77,10 +108,10 @@ export function withPairAction(knowledge: Knowledge, action: PairAction, { from,
     return withConstraint(knowledge, { kind: 'independent', between: [from, to], given: [] })
   const arc = { from, to, arc: kind }
   if (action === 'reverse') {
-    const released = withoutConstraint(knowledge, { kind: 'required', ...arc })
+    const released = superseded(knowledge, { kind: 'required', ...arc })
     return withPairAction(released, 'require', { from: to, to: from, kind: 'cause' })
   }
   const [stated, opposite] =
     action === 'require' ? (['required', 'forbidden'] as const) : (['forbidden', 'required'] as const)
-  return withConstraint(withoutConstraint(knowledge, { kind: opposite, ...arc }), { kind: stated, ...arc })
+  return withConstraint(superseded(knowledge, { kind: opposite, ...arc }), { kind: stated, ...arc })
 }

@@ -1,11 +1,17 @@
 import { aliasLines, namesIn, safeNames } from '../aliases.ts'
 import { InputError } from '../errors.ts'
 import { variablesOf } from './edit.ts'
-import type { Constraint, Knowledge, Tier } from './knowledge.ts'
+import type { Constraint, ConstraintOf, Knowledge, Tier } from './knowledge.ts'
 import { MOST_CONSTRAINTS, tooMany } from './names.ts'
 import { constraintText } from './sentence.ts'
 
 const SECTIONS = ['addtemporal', 'forbiddirect', 'requiredirect', 'forbiddengroup', 'requiredgroup']
+
+/** Tetrad has no roles, so comments give them, and say how many of the forbidden causes only spell them out. */
+const ROLE_LINE = /^\/\/ (outcome|exogenous): (\S+)$/
+const SPELLED_OUT_LINE = /^\/\/ lines that stand for these roles: (\d+)$/
+
+type Role = ConstraintOf<'outcome' | 'exogenous'>
 
 interface Line {
   number: number
@@ -14,7 +20,15 @@ interface Line {
 
 /** Tetrad's knowledge text: tiers, and forbidden and required causes, singly or in groups. */
 export function parseTetradKnowledge(text: string): Knowledge {
-  const sections = sectionsOf(text)
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trim())
+  const names = namesIn(lines)
+  const fieldsOf = (content: string): string[] =>
+    (content.match(/"[^"]*"|\S+/g) ?? []).map((field) => {
+      const bare = field.replace(/^"(.+)"$/, '$1')
+      return names.get(bare) ?? bare
+    })
+  const { roles, rest } = takeRoles(lines, fieldsOf)
+  const sections = sectionsOf(rest, fieldsOf)
   const arcs = (kind: 'forbidden' | 'required', direct: string): Knowledge => [
     ...sections.get(direct)!.flatMap((line) => {
       if (line.fields.length !== 2)
@@ -24,26 +38,44 @@ export function parseTetradKnowledge(text: string): Knowledge {
     ...groups(kind, sections.get(`${kind}group`)!),
   ]
   return [
+    ...roles,
     ...tiersOf(sections.get('addtemporal')!),
     ...arcs('required', 'requiredirect'),
     ...arcs('forbidden', 'forbiddirect'),
   ]
 }
 
-function sectionsOf(text: string): Map<string, Line[]> {
+/** The roles that an export wrote, unless the lines that stand for them have been edited since. */
+function takeRoles(
+  lines: string[],
+  fieldsOf: (content: string) => string[],
+): { roles: Role[]; rest: string[] } {
+  const roles = lines.flatMap((line): Role[] => {
+    const [, kind, field] = ROLE_LINE.exec(line) ?? []
+    return kind ? [{ kind: kind as Role['kind'], variable: fieldsOf(field)[0] }] : []
+  })
+  const named = (kind: Role['kind']): Set<string> =>
+    new Set(roles.flatMap((role) => (role.kind === kind ? role.variable : [])))
+  const [outcomes, set] = [named('outcome'), named('exogenous')]
+  const first = lines.findIndex((line) => SPELLED_OUT_LINE.test(line)) + 1
+  const end = first + Number(SPELLED_OUT_LINE.exec(lines[first - 1] ?? '')?.[1])
+  const intact =
+    end <= lines.length &&
+    lines
+      .slice(first, end)
+      .map(fieldsOf)
+      .every((fields) => fields.length === 2 && (outcomes.has(fields[0]) || set.has(fields[1])))
+  return intact ? { roles, rest: [...lines].fill('', first, end) } : { roles: [], rest: lines }
+}
+
+function sectionsOf(lines: readonly string[], fieldsOf: (content: string) => string[]): Map<string, Line[]> {
   const sections = new Map(SECTIONS.map((name): [string, Line[]] => [name, []]))
   let current: Line[] | undefined
-  const lines = text.split(/\r\n?|\n/)
-  const names = namesIn(lines)
-  lines.forEach((raw, at) => {
-    const content = raw.trim()
+  lines.forEach((content, at) => {
     if (content === '' || content.startsWith('//') || content.toLowerCase() === '/knowledge') return
     const heading = sections.get(content.toLowerCase())
     if (heading) return void (current = heading)
-    const fields = content
-      .match(/"[^"]*"|\S+/g)!
-      .map((field) => names.get(field) ?? field.replace(/^"(.+)"$/, '$1'))
-    const line = { number: at + 1, fields }
+    const line = { number: at + 1, fields: fieldsOf(content) }
     if (!current)
       throw mistake(
         line,
@@ -117,7 +149,7 @@ function mistake({ number, fields }: Line, problem: string): InputError {
 
 /**
  * Knowledge as Tetrad's text, with a sentence for each thing that the text leaves out or weakens. Outcomes and
- * set variables become forbidden causes among `variables`.
+ * set variables become forbidden causes among `variables`, under comments by which Sewall knows them again.
  */
 export function tetradKnowledge(
   knowledge: Knowledge,
@@ -125,7 +157,8 @@ export function tetradKnowledge(
 ): { text: string; lost: string[] } {
   const lost: string[] = []
   const tiers: string[] = []
-  const arcs = { forbidden: new Set<string>(), required: new Set<string>() }
+  const roles: string[] = []
+  const arcs = { forbidden: new Set<string>(), required: new Set<string>(), ofRoles: new Set<string>() }
   const unwritable = new Set<string>()
   // Tetrad has no escape for a quote, and reads a star as a wildcard.
   const writable = (name: string): boolean => !/["*\r\n]/.test(name) || !unwritable.add(name)
@@ -149,8 +182,9 @@ export function tetradKnowledge(
       add(constraint.kind, constraint.from, constraint.to)
     else if (constraint.kind === 'outcome' || constraint.kind === 'exogenous') {
       for (const other of variables)
-        if (constraint.kind === 'outcome') add('forbidden', constraint.variable, other)
-        else add('forbidden', other, constraint.variable)
+        if (constraint.kind === 'outcome') add('ofRoles', constraint.variable, other)
+        else add('ofRoles', other, constraint.variable)
+      if (writable(constraint.variable)) roles.push(`// ${constraint.kind}: ${field(constraint.variable)}`)
       lose(constraint, 'written as forbidden causes, as Tetrad has no roles')
     } else if (constraint.kind === 'neverAffects') {
       add('forbidden', constraint.from, constraint.to)
@@ -160,6 +194,7 @@ export function tetradKnowledge(
   for (const name of unwritable)
     lost.push(`All that names ${name}: left out, as Tetrad cannot spell that name.`)
   if (knowledge.some(({ note }) => note)) lost.push('Notes: left out.')
+  const spelledOut = [...arcs.ofRoles].filter((line) => !arcs.forbidden.has(line))
   const lines = [
     '/knowledge',
     ...aliasLines(names).map((line) => `// ${line}`),
@@ -168,6 +203,8 @@ export function tetradKnowledge(
     '',
     'forbiddirect',
     ...arcs.forbidden,
+    ...(roles.length > 0 ? [...roles, `// lines that stand for these roles: ${spelledOut.length}`] : []),
+    ...spelledOut,
     '',
     'requiredirect',
     ...arcs.required,

@@ -3,7 +3,7 @@
 import { z } from 'zod'
 import type { PlotPoint } from '../analysis/checks/plots.ts'
 import { type ColumnDescription, describeColumns } from '../data/roles/describe.ts'
-import { frameOf } from '../data/columns/frame.ts'
+import { frameOf, ownValues } from '../data/columns/frame.ts'
 import { type Bar, histogramOf } from '../data/columns/histogram.ts'
 import { correlationOf, deviationsOf, selectMoments } from '../data/columns/moments.ts'
 import { tablePage } from '../data/columns/pages.ts'
@@ -28,6 +28,8 @@ export interface ColumnOverview extends ColumnDescription {
   transform?: Transform
   unreadable: number
   bars: Bar[]
+  /** Where a transform changes `bars`, those of the values that filters see. */
+  ownBars?: Bar[]
 }
 
 export interface DataOverview {
@@ -66,14 +68,16 @@ export const dataOverview = task({
       const given = source.kind === 'table' ? tidy(source, settings.tidy).columns.at(at) : undefined
       const numbers = read?.type === 'number' ? read : undefined
       const bars = frame ? histogramOf(frame.columns[at]) : []
+      const transform = transforms.get(description.column)
       return {
         ...description,
         readAs: read?.type,
         holds: given?.type,
         unit: numbers?.unit,
-        transform: transforms.get(description.column),
+        transform,
         unreadable: numbers?.unreadable.length ?? 0,
         bars,
+        ownBars: frame && transform && histogramOf({ values: ownValues(frame.columns[at]) }),
       }
     })
     const untidy = isUntidy(source)

@@ -112,10 +112,28 @@ test('what Tetrad can express reads back the same, and the rest is listed', () =
     ['a', 'b', 'm', 'y'],
   )
   expect(text).not.toMatch(/ $/m)
-  expect(parseKnowledge(text)).toContainEqual(cause('forbidden', 'y', 'm'))
+  expect(parseKnowledge(text.replace(/^\/\/.*/gm, ''))).toContainEqual(cause('forbidden', 'y', 'm'))
   expect(lost).toHaveLength(13)
   expect(lost).toContain('b and y are independent given m: left out, as Tetrad cannot express it.')
   expect(lost).toContain('All that names a*b: left out, as Tetrad cannot spell that name.')
+})
+
+test('roles come back from Tetrad as roles, unless the lines that stand for them were edited', () => {
+  const known: Knowledge = [
+    { kind: 'exogenous', variable: 'a' },
+    { kind: 'exogenous', variable: '/b c' },
+    { kind: 'outcome', variable: 'y' },
+    cause('required', 'a', 'm'),
+    cause('forbidden', 'y', 'm'),
+  ]
+  const { text } = tetradKnowledge(known, ['a', '/b c', 'm', 'y'])
+  expect(parseKnowledge(text)).toEqual(known)
+  expect(parseKnowledge(text.replace('\n\nrequiredirect', '\nm y$&'))).toEqual([
+    ...known,
+    cause('forbidden', 'm', 'y'),
+  ])
+  const edited = parseKnowledge(text.replace('\nm a\n', '\n'))
+  expect(edited.map(({ kind }) => kind)).toEqual(['required', ...Array(6).fill('forbidden')])
 })
 
 test('a name with a space is written as Tetrad reads it, and matches its column again', () => {
