@@ -39,9 +39,8 @@ export function solveLower(factor: Float64Array, count: number, vector: Float64A
 /** Overwrites the first `count` values of `vector` with L⁻ᵀ times them. */
 export function solveUpper(factor: Float64Array, count: number, vector: Float64Array): void {
   for (let i = count - 1; i >= 0; i--) {
-    let sum = vector[i]
-    for (let k = i + 1; k < count; k++) sum -= factor[k * count + i] * vector[k]
-    vector[i] = sum / factor[i * count + i]
+    const value = (vector[i] /= factor[i * count + i])
+    if (value !== 0) for (let k = 0; k < i; k++) vector[k] -= factor[i * count + k] * value
   }
 }
 

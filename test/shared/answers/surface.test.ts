@@ -1,9 +1,11 @@
 import { inverse, Matrix } from 'ml-matrix'
 import { expect, test } from 'vitest'
+import { keyOf } from '#shared/analysis/answers/surface/axes.ts'
 import { covariance, pickPoints } from '#shared/analysis/answers/surface/kernel.ts'
 import { learn } from '#shared/analysis/answers/surface/learn.ts'
 import { Process } from '#shared/analysis/answers/surface/process.ts'
 import { scoresWarp } from '#shared/analysis/answers/surface/warp.ts'
+import { everyChoice } from '#shared/numeric/choices.ts'
 import { randomSource } from '#shared/numeric/random.ts'
 
 const { uniform, normal, integer } = randomSource(1)
@@ -61,4 +63,9 @@ test('normal scores rise, and lead back to the values, with ties and beyond the 
   const tried = [-1, ...new Set(values.toSorted()), 1e4]
   expect(tried.map((value) => from(to(value)))).toEqual(tried.map((value) => expect.closeTo(value, 6)))
   expect(tried.every((value, at) => at === 0 || to(value) > to(tried[at - 1]))).toBe(true)
+})
+
+test('every configuration of a grid has a key of its own, however unlike the sizes of its values', () => {
+  const grid = everyChoice([[1e11, 2e11, 4e11], [1e-7, 2e-7], ...Array.from({ length: 9 }, () => [-1, 0, 1])])
+  expect([new Set(grid.map(keyOf)).size, keyOf([-0])]).toEqual([grid.length, keyOf([0])])
 })

@@ -5,7 +5,7 @@ import type { Aims } from '../aims.ts'
 import type { Experiment } from '../experiment.ts'
 import { failureChance, failureSurface } from '../forecast.ts'
 import type { OtherRuns } from '../other-runs.ts'
-import { axesOf, type Configuration, configurationAt } from '../surface/axes.ts'
+import { axesOf, type Configuration, configurationAt, keyOf } from '../surface/axes.ts'
 import type { Belief } from '../surface/process.ts'
 import type { Estimate, Surface } from '../surface/surface.ts'
 import { Space } from './space.ts'
@@ -22,8 +22,8 @@ export interface Weighed {
 export type Merit = (weighed: Pick<Weighed, 'failure'> & { estimates: Estimate[] }) => number
 
 /** Configurations times the square of a surface's pivots: what bounds the time of weighing them in full. */
-const WORK = 3e7
-const WEIGHED = { least: 400, most: 5000 }
+const WORK = 1.5e7
+const WEIGHED = { least: 300, most: 5000 }
 /** The best logged runs are always among those weighed. */
 const BEST_LOGGED = 40
 const MOST_RANKED = 200
@@ -40,9 +40,9 @@ export class Pool {
   readonly sample: Configuration[]
   private readonly aims: Pick<Aims, 'goals' | 'fixed' | 'seed'>
   private readonly failure?: Surface
-  private readonly weighed = new Map<string, Weighed>()
+  private readonly weighed = new Map<number, Weighed>()
   private quick?: { means: Float64Array[]; failures: Float64Array; safest: number }
-  private logged?: Set<string>
+  private logged?: Set<number>
 
   constructor(
     experiment: Experiment,
@@ -76,15 +76,8 @@ export class Pool {
 
   wasRun(configuration: Configuration): boolean {
     const { settings, sourceRows } = this.experiment
-    // Most configurations have some value that no run had, which shows sooner than the list of a long log is made.
-    if (
-      settings.some(
-        ({ tested, values }, at) => !tested && !this.space.all && !values.includes(configuration[at]),
-      )
-    )
-      return false
-    this.logged ??= new Set(Array.from(sourceRows, (_, run) => String(configurationAt(settings, run))))
-    return this.logged.has(String(configuration))
+    this.logged ??= new Set(Array.from(sourceRows, (_, run) => keyOf(configurationAt(settings, run))))
+    return this.logged.has(keyOf(configuration))
   }
 
   failures(configurations: readonly Configuration[]): Float64Array {
@@ -99,7 +92,7 @@ export class Pool {
   }
 
   weigh(configurations: readonly Configuration[]): Weighed[] {
-    const keys = configurations.map(String)
+    const keys = configurations.map(keyOf)
     const fresh = [
       ...new Map(
         keys.flatMap((key, at) => (this.weighed.has(key) ? [] : [[key, configurations[at]] as const])),

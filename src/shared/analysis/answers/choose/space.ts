@@ -14,7 +14,7 @@ import type { Aims } from '../aims.ts'
 import type { Experiment } from '../experiment.ts'
 import { type OtherRuns, withConditions } from '../other-runs.ts'
 import { type Setting, varies } from '../setting.ts'
-import { type Configuration, configurationAt } from '../surface/axes.ts'
+import { type Configuration, configurationAt, keyOf } from '../surface/axes.ts'
 
 /** Settings that move together: among listed `options`, or one number within its tested range. */
 interface Knob {
@@ -24,7 +24,7 @@ interface Knob {
 
 /** A larger space is sampled, and climbed from its best points. */
 const MOST_LISTED = 20_000
-const SAMPLED = 2000
+const SAMPLED = 1000
 /** A climb tries this many values of each setting in each of its sweeps, over a narrower stretch each time. */
 const CLIMB = { values: 8, most: 40, stretches: [1, 0.25, 0.06] }
 /** In fewer runs, settings may go together by chance. */
@@ -40,6 +40,7 @@ export class Space {
   /** Each fixed setting's value, by its place. */
   readonly fixed: ReadonlyMap<number, number>
   private readonly knobs: Knob[]
+  private places?: Map<number, number>
 
   constructor(experiment: Experiment, fixed: Aims['fixed'], candidates?: OtherRuns) {
     this.settings = candidates?.settings ?? experiment.settings
@@ -80,10 +81,10 @@ export class Space {
 
   /** Its place among the candidates. */
   candidateOf(configuration: Configuration): number | undefined {
-    const place = this.candidates?.configurations.findIndex((other) =>
-      other.every((value, at) => value === configuration[at]),
+    this.places ??= new Map(
+      this.candidates?.configurations.map((each, place) => [keyOf(each), place] as const).reverse(),
     )
-    return place === -1 ? undefined : place
+    return this.places.get(keyOf(configuration))
   }
 
   /** Coordinate ascent. `meritsOf` sees every configuration that is tried. */

@@ -5,10 +5,13 @@ import { knotsOf } from '../../../equations/knots.ts'
 import { spline } from '../../../equations/terms.ts'
 import { meanOf } from '../../../numeric/vectors.ts'
 import type { Setting } from '../setting.ts'
+import { pick, spreadSample } from '../../../data/columns/rows.ts'
 
 /** A number of up to this many values, each of them repeated, is a factor: any difference between them counts. */
 const MOST_FACTOR_LEVELS = 12
 const MOST_CURVE_COLUMNS = 8
+/** Knots are placed by this many values. */
+const MOST_SORTED = 4000
 
 export interface Coding {
   setting: Setting
@@ -70,7 +73,7 @@ function numberColumns(
     return [...parabola, ...levels.slice(2, -1).map(indicator)].slice(0, Math.min(most, levels.length - 1))
   const size = Math.min(most, MOST_CURVE_COLUMNS, Math.max(2, Math.floor(runs ** 0.25)))
   if (size <= 2) return parabola.slice(0, size)
-  const bends = knotsOf(onScale(scale, values)).map(
+  const bends = knotsOf(onScale(scale, pick(values, spreadSample(values.length, MOST_SORTED)))).map(
     ([lower, knot, upper]): Column =>
       (value) =>
         spline(toScale(scale, value), lower, knot, upper) / (upper - lower),

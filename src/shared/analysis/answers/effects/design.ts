@@ -46,7 +46,7 @@ export interface Request {
 
 const HIGHEST_ORDER = 5
 /** Runs times the square of the columns: what bounds the time. */
-const WORK = 1.6e8
+const WORK = 1.1e8
 const COLUMNS_ALWAYS_ALLOWED = 110
 /** An error with fewer degrees of freedom than this tests nothing. */
 export const LEAST_ERROR_DF = 3

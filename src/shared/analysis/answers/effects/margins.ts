@@ -30,6 +30,8 @@ export class Margins {
   private readonly reduce: (column: Float64Array) => Float64Array
   private readonly results: Float64Array
   private readonly columns: Float64Array[]
+  /** On a straight scale, the slopes by the weights of the columns that are not moved. */
+  private straight?: Float64Array
 
   /** Each run keeps its own residual (Duan 1983). Without `inUnits`, the means are on the outcome's scale. */
   constructor({ scale, observed }: OutcomeFit, fit: TermsFit, inUnits: boolean) {
@@ -77,12 +79,18 @@ export class Margins {
       const means = scale ? scaled.map((value) => fromScale(scale, value)) : scaled
       const gradient = (): Float64Array => {
         const slopes = means.map((mean) => (scale ? Math.exp(-logJacobian(scale, mean)) : 1) / means.length)
-        const all = Float64Array.from([ones, ...columns], (column) => dot(slopes, column))
+        const all = scale ? this.slopesBy(slopes) : (this.straight ??= this.slopesBy(slopes)).slice()
         moved.forEach(({ place, rest }, at) => (all[place + 1] = factors[at] * dot(slopes, rest)))
         return all
       }
       return { value: meanOf(means), gradient }
     }
+  }
+
+  private slopesBy(slopes: Float64Array): Float64Array {
+    const all = new Float64Array(this.columns.length + 1).fill(meanOf(slopes) * slopes.length, 0, 1)
+    this.columns.forEach((column, at) => (all[at + 1] = dot(slopes, column)))
+    return all
   }
 
   /** The sum of some margins, each times its sign, with its 95% interval by the delta method. */

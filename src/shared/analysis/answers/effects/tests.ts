@@ -29,7 +29,11 @@ export function testsOf(
   const size = basis.aliased.length + 1
   const raw = leastSquares({ response: { family: 'normal', scale: AS_IT_IS }, observed, columns: [] }, basis)
   const total = dot(centred(observed), centred(observed))
-  const unscaled = weightCovariance(basis, 1)
+  const variance = regression.extras[0] ** 2
+  const unscaled =
+    fit.errors === 'runs' && regression.errors === 'standard'
+      ? regression.covariance.map((cell) => cell / variance)
+      : weightCovariance(basis, 1)
   const kept = new Map(
     terms.map((term) => [
       term,

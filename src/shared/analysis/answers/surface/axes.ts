@@ -50,3 +50,23 @@ export function pointsOf(axes: readonly Axis[], configurations: readonly Configu
 export function configurationAt(settings: readonly Setting[], run: number): Configuration {
   return settings.map(({ values }) => values[run])
 }
+
+const number = new Float64Array(1)
+const words = new Int32Array(number.buffer)
+
+/** A hash of 53 bits, by which configurations are looked up far sooner than by their text. */
+export function keyOf(configuration: Configuration): number {
+  let one = 0x811c9dc5
+  let other = 0x9e3779b9
+  for (const value of configuration) {
+    // −0 is 0.
+    number[0] = value + 0
+    for (let at = 0; at < 2; at++) {
+      one = Math.imul(one ^ words[at] ^ (one >>> 15), 0x2c1b3c6d)
+      other = Math.imul(other ^ words[at] ^ (other >>> 13), 0x297a2d39)
+      one ^= one >>> 16
+      other ^= other >>> 17
+    }
+  }
+  return (one >>> 0) * 2 ** 21 + (other >>> 11)
+}

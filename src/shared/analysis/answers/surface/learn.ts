@@ -13,7 +13,7 @@ export interface Block {
   noise: Float64Array
 }
 
-const STEPS = { most: 24, first: 0.4, longest: 1, settled: 0.04 }
+const STEPS = { most: 24, rough: 10, first: 0.4, longest: 1, settled: 0.04 }
 /** These keep the covariance of a noiseless log from becoming singular. */
 const LEAST_NUGGET = 1e-5
 const GREATEST_LOG = 6
@@ -49,7 +49,10 @@ export function learn(blocks: readonly Block[]): Kernel {
   const last = logs.map(() => 0)
   for (let round = 0; round < STEPS.most && Math.max(...steps) > STEPS.settled; round++) {
     const slopes = logs.map((log, at) => (prior[at].mean - log) / prior[at].sd ** 2)
-    for (const block of blocks) addSlopes(block, kernelAt(logs), slopes)
+    // The first steps only find the region, for which one block will do.
+    for (const block of round < STEPS.rough ? blocks.slice(0, 1) : blocks)
+      addSlopes(block, kernelAt(logs), slopes)
+    if (round === STEPS.rough && blocks.length > 1) steps.fill(STEPS.first / 2)
     slopes.forEach((slope, at) => {
       const turned = slope * last[at] < 0
       if (last[at] !== 0 || slope === 0)

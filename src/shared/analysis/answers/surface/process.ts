@@ -9,7 +9,7 @@ import { covariance, type Kernel, pickPoints, type Points } from './kernel.ts'
 import type { Block } from './learn.ts'
 
 /** Points times the square of the pivots: what bounds the time. */
-const WORK = 1e8
+const WORK = 6e7
 const LEAST_PIVOTS = 120
 /** Pivots are picked among this many times as many points. */
 const PIVOT_CHOICE = 3

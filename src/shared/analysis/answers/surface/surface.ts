@@ -13,7 +13,7 @@ import {
   spreadSample,
 } from '../../../data/columns/rows.ts'
 import type { Setting } from '../setting.ts'
-import { type Axis, type Configuration, configurationAt, pointsOf } from './axes.ts'
+import { type Axis, type Configuration, configurationAt, keyOf, pointsOf } from './axes.ts'
 import { pickPoints, type Points } from './kernel.ts'
 import { type Block, learn } from './learn.ts'
 import { type Belief, type Normal, Process } from './process.ts'
@@ -51,7 +51,7 @@ export class Surface {
   readonly warped: Warped
   readonly process: Process
   private readonly points: Points
-  private readonly places: Map<string, number>
+  private readonly places: Map<number, number>
 
   /** A run without a value is left out. */
   constructor(settings: readonly Setting[], axes: readonly Axis[], all: Float64Array, warp: Warp) {
@@ -61,7 +61,7 @@ export class Surface {
     this.configurations = Array.from(firstRows(this.grouping), (row) =>
       configurationAt(settings, this.runs[row]),
     )
-    this.places = new Map(this.configurations.map((configuration, at) => [String(configuration), at]))
+    this.places = new Map(this.configurations.map((configuration, at) => [keyOf(configuration), at]))
     this.points = pointsOf(axes, this.configurations)
 
     const scores = pick(all, this.runs).map(warp.to)
@@ -90,7 +90,7 @@ export class Surface {
     const points = pointsOf(this.axes, configurations)
     return configurations.map((configuration, row) => {
       const belief = process.beliefAt(points, row)
-      const own = this.places.get(String(configuration))
+      const own = this.places.get(keyOf(configuration))
       if (own === undefined) return { ...this.given(process, belief, 0, 0), belief }
       return { ...this.given(process, process.without(own, belief), warped.means[own], sizes[own]), belief }
     })
