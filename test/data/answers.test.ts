@@ -111,7 +111,10 @@ test('Step Law: the diverged runs are wild, the best learning rate is in the kno
 test('jmh: ojAlgo is fastest from a dimension of 20', () => {
   const bestAt = (dim: number) =>
     advise('jmh.csv', '--accept-roles', '--fix', `Param: dim=${dim}`).best.configuration['Param: lib']
-  expect([20, 500].map(bestAt)).toEqual(['ojAlgo', 'ojAlgo'])
+  expect(bestAt(20)).toBe('ojAlgo')
+  expect(sewall('advise', realData('experiments/jmh.csv'), '--accept-roles').stdout).toContain(
+    'ojAlgo from Param: dim = 20.',
+  )
 })
 
 test('optuna_grader: temperature dominates', () => {

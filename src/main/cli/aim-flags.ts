@@ -1,7 +1,8 @@
 /** The flags that say what is wanted of an experiment. */
 import { type Command, Option } from 'commander'
 import { type Aims, type Goal, MOST_NEXT } from '#shared/analysis/answers/aims.ts'
-import { type Experiment, isChance } from '#shared/analysis/answers/experiment.ts'
+import type { Experiment } from '#shared/analysis/answers/experiment.ts'
+import { isChance } from '#shared/analysis/answers/outcome.ts'
 import type { Source } from '#shared/data/source/source.ts'
 import { InputError } from '#shared/errors.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
@@ -48,9 +49,14 @@ function boundOf(text: string): { name: string; end: 'atLeast' | 'atMost'; value
 
 /** The columns that the goals name, which are outcomes. */
 export function goalColumns(
-  { minimize = [], maximize = [], subjectTo = [] }: AimFlags,
+  { minimize = [], maximize = [], subjectTo = [], set = [] }: AimFlags & { set?: string[] },
   source: Source,
 ): string[] {
+  const bounded = subjectTo.map((text) => boundOf(text).name).find((name) => set.includes(name))
+  if (bounded !== undefined)
+    throw new InputError(
+      `--subject-to bounds an outcome, and ${bounded} is a setting. Confine it with --fix or --candidates.`,
+    )
   const isColumn = (name: string): boolean =>
     source.kind === 'table' && source.columns.some((column) => column.name === name)
   return [...minimize, ...maximize, ...subjectTo.map((text) => boundOf(text).name)].map((name) =>

@@ -10,7 +10,7 @@ function configurationJson(setup: Setup): object {
 }
 
 function byOutcome<Item extends { outcome: string }>(items: readonly Item[]): object {
-  return Object.fromEntries(items.map(({ outcome, ...own }) => [outcome, own]))
+  return Object.fromEntries(items.map(({ outcome, ...own }) => [outcome, { ...own, chance: undefined }]))
 }
 
 function proposalJson({ cells, predicted, wasRun, far, failure, candidate }: Proposal): object {

@@ -23,6 +23,7 @@ import {
 } from '#shared/present/answers/tables.ts'
 import type { ModelTable } from '#shared/present/tables/table.ts'
 import { modelTableText } from './print-table.ts'
+import { outcomeNoun } from '#shared/present/answers/words.ts'
 
 function section(title: string, ...parts: (readonly (string | undefined)[] | ModelTable)[]): string {
   const texts = parts.map((part) =>
@@ -36,7 +37,7 @@ function section(title: string, ...parts: (readonly (string | undefined)[] | Mod
 function effectsText(outcome: OutcomeEffects, statistics: boolean): string {
   const sentences = leadingEffects(outcome).map((effect) => effectSentence(effect, outcome))
   return section(
-    `What matters for ${outcome.label}`,
+    `What matters for ${outcomeNoun(outcome)}`,
     [headline(outcome)],
     [...sentences, quietText(outcome)],
     methodNotes(outcome),

@@ -20,7 +20,7 @@ test('an unreplicated half fraction finds its effects, and names what each is mi
   expect([found.errors, real(found)]).toEqual(['smaller effects', ['a', 'a:c']])
   expect(found.by.a.contrasts[0].effect).toBeCloseTo(12, 0)
   expect(found.by.a.aliases).toEqual([['b', 'c', 'd']])
-  expect(effectSentence(found.by['a:c'], found)).toContain('cannot tell it from b × d')
+  expect(effectSentence(found.by['a:c'], found)).toContain('cannot tell a × c from b × d')
 })
 
 test('two settings that always move together share one estimate, and both say so', () => {
@@ -94,7 +94,7 @@ test('a setting that was swept in order is not credited with the drift, nor a su
   const { unit, by } = effectsOf(subjects, ['dose'])
   const { from, to, effect } = by.dose.contrasts.at(-1)!
   expect([unit, effect / (Number(to[0]) - Number(from[0]))]).toEqual([
-    { name: 'subject', count: 20 },
+    expect.objectContaining({ name: 'subject', count: 20 }),
     expect.closeTo(-0.5, 1),
   ])
 })
@@ -144,7 +144,7 @@ test('“no effect” comes with the size that is ruled out, and too few runs wi
   )
   const [{ lower, upper }] = found.by.a.contrasts
   expect(effectSentence(found.by.a, found)).toContain(
-    `rule out more than ${Math.max(-lower!, upper!).toFixed(3).slice(0, 4)}`,
+    `rule out a change of more than ${Math.max(-lower!, upper!).toFixed(3).slice(0, 4)}`,
   )
   expect(methodNotes(found)).toEqual(['k has one value in these runs, so nothing is known of it.'])
   const few = effectsOf(
@@ -152,4 +152,60 @@ test('“no effect” comes with the size that is ruled out, and too few runs wi
     ['a', 'b'],
   )
   expect(headline(few)).toBe('3 runs are too few to tell what moves y from chance.')
+})
+
+test('an arm that is both of two treatments gets treated less control', () => {
+  const { normal } = randomSource(8)
+  const table = tableOf(400, (row) => {
+    const [tone, face] = [row % 2, (row >> 1) % 2]
+    return { tone, face, both: tone * face, y: 3 * tone + 3 * tone * face + 0.1 * normal() }
+  })
+  const { by } = effectsOf(table, ['tone', 'face', 'both'])
+  expect([by.both.follows, by.both.contrasts[0].effect, by.tone.contrasts[0].effect]).toEqual([
+    ['tone', 'face'],
+    expect.closeTo(5, 1),
+    expect.closeTo(4.5, 1),
+  ])
+})
+
+test('whole plots are the error of what is constant in them, whether or not a column names them', () => {
+  const { normal } = randomSource(9)
+  const luck = Array.from({ length: 18 }, normal)
+  const table = tableOf(72, (row) => {
+    const plot = row >> 2
+    const named = { block: `b${Math.floor(plot / 3)}`, strip: `s${Math.floor(plot / 3)}`, batch: `p${plot}` }
+    return { ...named, kind: 'uvw'[plot % 3], dose: row % 4, y: (row % 4) + 2 * luck[plot] + 0.5 * normal() }
+  })
+  const only = (...names: string[]) => rowsOf(table, [...Array(72).keys()], [...names, 'kind', 'dose', 'y'])
+  const dfOf = (...given: Parameters<typeof effectsOf>) => effectsOf(...given).by.kind.errorDf
+  expect(dfOf(only('block'), ['block', 'kind', 'dose'])).toBe(10)
+  expect(dfOf(only('strip', 'batch'), ['strip', 'kind', 'dose'], { unit: { column: 'batch' } })).toBe(10)
+  expect(dfOf(only('batch'), ['batch', 'kind', 'dose'])).toBe(15)
+})
+
+test('a few spare runs are no ground for a logarithm', () => {
+  const logged = share(40, (seed) => {
+    const { normal } = randomSource(seed)
+    const table = tableOf(9, (row) => ({
+      a: 'pqr'[row % 3],
+      b: 'uvw'[Math.floor(row / 3)],
+      y: 10 + 4 * (row % 3) + normal(),
+    }))
+    return effectsOf(table, ['a', 'b']).scale === 'log'
+  })
+  expect(logged).toBeLessThanOrEqual(0.05)
+})
+
+test('where there is next to no noise, a multiplying effect is the mean over every run', () => {
+  const { normal, uniform } = randomSource(10)
+  const others = Array.from({ length: 600 }, () => Math.exp(3 * uniform()))
+  const table = tableOf(1200, (row) => ({
+    a: row % 2,
+    x: Math.log(others[row >> 1]),
+    y: others[row >> 1] * (1 + (row % 2)) * (1 + 1e-5 * normal()),
+  }))
+  expect(effectsOf(table, ['a', 'x']).by.a.contrasts[0].effect).toBeCloseTo(
+    others.reduce((sum, one) => sum + one) / 600,
+    3,
+  )
 })

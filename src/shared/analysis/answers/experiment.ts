@@ -1,66 +1,37 @@
 /** A log as an experiment: what was set, what came of it, and how the runs were grouped. No diagram enters. */
 import { type Frame, type FrameColumn, frameOf, ownValues, subframe } from '../../data/columns/frame.ts'
-import { distinctValues, profileOf } from '../../data/columns/profile.ts'
+import { profileOf } from '../../data/columns/profile.ts'
 import { hasMissing, rowsWhere } from '../../data/columns/rows.ts'
 import type { DataSettings } from '../../data/columns/settings.ts'
 import { conditionOf } from '../../data/design/gaps.ts'
 import { timeOf } from '../../data/design/time.ts'
-import { possibleUnits, type Unit } from '../../data/design/units.ts'
-import { cutOffs } from '../../data/families.ts'
+import { possibleUnits } from '../../data/design/units.ts'
 import { setVariables } from '../../data/roles/roles.ts'
 import { constant, LEAST_ROWS, MOST_LEVELS, selectColumns } from '../../data/roles/selection.ts'
-import { scalesFor } from '../../data/scales.ts'
 import type { Source, Table } from '../../data/source/source.ts'
-import type { Scale } from '../../data/traits.ts'
-import { NEAR_CEILING } from '../../equations/choices/response.ts'
 import { InputError } from '../../errors.ts'
 import { type Knowledge, outcomesOf } from '../../knowledge/knowledge.ts'
 import { withoutNotes } from '../../knowledge/edit.ts'
 import { memo } from '../../memo.ts'
 import { abridged, counted } from '../../text.ts'
-import { type Setting, settingOf } from './setting.ts'
+import { settingOf } from './setting.ts'
 import { spreadOver } from '../../fit/spread-rows.ts'
 import { betterOf } from '../../data/roles/better.ts'
 import { designLabel } from '../../data/roles/design.ts'
+import { type Outcome, outcomesFrom } from './outcome.ts'
+import { type Structure, structureOf } from './structure.ts'
 
-/** One number for each run. A category is one outcome for each of its levels. */
-export interface Outcome {
-  /** The variable's name, or `state=failed` for a level of a category. */
-  name: string
-  variable: string
-  /** Where it is the chance of a level, that level. */
-  level?: string
-  /** Where it has two levels, those that count as 0 and as 1. */
-  pair?: string[]
-  /** In its own units, and NaN where the run gave none. */
-  values: Float64Array
-  /** The scale that the user chose. */
-  scale?: Scale
-  /** Its values are places among these. */
-  levels?: string[]
-  /** Which way is better, where its name or the tool that wrote it says. */
-  better?: 'lower' | 'higher'
-}
-
-export interface Experiment {
+export interface Experiment extends Structure {
   table: Table
   dataSettings: DataSettings
-  /** What can be chosen. Some may have one value in every run. */
-  settings: Setting[]
-  /** Set, but not for choosing: blocks and seeds. */
-  blocks: Setting[]
   outcomes: Outcome[]
   /** The variables that were measured along the way. */
   measured: string[]
-  units: Unit[]
   /** When each run was made. `ordered` runs are in that order, and no two share a moment. */
   time?: { name: string; values: Float64Array; ordered: boolean }
   sourceRows: Int32Array
   notes: string[]
 }
-
-/** A category with more levels than this has no answers of its own. */
-const MOST_OUTCOME_LEVELS = 8
 
 const experiments = memo<Table, Experiment | string>(2)
 
@@ -168,21 +139,14 @@ function newExperiment(table: Table, dataSettings: DataSettings, knowledge: Know
   const varied = set.filter((column) => !constant(column))
   if (!described.some(({ block }, at) => !block && varied.includes(set[at])))
     return 'No setting varies in these runs, so they say nothing of what to set.'
+  const numbers = measured.filter(({ kind }) => kind !== 'category')
+  const units = possibleUnits(ordered, { set: varied, measured: numbers, spare, isSubject }, dataSettings)
   return {
     table,
     dataSettings,
-    settings: described.filter(({ block }) => !block),
-    blocks: described.filter(({ block }) => block),
+    ...structureOf(described, units, dataSettings),
     outcomes,
     measured: measured.flatMap(({ name }) => (outcomeNames.includes(name) ? [] : name)),
-    units:
-      dataSettings.unit === 'row'
-        ? []
-        : possibleUnits(
-            ordered,
-            { set: varied, measured: measured.filter(({ kind }) => kind !== 'category'), spare, isSubject },
-            dataSettings,
-          ),
     time: time && { name: time.name, values: time.values, ordered: clock?.order !== undefined },
     sourceRows: ordered.sourceRows,
     notes,
@@ -209,58 +173,4 @@ function withSettings(all: Frame, set: readonly FrameColumn[]): { frame: Frame; 
       `${counted(left, 'run')} ${left === 1 ? 'lacks a setting' : 'lack a setting'} (${names}), and ${left === 1 ? 'is' : 'are'} left out.`,
     ],
   }
-}
-
-function outcomesFrom(column: FrameColumn, transform: string | undefined, notes: string[]): Outcome[] {
-  const { name, kind, values, levels } = column
-  const flat = constant(column)
-  if (flat || (kind === 'category' && levels!.length > MOST_OUTCOME_LEVELS)) {
-    notes.push(`${name} has no answers: ${flat?.reason ?? `it has more than ${MOST_OUTCOME_LEVELS} levels`}.`)
-    return []
-  }
-  if (kind === 'category')
-    return distinctValues(values)!.map((code) => ({
-      name: `${name}=${levels![code]}`,
-      variable: name,
-      level: levels![code],
-      values: values.map((value) => (Number.isNaN(value) ? NaN : Number(value === code))),
-    }))
-  if (kind === 'binary') return [{ name, variable: name, level: levels![1], pair: levels, values }]
-  return [
-    {
-      name,
-      variable: name,
-      values,
-      levels,
-      scale: scalesFor(values).find((scale) => scale.kind === transform),
-    },
-  ]
-}
-
-/** Its values are 0 and 1, so its mean is a chance. */
-export function isChance({ values }: Pick<Outcome, 'values'>): boolean {
-  const { distinct } = profileOf(values)
-  return distinct?.length === 2 && distinct[0] === 0 && distinct[1] === 1
-}
-
-/** What no run can pass: zero for what is never negative, the ceiling of a share, the ends of a rating, or a timeout. */
-export function limitsOf(outcome: Outcome): [number, number] {
-  const { values, levels } = outcome
-  const { min, max } = profileOf(values)
-  if (levels || isChance(outcome)) return [min, max]
-  const cut = cutOffs(values)
-  const top = scalesFor(values).find(
-    ({ top: ceiling }) => ceiling !== undefined && max > NEAR_CEILING * ceiling,
-  )?.top
-  return [cut?.lower ?? (min >= 0 ? 0 : -Infinity), cut?.upper ?? top ?? Infinity]
-}
-
-/** "latency", or "chance of state = failed". */
-export function outcomeText(outcome: Outcome): string {
-  const { variable, level } = outcome
-  return level !== undefined
-    ? `chance of ${variable} = ${level}`
-    : isChance(outcome)
-      ? `chance of ${variable}`
-      : variable
 }

@@ -1,18 +1,17 @@
 /** An outcome's surface in the user's units, with intervals that its held-out runs have calibrated. */
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile'
-import { pick, rowsWhere } from '../../data/columns/rows.ts'
+import { pick } from '../../data/columns/rows.ts'
 import { memo } from '../../memo.ts'
 import { covarianceOf } from '../../numeric/covariance.ts'
 import { fTail, t95 } from '../../numeric/distributions.ts'
 import { dot } from '../../numeric/vectors.ts'
 import { screenOutcome } from './effects/screening.ts'
-import { type Experiment, isChance, limitsOf, type Outcome, outcomeText } from './experiment.ts'
+import type { Experiment } from './experiment.ts'
+import { isChance, limitsOf, type Outcome, outcomeText } from './outcome.ts'
 import type { Axis } from './surface/axes.ts'
 import { type HeldOut, holdOut } from './surface/held-out.ts'
-import { type Estimate, Surface } from './surface/surface.ts'
+import type { Estimate, Surface } from './surface/surface.ts'
 import { luckyRuns, outcomeSurface } from './surface/outcome-surface.ts'
-import { scaleWarp } from './surface/warp.ts'
-import { AS_IT_IS } from '../../data/traits.ts'
 
 /** What one run is expected to give, and where it will lie 95 times in 100. */
 export interface Predicted {
@@ -66,7 +65,13 @@ export class Forecast {
   readonly surface: Surface
   private readonly experiment: Experiment
   private readonly limits: [number, number]
-  private known: { heldOut?: HeldOut; reach?: [number, number]; trust?: Trust; doubt?: number } = {}
+  private known: {
+    heldOut?: HeldOut
+    reach?: [number, number]
+    trust?: Trust
+    doubt?: number
+    floor?: number
+  } = {}
 
   constructor(experiment: Experiment, outcome: Outcome, surface: Surface) {
     this.experiment = experiment
@@ -85,7 +90,7 @@ export class Forecast {
   }
 
   predicted(estimate: Estimate): Predicted {
-    const sd = Math.sqrt(estimate.variance + estimate.scatter)
+    const sd = Math.sqrt(Math.max(estimate.variance + estimate.scatter, this.floor))
     const value = this.valueOf(estimate)
     const [lower, upper] = this.reach.map((reach) =>
       this.within(this.surface.warped.warp.from(estimate.mean + reach * sd)),
@@ -108,6 +113,19 @@ export class Forecast {
 
   private get heldOut(): HeldOut {
     return (this.known.heldOut ??= holdOut(this.surface, this.experiment.settings))
+  }
+
+  /**
+   * Where nothing was repeated, a surface may pass through every run and take no scatter to be left. Only the held-out
+   * runs test that, so no prediction counts as surer than the surest quarter of theirs.
+   */
+  private get floor(): number {
+    if (this.surface.runs.length > this.surface.grouping.count) return 0
+    const { runs } = this.heldOut
+    return (this.known.floor ??= Float64Array.from(
+      runs,
+      ({ variance, scatter }) => variance + scatter,
+    ).sort()[runs.length >> 2])
   }
 
   /** In standard deviations. The misses are those of the results as logged, so they hold what blocks and drift add. */
@@ -163,43 +181,4 @@ export class Forecast {
       points,
     }
   }
-}
-
-/** Fewer failures than this show no region. */
-const LEAST_FAILURES = 2
-
-const failures = memo<Experiment, Surface | undefined>(2)
-
-/** Flags the runs that gave no value of one of these outcomes, or a wild one that is no gain. */
-export function failedRuns(
-  experiment: Experiment,
-  watched: readonly { outcome: Outcome; sign?: number }[],
-): Float64Array {
-  const failed = new Float64Array(experiment.sourceRows.length)
-  for (const { outcome, sign = 0 } of watched) {
-    const { values } = outcome
-    const lucky = luckyRuns(experiment, outcome, sign)
-    for (const run of rowsWhere(values.length, (row) => Number.isNaN(values[row]))) failed[run] = 1
-    for (const run of screenOutcome(experiment, outcome).wild) if (!lucky.includes(run)) failed[run] = 1
-  }
-  return failed
-}
-
-/** The chance of failure as a surface, where enough runs failed. */
-export function failureSurface(
-  experiment: Experiment,
-  watched: Parameters<typeof failedRuns>[1],
-  axes: Axis[],
-): Surface | undefined {
-  return failures(experiment, [watched.map(({ outcome, sign }) => [outcome.name, sign]), axes], () => {
-    const failed = failedRuns(experiment, watched)
-    const count = dot(failed, failed)
-    return count >= LEAST_FAILURES && count < failed.length
-      ? new Surface(experiment.settings, axes, failed, scaleWarp(AS_IT_IS, failed))
-      : undefined
-  })
-}
-
-export function failureChance({ warped }: Surface, score: number): number {
-  return Math.min(1, Math.max(0, warped.warp.from(score)))
 }

@@ -6,7 +6,8 @@ import { appendSource } from '../../data/source/append.ts'
 import type { Source, Table } from '../../data/source/source.ts'
 import { InputError } from '../../errors.ts'
 import { listed } from '../../text.ts'
-import type { Experiment, Outcome } from './experiment.ts'
+import type { Experiment } from './experiment.ts'
+import type { Outcome } from './outcome.ts'
 import { type Setting, varies } from './setting.ts'
 import type { Configuration } from './surface/axes.ts'
 
@@ -130,4 +131,13 @@ export function withConditions(settings: readonly Setting[], configuration: Conf
   return configuration.map((value, at) =>
     applies(settings, at, configuration) ? value : settings[at].condition!.filler,
   )
+}
+
+/** The settings that a configuration takes beyond what was tested. */
+export function outsideOf(settings: readonly Setting[], configuration: Configuration): string[] {
+  return settings.flatMap(({ name, values, category, tested }, at) => {
+    const [value, { min, max }] = [configuration[at], profileOf(values)]
+    const beyond = category ? !tested!.includes(value) : value < min || value > max
+    return beyond && applies(settings, at, configuration) ? name : []
+  })
 }

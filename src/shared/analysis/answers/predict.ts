@@ -1,18 +1,19 @@
 /** Other runs as the log's surfaces predict them. Nothing is fitted to those runs. */
-import { profileOf } from '../../data/columns/profile.ts'
 import { centred, dot } from '../../numeric/vectors.ts'
 import { type Setup, setupOf } from './choose/proposal.ts'
 import type { Experiment } from './experiment.ts'
-import { failureChance, failureSurface, forecastOf, type Predicted } from './forecast.ts'
-import { applies, type OtherRuns } from './other-runs.ts'
+import { failureChance, failureSurface } from './failures.ts'
+import { forecastOf, type Predicted } from './forecast.ts'
+import { type OtherRuns, outsideOf } from './other-runs.ts'
 import { axesOf } from './surface/axes.ts'
+import { isChance } from './outcome.ts'
 
 export interface PredictedRun {
   /** Its place in its file, from 0. */
   row: number
   setup: Setup
   /** For each outcome; none where the row lacks a setting. */
-  predicted: (Predicted & { outcome: string; actual?: number })[]
+  predicted: (Predicted & { outcome: string; chance: boolean; actual?: number })[]
   /** The settings that lie beyond what was tested. */
   outside: string[]
   /** Each setting is within its range, but no logged run is near the whole. */
@@ -57,18 +58,12 @@ export function predictRuns(experiment: Experiment, other: OtherRuns): Predictio
     const failures = failure?.means(own)
     own.forEach((configuration, at) => {
       const whole = !configuration.some(Number.isNaN)
-      const outside = settings.filter(({ values, category, tested }, place) => {
-        const [value, { min, max }] = [configuration[place], profileOf(values)]
-        return (
-          whole &&
-          applies(settings, place, configuration) &&
-          (category ? !tested!.includes(value) : value < min || value > max)
-        )
-      })
+      const outside = whole ? outsideOf(settings, configuration) : []
       const predicted = (whole ? forecasts : []).map((forecast, target) => {
         const actual = results.get(forecast.outcome)?.[first + at] ?? NaN
         return {
           outcome: forecast.outcome.name,
+          chance: isChance(forecast.outcome),
           ...forecast.predicted(estimates[target][at]),
           ...(!Number.isNaN(actual) && { actual }),
         }
@@ -77,7 +72,7 @@ export function predictRuns(experiment: Experiment, other: OtherRuns): Predictio
         row: other.tableRows[first + at] - other.first,
         setup: setupOf(other.settings, configuration),
         predicted,
-        outside: outside.map(({ name }) => name),
+        outside,
         far:
           whole &&
           outside.length === 0 &&

@@ -8,7 +8,8 @@ import type { SettingValue } from './aims.ts'
 import type { Contrast } from './effects/contrasts.ts'
 import { effectsOn } from './effects/index.ts'
 import type { Ranged } from './effects/margins.ts'
-import type { Experiment, Outcome } from './experiment.ts'
+import type { Experiment } from './experiment.ts'
+import type { Outcome } from './outcome.ts'
 
 export interface SettingRoutes {
   setting: string

@@ -28,6 +28,8 @@ export interface Setting {
   block: boolean
   /** The file's columns from which it is computed or gathered. It can then be set only to values that it had. */
   spelledBy?: string[]
+  /** The settings that decide it. */
+  follows?: string[]
   /** It does not exist where the setting `under` has one of the `absent` values. */
   condition?: { under: string; absent: number[]; filler: number }
 }

@@ -10,6 +10,7 @@ import { abridged, counted, listed, percent, whole } from '../../text.ts'
 import { changeText, realEffects } from './effects-text.ts'
 import { amount, briefValueText, outcomeNoun, rangeText, settingValueText, setupText } from './words.ts'
 import type { OutcomeEffects } from '../../analysis/answers/effects/index.ts'
+import { probabilityText } from '../../graph/probability.ts'
 
 /** A chance of failure is worth a word from here. */
 const NOTABLE_RISK = 0.05
@@ -52,7 +53,7 @@ export function goalsText(goals: readonly Goal[]): string {
 
 /** "12.3 (10.1 to 14.0)". A chance has no interval for one run. */
 export function predictedText({ value, lower, upper }: Predicted, chance: boolean): string {
-  return chance ? percent(value) : `${amount(value, lower)} (${rangeText(lower, upper)})`
+  return chance ? probabilityText(value) : `${amount(value, lower)} (${rangeText(lower, upper)})`
 }
 
 export function bestSentence({ best, lack, goals, trust, tradeOffs }: Advice): string {
@@ -69,7 +70,7 @@ export function bestSentence({ best, lack, goals, trust, tradeOffs }: Advice): s
 
 /** What to expect of the best, and what to keep in mind. */
 export function bestNotes(advice: Advice, effects: readonly OutcomeEffects[]): string[] {
-  const { best, goals, trust, tradeOffs, avoidsFailures } = advice
+  const { best, goals, trust, tradeOffs, avoidsFailures, idle } = advice
   if (!best) return []
   const expected = best.predicted.flatMap((predicted, at) =>
     trust[at].trusted ? `${outcomeNoun(trust[at])} to be ${predictedText(predicted, trust[at].chance)}` : [],
@@ -79,6 +80,8 @@ export function bestNotes(advice: Advice, effects: readonly OutcomeEffects[]): s
   return [
     `Expect ${listed(expected)}.${best.predicted.every(({ chance }) => chance) ? '' : ' A run lands in such a range 95 times in 100.'}`,
     directed.length === 1 && againstTheMean(best, directed[0], effects),
+    idle.length > 0 &&
+      `There ${abridged(idle, 6)} ${idle.length > 1 ? 'make' : 'makes'} next to no difference.`,
     best.wasRun
       ? 'This configuration has been run.'
       : `This configuration has not been run${best.far ? ', nor any near it' : ''}, so try it before you rely on it.`,
@@ -128,7 +131,7 @@ export function trustSentence({
   return `On ${unseen} that Sewall had not seen, the settings predict ${share} of the variation in ${noun}.${chance ? '' : ` Half of the predictions miss by less than ${amount(miss)}.`}`
 }
 
-export function batchSentences({ purpose, asked, runs, open }: Batch): string[] {
+export function batchSentences({ purpose, asked, runs, open, blind }: Batch): string[] {
   const pairs = (links: Batch['open']): string => abridged(links.map(({ between }) => between.join(' – ')))
   const [these, one] = [
     runs.length === 1 ? 'This run' : `These ${whole(runs.length)} runs`,
@@ -146,7 +149,9 @@ export function batchSentences({ purpose, asked, runs, open }: Batch): string[] 
   const covering = `${these} ${one ? 'does' : 'do'} most to make every setting’s effect better known.`
   return [
     purpose === 'result' &&
-      `${these} ${one ? 'is' : 'are'} the likeliest to beat the best so far, by being promising or little known.`,
+      (blind
+        ? `The runs so far do not show where to look, so ${these.toLowerCase()} mostly ${one ? 'explores' : 'explore'}.`
+        : `${these} ${one ? 'is' : 'are'} the likeliest to beat the best so far, by being promising or little known.`),
     purpose === 'cover' && covering,
     purpose === 'diagram' &&
       (questions.length > 0
@@ -157,7 +162,7 @@ export function batchSentences({ purpose, asked, runs, open }: Batch): string[] 
     purpose === 'result' &&
       runs.length > 0 &&
       runs.every(({ wasRun }) => wasRun) &&
-      'Every configuration that can be set has been run, so these are repeats.',
+      'Every choice among the tested values has been run, so these are repeats. A table of candidates can add others.',
     runs.length < asked &&
       `Only ${counted(runs.length, 'configuration is', 'configurations are')} left to try.`,
   ].filter((sentence) => typeof sentence === 'string')

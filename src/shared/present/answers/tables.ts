@@ -5,12 +5,14 @@ import type { Proposal, Setup } from '../../analysis/answers/choose/proposal.ts'
 import type { OutcomeEffects, Verdict } from '../../analysis/answers/effects/index.ts'
 import type { Predictions } from '../../analysis/answers/predict.ts'
 import type { SettingRoutes } from '../../analysis/answers/routes.ts'
-import { fixed, percent, pValue, whole } from '../../text.ts'
+import { fixed, pValue, whole } from '../../text.ts'
 import type { Cell, ResultTable } from '../formats/table.ts'
 import { BLANK, cell, type Columns, count, headerOf, type ModelTable, remarks } from '../tables/table.ts'
 import { proposalRemarks } from './advice-text.ts'
 import { moveText } from './effects-text.ts'
 import { amount, effectName, rangeText, settingValueText, shareText } from './words.ts'
+import { probabilityText } from '../../graph/probability.ts'
+import type { Predicted } from '../../analysis/answers/forecast.ts'
 
 const VERDICTS: Record<Verdict, string> = {
   real: 'clear',
@@ -91,7 +93,9 @@ function setupCells(setup: Setup): Cell[] {
 }
 
 function predictedCells({ value, lower, upper, chance }: Proposal['predicted'][number]): Cell[] {
-  return chance ? [cell(value, percent), ''] : [amountCell(value, lower), rangeText(lower, upper)]
+  return chance
+    ? [cell(value, () => probabilityText(value)), '']
+    : [amountCell(value, lower), rangeText(lower, upper)]
 }
 
 function predictedColumns(outcome: string): Columns {
@@ -196,7 +200,8 @@ export function predictionsTable({ runs, checks }: Predictions, most: number = I
     count(run.row + 1),
     ...setupCells(run.setup),
     ...outcomes.flatMap((outcome, at) => {
-      const { value, lower, upper, actual } = run.predicted.at(at) ?? {}
+      const { value, actual, chance, ...ends } = run.predicted.at(at) ?? {}
+      const { lower, upper }: Partial<Predicted> = chance ? {} : ends
       return [
         amountCell(value, lower),
         amountCell(lower, upper),

@@ -10,7 +10,9 @@ const LONGEST_LEVEL = 28
 export function settingValueText(value: SettingValue | null): string {
   if (typeof value !== 'number') return value ?? '–'
   return (
-    Number.isInteger(value) && Math.abs(value) >= 1e4 ? whole(value) : String(Number(value.toPrecision(6)))
+    Math.abs(value) >= (Number.isInteger(value) ? 1e4 : 1e5) && Math.abs(value) < 1e21
+      ? whole(value)
+      : String(Number(value.toPrecision(6)))
   ).replace(/^-/, '−')
 }
 

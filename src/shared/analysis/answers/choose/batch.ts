@@ -10,6 +10,8 @@ export interface Batch {
   /** `cover` is for a log without a goal or a diagram: it makes every setting's effect better known. */
   purpose: Aims['purpose'] | 'cover'
   asked: number
+  /** The surfaces predict no better than the mean, so the runs can only explore. */
+  blind: boolean
   /** Fewer than were asked for, where no more are left to try. */
   runs: Proposal[]
   open: OpenLink[]
@@ -33,6 +35,10 @@ export function batchOf(
   return {
     purpose: improves || (purpose === 'diagram' && links) ? purpose : 'cover',
     asked: next,
+    blind:
+      improves &&
+      next > 0 &&
+      pool.targets.every(({ sign, forecast }) => sign === 0 || !forecast.trust.trusted),
     runs: chosen.map((configuration) => proposalOf(pool, configuration)),
     open,
   }

@@ -15,11 +15,13 @@ import { dot } from '../../../numeric/vectors.ts'
 import { type Configuration, pointsOf } from '../surface/axes.ts'
 import { covariance } from '../surface/kernel.ts'
 import type { Estimate } from '../surface/surface.ts'
-import { breachOf, meritOf, weightingsOf } from './best.ts'
+import { breachOf, meritOf, weightingsOf } from './merit.ts'
 import type { Merit, Pool, Weighed } from './pool.ts'
 import { isBounded, type Target } from './targets.ts'
 
 const LEAST_VARIANCE = 1e-9
+/** A configuration whose chance of keeping to the bounds is less is tried only if all are so. */
+const LEAST_HOPE = 0.1
 
 /** A configuration that was run is proposed again only once there is no other. */
 export function improvingRuns(pool: Pool, count: number): Configuration[] {
@@ -51,7 +53,9 @@ export function improvingRuns(pool: Pool, count: number): Configuration[] {
     weightings.length > 1 ? 1 : 3,
     (configuration) => !pool.wasRun(configuration),
   )
-  const choices = fresh.length > 0 ? fresh : pool.explore(plain, [], 0)
+  const open = fresh.length > 0 ? fresh : pool.explore(plain, [], 0)
+  const hopeful = open.filter(({ estimates }) => logChanceWithin(targets, estimates) > Math.log(LEAST_HOPE))
+  const choices = hopeful.length > 0 ? hopeful : open
   const believer = new Believer(targets, choices)
   const left = new Set(choices.keys())
   const batch: Configuration[] = []

@@ -3,7 +3,7 @@ import { spreadSample } from '../../../data/columns/rows.ts'
 import { randomSource } from '../../../numeric/random.ts'
 import type { Aims } from '../aims.ts'
 import type { Experiment } from '../experiment.ts'
-import { failureChance, failureSurface } from '../forecast.ts'
+import { failureChance, failureSurface } from '../failures.ts'
 import type { OtherRuns } from '../other-runs.ts'
 import { axesOf, type Configuration, configurationAt, keyOf } from '../surface/axes.ts'
 import type { Belief } from '../surface/process.ts'
@@ -55,7 +55,7 @@ export class Pool {
     this.space = new Space(experiment, aims.fixed, candidates)
     const axes = axesOf(
       experiment.settings,
-      candidates?.configurations.filter((each) => !each.some(Number.isNaN)),
+      ranked ? candidates?.configurations.filter((each) => !each.some(Number.isNaN)) : [],
     )
     const all = targetsOf(experiment, aims.goals, axes, ranked)
     this.targets = all.filter(({ sign, goal }) => sign !== 0 || isBounded(goal))

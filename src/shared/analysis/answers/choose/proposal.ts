@@ -3,11 +3,11 @@ import { cellAt } from '../../../data/source/cells.ts'
 import type { Column } from '../../../data/source/source.ts'
 import type { SettingValue } from '../aims.ts'
 import type { Predicted } from '../forecast.ts'
-import { applies } from '../other-runs.ts'
+import { applies, outsideOf } from '../other-runs.ts'
 import { type Setting, valueOf } from '../setting.ts'
 import type { Configuration } from '../surface/axes.ts'
 import type { Pool } from './pool.ts'
-import { isChance } from '../experiment.ts'
+import { isChance } from '../outcome.ts'
 
 /** Null where a setting does not exist beside the others. */
 export type Setup = { name: string; value: SettingValue | null }[]
@@ -67,7 +67,9 @@ export function proposalOf(pool: Pool, configuration: Configuration): Proposal {
       ...forecast.predicted(estimate),
     })),
     wasRun: pool.wasRun(configuration),
-    far: estimated.some(({ forecast, estimate }) => forecast.isFar(estimate)),
+    far:
+      outsideOf(experiment.settings, configuration).length > 0 ||
+      estimated.some(({ forecast, estimate }) => forecast.isFar(estimate)),
     failure: pool.failures([configuration])[0],
     ...(row !== undefined && { candidate: row - space.candidates!.first }),
   }

@@ -12,7 +12,7 @@ import type { Random } from '../../../numeric/random.ts'
 import { abridged } from '../../../text.ts'
 import type { Aims } from '../aims.ts'
 import type { Experiment } from '../experiment.ts'
-import { type OtherRuns, withConditions } from '../other-runs.ts'
+import { applies, type OtherRuns, withConditions } from '../other-runs.ts'
 import { type Setting, varies } from '../setting.ts'
 import { type Configuration, configurationAt, keyOf } from '../surface/axes.ts'
 
@@ -85,6 +85,16 @@ export class Space {
       this.candidates?.configurations.map((each, place) => [keyOf(each), place] as const).reverse(),
     )
     return this.places.get(keyOf(configuration))
+  }
+
+  /** The configuration with one setting at other values, if that setting moves freely. */
+  variantsOf(configuration: Configuration, at: number): Configuration[] {
+    const knob = this.knobs.find(({ settings }) => settings.length === 1 && settings[0] === at)
+    if (!knob || !applies(this.settings, at, configuration)) return []
+    const values = knob.options?.flat() ?? [0, 0.25, 0.5, 0.75, 1].map((share) => this.within(at, share))
+    return values
+      .slice(0, CLIMB.most)
+      .map((value) => withConditions(this.settings, configuration.with(at, value)))
   }
 
   /** Coordinate ascent. `meritsOf` sees every configuration that is tried. */
@@ -195,6 +205,9 @@ function knobsOf(settings: readonly Setting[]): Knob[] {
   const columns = settings.map(({ values }) => pick(values, runs))
   const varied = [...settings.keys()].filter(
     (at) => profileOf(columns[at]).min < profileOf(columns[at]).max && !settings[at].condition,
+  )
+  settings.forEach(({ follows = [] }, at) =>
+    settings.forEach(({ name }, other) => follows.includes(name) && join(at, other)),
   )
   if (runs.length >= LEAST_TIED_RUNS) {
     const numbers = varied.filter((at) => !settings[at].category || settings[at].tested!.length === 2)

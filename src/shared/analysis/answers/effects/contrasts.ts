@@ -4,7 +4,6 @@ import { pick } from '../../../data/columns/rows.ts'
 import { fromScale, toScale } from '../../../data/scales.ts'
 import { memo } from '../../../memo.ts'
 import { everyChoice } from '../../../numeric/choices.ts'
-import { leastOf } from '../../../numeric/least.ts'
 import type { SettingValue } from '../aims.ts'
 import { valueOf } from '../setting.ts'
 import type { Coding } from './coding.ts'
@@ -26,7 +25,7 @@ export interface Contrast {
 export interface Sizes {
   /** From the lowest value or the first level. An interaction of three or more settings has none. */
   contrasts: Contrast[]
-  /** Between any values. Absent where the runs hold no pair to compare. */
+  /** Between any values, and for a real effect the largest that is itself clear. Absent where the runs hold no pair to compare. */
   largest?: Contrast
   /** For a real interaction of two, what the first setting’s move in `largest` does at each end of the second’s. */
   sides?: [number, number]
@@ -35,6 +34,7 @@ export interface Sizes {
 }
 
 const MOST_VALUES = 12
+const MOST_TRIED = 30
 const INSET = 0.1
 /** The largest contrast is sought among no more than about this many. */
 const MOST_COMPARED = 20_000
@@ -70,6 +70,7 @@ export function sizesOf(
   margins: Margins,
   df: number,
   isLogged: (values: number[]) => boolean,
+  real: boolean,
 ): Sizes {
   const grids = of.map((coding) =>
     valuesToCompare(coding, fit, of.length === 1 ? 5 : of.length === 2 ? 3 : 2),
@@ -122,7 +123,11 @@ export function sizesOf(
   const count = pairs.reduce((product, { length }) => product * length, 2 ** (of.length - 1))
   const sizeOf = (move: Move): number =>
     Math.abs(cornersOf(move)?.reduce((sum, [{ value }, sign]) => sum + sign * value, 0) ?? NaN)
-  const move = leastOf(everyChoice(count <= MOST_COMPARED ? pairs : fromFirst), (each) => -sizeOf(each))
+  const moves = everyChoice(count <= MOST_COMPARED ? pairs : fromFirst)
+  const sizes = moves.map((each) => sizeOf(each) || 0)
+  const ranked = [...moves.keys()].sort((one, other) => sizes[other] - sizes[one]).slice(0, MOST_TRIED)
+  const isSure = ({ lower, upper }: Partial<Contrast> = {}): boolean => (lower ?? 0) * (upper ?? 0) > 0
+  const move = moves[(real ? ranked.find((at) => isSure(contrastOf(moves[at]))) : undefined) ?? ranked[0]]
   const largest = contrastOf(move)
   return {
     contrasts: of.length > 2 ? [] : everyChoice(fromFirst).flatMap((each) => contrastOf(each) ?? []),

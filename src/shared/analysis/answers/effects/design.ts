@@ -2,7 +2,7 @@
  * Which effects a design can estimate. Every setting enters. Interactions enter order by order while they leave enough
  * degrees of freedom for the error, in full where they fit and by their straight parts where only those do.
  */
-import { groupRows, pick } from '../../../data/columns/rows.ts'
+import { constantWithin, type Grouping, groupRows, pick } from '../../../data/columns/rows.ts'
 import { type Basis, basisOf, project } from '../../../equations/regression/basis.ts'
 import { dot } from '../../../numeric/vectors.ts'
 import type { Setting } from '../setting.ts'
@@ -42,6 +42,8 @@ export interface Request {
   clustered: boolean
   /** An unreplicated design is judged by its smaller effects even where it leaves a few degrees of freedom. */
   saturate: boolean
+  /** Each run's unit. Those of a split plot may be too few for the interactions of what is constant within them. */
+  units?: Grouping
 }
 
 const HIGHEST_ORDER = 5
@@ -63,7 +65,10 @@ export function designOf(request: Request, highest: number = HIGHEST_ORDER): Des
     settings
       .map((setting): [Setting, Float64Array] => [setting, pick(setting.values, runs)])
       .filter(([, values]) => values.some((value) => value !== values[0]))
-  const [blocks, settings] = [varied(request.blocks), varied(request.settings)]
+  const [blocks, settings] = [
+    varied(request.blocks),
+    varied(request.settings.filter(({ follows }) => !follows)),
+  ]
   const cells = groupRows([new Int32Array(n), ...[...blocks, ...settings].map(([, values]) => values)]).count
   const { mains, basis: first, curvature } = mainEffects([...blocks, ...settings], n, cells)
   const codings = mains.slice(blocks.length).map(({ of }) => of[0])
@@ -75,10 +80,13 @@ export function designOf(request: Request, highest: number = HIGHEST_ORDER): Des
   const strengths = strengthsOf(mains, first, request.results)
   const affordable = Math.max(COLUMNS_ALWAYS_ALLOWED, Math.sqrt(WORK / n))
 
+  const crowded = crowdedIn(request.units, [...blocks, ...settings])
   let [terms, basis] = [mains, first]
   let parents = mains.slice(blocks.length).filter((term) => estimable(terms, basis, term) > 0)
   for (let order = 2; order <= highest && parents.length > 1; order++) {
-    const candidates = childrenOf(parents, codings).sort((one, other) => strengthOf(other) - strengthOf(one))
+    const candidates = childrenOf(parents, codings)
+      .filter((of) => !of.every(({ setting }) => crowded.has(setting)))
+      .sort((one, other) => strengthOf(other) - strengthOf(one))
     const spare = order === 2 && factorial ? LEAST_ERROR_DF : Math.max(LEAST_ERROR_DF, evidence / 3)
     const room = { narrow: evidence - spare, wide: factorial ? evidence - spare : evidence / 5 }
     const grown = (added: readonly DesignTerm[]): Basis =>
@@ -124,6 +132,19 @@ export function designOf(request: Request, highest: number = HIGHEST_ORDER): Des
   function strengthOf(of: readonly Coding[]): number {
     return of.reduce((product, coding) => product * strengths.get(coding)!, 1)
   }
+}
+
+/** The settings that are constant within units, where their interactions would leave the units no error. */
+function crowdedIn(units: Grouping | undefined, settings: readonly [Setting, Float64Array][]): Set<Setting> {
+  const between = units ? settings.filter(([, values]) => constantWithin(values, units)) : []
+  const chosen = between.filter(([{ block }]) => !block)
+  const ofBlocks = between.reduce(
+    (count, [{ block }, values]) => count + (block ? groupRows([values]).count - 1 : 0),
+    0,
+  )
+  const factorial = chosen.length > 1 && chosen.every(([{ tested }]) => tested)
+  const full = factorial && groupRows(chosen.map(([, values]) => values)).count + ofBlocks > units!.count - 2
+  return new Set(full ? chosen.map(([setting]) => setting) : [])
 }
 
 /** How many of a setting's columns enter an interaction. */

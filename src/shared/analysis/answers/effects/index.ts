@@ -4,15 +4,17 @@ import type { ScaleKind } from '../../../data/traits.ts'
 import type { Plotted } from '../../../fit/response.ts'
 import { memo } from '../../../memo.ts'
 import { holmAdjusted } from '../../../numeric/distributions.ts'
-import { type Experiment, isChance, type Outcome, outcomeText } from '../experiment.ts'
-import { varies } from '../setting.ts'
+import type { Experiment } from '../experiment.ts'
+import { isChance, type Outcome, outcomeText } from '../outcome.ts'
 import { carriersOf } from './aliases.ts'
 import { type Sizes, sizesOf } from './contrasts.ts'
 import { type DesignTerm, estimable, isPartial } from './design.ts'
-import { Margins } from './margins.ts'
+import { type Averaging, Margins, signedSum } from './margins.ts'
 import { fitOutcome, type OutcomeFit, type TermsFit } from './outcome-fit.ts'
 import { plotOf } from './plot.ts'
 import { type EffectTest, testsOf } from './tests.ts'
+import { unevenPatterns } from '../../../data/design/gaps.ts'
+import { type Leaders, leadersOf } from './leaders.ts'
 
 /**
  * A setting is `real` at p < 0.05. An interaction must pass that after Holm's adjustment among those of as many settings,
@@ -27,6 +29,10 @@ export interface SettingEffect extends EffectTest, Sizes {
   verdict: Verdict
   /** The settings and interactions that these runs cannot tell from it. */
   aliases: string[][]
+  /** For a category that interacts with a number: each level that is best over some stretch, and where that starts. */
+  leaders?: Leaders
+  /** The settings that decide it. Its effect is then not that with them held still. */
+  follows?: string[]
   /** It is among those few that get a plot. */
   featured: boolean
   plot?: Plotted
@@ -45,7 +51,7 @@ export interface OutcomeEffects {
   explained: number
   errors: OutcomeFit['errors']
   robust: boolean
-  unit?: { name: string; count: number }
+  unit?: { name: string; text: string; count: number }
   /** The column along which it drifts, which is allowed for. */
   drift?: string
   /** Centre points show a curve that no one setting can be given. */
@@ -58,6 +64,10 @@ export interface OutcomeEffects {
   untestedPairs: number
   /** Settings that have one value in these runs. */
   constant: string[]
+  /** Settings that exist only under another. */
+  conditional: { name: string; under: string }[]
+  /** Where the wild runs and those without a value gather. */
+  failures: string[]
   /** The greatest share first. */
   effects: SettingEffect[]
 }
@@ -103,12 +113,19 @@ function newEffects(experiment: Experiment, outcome: Outcome, plotted: boolean):
     const isLogged = partial.includes(term) ? loggedCells(term, runs) : (): boolean => true
     const sizes =
       own.df > 0
-        ? sizesOf(fit, of, marginsFor(term, of.length === 1), own.errorDf, isLogged)
+        ? sizesOf(
+            fit,
+            of,
+            marginsFor(term, of.length === 1 ? 'units' : 'scale'),
+            own.errorDf,
+            isLogged,
+            verdicts.get(term) === 'real',
+          )
         : { contrasts: [] }
     const { move } = sizes
     const sides =
       move && of.length === 2 && verdicts.get(term) === 'real'
-        ? sidesOf(marginsFor(term, true).over(of), move)
+        ? sidesOf(marginsFor(term, 'units').over(of), move)
         : undefined
     const hidden = [...carriers].flatMap(([other, by]) => (by.includes(term) ? other : []))
     return {
@@ -117,7 +134,7 @@ function newEffects(experiment: Experiment, outcome: Outcome, plotted: boolean):
       verdict: verdicts.get(term)!,
       ...own,
       ...sizes,
-      ...(sides && { sides }),
+      ...(sides && { sides, leaders: leadersOf(fit, of, marginsFor(term, 'scale'), isLogged) }),
       aliases: [...(carriers.get(term) ?? []), ...hidden].map(namesOf),
       featured: drawn.has(term),
       ...(plotted &&
@@ -126,7 +143,7 @@ function newEffects(experiment: Experiment, outcome: Outcome, plotted: boolean):
           plot: plotOf(experiment, fit, {
             of,
             move,
-            margins: marginsFor(term, true),
+            margins: marginsFor(term, 'drawing'),
             df: own.errorDf,
             isLogged,
           }),
@@ -146,24 +163,62 @@ function newEffects(experiment: Experiment, outcome: Outcome, plotted: boolean):
     explained,
     errors: fit.errors,
     robust: regression.errors === 'robust',
-    ...(unit && { unit: { name: unit.name, count: groupRows([pick(unit.groups, runs)]).count } }),
+    ...(unit && {
+      unit: { name: unit.name, text: unit.text, count: groupRows([pick(unit.groups, runs)]).count },
+    }),
     ...(allowances.some(({ kind }) => kind === 'drift') && { drift: experiment.time!.name }),
     curvature: allowances.some(({ kind }) => kind === 'curvature'),
     wildRows: [...pick(experiment.sourceRows, fit.wild)].sort((a, b) => a - b),
     missing: outcome.values.length - runs.length - fit.wild.length,
     untestedPairs: Math.max(0, (varied * (varied - 1)) / 2 - pairs),
     constant: experiment.settings.flatMap((setting) =>
-      varies(setting) && terms.some(({ of }) => of[0].setting === setting) ? [] : setting.name,
+      setting.follows || terms.some(({ of }) => of[0].setting === setting) ? [] : setting.name,
     ),
-    effects,
+    conditional: experiment.settings.flatMap(({ name, condition }) =>
+      condition ? { name, under: condition.under } : [],
+    ),
+    failures: failurePatterns(experiment, fit),
+    effects: [...effects, ...followersOf(experiment, outcome, plotted)].sort(
+      (one, other) => other.share - one.share,
+    ),
   }
+}
+
+/** A setting that others decide cannot move without them, so its effect comes from a fit that leaves them out. */
+function followersOf(experiment: Experiment, outcome: Outcome, plotted: boolean): SettingEffect[] {
+  return experiment.settings.flatMap(({ name, follows }) => {
+    if (!follows) return []
+    const settings = experiment.settings.flatMap((other) =>
+      other.name === name
+        ? { ...other, follows: undefined }
+        : other.follows || follows.includes(other.name)
+          ? []
+          : other,
+    )
+    const { effects } = newEffects({ ...experiment, settings }, { ...outcome }, plotted)
+    return effects.flatMap((effect) =>
+      effect.of.length === 1 && effect.of[0] === name ? { ...effect, follows } : [],
+    )
+  })
+}
+
+function failurePatterns({ settings }: Experiment, { outcome, runs }: OutcomeFit): string[] {
+  if (runs.length === outcome.values.length) return []
+  const fates = outcome.values.map(() => NaN)
+  for (const run of runs) fates[run] = 0
+  return unevenPatterns(settings, fates, 1)
 }
 
 function sidesOf(
   marginAt: ReturnType<Margins['over']>,
   [[from, to], ends]: [number, number][],
 ): [number, number] {
-  const [low, high] = ends.map((end) => marginAt([to, end]).value - marginAt([from, end]).value)
+  const [low, high] = ends.map((end) =>
+    signedSum([
+      [marginAt([to, end]), 1],
+      [marginAt([from, end]), -1],
+    ]),
+  )
   return [low, high]
 }
 
@@ -188,12 +243,12 @@ function marginsOf(
   fit: OutcomeFit,
   partial: DesignTerm[],
   carriers: Map<DesignTerm, DesignTerm[]>,
-): (term: DesignTerm, inUnits: boolean) => Margins {
-  const made = memo<OutcomeFit, Margins>(4)
+): (term: DesignTerm, averaging: Averaging) => Margins {
+  const made = memo<OutcomeFit, Margins>(6)
   const refits = memo<OutcomeFit, TermsFit>(2)
   const contains = (term: DesignTerm, part: DesignTerm): boolean =>
     part.of.every((coding) => term.of.includes(coding))
-  return (term, inUnits) => {
+  return (term, averaging) => {
     const left = [
       ...partial.filter((other) => !contains(term, other)),
       ...(term.of.length === 1 && partial.includes(term) ? (carriers.get(term) ?? []) : []),
@@ -202,8 +257,8 @@ function marginsOf(
     const key = left.map((other) => fit.terms.indexOf(other))
     return made(
       fit,
-      [key, inUnits],
-      () => new Margins(fit, left.length > 0 ? refits(fit, key, () => fit.refit(kept)) : fit, inUnits),
+      [key, averaging],
+      () => new Margins(fit, left.length > 0 ? refits(fit, key, () => fit.refit(kept)) : fit, averaging),
     )
   }
 }

@@ -7,8 +7,11 @@ import type { Coding } from './coding.ts'
 import { productOf } from './design.ts'
 import type { OutcomeFit, TermsFit } from './outcome-fit.ts'
 
-/** On a bent scale the mean is taken over this many runs, at even quantiles of the outcome. */
-const MOST_AVERAGED = 400
+/** A mean is on the outcome's scale, or in its units: exactly, or well enough to draw. */
+export type Averaging = 'scale' | 'units' | 'drawing'
+
+/** On a bent scale the mean is taken over at most this many runs, at even quantiles of the outcome. */
+const MOST_AVERAGED = { units: 10_000, drawing: 400 }
 
 /** A function of the weights, with its slope by each. */
 export interface Margin {
@@ -33,11 +36,12 @@ export class Margins {
   /** On a straight scale, the slopes by the weights of the columns that are not moved. */
   private straight?: Float64Array
 
-  /** Each run keeps its own residual (Duan 1983). Without `inUnits`, the means are on the outcome's scale. */
-  constructor({ scale, observed }: OutcomeFit, fit: TermsFit, inUnits: boolean) {
+  /** Each run keeps its own residual (Duan 1983). */
+  constructor({ scale, observed }: OutcomeFit, fit: TermsFit, averaging: Averaging) {
     this.fit = fit
-    this.scale = inUnits && scale.kind !== 'identity' ? scale : undefined
-    const runs = this.scale && byQuantile(observed)
+    this.scale = averaging !== 'scale' && scale.kind !== 'identity' ? scale : undefined
+    const runs =
+      this.scale && averaging !== 'scale' ? byQuantile(observed, MOST_AVERAGED[averaging]) : undefined
     this.reduce = (column) => (runs ? pick(column, runs) : Float64Array.of(meanOf(column)))
     this.results = this.reduce(onScale(scale, observed))
     this.columns = fit.columns.map(this.reduce)
@@ -99,7 +103,7 @@ export class Margins {
     const size = this.columns.length + 1
     const gradient = new Float64Array(size)
     for (const [margin, sign] of parts) addScaled(gradient, sign, margin.gradient())
-    const value = parts.reduce((sum, [margin, sign]) => sum + sign * margin.value, 0)
+    const value = signedSum(parts)
     const variance = gradient.reduce(
       (sum, slope, at) => (slope === 0 ? sum : sum + slope * dotAt(covariance, at * size, gradient, 0, size)),
       0,
@@ -110,8 +114,14 @@ export class Margins {
   }
 }
 
-function byQuantile(values: Float64Array): Int32Array {
+function byQuantile(values: Float64Array, most: number): Int32Array {
   const order = Int32Array.from(values.keys()).sort((one, other) => values[one] - values[other])
-  const count = Math.min(order.length, MOST_AVERAGED)
+  const count = Math.min(order.length, most)
   return Int32Array.from({ length: count }, (_, at) => order[Math.floor(((at + 0.5) * order.length) / count)])
+}
+
+/** What is left of a difference by rounding alone is 0. */
+export function signedSum(parts: readonly [Pick<Margin, 'value'>, number][]): number {
+  const sum = parts.reduce((own, [{ value }, sign]) => own + sign * value, 0)
+  return Math.abs(sum) < 1e-12 * Math.max(...parts.map(([{ value }]) => Math.abs(value))) ? 0 : sum
 }

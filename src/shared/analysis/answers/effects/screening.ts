@@ -5,12 +5,18 @@ import { cutOffs } from '../../../data/families.ts'
 import { AS_IT_IS, type Scale, type Traits } from '../../../data/traits.ts'
 import { candidatesFor, guessResponse } from '../../../equations/choices/response.ts'
 import { findWild } from '../../../equations/choices/wild.ts'
-import { leastSquares, normalLogl, unexplained } from '../../../equations/regression/least-squares.ts'
+import {
+  leastSquares,
+  normalLogl,
+  residualDf,
+  unexplained,
+} from '../../../equations/regression/least-squares.ts'
 import { jacobianOf } from '../../../equations/score/likelihood.ts'
 import { memo } from '../../../memo.ts'
 import { bestScored } from '../../../numeric/least.ts'
 import { meanOf } from '../../../numeric/vectors.ts'
-import type { Experiment, Outcome } from '../experiment.ts'
+import type { Experiment } from '../experiment.ts'
+import type { Outcome } from '../outcome.ts'
 import { codingOf } from './coding.ts'
 import { type Design, designOf } from './design.ts'
 import type { Basis } from '../../../equations/regression/basis.ts'
@@ -73,8 +79,11 @@ function responsesFor({ name, scale, levels }: Outcome, values: Float64Array, li
   }
   if (scale || linear || levels || cutOffs(values) || profileOf(values).distinct?.length === 2)
     return [traits]
-  // A square root says nothing to a reader that robust errors do not allow for.
-  return candidatesFor(traits, values).filter((each) => each.scale.kind !== 'sqrt')
+  // A square root says nothing to a reader that robust errors do not allow for, nor a logarithm over a narrow range.
+  const { min, max } = profileOf(values)
+  return candidatesFor(traits, values).filter(
+    ({ scale: { kind } }) => kind !== 'sqrt' && (kind !== 'log' || max > 2 * min),
+  )
 }
 
 function designFor(
@@ -127,12 +136,10 @@ function bestScale(
   const observed = pick(outcome.values, runs)
   const basis = judgingBasis(experiment, outcome, runs)
   return bestScored(responses, (response) => {
-    const squares = unexplained(leastSquares({ response, observed, columns: [] }, basis))
-    return (
-      -2 * normalLogl(squares, runs.length) +
-      jacobianOf(response, observed) +
-      (response.scale.kind === 'identity' ? 0 : penalty)
-    )
+    const fit = leastSquares({ response, observed, columns: [] }, basis)
+    const misfit = jacobianOf(response, observed) - 2 * normalLogl(unexplained(fit), runs.length)
+    // Only the residuals' degrees of freedom are evidence, as in a restricted likelihood.
+    return (misfit * residualDf(fit)) / runs.length + (response.scale.kind === 'identity' ? 0 : penalty)
   }).scale
 }
 
