@@ -108,7 +108,7 @@ export async function agreement(bench: Bench) {
 export async function calibration(bench: Bench) {
   const [names, options] = [[...SETTINGS, ...MEASURED, OUTCOME], searchOptions({ threads: 1 })]
   const [pairs, covered] = [[], []]
-  let seed = FIRST_SEED
+  let seed = FIRST_SEED + 1000
   for (let round = 0; round < (bench.full ? 10 : 1); round++)
     for (const rows of ROWS)
       for (const [at, kind] of Object.keys(KINDS).entries()) {

@@ -1,3 +1,4 @@
+import { type Prepared, traitsOf } from '../data/prepared.ts'
 import { fitGroup } from '../equations/ricf.ts'
 import type { Effect, EffectSizes, Fit } from '../fit/result.ts'
 import { causalOrder, type Graph, groupOf } from '../graph/graph.ts'
@@ -26,18 +27,26 @@ interface Totals {
 }
 
 /**
+ * A bend too slight to earn its charge may still be there. Allowing for a cubic doubles the variance of a mean slope between
+ * the quartiles of a normal cause, so at even odds of one the error is this many times as large.
+ */
+const UNSEEN_BEND = Math.sqrt(1.5)
+
+/**
  * Intervals for total effects that include the doubt about the model. In each model that the average drew, an effect is
  * zero if there is no path, and otherwise normal. It and its error differ from those of the fitted model by as much as they
  * do among straight lines, so no drawn model has to be fitted to the rows.
  */
 export class EffectIntervals {
   private readonly setting: Setting
+  private readonly prepared: Prepared
   private readonly draws: ((to: number) => Totals)[]
   private readonly lines = new Map<number | string, Lines>()
   private readonly mixtures = new Map<number, Component[]>()
   private readonly known = new Map<string, [number, number]>()
 
-  constructor(setting: Setting, draws: readonly Graph[]) {
+  constructor(setting: Setting, prepared: Prepared, draws: readonly Graph[]) {
+    this.prepared = prepared
     this.setting = setting
     this.draws = draws.map((graph) => this.totalsIn(graph))
   }
@@ -46,10 +55,11 @@ export class EffectIntervals {
   of(graph: Graph, effects: readonly Effect[], { n, method }: Fit): Effect[] {
     const { variables } = this.setting.rules
     const totalsOn = this.totalsIn(graph)
-    const widening = t95(Math.max(2, (method.clusters ?? n) - 3)) / Z_95
+    const fewRows = t95(Math.max(2, (method.clusters ?? n) - 3)) / Z_95
     return effects.map((effect) => {
       const [from, to] = [variables.get(effect.from)!, variables.get(effect.to)!]
       const [own, ownSd] = [totalsOn(to).totals[from], Math.sqrt(totalsOn(to).variances[from])]
+      const widening = fewRows * (this.mayBend(effect) ? UNSEEN_BEND : 1)
       const withInterval = <Sizes extends EffectSizes>(sizes: Sizes): Sizes => {
         const { total, totalSe, standardizer } = sizes
         if (!totalSe || !(standardizer > 0 && ownSd > 0)) return sizes
@@ -65,6 +75,12 @@ export class EffectIntervals {
       }
       return { ...withInterval(effect), ...(effect.parts && { parts: effect.parts.map(withInterval) }) }
     })
+  }
+
+  private mayBend({ from, indirect }: Effect): boolean {
+    const { summary, shaping } = this.prepared
+    const { kind } = traitsOf(summary, from)
+    return shaping?.curves === true && (indirect !== 0 || (kind !== 'binary' && kind !== 'category'))
   }
 
   /** The effect among straight lines, over the drawn models. Those that are much alike count as one. */

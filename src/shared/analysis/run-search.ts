@@ -34,7 +34,7 @@ export async function runSearch(
   const log = new ExploredLog(problem.names)
   const outcomes = outcomesOf(problem.rules.constraints)
   const ranges = new EffectRanges(problem, prepared)
-  const intervals = new EffectIntervals(problem, draws)
+  const intervals = new EffectIntervals(problem, prepared, draws)
   const ranked = models.map(({ graph, view, score, evaluation, exploredRow, arcs }): FittedModel => {
     const model = statedModel({ variables: data.variables, arcs })
     const fit = fitModel(model, prepared, { ...options.fit, outcomes })
