@@ -127,6 +127,7 @@ function heldOut(
   warnings: string[],
 ): CrossValidation | undefined {
   const together = entries.filter((_, at) => comparable[at])
+  if (together.length === 0) return undefined
   try {
     return crossValidate(together, outcomesIn(together.map(({ model }) => model)))
   } catch (error) {

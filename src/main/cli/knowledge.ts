@@ -49,7 +49,7 @@ async function examine(file: string, paths: string[], flags: KnowledgeFlags): Pr
   const beliefs = await examineBeliefs(
     knowledge,
     prepared,
-    flags.prices ? searchOptionsSchema.parse({}) : undefined,
+    flags.prices && loaded ? { ...loaded, options: searchOptionsSchema.parse({}) } : undefined,
   )
   if (flags.json) printJson({ beliefs })
   else

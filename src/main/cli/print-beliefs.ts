@@ -1,6 +1,9 @@
 import type { Prepared } from '#shared/data/prepared.ts'
+import type { DataSettings } from '#shared/data/columns/settings.ts'
+import type { Source } from '#shared/data/source/source.ts'
+import { prepare } from '#shared/search/prepare.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import { changesText, type Price, priceBeliefs } from '#shared/analysis/prices.ts'
+import { type Price, priceBeliefs, withoutText } from '#shared/analysis/prices.ts'
 import { type TestedIndependence, testIndependences, testText } from '#shared/analysis/refutation.ts'
 import { applies } from '#shared/knowledge/rules.ts'
 import { constraintText } from '#shared/knowledge/sentence.ts'
@@ -17,14 +20,22 @@ export interface Belief extends Partial<Price> {
   test?: Omit<TestedIndependence, 'constraint'>
 }
 
-/** With data, independences are tested; with options too, each belief is priced. */
+/** With data, independences are tested; with `pricing` too, each belief is priced. */
 export async function examineBeliefs(
   knowledge: Knowledge,
   data?: Prepared,
-  options?: SearchOptions,
+  pricing?: { source: Source; settings: DataSettings; options: SearchOptions },
 ): Promise<Belief[]> {
   const work = terminalWork<{ done: number }>(({ done }) => `Pricing the beliefs: ${percent(done)}`)
-  const prices = data && options ? await priceBeliefs(data, knowledge, options, work) : []
+  const prices =
+    data && pricing
+      ? await priceBeliefs(
+          (under) => (under === knowledge ? data : prepare(pricing.source, pricing.settings, under)),
+          knowledge,
+          pricing.options,
+          work,
+        )
+      : []
   const tests = data ? testIndependences(data, knowledge) : []
   const variables = data && new Set(data.summary.variables)
   return knowledge.map((constraint) => {
@@ -43,21 +54,26 @@ export function beliefsText(beliefs: readonly Belief[]): string {
   if (beliefs.length === 0) return 'Nothing is stated.'
   const priced = beliefs.some(({ price }) => price !== undefined)
   const margin = priced ? 9 : 0
-  const lines = beliefs.flatMap(({ constraint, text, inForce, price, added = [], removed = [], test }) => {
-    const state = inForce ? '' : constraint.off ? ' (Switched off.)' : ' (Names a column that is not in use.)'
-    const changes = changesText({ added, removed })
-    const details = [
-      constraint.note,
-      test &&
-        constraint.kind === 'independent' &&
-        `${test.refuted ? 'Refuted' : 'Not refuted'}: ${testText({ constraint, ...test })}.`,
-      changes && `Without it, the best model ${changes}.`,
-    ]
-    return [
-      `${priced ? fixed(price, 1).padStart(margin) : ''}  ${text}.${state}`,
-      ...details.flatMap((detail) => (detail ? `${' '.repeat(margin + 4)}${detail}` : [])),
-    ]
-  })
+  const lines = beliefs.flatMap(
+    ({ constraint, text, inForce, price, added = [], removed = [], reread = false, test }) => {
+      const state = inForce
+        ? ''
+        : constraint.off
+          ? ' (Switched off.)'
+          : ' (Names a column that is not in use.)'
+      const details = [
+        constraint.note,
+        test &&
+          constraint.kind === 'independent' &&
+          `${test.refuted ? 'Refuted' : 'Not refuted'}: ${testText({ constraint, ...test })}.`,
+        withoutText({ added, removed, reread }),
+      ]
+      return [
+        `${priced ? fixed(price, 1).padStart(margin) : ''}  ${text}.${state}`,
+        ...details.flatMap((detail) => (detail ? `${' '.repeat(margin + 4)}${detail}` : [])),
+      ]
+    },
+  )
   const found = beliefs.some(({ proven }) => proven === false) ? ' found' : ''
   return [
     priced ? `Prices: how many points better the best model${found} scores without each belief` : 'Beliefs',

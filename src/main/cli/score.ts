@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { statedModel } from '#shared/analysis/subject.ts'
 import { InputError } from '#shared/errors.ts'
 import { parseModel, printedModels, runFileSchema } from '#shared/present/formats/model-file.ts'
-import { outcomesOf } from '#shared/knowledge/knowledge.ts'
+import { type Knowledge, outcomesOf } from '#shared/knowledge/knowledge.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
 import { arcText, type Model } from '#shared/graph/model.ts'
 import { alignedTruth, arcDifferences, scoreAgainstTruth } from '#shared/analysis/simulate/overlap.ts'
@@ -37,16 +37,18 @@ async function score(path: string, flags: ScoreFlags): Promise<void> {
     ...parseModel(text),
     named: jsonAs(outcomesSchema, text),
   }))
-  const { models, outcomes: ofRun = [] } = path.endsWith('.sewall')
-    ? await sessionModels(path, flags.run)
-    : await readParsed(path, modelsIn)
+  const {
+    models,
+    outcomes: ofRun = [],
+    knowledge,
+  } = path.endsWith('.sewall') ? await sessionModels(path, flags.run) : await readParsed(path, modelsIn)
   const truth = alignedTruth(stated.model, models[0].variables)
   const known = [...new Set([...truth.variables, ...models[0].variables])]
   const named =
     flags.outcome?.map((name) => resolveName(name, known, '--outcome names')) ?? stated.named?.outcomes
   const outcomes = [named ?? [], ofRun].find(({ length }) => length > 0) ?? []
 
-  const scores = models.map((model) => scoreAgainstTruth(model, truth, outcomes))
+  const scores = models.map((model) => scoreAgainstTruth(model, truth, outcomes, knowledge))
   printWarnings(stated.notes)
   if (flags.json) {
     printJson({
@@ -75,6 +77,8 @@ interface Result {
   /** Over variables, best first, and at least one. */
   models: Model[]
   outcomes?: string[]
+  /** Only a session has it. */
+  knowledge?: Knowledge
 }
 
 async function sessionModels(path: string, id: number | undefined): Promise<Result> {
@@ -83,6 +87,7 @@ async function sessionModels(path: string, id: number | undefined): Promise<Resu
   return {
     models: run.models.map(statedModel),
     outcomes: outcomesOf(run.request.data.knowledge),
+    knowledge: run.request.data.knowledge,
   }
 }
 

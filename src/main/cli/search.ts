@@ -109,7 +109,9 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
     flags,
   )
   const fbd = fbdTraceOf(result, prepared, knowledge, options)
-  const beliefs = flags.prices ? await examineBeliefs(knowledge, prepared, options) : undefined
+  const beliefs = flags.prices
+    ? await examineBeliefs(knowledge, prepared, { source, settings, options })
+    : undefined
   // The files come before the printing, which may fail or wait for ever, and neither depends on the other.
   const written = await Promise.allSettled([
     session?.recordRun(session.path, { ...loaded, options, output }),

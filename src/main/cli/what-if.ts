@@ -5,7 +5,7 @@ import type { Estimation } from '#shared/fit/estimated.ts'
 import type { Fit } from '#shared/fit/result.ts'
 import { extrapolates, leverOf, type WhatIf, whatIf } from '#shared/fit/what-if.ts'
 import { resolveName } from '#shared/knowledge/names.ts'
-import { averageText } from '#shared/present/summary.ts'
+import { averageText, dependenceText } from '#shared/present/summary.ts'
 import { abridged, interval, significant } from '#shared/text.ts'
 import { numberWithin } from './flags.ts'
 import { titledTable } from './terminal.ts'
@@ -67,5 +67,6 @@ export function predictionText(prediction: Prediction): string {
     'lrrrl',
     'In this model it affects nothing.',
   )
-  return rows.length > 0 ? `${table}\n\n  ${averageText(prediction)}` : table
+  const notes = [averageText(prediction), dependenceText(prediction)].filter(Boolean)
+  return rows.length > 0 ? `${table}\n\n  ${notes.join('\n  ')}` : table
 }

@@ -33,10 +33,10 @@ export function Findings({
   models: ShownModel[]
 }): ReactElement {
   const coefficients = useStore((state) => state.view.coefficients)
-  const [{ data }] = models
+  const { data } = models.find((_, at) => comparison.comparable[at]) ?? models[0]
   const request = useMemo(() => {
     const together = models.filter((_, at) => comparison.comparable[at])
-    return data.hasRows
+    return data.hasRows && together.length > 0
       ? {
           models: together.map(({ dataRef, stated }) => ({ data: dataRef, model: stated })),
           outcomes: outcomesIn(together),

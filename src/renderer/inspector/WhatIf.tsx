@@ -1,13 +1,14 @@
 import { type ReactElement, useState } from 'react'
 import {
   extrapolates,
+  firstMove,
   type Lever,
   type PredictedChange,
   refusalOf,
   type WhatIf as Result,
 } from '#shared/fit/what-if.ts'
-import { averageText } from '#shared/present/summary.ts'
-import { interval, listed, significant } from '#shared/text.ts'
+import { averageText, dependenceText } from '#shared/present/summary.ts'
+import { interval, significant } from '#shared/text.ts'
 import { useTask } from '../state/tasks.ts'
 import { Callout, Progress, Section } from '../ui/content.tsx'
 import { NumberField, Select, Slider } from '../ui/fields.tsx'
@@ -53,12 +54,12 @@ export function WhatIf({ model, variable, focus }: WhatIfProps): ReactElement {
 }
 
 function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: string }): ReactElement {
-  const { variable, label, baseline, sd, range, levels } = lever
-  const values = lever.values ?? (levels && [...levels.keys()])
+  const { variable, label, baseline, sd, range, levels, logged } = lever
+  const whole = logged === 'whole'
+  const values = lever.values ?? (levels && [...levels.keys()]) ?? (whole ? undefined : logged)
   const [min, max] = range ?? [baseline - 3 * sd, baseline + 3 * sd]
   const [chosen, setChosen] = useState<number>()
-  const value =
-    chosen ?? values?.find((other) => other !== baseline) ?? Math.min(max, rounded(baseline + sd, sd))
+  const value = chosen ?? (values || whole ? firstMove(lever) : Math.min(max, rounded(firstMove(lever), sd)))
   const refusal = refusalOf(lever, value)
   const wanted = refusal ? baseline : value
   const effects = model.fit.effects.filter(({ from }) => from === variable)
@@ -66,7 +67,7 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
   const task = useTask('whatIf', { ...useFitInput(model), variable, value: asked, effects })
   // A slider moves faster than the engine answers, so each question waits for the answer before.
   if (asked !== wanted && !task.pending) setAsked(wanted)
-  const nameOf = (at: number): string => levels?.[at] ?? significant(at)
+  const nameOf = (at: number): string => levels?.[at] ?? (Number.isInteger(at) ? String(at) : significant(at))
   return (
     <>
       {values ? (
@@ -79,11 +80,21 @@ function Move({ model, lever, focus }: Inspected & { lever: Lever; focus?: strin
       ) : (
         <div className="lever">
           <LeverSlider
-            label={range ? `From a typical ${label}, ${significant(baseline, 3)}, to` : 'From its mean, by'}
-            {...{ value, min, max, sd }}
+            label={
+              range
+                ? `From a typical ${label}, ${whole ? baseline : significant(baseline, 3)}, to`
+                : 'From its mean, by'
+            }
+            {...{ value, min, max, sd, whole }}
             onChange={setChosen}
           />
-          <NumberField label={`New value of ${variable}`} hideLabel value={value} onChange={setChosen} />
+          <NumberField
+            label={`New value of ${variable}`}
+            hideLabel
+            integer={whole}
+            value={value}
+            onChange={setChosen}
+          />
         </div>
       )}
       {(refusal ?? task.error) ? (
@@ -110,20 +121,26 @@ interface LeverSliderProps {
   min: number
   max: number
   sd: number
+  whole: boolean
   onChange(value: number): void
 }
 
 /** A setting swept over orders of magnitude moves by ratios, since its small values would be out of reach otherwise. */
-function LeverSlider({ label, value, min, max, sd, onChange }: LeverSliderProps): ReactElement {
-  const byRatio = min > 0 && max > WIDE_SWEEP * min
+function LeverSlider({ label, value, min, max, sd, whole, onChange }: LeverSliderProps): ReactElement {
+  // Among small whole numbers, a step by ratio would round back to where it began.
+  const byRatio = min > 0 && max > WIDE_SWEEP * min && (!whole || min >= WIDE_SWEEP)
   const [low, high, at] = [min, max, value].map((each) => (byRatio ? Math.log(Math.max(min, each)) : each))
   const valueAt = (place: number): number =>
-    byRatio ? Number(Math.exp(place).toPrecision(3)) : rounded(place, sd)
+    whole
+      ? Math.round(byRatio ? Math.exp(place) : place)
+      : byRatio
+        ? Number(Math.exp(place).toPrecision(3))
+        : rounded(place, sd)
   return (
     <Slider
       {...{ label, value: at, min: low, max: high }}
-      valueText={significant(value, 3)}
-      step={(high - low) / STEPS}
+      valueText={whole ? String(value) : significant(value, 3)}
+      step={whole && !byRatio ? 1 : (high - low) / STEPS}
       onChange={(place) => onChange(Math.min(max, Math.max(min, valueAt(place))))}
     />
   )
@@ -137,7 +154,9 @@ interface ChangesProps extends Inspected {
 }
 
 function Changes({ model, result, focus, at }: ChangesProps): ReactElement {
-  const { lever, interactsWith, note } = result
+  const { lever, note } = result
+  const dependence = dependenceText(result)
+  const opposed = result.changes.some((change) => change.opposed)
   const { variable } = lever
   const rank = ({ variable: name }: PredictedChange): number =>
     name === focus ? 0 : model.outcomes.includes(name) ? 1 : 2
@@ -163,9 +182,10 @@ function Changes({ model, result, focus, at }: ChangesProps): ReactElement {
           />
         )}
       </ShortList>
+      {opposed && <Callout tone="warning">{dependence}</Callout>}
       <p className="muted small">
         {averageText(result)}
-        {interactsWith.length > 0 && ` In any one run, the change depends on ${listed(interactsWith)}.`}
+        {dependence && !opposed && ` ${dependence}`}
         {note && ` ${note}`}
       </p>
     </>

@@ -3,7 +3,7 @@ import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactElement, useMemo, useRef, useState } from 'react'
 import { constraintKey, switched, withoutConstraint } from '#shared/knowledge/edit.ts'
 import type { Constraint } from '#shared/knowledge/knowledge.ts'
-import { changesText, isCostly, type Price } from '#shared/analysis/prices.ts'
+import { isCostly, type Price, withoutText } from '#shared/analysis/prices.ts'
 import { type TestedIndependence, testText } from '#shared/analysis/refutation.ts'
 import { applies } from '#shared/knowledge/rules.ts'
 import { constraintText } from '#shared/knowledge/sentence.ts'
@@ -143,7 +143,7 @@ function Belief({ constraint, unused, test, price, onEdit }: BeliefProps): React
     editKnowledge(`note on “${text}”`, (knowledge) =>
       knowledge.map((other) => (other === constraint ? { ...other, note: note.trim() || undefined } : other)),
     )
-  const changes = price && !constraint.off && changesText(price)
+  const changes = price && !constraint.off && withoutText(price)
   return (
     <>
       <Switch
@@ -168,7 +168,7 @@ function Belief({ constraint, unused, test, price, onEdit }: BeliefProps): React
             </Explain>
           )}
         </div>
-        {changes && <p className="muted small">Without it, the best model {changes}.</p>}
+        {changes && <p className="muted small">{changes}</p>}
         <TextField
           label={`Note on: ${text}`}
           hideLabel
@@ -192,7 +192,7 @@ function Belief({ constraint, unused, test, price, onEdit }: BeliefProps): React
             text={`${PRICE}${price.proven ? '' : ' This is between the best models found, which are not proven best.'}`}
           >
             <Badge tone={isCostly(price) ? 'warning' : 'plain'}>
-              {price.price === 0 ? 'Free' : fixed(price.price, 1)}
+              {price.price === 0 && !price.reread ? 'Free' : fixed(price.price, 1)}
             </Badge>
           </Explain>
         )}

@@ -2,8 +2,8 @@ import { Check } from 'lucide-react'
 import { type ReactElement, useMemo } from 'react'
 import { constraintKey } from '#shared/knowledge/edit.ts'
 import type { Constraint } from '#shared/knowledge/knowledge.ts'
-import { changesText, modelDifference } from '#shared/analysis/prices.ts'
-import { constraintText } from '#shared/knowledge/sentence.ts'
+import { changesText, modelDifference, whyScoresDiffer } from '#shared/analysis/prices.ts'
+import { contrastText } from '#shared/knowledge/sentence.ts'
 import type { KnowledgeSet } from '#shared/present/workspace.ts'
 import type { TaskOutput } from '#shared/tasks/index.ts'
 import { counted, fixed } from '#shared/text.ts'
@@ -51,6 +51,11 @@ export function SetComparison({
   const beliefs = sets.map(beliefsOf)
   const all = [...new Map(beliefs.flatMap((map) => [...map]))]
   const differing = all.filter(([key]) => beliefs.some((map) => !map.has(key)))
+  const counterpart = (constraint: Constraint): Constraint | undefined =>
+    differing.find(([, each]) => each !== constraint && each.kind === constraint.kind)?.[1]
+  const found = best?.filter((each) => 'score' in each) ?? []
+  const obstacle =
+    found.length === 2 && whyScoresDiffer(found[0], found[1], [`“${one.name}”`, `“${other.name}”`])
   return (
     <Dialog
       wide
@@ -76,7 +81,7 @@ export function SetComparison({
           <tbody>
             {differing.slice(0, LISTED).map(([key, constraint]) => (
               <tr key={key}>
-                <td>{constraintText(constraint)}.</td>
+                <td>{contrastText(constraint, counterpart(constraint))}.</td>
                 {beliefs.map((map, at) => (
                   <td key={at} className="number">
                     {map.has(key) ? <Check role="img" aria-label="Holds it" /> : '–'}
@@ -90,7 +95,9 @@ export function SetComparison({
               </th>
               {sets.map(({ id }, at) => (
                 <td key={id} className="number">
-                  <strong>{fixed(best && 'score' in best[at] ? best[at].score : undefined, 1)}</strong>
+                  <strong>
+                    {fixed(best && !obstacle && 'score' in best[at] ? best[at].score : undefined, 1)}
+                  </strong>
                 </td>
               ))}
             </tr>
@@ -100,6 +107,7 @@ export function SetComparison({
       {pending && <Progress label="Searching under each set" />}
       {error && <Callout tone="error">{error}</Callout>}
       {best && <p>{verdict(sets, best)}</p>}
+      {obstacle && <p className="muted">The scores of the two best models do not compare. {obstacle}</p>}
     </Dialog>
   )
 }

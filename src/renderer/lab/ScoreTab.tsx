@@ -15,7 +15,7 @@ import { Diagram } from '../diagram/Diagram.tsx'
 import { useOffered } from '../export/offered.ts'
 import { call } from '../state/bridge.ts'
 import { currentDataSet, editDataSet } from '../state/data-sets.ts'
-import { currentRun, useRun } from '../state/runs.ts'
+import { useRun } from '../state/runs.ts'
 import { startSearch } from '../state/searching.ts'
 import { type ShownModel, useCurrentModel } from '../state/shown-model.ts'
 import { openTab, useStore } from '../state/store.ts'
@@ -110,10 +110,13 @@ const MOST_SCORED = 20
 const MOST_SIDE_BY_SIDE = 8
 
 function Scores({ shown, truth }: { shown: ShownModel; truth: Model }): ReactElement {
-  const { outcomes } = shown
-  const run = useRun(useStore(currentRun)?.id).value
+  const { outcomes, knowledge } = shown
+  const run = useRun(shown.ref.kind === 'drawn' ? undefined : shown.ref.runId).value
   const found = shown.stated
-  const cells = useMemo(() => scoreCells(scoreAgainstTruth(found, truth, outcomes)), [found, truth, outcomes])
+  const cells = useMemo(
+    () => scoreCells(scoreAgainstTruth(found, truth, outcomes, knowledge)),
+    [found, truth, outcomes, knowledge],
+  )
   const differences = useMemo(() => arcDifferences(found, truth), [found, truth])
   const trueDiagram = useMemo(() => ({ ...truth, outcomes, drawn: true }), [truth, outcomes])
   useOffered(
@@ -124,8 +127,8 @@ function Scores({ shown, truth }: { shown: ShownModel; truth: Model }): ReactEle
   )
   const ranking = useMemo(() => {
     const models = run?.models.slice(0, MOST_SCORED) ?? []
-    return scoreTable(models.map((model) => scoreAgainstTruth(model, truth, outcomes)))
-  }, [run, truth, outcomes])
+    return scoreTable(models.map((model) => scoreAgainstTruth(model, truth, outcomes, knowledge)))
+  }, [run, truth, outcomes, knowledge])
   const unused = truth.variables.filter((name) => !shown.data.variables.includes(name))
   return (
     <>

@@ -1,15 +1,18 @@
-import type { Prepared } from '../data/prepared.ts'
+import type { DataSummary, Prepared } from '../data/prepared.ts'
 import { InputError } from '../errors.ts'
 import { markedArcText } from '../graph/changes.ts'
 import { type MarkedArc, pairKey } from '../graph/model.ts'
 import { CLEAR_GAP } from '../search/score.ts'
 import { findModels } from '../search/find.ts'
 import type { SearchOptions } from '../search/options.ts'
-import { priorPoints } from '../search/setting.ts'
 import { abridged } from '../text.ts'
 import type { Work } from '../work.ts'
 import type { Constraint, Knowledge } from '../knowledge/knowledge.ts'
 import { applies } from '../knowledge/rules.ts'
+import { whyIncomparable } from './compare/comparable.ts'
+
+/** Scores that are closer than this are equal but for rounding. */
+const TIE = 1e-6
 
 export type DrawnArc = Pick<MarkedArc, 'from' | 'to' | 'kind' | 'decided'>
 
@@ -17,7 +20,12 @@ export interface BestModel {
   score: number
   arcs: DrawnArc[]
   optimal: boolean
+  /** What it was scored on. */
+  data: DataSummary
 }
+
+/** The data under some knowledge, which bears on their rows, families, scales and units. */
+export type Reading = (knowledge: Knowledge) => Prepared | Promise<Prepared>
 
 export interface ModelDifference {
   added: DrawnArc[]
@@ -31,6 +39,8 @@ export interface Price extends ModelDifference {
   price: number
   /** Both models are proven best; otherwise they are the best found. */
   proven: boolean
+  /** Without it, the data are read so differently that scores do not compare. Both models were then scored on that reading. */
+  reread: boolean
 }
 
 /** The best model by the score. A method that ranks by something else, or builds one model, gives way to `auto`. */
@@ -47,7 +57,12 @@ export async function bestModel(
     { ...options, method, top: 1, start: undefined },
     { ...work, report: () => {} },
   )
-  return { score: models[0].score, arcs: drawnArcs(models[0].arcs), optimal: search.optimal }
+  return {
+    score: models[0].score,
+    arcs: drawnArcs(models[0].arcs),
+    optimal: search.optimal,
+    data: prepared.summary,
+  }
 }
 
 /** Without the marks that only a whole ranking can give. */
@@ -55,53 +70,76 @@ export function drawnArcs(arcs: readonly MarkedArc[]): DrawnArc[] {
   return arcs.map(({ from, to, kind, decided }) => ({ from, to, kind, decided }))
 }
 
+/** Why the scores of two best models do not compare, if they do not. */
+export function whyScoresDiffer(
+  one: BestModel,
+  other: BestModel,
+  names: [string, string],
+): string | undefined {
+  const [first, second] = [one, other].map(({ data }, at) => ({
+    name: names[at],
+    variables: data.variables,
+    data,
+  }))
+  return whyIncomparable(first, second)
+}
+
 /**
- * One search for each constraint in force, all on the same prepared data, so that their scores compare.
+ * Searches as the user would after switching off each constraint in force, but for those that are `priced` already.
  * If the work is stopped, those priced so far are returned.
  */
 export async function priceBeliefs(
-  prepared: Prepared,
+  read: Reading,
   knowledge: Knowledge,
   options: SearchOptions,
   work: Work<{ done: number }>,
+  priced: (constraint: Constraint) => boolean = () => false,
 ): Promise<Price[]> {
+  const prepared = await read(knowledge)
   const variables = new Set(prepared.summary.variables)
   const beliefs = knowledge.filter((constraint) => !constraint.off && applies(constraint, variables))
   if (beliefs.length === 0) return []
   const held = await bestModel(prepared, knowledge, options, work)
+  async function priceOf(constraint: Constraint): Promise<Price> {
+    const rest = knowledge.filter((other) => other !== constraint)
+    const without = await read(rest)
+    const freed = await bestModel(without, rest, options, work)
+    const reread = whyScoresDiffer(held, freed, ['', '']) !== undefined
+    const level = reread ? await bestModel(without, knowledge, options, work) : held
+    const gain = level.score - freed.score
+    const changes = reread || Math.abs(gain) > TIE ? modelDifference(held, freed) : { added: [], removed: [] }
+    return {
+      constraint,
+      price: gain > TIE ? gain : 0,
+      proven: level.optimal && freed.optimal,
+      reread,
+      ...changes,
+    }
+  }
   const prices: Price[] = []
   for (const [at, constraint] of beliefs.entries()) {
+    if (priced(constraint)) continue
     work.report({ done: at / beliefs.length })
-    // Without one constraint, other settings may be held correlated, which now and then leaves no model at all.
-    const freed = await bestModel(
-      prepared,
-      knowledge.filter((other) => other !== constraint),
-      options,
-      work,
-    ).catch((error: unknown) => {
-      if (error instanceof InputError) return held
+    // Now and then no model at all is left without a constraint, which therefore has no price.
+    const price = await priceOf(constraint).catch((error: unknown) => {
+      if (error instanceof InputError) return undefined
       throw error
     })
     if (work.stopped()) break
-    const price = held.score - priorCharge(constraint, held) - freed.score
-    const changes = price > 1e-6 ? modelDifference(held, freed) : { added: [], removed: [] }
-    prices.push({
-      constraint,
-      price: price > 1e-6 ? price : 0,
-      proven: held.optimal && freed.optimal,
-      ...changes,
-    })
+    if (price) prices.push(price)
   }
   return prices
 }
 
-/** A prior's price is what it costs in fit, so its own part of the score is left out. */
-function priorCharge(constraint: Constraint, { arcs }: BestModel): number {
-  if (constraint.kind !== 'likely') return 0
-  const present = arcs.some(
-    ({ from, to, kind }) => kind === 'cause' && from === constraint.from && to === constraint.to,
-  )
-  return present ? priorPoints(constraint.probability) : 0
+/** What switching the belief off would change, in sentences. Empty if nothing would. */
+export function withoutText({ reread, ...difference }: ModelDifference & Pick<Price, 'reread'>): string {
+  const changes = changesText(difference)
+  const sentences = [
+    changes && `Without it, the best model ${changes}.`,
+    reread &&
+      'Switching it off changes how the data are read, which moves every score. The price leaves that out.',
+  ]
+  return sentences.filter(Boolean).join(' ')
 }
 
 /** The arcs that differ. One that is undecided in both models is the same whichever way it is drawn. */

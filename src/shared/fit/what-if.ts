@@ -1,4 +1,5 @@
 import { deviationsOf } from '../data/columns/moments.ts'
+import { profileOf } from '../data/columns/profile.ts'
 import { traitsOf } from '../data/prepared.ts'
 import { fromScale, toScale } from '../data/scales.ts'
 import { InputError } from '../errors.ts'
@@ -6,6 +7,7 @@ import { childrenOf, reachable } from '../graph/graph.ts'
 import { listed, significant } from '../text.ts'
 import { arcShapes } from './arcs.ts'
 import { distributionOf, Moves } from './contrasts.ts'
+import { columnsOf } from './design.ts'
 import { closedForm } from './effects.ts'
 import { combined, errorOf, type Estimation, equationOf, leastDf, variableIndex } from './estimated.ts'
 import { boundsOf, type Target, targetsOf } from './intervene.ts'
@@ -19,7 +21,7 @@ export interface Lever {
   variable: string
   /** Its name, or "rank(name)" where the units are ranks. */
   label: string
-  /** Where a move starts: the mean on its scale, or its first level that has an estimate. */
+  /** Where a move starts: the mean on its scale, as a whole number if it takes no others, or its first level that has an estimate. */
   baseline: number
   /** The rise from there that is one standard deviation. */
   sd: number
@@ -28,6 +30,8 @@ export interface Lever {
   levels?: string[]
   /** The only values that it can take, if it is a category. */
   values?: number[]
+  /** It was logged at just these two values, or only at whole numbers. A move may leave them, but none does unasked. */
+  logged?: [number, number] | 'whole'
   /** Its scale has no values beyond these, nor at them unless they were observed. */
   limits: { above?: number; below?: number }
   /** The variables that respond, in causal order. */
@@ -49,6 +53,8 @@ export interface PredictedChange {
   upper: number | null
   /** The least and greatest change over the class, where it depends on an undecided arc. */
   range?: [number, number]
+  /** The least and greatest change in any one run, where the move raises some runs and lowers others. */
+  opposed?: [number, number]
 }
 
 export interface WhatIf {
@@ -79,10 +85,12 @@ export function leverOf(estimation: Estimation, variable: string): Lever {
     affects.every((other) => Number.isFinite(moves.at(value).mean(targetsOf(estimation, other)[0])))
   const { mean, sd } = momentsOnScale(estimation, variable)
   const { offset = 0, top = 1 } = scale
-  const logged = model.written?.terms.some(({ factors }) =>
+  const inLogs = model.written?.terms.some(({ factors }) =>
     factors.some((factor) => factor.log && factor.variable === variable),
   )
-  const above = logged ? fromScale(scale, 0) : scale.kind === 'identity' ? undefined : 0 - offset
+  const logged = levels || traits.ranked ? undefined : loggedValues(estimation, variable)
+  const centre = fromScale(scale, mean)
+  const above = inLogs ? fromScale(scale, 0) : scale.kind === 'identity' ? undefined : 0 - offset
   return {
     variable,
     label: labelOf(traits),
@@ -90,14 +98,32 @@ export function leverOf(estimation: Estimation, variable: string): Lever {
       ? (values.find(hasEstimates) ?? values[0])
       : levels
         ? (range?.[0] ?? 0)
-        : fromScale(scale, mean),
+        : logged === 'whole'
+          ? Math.round(centre)
+          : (logged?.[0] ?? centre),
     sd: levels && range ? (range[1] - range[0]) / 4 : fromScale(scale, mean + sd) - fromScale(scale, mean),
     range,
     levels,
     values,
+    logged,
     limits: { above, below: scale.kind === 'logit' ? top + offset : undefined },
     affects,
   }
+}
+
+function loggedValues({ prepared: { summary, rows } }: Estimation, variable: string): Lever['logged'] {
+  if (!rows) return undefined
+  const { distinct, whole } = profileOf(columnsOf(summary, rows)(variable))
+  return distinct?.length === 2 ? [distinct[0], distinct[1]] : whole ? 'whole' : undefined
+}
+
+/** A move worth showing first: to another level or logged value, or else up by a standard deviation, within the range. */
+export function firstMove({ baseline, sd, range, levels, values, logged }: Lever): number {
+  const choices = values ?? (levels && [...levels.keys()]) ?? (logged === 'whole' ? undefined : logged)
+  if (choices) return choices.find((other) => other !== baseline) ?? baseline
+  const step = logged ? Math.max(1, Math.round(sd)) : sd
+  const [min, max] = range ?? [-Infinity, Infinity]
+  return baseline < max ? Math.min(max, baseline + step) : Math.max(min, baseline - step)
 }
 
 /** The changes to expect from setting the variable to `value` rather than to its baseline. `effects` supplies the ranges. */
@@ -111,14 +137,18 @@ export function whatIf(
   const refusal = refusalOf(lever, value)
   if (refusal) throw new InputError(refusal)
   const moves = new Moves(estimation, variable)
-  const changes = lever.affects.flatMap((other) => {
-    const effect = effects.find(({ from, to }) => from === variable && to === other)
-    return targetsOf(estimation, other).map((target) => changeOf(moves, lever, value, target, effect))
-  })
   const moved = [variable, ...lever.affects]
   const partners = lever.affects.flatMap((other) =>
     moved.flatMap((cause) => arcShapes(equationOf(estimation, other), cause).interactsWith),
   )
+  const interactsWith = [...new Set(partners)].filter((other) => !moved.includes(other))
+  const changes = lever.affects.flatMap((other) => {
+    const effect = effects.find(({ from, to }) => from === variable && to === other)
+    return targetsOf(estimation, other).map((target): PredictedChange => {
+      const opposed = interactsWith.length > 0 && opposedChanges(moves, lever, value, target)
+      return { ...changeOf(moves, lever, value, target, effect), ...(opposed && { opposed }) }
+    })
+  })
   const lost = [
     ...new Set(changes.flatMap(({ variable: other, change }) => (change === null ? [other] : []))),
   ]
@@ -127,7 +157,7 @@ export function whatIf(
     lever,
     value,
     averagedOver: averagedOver(estimation, [variable]),
-    interactsWith: [...new Set(partners)].filter((other) => !moved.includes(other)),
+    interactsWith,
     changes,
     ...(lost.length > 0 && {
       note: `There is no estimate of ${listed(lost)} at ${setting}: the runs that have ${lost.length === 1 ? 'a value of it' : 'values of them'} do not cover that setting.`,
@@ -199,6 +229,23 @@ function changeOf(
     upper: within(upper),
     range: known && effect ? rangeOf(moves, lever, value, change.value, effect) : undefined,
   }
+}
+
+function opposedChanges(
+  moves: Moves,
+  { baseline }: Lever,
+  value: number,
+  target: Target,
+): PredictedChange['opposed'] {
+  if (!moves.estimation.prepared.rows) return undefined
+  const before = moves.at(baseline).byRun(target)
+  const { min, max } = profileOf(
+    moves
+      .at(value)
+      .byRun(target)
+      .map((after, run) => after - before[run]),
+  )
+  return min < 0 && max > 0 ? [min, max] : undefined
 }
 
 /** The change if the effect were at either end of its range, where one slope describes the move. */

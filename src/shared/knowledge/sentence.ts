@@ -1,4 +1,4 @@
-import { abridged, listed, percent } from '../text.ts'
+import { abridged, listed } from '../text.ts'
 import type { Constraint, ConstraintOf, Heuristic } from './knowledge.ts'
 
 export const HEURISTIC_NAMES: Record<Heuristic, string> = {
@@ -37,7 +37,7 @@ export function constraintText(constraint: Constraint): string {
       return `${constraint.from} never affects ${constraint.to}, by any path`
     case 'likely': {
       const { from, to, probability } = constraint
-      return `${from} is ${probability < 0.5 ? 'unlikely' : 'likely'} to cause ${to} (${percent(probability)})`
+      return `${from} is ${probability < 0.5 ? 'unlikely' : 'likely'} to cause ${to} (${Number((100 * probability).toPrecision(12))}%)`
     }
     case 'independent': {
       const given = constraint.given.length > 0 ? ` given ${listed(constraint.given)}` : ''
@@ -57,6 +57,19 @@ function tiersText({ tiers }: ConstraintOf<'tiers'>): string {
       return abridged(variables, 5) + (forbidWithin && variables.length > 1 ? ' (no causes among them)' : '')
     })
   return parts.length === 0 ? 'No variable is in a tier' : `First ${parts.join('; then ')}`
+}
+
+/** As `constraintText`, but tiers name first what `other` places otherwise, so that abridged lists read differently too. */
+export function contrastText(constraint: Constraint, other: Constraint | undefined): string {
+  if (constraint.kind !== 'tiers' || other?.kind !== 'tiers') return constraintText(constraint)
+  const tiers = constraint.tiers.map((tier, at) => {
+    const shared = new Set(other.tiers.at(at)?.variables)
+    return {
+      ...tier,
+      variables: tier.variables.toSorted((a, b) => Number(shared.has(a)) - Number(shared.has(b))),
+    }
+  })
+  return tiersText({ ...constraint, tiers })
 }
 
 function rangeText({ heuristic, min, max }: ConstraintOf<'range'>): string {

@@ -5,9 +5,10 @@ import { scaleName } from '../data/scales.ts'
 import { isDiscrete } from '../data/traits.ts'
 import type { Shape } from '../equations/terms.ts'
 import type { Fit } from '../fit/result.ts'
+import type { WhatIf } from '../fit/what-if.ts'
 import { arcText, type MarkedArc } from '../graph/model.ts'
 import type { SearchReport } from '../search/report.ts'
-import { abridged, counted, fixed, listed, percent, signed, whole } from '../text.ts'
+import { abridged, counted, fixed, listed, percent, signed, significant, whole } from '../text.ts'
 import { amongSettings, type Driver, driversOf, strongestFirst } from './drivers.ts'
 import { fitVerdict } from './verdict.ts'
 import {
@@ -65,6 +66,21 @@ export function averageText(...averages: { averagedOver: string }[]): string {
   const [first, ...others] = new Set(averages.map(({ averagedOver }) => averagedOver))
   if (others.length === 0) return `Averaged over ${first}.`
   return 'Each is averaged over the logged runs, with all that its causes do not affect as it was.'
+}
+
+/** What a what-if's averages hide. Undefined where nothing interacts with the move. */
+export function dependenceText({
+  interactsWith,
+  changes,
+}: Pick<WhatIf, 'interactsWith' | 'changes'>): string | undefined {
+  if (interactsWith.length === 0) return undefined
+  const both = changes.flatMap(({ label, opposed }) =>
+    opposed
+      ? `${label} falls by up to ${significant(-opposed[0], 3)} in some runs and rises by up to ${significant(opposed[1], 3)} in others`
+      : [],
+  )
+  const hidden = both.length > 0 ? `, so the average hides that ${abridged(both)}` : ''
+  return `In any one run, the change depends on ${listed(interactsWith)}${hidden}.`
 }
 
 /** Whether a search's first model is proven best, and among what. */

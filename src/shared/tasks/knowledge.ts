@@ -1,9 +1,11 @@
 import { z } from 'zod'
 import { describeColumns } from '../data/roles/describe.ts'
+import type { RunRequest } from '../analysis/run.ts'
 import { dataRefSchema } from '../data/prepared.ts'
 import { InputError } from '../errors.ts'
 import { constraintSchema, type Knowledge } from '../knowledge/knowledge.ts'
-import { type BestModel, bestModel, priceBeliefs } from '../analysis/prices.ts'
+import { constraintKey } from '../knowledge/edit.ts'
+import { type BestModel, bestModel, priceBeliefs, type Reading } from '../analysis/prices.ts'
 import { type TestedIndependence, testIndependences } from '../analysis/refutation.ts'
 import { searchOptionsSchema } from '../search/options.ts'
 import { searchedData } from './estimated.ts'
@@ -52,20 +54,21 @@ export const knowledgeFacts = task({
   },
 })
 
+function readingFor({ data, options }: RunRequest, context: Pick<TaskContext, 'prepared'>): Reading {
+  return (knowledge) => context.prepared(searchedData({ data: { ...data, knowledge }, options }))
+}
+
+/** Leaves out the constraints whose keys are in `priced`. */
 export const beliefPrices = task({
-  input: z.object({ data: dataRefSchema, options: searchOptionsSchema }),
+  input: z.object({ data: dataRefSchema, options: searchOptionsSchema, priced: z.array(z.string()) }),
   long: true,
-  async run({ data, options }, context: TaskContext<{ done: number }>) {
-    return priceBeliefs(
-      await context.prepared(searchedData({ data, options })),
-      data.knowledge,
-      options,
-      context,
-    )
-  },
+  run: ({ data, options, priced }, context: TaskContext<{ done: number }>) =>
+    priceBeliefs(readingFor({ data, options }, context), data.knowledge, options, context, (constraint) =>
+      priced.includes(constraintKey(constraint)),
+    ),
 })
 
-/** The best model under each of several sets of knowledge, all on the same prepared data, so that their scores compare. */
+/** The model that a search gives under each of several sets of knowledge, whichever of them is open. */
 export const bestUnderEach = task({
   input: z.object({
     data: dataRefSchema,
@@ -74,10 +77,11 @@ export const bestUnderEach = task({
   }),
   long: true,
   async run({ data, sets, options }, context) {
-    const prepared = await context.prepared(searchedData({ data, options }))
+    const read = readingFor({ data, options }, context)
+    const under = async (knowledge: Knowledge): Promise<BestModel> =>
+      bestModel(await read(knowledge), knowledge, options, context)
     const best: (BestModel | { problem: string })[] = []
-    for (const knowledge of sets)
-      best.push(await bestModel(prepared, knowledge, options, context).catch(refusal))
+    for (const knowledge of sets) best.push(await under(knowledge).catch(refusal))
     return best
   },
 })

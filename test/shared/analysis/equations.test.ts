@@ -75,7 +75,7 @@ describe('a log with a binary mediator, a curve, a category and units', () => {
   it('prices a false ban at what the arc is worth', async () => {
     const ban = cause('forbidden', 'plan', 'y')
     const prices = await priceBeliefs(
-      prepared,
+      () => prepared,
       [...MIXED_KNOWLEDGE, ban],
       searchOptions({ method: 'exact' }),
       soloWork(),

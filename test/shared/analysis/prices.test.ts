@@ -1,6 +1,18 @@
-import { expect, test } from 'vitest'
-import type { Knowledge } from '#shared/knowledge/knowledge.ts'
-import { priceBeliefs } from '#shared/analysis/prices.ts'
+import { describe, expect, test } from 'vitest'
+import type { Constraint, Knowledge } from '#shared/knowledge/knowledge.ts'
+import type { DataRef } from '#shared/data/prepared.ts'
+import { constraintText, contrastText } from '#shared/knowledge/sentence.ts'
+import { sweep } from '#shared/present/samples/sweep.ts'
+import { prepare } from '#shared/search/prepare.ts'
+import { bestUnderEach } from '#shared/tasks/knowledge.ts'
+import {
+  type BestModel,
+  bestModel,
+  modelDifference,
+  priceBeliefs,
+  whyScoresDiffer,
+  withoutText,
+} from '#shared/analysis/prices.ts'
 import { testIndependences } from '#shared/analysis/refutation.ts'
 import { arcText } from '#shared/graph/model.ts'
 import { runSearch } from '#shared/analysis/run-search.ts'
@@ -25,7 +37,7 @@ test('a required arc that the data do not support is in every model, and its cos
   const judge = new Judge(data.moments, [])
   const cost = judge.score(modelOf('a>e').arcs, penalty) - judge.score([], penalty)
   const [{ price, removed, proven }] = await priceBeliefs(
-    { summary: data },
+    () => ({ summary: data }),
     knowledge,
     searchOptions(),
     soloWork(),
@@ -35,7 +47,7 @@ test('a required arc that the data do not support is in every model, and its cos
   expect(result.warnings).toEqual([expect.stringContaining(`costs the best model ${cost.toFixed(1)} points`)])
 })
 
-test('a belief that the data agree with is free, and a prior is priced by the fit that it costs', async () => {
+test('a belief that the data agree with is free, and a prior is priced by what switching it off gains', async () => {
   const knowledge: Knowledge = [
     tiers('a', 'b'),
     { kind: 'likely', from: 'b', to: 'c', probability: 0.9 },
@@ -43,14 +55,92 @@ test('a belief that the data agree with is free, and a prior is priced by the fi
     { ...cause('forbidden', 'c', 'd'), off: true },
   ]
   const prices = await priceBeliefs(
-    { summary: data },
+    () => ({ summary: data }),
     knowledge,
     searchOptions({ method: 'exact' }),
     soloWork(),
   )
-  const judge = new Judge(data.moments, [])
-  const cost = judge.score(modelOf('d>e').arcs, penalty) - judge.score([], penalty)
-  expect(prices.map(({ price }) => price)).toEqual([0, 0, expect.closeTo(cost, 6)])
+  expect(prices.map(({ price }) => price)).toEqual([0, 0, 0])
+  expect(prices[2].removed.map(arcText)).toEqual(['d → e'])
+
+  // An unlikely cause that is in the model all the same pays its odds.
+  const doubted: Knowledge = [
+    cause('required', 'c', 'd'),
+    { kind: 'likely', from: 'c', to: 'd', probability: 0.001 },
+  ]
+  const [, { price }] = await priceBeliefs(() => ({ summary: data }), doubted, searchOptions(), soloWork())
+  expect(price).toBeCloseTo(2 * Math.log(999), 6)
+})
+
+test('prices that were stopped go on where they ended', async () => {
+  const knowledge = [cause('required', 'a', 'e'), cause('forbidden', 'a', 'b')]
+  const priced = (done: (one: Constraint) => boolean) =>
+    priceBeliefs(() => ({ summary: data }), knowledge, searchOptions(), soloWork(), done)
+  expect(await priced((one) => one === knowledge[0])).toEqual((await priced(() => false)).slice(1))
+})
+
+describe('on the sweep, where a role changes how the data are read', () => {
+  const { source, settings, knowledge } = sweep.load()
+  const read = (under: Knowledge) => prepare(source, settings, under)
+  const options = searchOptions({ method: 'exact' })
+  const role = knowledge.at(-1)!
+
+  test('a price says so, and names the changes that switching off makes', async () => {
+    const ban = cause('forbidden', 'dropout', 'validationLoss')
+    const all = [...knowledge, ban]
+    const wanted = (one: Constraint) => one === role || one === ban
+    const [ofRole, ofBan] = await priceBeliefs(read, all, options, soloWork(), (one) => !wanted(one))
+    const [held, withoutRole, withoutBan] = await Promise.all(
+      [all, all.filter((one) => one !== role), knowledge].map((under) =>
+        bestModel(read(under), under, options, soloWork()),
+      ),
+    )
+    expect(ofBan).toMatchObject({ reread: false, price: expect.closeTo(held.score - withoutBan.score, 6) })
+    expect(ofRole).toMatchObject({ reread: true, ...modelDifference(held, withoutRole) })
+    // A density for workers in one and a probability in the other account for the hundreds.
+    expect(Math.abs(held.score - withoutRole.score)).toBeGreaterThan(300)
+    expect(ofRole.price).toBeLessThan(100)
+    expect(withoutText(ofRole)).toMatch(/changes how the data are read/)
+  })
+
+  test('two sets compare the same whichever is open', async () => {
+    const sets = [knowledge, knowledge.slice(0, -1)]
+    const context = {
+      ...soloWork(),
+      source: async () => source,
+      prepared: async (ref: DataRef) => read(ref.knowledge),
+      addSource: async () => '',
+    }
+    const [one, other] = await Promise.all(
+      sets.map(async (open) =>
+        bestUnderEach.run({ data: { sourceId: '', settings, knowledge: open }, sets, options }, context),
+      ),
+    )
+    expect(one).toEqual(other)
+    expect(whyScoresDiffer(one[0] as BestModel, one[1] as BestModel, ['a', 'b'])).toMatch(
+      /take workers in different ways/,
+    )
+  })
+})
+
+test('beliefs that differ read differently', () => {
+  const many = 'a b c d e f g h i j'.split(' ')
+  const split = (at: number): Constraint => ({
+    kind: 'tiers',
+    tiers: [many.slice(0, 7).concat(many[at]), [...'klmnopq', many[17 - at]]].map((variables) => ({
+      variables,
+      forbidWithin: false,
+    })),
+  })
+  expect(constraintText(split(8))).toBe(constraintText(split(9)))
+  expect(contrastText(split(8), split(9))).toMatch(/^First i, a, .*; then j, k, /)
+  expect(contrastText(split(9), split(8))).toMatch(/^First j, a, .*; then i, k, /)
+  const prior = (probability: number) => constraintText({ kind: 'likely', from: 'a', to: 'b', probability })
+  expect([0.999, 0.001, 0.07].map((each) => /\((.*)\)/.exec(prior(each))![1])).toEqual([
+    '99.9%',
+    '0.1%',
+    '7%',
+  ])
 })
 
 test('a refuted independence is pointed out unasked, and one that holds is not', async () => {

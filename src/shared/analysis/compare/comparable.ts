@@ -4,6 +4,8 @@ import { isDiscrete, type Traits } from '../../data/traits.ts'
 import { abridged, listed, whole } from '../../text.ts'
 import type { Subject } from '../fitted-model.ts'
 
+type Scored = Pick<Subject, 'name' | 'variables' | 'data'>
+
 /** Relative differences under this are rounding. */
 const ROUNDING = 1e-7
 
@@ -11,7 +13,7 @@ const ROUNDING = 1e-7
  * Likelihoods compare on the same rows of the same variables, if each variable has a density in both models or a
  * probability in both. Scales may differ, since the score includes their Jacobians.
  */
-export function whyIncomparable(one: Subject, other: Subject): string | undefined {
+export function whyIncomparable(one: Scored, other: Scored): string | undefined {
   const unshared = [onlyIn(one, other), onlyIn(other, one)].filter((text) => text !== undefined)
   if (unshared.length > 0) return `They have different variables: ${unshared.join('; ')}.`
   const [first, second] = [one.data, other.data]
@@ -30,7 +32,7 @@ export function whyIncomparable(one: Subject, other: Subject): string | undefine
   return undefined
 }
 
-function onlyIn({ name, variables }: Subject, other: Subject): string | undefined {
+function onlyIn({ name, variables }: Scored, other: Scored): string | undefined {
   const others = new Set(other.variables)
   const own = variables.filter((variable) => !others.has(variable))
   const named = own.length > 4 ? [...own.slice(0, 3), `${whole(own.length - 3)} more`] : own

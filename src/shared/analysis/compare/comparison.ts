@@ -19,9 +19,9 @@ export interface Pairing extends Relation {
 
 export interface Comparison {
   models: Subject[]
-  /** Whether each model shares its rows and variables with the first. */
+  /** Whether each model is in the largest group that shares its rows and variables. One alone is no group. */
   comparable: boolean[]
-  /** Null for a model that cannot be compared with the first, or did not converge. */
+  /** Null for a model that is not in that group, or did not converge. */
   scores: (number | null)[]
   weights: (number | null)[]
   pairs: Pairing[]
@@ -32,7 +32,12 @@ export function compareModels(
   models: Subject[],
   level: readonly (number | null)[] = models.map(({ score }) => score),
 ): Comparison {
-  const comparable = models.map((each) => !whyIncomparable(models[0], each))
+  const groups = models.map((one) => models.map((other) => !whyIncomparable(one, other)))
+  const sizes = groups.map((members) => members.filter(Boolean).length)
+  const largest = Math.max(...sizes)
+  const comparable = groups[sizes.indexOf(largest)].map(
+    (member) => member && largest >= Math.min(2, models.length),
+  )
   const scores = models.map(({ fit }, at) =>
     comparable[at] && fit.converged && Number.isFinite(level[at]) ? level[at] : null,
   )

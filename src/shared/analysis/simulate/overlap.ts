@@ -2,6 +2,8 @@ import { InputError } from '../../errors.ts'
 import { equivalent } from '../../equations/equivalent.ts'
 import { causalOrder, toGraph } from '../../graph/graph.ts'
 import { type Arc, type Model, pairKey } from '../../graph/model.ts'
+import type { Knowledge } from '../../knowledge/knowledge.ts'
+import { compileRules } from '../../knowledge/rules.ts'
 import { abridged } from '../../text.ts'
 import { classDistance } from './recovery.ts'
 
@@ -27,13 +29,21 @@ export interface TruthScore {
 }
 
 /** Without outcomes, a path may end at any variable. */
-export function scoreAgainstTruth(found: Model, truth: Model, outcomes: readonly string[]): TruthScore {
+export function scoreAgainstTruth(
+  found: Model,
+  truth: Model,
+  outcomes: readonly string[],
+  knowledge: Knowledge = [],
+): TruthScore {
   return {
     links: sharedLinks(found, truth),
     pairs: sharedBy(pairOf, found, truth),
     paths: sharedPaths(found, truth, outcomes),
     // Equivalent models can differ in the kind of an arc, which the distance alone would count.
-    classDistance: sameClass(found, truth) ? 0 : classDistance(found, truth),
+    classDistance:
+      sameClass(found, truth) && [found, truth].every((model) => hasNoBannedArc(model, knowledge))
+        ? 0
+        : classDistance(found, truth, knowledge),
   }
 }
 
@@ -87,6 +97,14 @@ export function sameArcs(one: Model, other: Model): boolean {
 function sameClass(one: Model, other: Model): boolean {
   const variables = [...new Set([...one.variables, ...other.variables])]
   return equivalent(toGraph({ variables, arcs: one.arcs }), toGraph({ variables, arcs: other.arcs }))
+}
+
+function hasNoBannedArc({ variables, arcs }: Model, knowledge: Knowledge): boolean {
+  const { size, variables: places, mayCause, mayCorrelate } = compileRules(variables, knowledge)
+  return arcs.every(
+    ({ from, to, kind }) =>
+      (kind === 'cause' ? mayCause : mayCorrelate)[places.get(from)! * size + places.get(to)!] === 1,
+  )
 }
 
 function arcKey({ from, to, kind }: Arc): string {

@@ -34,7 +34,7 @@ export const TRUTH_HEADINGS = {
   classDistance: {
     label: 'Class distance',
     explanation:
-      'The pairs of variables on which the model’s equivalence class and the true one differ. At 0, no data could do better.',
+      'The pairs of variables on which the model’s equivalence class and the true one differ, given the knowledge. At 0, no data could do better.',
   },
 }
 

@@ -100,7 +100,7 @@ const MARKS: Mark[] = [
   },
   {
     box: { role: 'measured', apart: true },
-    text: 'No path found',
+    text: 'No path found to an outcome',
     meaning: 'No path leads from it to an outcome. An effect may exist that these data are too few to show.',
   },
   ...Object.entries(TAGS).map(([tag, { text, meaning }]) => ({ tag: tag as Tag, text, meaning })),

@@ -32,7 +32,7 @@ export interface Band {
   caption: Box
 }
 
-export const BAND_CAPTION = 'No path found'
+export const BAND_CAPTION = 'No path found to an outcome'
 /** Past this many arcs, labels could not be read and detours could not be followed: arcs run direct and bare. */
 export const DETAIL_LIMIT = 150
 const MARGIN = 14

@@ -96,7 +96,10 @@ test('models of different rows, values or variables are not comparable, and get 
       test: undefined,
       text: expect.stringContaining(reason),
     })
-    expect([scores[1], ...weights]).toEqual([null, null, null])
+    expect([...scores, ...weights]).toEqual([null, null, null, null])
+    const three = compareModels([compared('a>b b>c a>c', other), first, compared('a>b', data)])
+    expect(three.scores).toEqual([null, first.score, three.models[2].score])
+    expect(three.weights).toEqual([null, expect.closeTo(1, 6), expect.closeTo(0, 6)])
   }
 })
 

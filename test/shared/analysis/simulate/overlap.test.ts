@@ -67,3 +67,13 @@ it('matches a truth’s names by letter case, and refuses one about other variab
   expect(alignedTruth(modelOf('RAF>mek'), ['raf', 'mek']).arcs.map(arcText)).toEqual(['raf → mek'])
   expect(() => alignedTruth(modelOf('x>y'), ['raf', 'mek'])).toThrow('about other variables')
 })
+
+it('the class distance takes a direction that the knowledge settles as decided', () => {
+  const knowledge = [{ kind: 'outcome', variable: 'y' } as const]
+  const distance = (found: string, truth: string, known = knowledge) =>
+    scoreAgainstTruth(modelOf(found, ['a', 'b', 'y']), modelOf(truth, ['a', 'b', 'y']), ['y'], known)
+      .classDistance
+  // Missing b → y undoes the collider, which alone directs a → y where nothing is known.
+  expect([distance('a>y', 'a>y b>y', []), distance('a>y', 'a>y b>y')]).toEqual([2, 1])
+  expect([distance('y>a', 'a>y', []), distance('y>a', 'a>y')]).toEqual([0, 1])
+})
