@@ -63,6 +63,11 @@ export interface Plotted {
   lines: PlottedLine[]
 }
 
+/** Values of this range are better drawn on a logarithmic axis. */
+export function isWide(min: number, max: number): boolean {
+  return min > 0 && max > 30 * min
+}
+
 /** The mean of one variable as another is set to each value in its tested range, in their own units. */
 export interface Response extends ResponseRequest, Plotted {
   /** Follows "averaged over". */

@@ -1,10 +1,10 @@
 import { z } from 'zod'
 
 /** A setting's value as the user knows it: a number in the data's units, or a level. */
-export const settingValueSchema = z.union([z.number(), z.string()])
+const settingValueSchema = z.union([z.number(), z.string()])
 export type SettingValue = z.infer<typeof settingValueSchema>
 
-export const goalSchema = z.object({
+const goalSchema = z.object({
   outcome: z.string(),
   /** Without it, the outcome only has to keep to its bounds. */
   better: z.enum(['lower', 'higher']).optional(),

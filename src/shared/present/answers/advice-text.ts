@@ -22,7 +22,12 @@ export const NO_ROUTES = 'In the diagram, no setting reaches an outcome through 
 export function routeSentence({ setting, outcome, total, real, through, rest }: SettingRoutes): string {
   const parts = through.map(({ mediator, value }) => {
     const share = value / total.effect
-    const size = real && share > 0 && share <= 1 ? percent(share) : amount(Math.abs(value))
+    const size =
+      !real || share <= 0 || share > 1.25
+        ? amount(Math.abs(value))
+        : share >= 1
+          ? 'all of it'
+          : percent(share)
     return `${size} ${share < 0 ? 'works the other way' : 'passes'} through ${mediator}`
   })
   const unsure = real ? '' : ', which may be chance'
@@ -46,13 +51,13 @@ function boundsText(goals: readonly Goal[]): string {
 }
 
 /** "lower latency and higher yield, with cost at most 3". */
-export function goalsText(goals: readonly Goal[]): string {
+function goalsText(goals: readonly Goal[]): string {
   const directed = goals.flatMap(({ outcome, better }) => (better ? `${better} ${outcome}` : []))
   return [listed(directed), boundsText(goals)].filter(Boolean).join(', with ')
 }
 
 /** "12.3 (10.1 to 14.0)". A chance has no interval for one run. */
-export function predictedText({ value, lower, upper }: Predicted, chance: boolean): string {
+function predictedText({ value, lower, upper }: Predicted, chance: boolean): string {
   return chance ? probabilityText(value) : `${amount(value, lower)} (${rangeText(lower, upper)})`
 }
 
@@ -168,7 +173,7 @@ export function batchSentences({ purpose, asked, runs, open, blind }: Batch): st
   ].filter((sentence) => typeof sentence === 'string')
 }
 
-export function checkSentence({ outcome, n, rSquared, covered }: Check): string {
+function checkSentence({ outcome, n, rSquared, covered }: Check): string {
   const inside = `${whole(covered * n)} of the ${counted(n, 'new value')} of ${outcome} ${Math.round(covered * n) === 1 ? 'lies' : 'lie'} within the 95% intervals`
   if (rSquared === null || n < LEAST_COMPARED) return `${inside}.`
   return rSquared > 0

@@ -3,16 +3,14 @@ import type { Advice } from '../../analysis/answers/choose/best.ts'
 import type { Trust } from '../../analysis/answers/forecast.ts'
 import { profileOf } from '../../data/columns/profile.ts'
 import { inSpreadSample } from '../../data/columns/rows.ts'
-import type { Plotted } from '../../fit/response.ts'
+import { isWide, type Plotted } from '../../fit/response.ts'
 import type { Predictions } from '../../analysis/answers/predict.ts'
 
 const MOST_POINTS = 600
-/** Values that span more than this ratio are drawn on a logarithmic axis. */
-const WIDE_RATIO = 30
 
 function spanOf(values: readonly number[]): { min: number; max: number; wide: boolean } {
   const { min, max } = profileOf(Float64Array.from(values))
-  return { min, max, wide: min > 0 && max > WIDE_RATIO * min }
+  return { min, max, wide: isWide(min, max) }
 }
 
 /** Results against their predictions, with the line on which they would be equal. */

@@ -45,7 +45,7 @@ export function settingEffectsTable({ label, effects }: OutcomeEffects): ModelTa
     largest ? rangeText(largest.lower, largest.upper) : '',
     largest ? of.map((_, at) => moveText(largest, at)).join('; ') : '',
     cell(f, (own) => (f !== null && f >= 1e6 ? amount(f) : fixed(own, 2))),
-    `${df}, ${Number.isInteger(errorDf) ? errorDf : fixed(errorDf, 1)}`,
+    `${df},\u00A0${Number.isInteger(errorDf) ? errorDf : fixed(errorDf, 1)}`,
     cell(p, pValue),
     remarks(VERDICTS[verdict], block && 'a block'),
     aliases.map(effectName).join(', '),

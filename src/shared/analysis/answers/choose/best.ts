@@ -31,10 +31,7 @@ const CAUTION = 0.674
 const MOST = { tradeOffs: 12, checked: 1000 }
 
 export function adviceOf(pool: Pool): Advice {
-  const { experiment, targets, others } = pool
-  const all = experiment.outcomes.map((outcome) =>
-    [...targets, ...others].find((target) => target.outcome === outcome)!,
-  )
+  const { experiment, targets, all } = pool
   const directed = targets.filter(({ sign }) => sign !== 0)
   const trusted = directed.filter(({ forecast }) => forecast.trust.trusted)
   const advice = {

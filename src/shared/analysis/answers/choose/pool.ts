@@ -36,7 +36,8 @@ export class Pool {
   readonly space: Space
   /** The outcomes that have a direction or a bound. */
   readonly targets: Target[]
-  readonly others: Target[]
+  /** One for each outcome. */
+  readonly all: Target[]
   readonly sample: Configuration[]
   private readonly aims: Pick<Aims, 'goals' | 'fixed' | 'seed'>
   private readonly failure?: Surface
@@ -59,7 +60,7 @@ export class Pool {
     )
     const all = targetsOf(experiment, aims.goals, axes, ranked)
     this.targets = all.filter(({ sign, goal }) => sign !== 0 || isBounded(goal))
-    this.others = all.filter((target) => !this.targets.includes(target))
+    this.all = all
     this.failure = failureSurface(experiment, this.targets.length > 0 ? this.targets : all, axes)
     this.sample = this.space.sample(randomSource(aims.seed))
   }

@@ -38,7 +38,7 @@ export function setupOf(settings: readonly Setting[], configuration: Configurati
 }
 
 export function proposalOf(pool: Pool, configuration: Configuration): Proposal {
-  const { experiment, space, targets, others } = pool
+  const { experiment, space, all } = pool
   const setup = setupOf(space.settings, configuration)
   const place = space.candidateOf(configuration)
   const row = place === undefined ? undefined : space.candidates!.tableRows[place]
@@ -54,10 +54,10 @@ export function proposalOf(pool: Pool, configuration: Configuration): Proposal {
         : [],
     )
   })
-  const estimated = experiment.outcomes.map((outcome) => {
-    const { forecast } = [...targets, ...others].find((target) => target.outcome === outcome)!
-    return { forecast, estimate: forecast.surface.estimates([configuration])[0] }
-  })
+  const estimated = all.map(({ forecast }) => ({
+    forecast,
+    estimate: forecast.surface.estimates([configuration])[0],
+  }))
   return {
     setup,
     cells: [...new Map(cells.map((cell) => [cell.column, cell])).values()],

@@ -19,7 +19,7 @@ export interface Target {
 }
 
 /** One for each outcome. Where the user has said nothing of one, its name may say which way is better. */
-export function goalsOf({ outcomes }: Experiment, stated: readonly Goal[]): Goal[] {
+function goalsOf({ outcomes }: Experiment, stated: readonly Goal[]): Goal[] {
   for (const { outcome, atLeast = -Infinity, atMost = Infinity } of stated) {
     if (!outcomes.some(({ name }) => name === outcome))
       throw new InputError(

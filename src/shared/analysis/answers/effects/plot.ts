@@ -2,7 +2,7 @@
 import { profileOf } from '../../../data/columns/profile.ts'
 import { pick, spreadSample } from '../../../data/columns/rows.ts'
 import { toScale } from '../../../data/scales.ts'
-import { type DataPoint, type Plotted, settingText } from '../../../fit/response.ts'
+import { type DataPoint, isWide, type Plotted, settingText } from '../../../fit/response.ts'
 import { type CurvePoint, stepsOver } from '../../../fit/response-curve.ts'
 import { everyChoice } from '../../../numeric/choices.ts'
 import { leastOf } from '../../../numeric/least.ts'
@@ -15,8 +15,6 @@ import type { OutcomeFit } from './outcome-fit.ts'
 
 const MOST_POINTS = 400
 const MOST_LINES = 6
-/** An outcome that spans more than this ratio is drawn on a logarithmic axis, if that is its scale. */
-const WIDE_RATIO = 30
 
 export interface PlotRequest {
   of: Coding[]
@@ -102,7 +100,7 @@ export function plotOf(
     levels: setting.levels,
     stepped: along.factor,
     logScale: setting.scale.kind === 'log' && tested[0] > 0,
-    logHeights: scale.kind === 'log' && min > 0 && max > WIDE_RATIO * min,
+    logHeights: scale.kind === 'log' && isWide(min, max),
     chance,
     yLabel: outcomeText(outcome),
     lines: lines.filter(({ curve }) => curve.length > 0),

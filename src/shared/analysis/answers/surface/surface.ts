@@ -20,7 +20,7 @@ import { type Belief, type Normal, Process } from './process.ts'
 import type { Warp } from './warp.ts'
 
 /** A surface is fitted to an even sample of at most this many configurations. */
-export const MOST_CONFIGURATIONS = 20_000
+const MOST_CONFIGURATIONS = 20_000
 /** The kernel is learned from up to this many blocks of this many configurations. */
 const LEARNED = { blocks: 4, size: 100 }
 /** With fewer repeats than this, their scatter is too ill known to use, and each run stands by itself. */
