@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest'
+import { withColumn } from '#shared/data/columns/settings.ts'
 import type { DataRef } from '#shared/data/prepared.ts'
 import { fitOptionsSchema } from '#shared/fit/result.ts'
 import { prepare } from '#shared/search/prepare.ts'
@@ -67,4 +68,15 @@ it('scores models level, and exports the equations to R', async () => {
     text: expect.stringContaining('binomial'),
   })
   expect((await ask(tasks.exportDetails, subject)).rowsRead).toBe(480)
+})
+
+it('carries a drawn model over to renamed columns, without those that are left out', async () => {
+  const renamed = withColumn(MIXED_SETTINGS, { column: 'stalled', rename: 'stuck' })
+  const settings = withColumn(renamed, { column: 'idle', use: 'ignored' })
+  const carry = (to: typeof settings) =>
+    ask(tasks.carryModel, { ...input, data: { ...data, settings: to }, drawnUnder: MIXED_SETTINGS })
+  const { model, lost } = await carry(settings)
+  expect([lost, model.variables]).toEqual([['idle'], ['dose', 'plan', 'stuck', 'y']])
+  expect(model.arcs).toContainEqual({ from: 'stuck', to: 'y', kind: 'cause' })
+  expect(await carry(MIXED_SETTINGS)).toEqual({ model: input.model, lost: [] })
 })
