@@ -1,5 +1,5 @@
 /** Random sessions of edits, searches, undos and reloads. A failure names the seed's steps so far. */
-import { endSearch, NAMES, reload, settled } from './window.ts'
+import { endSearch, failSearches, NAMES, reload, settled } from './window.ts'
 import { isDeepStrictEqual } from 'node:util'
 import { expect, test } from 'vitest'
 import type { DataRef } from '#shared/data/prepared.ts'
@@ -243,12 +243,12 @@ test('nothing stale is shown as current, an edit changes only what it names, and
         redo()
         place = Math.min(history.length - 1, place + 1)
       } else if (name === 'reload') {
+        await failSearches()
+        const onScreen = () => [currentDataRef(now()), currentModelRef(now()), comparedRefs(now())]
+        const left = onScreen()
         await reload()
         ;[history, place] = [[history[place]], 0]
-        expect(
-          [currentDataRef(now()), currentModelRef(now()), comparedRefs(now())],
-          steps.join(', '),
-        ).toEqual([currentDataRef(before), currentModelRef(before), comparedRefs(before)])
+        expect(onScreen(), steps.join(', ')).toEqual(left)
       } else await MOVES[name](random)
       await settled()
       expectNone([...differences(history[place], now().contents), ...untruths()])

@@ -87,10 +87,14 @@ export async function endSearch(failure?: string): Promise<void> {
   await settled()
 }
 
-/** Opens the saved session again, or with `fresh` an empty one. */
-export async function reload(fresh = false): Promise<void> {
+export async function failSearches(): Promise<void> {
   await settled()
   while (searches.length > 0) await endSearch('Stopped.')
+}
+
+/** Opens the saved session again, or with `fresh` an empty one. */
+export async function reload(fresh = false): Promise<void> {
+  await failSearches()
   if (fresh) session = { json: JSON.stringify(workspaceSchema.parse({})), runs: [], made: 0 }
   for (const listener of listeners) listener({ kind: 'replaced' })
   await settled()

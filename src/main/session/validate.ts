@@ -177,7 +177,7 @@ export function validWorkspace(value: unknown, sourceIds: Set<string>, runs: Run
   if (view.runId !== undefined && !runs.has(view.runId)) delete view.runId
   if (!contents.dataSets.some(({ id }) => id === view.dataSetId)) {
     delete view.dataSetId
-    if (contents.dataSets.length > 0) view.dataSetId = contents.dataSets[0].id
+    if (contents.dataSets.length > 0) view.dataSetId = contents.dataSets.at(-1)!.id
   }
   return { contents, view }
 }
