@@ -120,8 +120,8 @@ const MOVES: Record<string, (random: Random) => unknown> = {
   deleteRun: (random) => withOne(currentRuns(now()), random, ({ id }) => deleteRuns([id])),
 }
 
-function withOne<Item>(items: readonly Item[], random: Random, use: (item: Item) => unknown): unknown {
-  return items.length > 0 && use(oneOf(items, random)!)
+function withOne<Item>(items: readonly Item[], random: Random, act: (item: Item) => unknown): unknown {
+  return items.length > 0 && act(oneOf(items, random)!)
 }
 
 /** Every value of the contents under a key of its own. A deleted run takes its labels along. */
@@ -217,7 +217,7 @@ test('nothing stale is shown as current, an edit changes only what it names, and
     const steps = [`seed ${seed}`]
     // What undo and redo must lead through, and the place of the present in it.
     let [history, place] = [[now().contents], 0]
-    const expectNone = (found: string[]) => found.length > 0 && expect(found, steps.join(', ')).toEqual([])
+    const expectNone = (found: string[]) => expect(found, steps.join(', ')).toEqual([])
     for (let step = 0; step < STEPS; step++) {
       const before = now()
       const chance = random.uniform()
@@ -244,11 +244,12 @@ test('nothing stale is shown as current, an edit changes only what it names, and
         place = Math.min(history.length - 1, place + 1)
       } else if (name === 'reload') {
         await failSearches()
-        const onScreen = () => [currentDataRef(now()), currentModelRef(now()), comparedRefs(now())]
+        const onScreen = () =>
+          JSON.stringify([currentDataRef(now()), currentModelRef(now()), comparedRefs(now())])
         const left = onScreen()
         await reload()
         ;[history, place] = [[history[place]], 0]
-        expect(onScreen(), steps.join(', ')).toEqual(left)
+        expectNone(isDeepStrictEqual(JSON.parse(onScreen()), JSON.parse(left)) ? [] : [left, onScreen()])
       } else await MOVES[name](random)
       await settled()
       expectNone([...differences(history[place], now().contents), ...untruths()])
