@@ -34,7 +34,7 @@ import { calibrationSvg } from './calibration-plot.ts'
 
 export const title = 'Probabilities'
 
-/** Nothing was tuned on the seeds that follow from this one. */
+/** The prior, the budgets and the intervals were tuned on seeds below 1,000. */
 const FIRST_SEED = 70_001
 const ROWS = [30, 100, 300]
 const PLOT = resolve(import.meta.dirname, '../../docs/images/calibration.svg')
@@ -108,7 +108,7 @@ export async function agreement(bench: Bench) {
 export async function calibration(bench: Bench) {
   const [names, options] = [[...SETTINGS, ...MEASURED, OUTCOME], searchOptions({ threads: 1 })]
   const [pairs, covered] = [[], []]
-  let seed = FIRST_SEED + 1000
+  let seed = FIRST_SEED
   for (let round = 0; round < (bench.full ? 10 : 1); round++)
     for (const rows of ROWS)
       for (const [at, kind] of Object.keys(KINDS).entries()) {
@@ -205,7 +205,7 @@ export async function hiddenCauses(bench: Bench) {
   const released = process.env.RELEASED_CLI
   const rates = []
   for (const count of [1, 0]) {
-    const random = randomSource(FIRST_SEED + 1000 + count)
+    const random = randomSource(FIRST_SEED + count)
     const trials = []
     for (let trial = 0; trial < (bench.full ? 240 : 30); trial++) {
       const { model } = randomStructure(10, 2 + (trial % 3), count, random)

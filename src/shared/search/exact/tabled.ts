@@ -7,7 +7,7 @@ import { bitCount, bitsOf } from './subsets.ts'
 
 const MOST_POOLED = 12
 /** The steps of the plain tables that take a microsecond. */
-export const STEPS = 55
+const STEPS = 55
 /** A set is fitted in its own family if least squares puts it within this share of a charge of its best subset. */
 export const SHORTLISTED = 0.5
 

@@ -2,9 +2,8 @@
 import { arcCount, type Graph } from '../../graph/graph.ts'
 import { randomSource } from '../../numeric/random.ts'
 import { dataOrder, memberInOrder, ranksOf } from '../data-order.ts'
-import { exactSteps, isQuick } from '../exact/index.ts'
+import { isQuick } from '../exact/index.ts'
 import { finishes, Meter } from '../exact/meter.ts'
-import { STEPS } from '../exact/tabled.ts'
 import type { Problem } from '../problem.ts'
 import { hasHiddenCause } from '../score.ts'
 import { classesTie } from '../setting.ts'
@@ -83,14 +82,12 @@ export function averageModels(searched: Problem, best: Graph, options: Averaging
   }
 }
 
-/** Less than the search itself takes, which is longer where the equations have shapes or the exact search ran. */
+/** Less than the search itself takes, which is longer where the equations have shapes. */
 function budgetFor(problem: Problem, start: Graph, summed: boolean): number {
   const [fewest, most] = BUDGET.variables
   const plain =
     BUDGET.perVariable * Math.max(fewest, Math.min(problem.size, most)) + BUDGET.perArc * arcCount(start)
-  if (summed) return plain
-  if (!classesTie(problem)) return BUDGET.shaped * plain
-  return plain + (isQuick(problem) ? exactSteps(problem) / (3 * STEPS) : 0)
+  return summed || classesTie(problem) ? plain : BUDGET.shaped * plain
 }
 
 /** Each arc's share of the models of causes, where that is quick to know exactly. */
