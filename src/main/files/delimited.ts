@@ -6,6 +6,7 @@ import { Grid } from './grid.ts'
 import type { ReadJob } from './job.ts'
 import { checkLimit, limits } from './limits.ts'
 import { checkMatrixSize, readMatrix } from './matrix.ts'
+import { rewriterOf, rewritten } from './printed.ts'
 import { Scanner } from './scan.ts'
 import { countAhead, lineBlocks, peekText, type Text } from './text.ts'
 
@@ -106,7 +107,9 @@ function quoteError(line: number, fault: string): InputError {
 
 export async function readDelimited(text: Text, job: ReadJob): Promise<Source> {
   const { options, understood } = job
-  const { first, all } = await peekText(narrow(lineBlocks(text.pieces), options.delimiter), 1)
+  const blocks = await peekText(narrow(lineBlocks(text.pieces), options.delimiter), 1)
+  const rewrite = rewriterOf(blocks.first)
+  const { first, all } = rewrite ? await peekText(rewritten(blocks.all, rewrite), 1) : blocks
   const sample = sampleOf(first, (options.dataLine ?? options.headerLine ?? 0) + SAMPLE.fewestLines)
   if (
     options.format === 'matrix' ||

@@ -4,7 +4,7 @@ const UNIT =
   /^(?:[([].*[)\]]|.*[/%°$€£²³].*|[kMGmµμnc]?(?:[smglVAWJNKCF]|Hz|Pa|i?B|Wh|mol)|min|h|dB|rpm|ppm|USD|EUR|(?:milli|micro)?sec(?:onds)?|(?:minute|hour|day|year|byte|count|unit|degree)s?|percent|ratio|[Dd]eg ?[CF]?|[Vv]olts?|[Aa]mps?)$/
 
 const TYPE =
-  /^(?:u?int(?:eger)?\d*|float\d*|double|num(?:eric|ber)?|real|str(?:ing)?|text|char(?:acter)?|bool(?:ean)?|continuous|discrete|avg|smp|<\w+>|\{.*\})$/i
+  /^(?:u?int(?:eger)?\d*|float\d*|[iuf](?:8|16|32|64)|varchar|double|num(?:eric|ber)?|real|str(?:ing)?|text|char(?:acter)?|bool(?:ean)?|continuous|discrete|avg|smp|<\w+>|\{.*\})$/i
 /** What SurveyMonkey writes below a question that has one answer. */
 const FILLER = /^(?:Open-Ended )?Response$/
 
@@ -54,9 +54,13 @@ export function completedNames(above: string[][], header: string[], below: strin
   )
   const [own, ...lower] = lines.slice(above.length)
   const width = Math.max(...lines.map(({ length }) => length))
+  const repeats = (cells: string[]): boolean => distinct(cells) < cells.filter(Boolean).length
+  // As pandas writes columns with several levels of names.
+  const isLevelled =
+    above.some((cells) => repeats(cells) || (above.length > 1 && !cells[0])) &&
+    own.some((name, at) => !name && above.at(-1)![at])
   const isGrouped =
-    distinct(own) < own.filter(Boolean).length ||
-    lower.some((cells) => cells.some((cell, at) => cell && own[at]))
+    repeats(own) || isLevelled || lower.some((cells) => cells.some((cell, at) => cell && own[at]))
   const nearest = (at: number): string =>
     [...lower, ...above.slice(-1)].map((cells) => cells[at]).find(Boolean) ?? ''
   const names = isGrouped ? joinedNames(lines, width) : own.map((name, at) => name || nearest(at))

@@ -13,7 +13,8 @@ function recordIn(
   parse: (text: string) => unknown = parseJson,
 ): Record<string, unknown> | undefined {
   try {
-    const value = parse(line)
+    // A logger that meant to write a list leaves a comma after each record.
+    const value = parse(line.endsWith('},') ? line.slice(0, -1) : line)
     return isRecord(value) ? value : undefined
   } catch (error) {
     if (error instanceof SyntaxError) return undefined
@@ -33,8 +34,11 @@ export function jsonFormatOf(start: string): 'json' | 'jsonl' | undefined {
     .slice(0, 1 << 18)
     .split(/[\r\n]+/, 12)
     .filter((line) => line.trim() && !/^\s*(?:```|#|\/\/)/.test(line))
-  const records = lines.filter((line) => line.trimStart().startsWith('{') && recordIn(line)).length
-  if (lines.length > 1 && records >= lines.length / 2) return 'jsonl'
+  const records = lines.filter((line) => line.trimStart().startsWith('{') && recordIn(line))
+  const isList = records[0]?.endsWith(',') && records[0] !== lines[0]
+  if (lines.length > 1 && records.length >= lines.length / 2 && !isList) return 'jsonl'
+  // Python's dictionaries are lines of named values.
+  if (lines.length > 1 && /^\{'.*\}\s*$/.test(lines[0])) return undefined
   return /^\s*(?:\{\s*["'}]|\[\s*[{[\]]|[{[]\s*\/[/*])/.test(lines.slice(0, 2).join('')) ? 'json' : undefined
 }
 

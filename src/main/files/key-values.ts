@@ -1,4 +1,4 @@
-/** Lines of named values: logfmt's `threads=4 time=1.5s`, and the `epoch: 3, loss: 0.25` that scripts print. */
+/** Lines of named values: logfmt's `threads=4 time=1.5s`, and the `epoch: 3, loss: 0.25` or `{'loss': 0.25}` that scripts print. */
 
 import type { Table } from '#shared/data/source/source.ts'
 import { quantityOf } from '#shared/data/source/measures.ts'
@@ -16,9 +16,11 @@ const QUOTED = String.raw`"([^"\\]*(?:\\.[^"\\]*)*)"|'([^']*)'`
 /** A comma ends it unless a digit follows, and brackets may hold anything. */
 const BARE = String.raw`((?:\([^()]{0,200}\)|\[[^[\]]{0,200}\]|,(?=\d)|[^\s,;|)\]}])*)`
 const UNIT = String.raw`(?: ([\p{L}%/]{1,12})(?=[,;|]|\s+[^\s=:]|\s*$))?`
-const pairs = (sign: string): RegExp => new RegExp(`${KEY}${sign}(?:${QUOTED}|${BARE}${UNIT})`, 'gu')
+const pairs = (sign: string, key: string = KEY): RegExp =>
+  new RegExp(`${key}${sign}(?:${QUOTED}|${BARE}${UNIT})`, 'gu')
+const DICTIONARY = pairs(String.raw`: (?!\{)`, String.raw`(?<=[{,] ?)'([^']{1,100})'`)
 /** A word before a colon may be a prefix, as in "INFO: epoch: 3". */
-const PAIRS = [pairs('(?: = |=)'), pairs(String.raw`:(?: +(?!\S+:(?:\s|$))|(?=[-\d]))`)]
+const PAIRS = [pairs('(?: = |=)'), pairs(String.raw`:(?: +(?!\S+:(?:\s|$))|(?=[-\d]))`), DICTIONARY]
 const TIMESTAMP = /^\[?(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)/
 const PROBED_LINES = 40
 const PROBED_LENGTH = 8000
@@ -28,6 +30,7 @@ function recordIn(line: string, pattern: RegExp): Record<string, unknown> | unde
   // The patterns would run out of stack on a longer value.
   checkLimit('cellSize', line.length)
   const text = cellText(line)
+  if (pattern === DICTIONARY && !text.endsWith('}')) return undefined
   const record: Record<string, unknown> = Object.create(null)
   const stamp = TIMESTAMP.exec(text)?.[1]
   if (stamp) record.timestamp = stamp

@@ -120,6 +120,17 @@ function guessLines(lines: Line[], body: Line[], width: number): Guess {
     const isLater = line.number > header.number + 1 || (width === 2 && words(line) === width)
     if (distinct(line) > distinct(header) || (isLater && distinct(line) === distinct(header))) header = line
   }
+  // Below the levels of its other columns' names, pandas puts those of the index on a line of their own.
+  const before = body[body.indexOf(start) - 1]
+  if (
+    !header &&
+    before?.number === start.number - 1 &&
+    before.filled > 1 &&
+    numbers(before) === 0 &&
+    body.indexOf(before) > 0 &&
+    before.cells.length === width
+  )
+    header = before
   if (!header) {
     const comment = lines.findLast((line) => line.number < start.number)
     const names = comment && [comment.cells[0].replace(/^#\s*/, ''), ...comment.cells.slice(1)]

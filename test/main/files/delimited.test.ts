@@ -188,6 +188,7 @@ test('any table that is written out reads back', async () => {
       async (rows, delimiter) => {
         const { entries } = await read(Papa.unparse([['x', 'note', 'k'], ...rows], { delimiter }), {
           decimal: 'point',
+          keepCodes: true,
         })
         expect(entries.map(([, values]) => values.map(String))).toEqual(
           [0, 1, 2].map((at) => rows.map((cells) => String(cells[at]))),

@@ -113,11 +113,49 @@ test.each([
   await expect(read(start)).rejects.toThrow(name)
 })
 
+test('BehaviorSpace’s spreadsheet output is refused as what it is', async () => {
+  const text = '"BehaviorSpace results"\n"[run number]","1","2"\n"density","50","60"\n"[steps]","8","9"\n'
+  await expect(read(text)).rejects.toThrow('Choose its table output')
+})
+
+test.each([
+  [
+    'Rich',
+    '┏━━━┳━━━━━┓\n┃ n ┃ y   ┃\n┡━━━╇━━━━━┩\n│ 1 │ 0.5 │\n│ 2 │ 1.5 │\n│ 4 │ 2.5 │\n└───┴─────┘\n',
+    /^$/,
+  ],
+  [
+    'Polars',
+    'shape: (9, 2)\n┌─────┬─────┐\n│ n   ┆ y   │\n│ --- ┆ --- │\n│ i64 ┆ f64 │\n╞═════╪═════╡\n│ 1   ┆ 0.5 │\n│ 2   ┆ 1.5 │\n│ …   ┆ …   │\n│ 4   ┆ 2.5 │\n└─────┴─────┘',
+    /between the rows: line 9/,
+  ],
+])('a table in boxes, as %s prints it, is read', async (_, text, remarks) => {
+  const { columns, notes } = await read(text)
+  expect(columns).toEqual({ n: [1, 2, 4], y: [0.5, 1.5, 2.5] })
+  expect(notes).toMatch(remarks)
+})
+
+test.each([
+  [',,time,time\n,,mean,std\nn,mode,,', ['n', 'mode', 'time mean', 'time std']],
+  [',,,time,time\n,,,mean,std\nn,k,mode,,', ['n', 'k', 'mode', 'time mean', 'time std']],
+  ['value,params,params,params\n,a,b,c', ['value', 'params a', 'params b', 'params c']],
+])('pandas’ levels of names are joined: %j', async (header, names) => {
+  const rows = [1.5, 2.5, 4.5].map((value) => names.map((_, at) => value + at).join())
+  const { source, columns } = await read([header, ...rows].join('\n'))
+  expect([source.rows, Object.keys(columns)]).toEqual([3, names])
+})
+
+test('details above a header without a name for its index are no levels of names', async () => {
+  const { columns } = await read('Operator,Ann\nShift,late\n,a,b\n0,1.5,2\n1,2.5,3\n2,4.5,5\n')
+  expect(Object.keys(columns).slice(1)).toEqual(['a', 'b'])
+})
+
 describe('key=value lines', () => {
   test.each([
     (n: number, loss: number) => `n=${n} loss=${loss}`,
     (n: number, loss: number) => `[INFO] step done: n=${n}, loss=tensor(${loss}, device='cuda:0')`,
     (n: number, loss: number) => `n = ${n}; loss = ${String(loss).replace('.', ',')}`,
+    (n: number, loss: number) => `{'n': ${n}, 'logs': {'loss': np.float64(${loss})}}`,
     (n: number, loss: number) => `INFO: n: ${n} | loss: ${loss}`,
   ])('%#', async (line) => {
     const { columns, notes } = await read(
@@ -214,6 +252,12 @@ describe('JSON', () => {
     const { source, notes } = await read(`${lines}\n{"a": 3, "b`)
     expect(source.rows).toBe(3)
     expect(notes).toContain('Line 4, the last, is cut short')
+  })
+
+  test('lines may end in commas, and a list with a record on each line is still a list', async () => {
+    const records = '{"a": 1},\n{"a": 2},\n{"a": 3}'
+    for (const text of [`${records},\n`, `[\n${records}\n]`])
+      expect(await read(text)).toMatchObject({ columns: { a: [1, 2, 3] }, notes: '' })
   })
 
   test('a broken document is refused', async () => {

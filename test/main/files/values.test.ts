@@ -46,6 +46,22 @@ test.each<[string, string, (number | null)[], string | undefined]>([
     [null, 0.5, 0.25],
     undefined,
   ],
+  ['x', '1 min. 30 sec.|45 sec.|90s (~1.5 minutes)|NaT', [90, 45, 90, null], 's'],
+  ['x', '2^10|2**-2|10^-3|$10^{-4}$', [1024, 0.25, 0.001, 0.0001], undefined],
+  [
+    'x',
+    '$66.0_{\\pm 1.2}$|$\\mathbf{67.5}_{\\pm 1}$|65†|~64|(63.5,)|62.5 (+1.2)',
+    [66, 67.5, 65, 64, 63.5, 62.5],
+    undefined,
+  ],
+  ['x', '12.5 ± 0.4a|15 ± 0.3b|11 ± 0.2ab', [12.5, 15, 11], undefined],
+  ['x', '2 ± 1 d|5 ± 1 h|6 ± 1 h', [48, 5, 6], 'h'],
+  ['x', '1234 ns/iter (+/- 56)|987 ns/iter (+/- 5)', [1234, 987], 'ns/iter'],
+  ['x', '1Gi/s|512Mi/s|2Gi/s', [1, 0.5, 2], 'Gi/s'],
+  ['x', '1.5×|2×', [1.5, 2], '×'],
+  ['x', '20 ℃|25 °C', [20, 25], '°C'],
+  ['x', '9.8 m/s^2|3 m/s^2', [9.8, 3], 'm/s^2'],
+  ['x', '0.5|-nan(ind)|1.#INF|n.d.|n.a.|0.25', [0.5, null, null, null, null, 0.25], undefined],
   ['x', 'np.True_|np.False_', [1, 0], undefined],
   ['x', '5m|10m|2h', [5, 10, 120], 'min'],
   ['x', '5m|10m|2km', [5, 10, 2000], 'm'],
@@ -139,16 +155,34 @@ describe('versions', () => {
 describe('missing codes', () => {
   const real = ['13.5', '15.25', '14', '12.75', '16', '11.5']
 
-  test.each(['-99', '-999.0|-888', '-9999', '999', '99|99', '-999.25', '-9|-9|-8', '9999|-99'])(
-    '%s',
-    async (text) => {
-      const codes = text.split('|')
-      const { values, notes } = await column('b', [...codes, ...real])
-      expect(values).toEqual([...codes.map(() => null), ...real.map(Number)])
-      expect(notes).toContain(`missing, in ${codes.length} cell`)
-      expect((await column('b', [...codes, ...real], { keepCodes: true })).values[0]).toBe(Number(codes[0]))
-    },
-  )
+  test.each([
+    '-99',
+    '-999.0|-888',
+    '-9999',
+    '999',
+    '99|99',
+    '-999.25',
+    '-9|-9|-8',
+    '9999|-99',
+    '2147483647',
+    '9.91E+37|9.9E+37',
+    '1.7976931348623157e308|3.4028235e38',
+  ])('%s', async (text) => {
+    const codes = text.split('|')
+    const { values, notes } = await column('b', [...codes, ...real])
+    expect(values).toEqual([...codes.map(() => null), ...real.map(Number)])
+    expect(notes).toContain(`missing, in ${codes.length} cell`)
+    expect((await column('b', [...codes, ...real], { keepCodes: true })).values[0]).toBe(Number(codes[0]))
+  })
+
+  test('−1 is one among positive measurements, and not among whole numbers, beside 0 or alone', async () => {
+    const some = (first: number) => Array.from({ length: 20 }, (_, at) => first + at)
+    const first = async (...cells: number[]) => (await column('b', cells.map(String))).values[0]
+    expect(await first(-1, -1, ...some(2.5))).toBeNull()
+    expect(await first(-1, -1, ...some(2))).toBe(-1)
+    expect(await first(-1, -1, 0, ...some(2.5))).toBe(-1)
+    expect(await first(-1, ...some(2.5))).toBe(-1)
+  })
 
   test.each([
     '-99|-95|-70|-42|-99',

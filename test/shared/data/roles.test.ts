@@ -69,6 +69,23 @@ describe('designs', () => {
     }
   })
 
+  test('a Latin hypercube has its factors set; random values and clocks have not', () => {
+    for (let seed = 1; seed <= 20; seed++) {
+      const log = logOf(
+        20,
+        (row, random) => ({
+          a: ((7 * row) % 20) + random.uniform(),
+          b: 5 + (((9 * row) % 20) + random.uniform()) / 8,
+          drag: random.normal(),
+        }),
+        seed,
+      )
+      expect(proposed(log)).toMatchObject({ set: ['a', 'b'], outcomes: ['drag'] })
+      const watched = logOf(20, (row, random) => ({ a: row / 4, b: 9 - row / 8, c: random.normal() }), seed)
+      expect(proposed(watched).set).toEqual([])
+    }
+  })
+
   test('the arm of a trial is set though chance left it uneven, and the covariates are not', () => {
     for (const [name, arms] of [
       ['treatment', [0, 1, 1, 1]],

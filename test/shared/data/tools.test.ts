@@ -291,6 +291,36 @@ const EXPORTS: [string, string, object][] = [
       })),
     { set: ['density', 'movement-cost'], outcomes: ['burned-trees'], measured: ['[step]'] },
   ],
+  [
+    'JMH',
+    'Benchmark   (n)  Mode  Cnt  Score   Error  Units\n' +
+      records((at, u) => `Sort.${either(at, 'a', 'b')}  ${size(at)}  avgt  5  ${u()} ± ${u()}  us/op`).join(
+        '\n',
+      ),
+    { rows: ROWS, set: ['Benchmark', '(n)'], outcomes: ['Score'], derived: ['Error'], better: ['lower'] },
+  ],
+  [
+    'Google Benchmark',
+    'Running ./sort\nLoad Average: 0.1, 0.2, 0.3\n------\nBenchmark   Time   CPU   Iterations UserCounters...\n------\n' +
+      records(
+        (at, u) =>
+          `BM_sort<int, ${either(at, 'a', 'b')}>/${size(at)}   ${u()} ns   ${u()} ns   ${100 + at} n=${at}k/s`,
+      ).join('\n'),
+    { rows: ROWS, set: ['benchmark', 'arg 1'], outcomes: ['real_time'], measured: [] },
+  ],
+  [
+    'Minitab',
+    csv((at, u) => ({
+      StdOrder: at + 1,
+      RunOrder: ((7 * at) % ROWS) + 1,
+      CenterPt: Number(at < 16),
+      Blocks: 1 + ((at >> 2) % 2),
+      heat: at < 16 ? 150 + 50 * (at % 2) : 175,
+      speed: at < 16 ? 10 + 10 * (at & 2) : 20,
+      gloss: u(),
+    })),
+    { set: ['Blocks', 'heat', 'speed'], blocks: ['Blocks'], outcomes: ['gloss'], measured: [] },
+  ],
 ]
 
 test.each(EXPORTS)('an export of %s has its roles (%#)', async (tool, text, roles) => {
@@ -301,6 +331,37 @@ test('every tool is tried', () => {
   expect(new Set([...EXPORTS.map(([tool]) => tool), 'Lightning'])).toEqual(
     new Set(TOOLS.map(({ name }) => name)),
   )
+})
+
+const valuesOf = (table: Table, name: string) => {
+  const { values, levels } = frameOf(table, settingsOf()).columns.find((column) => column.name === name)!
+  return Array.from(values, (value) => (Number.isNaN(value) ? null : (levels?.[value] ?? value)))
+}
+
+test('an empty setting is None, unless it follows another setting; and that one is still proposed as set', () => {
+  const table = tableOf(ROWS, (at) => ({
+    param_depth: [2, 8, null][at % 3],
+    param_weight: at % 2 ? 'balanced' : null,
+    param_kernel: either(at, 'linear', 'rbf'),
+    param_gamma: either(at, 'linear', 'rbf') === 'rbf' ? at / 8 : null,
+    mean_test_score: Math.sin(at),
+  }))
+  expect(valuesOf(table, 'param_depth').slice(0, 3)).toEqual(['2', '8', 'None'])
+  expect(valuesOf(table, 'param_weight').slice(0, 2)).toEqual(['None', 'balanced'])
+  expect(valuesOf(table, 'param_gamma').slice(3, 5)).toEqual([null, 0.5])
+  expect(proposed(table).set).toEqual(['param_depth', 'param_weight', 'param_kernel', 'param_gamma'])
+  expect(proposed(table, rolesOf(['param_gamma'], 'mean_test_score')).set).toContain('param_gamma')
+})
+
+test('a pruned trial has no result, and one that failed before its settings were drawn makes no level', () => {
+  const table = tableOf(ROWS, (at) => ({
+    value: at % 8 === 0 ? null : at,
+    params_n: at % 8 === 0 ? null : at % 3,
+    state: ['FAIL', 'PRUNED'][at % 8] ?? 'COMPLETE',
+  }))
+  expect(valuesOf(table, 'value').slice(0, 3)).toEqual([null, null, 2])
+  expect(valuesOf(table, 'params_n').slice(0, 3)).toEqual([null, 1, 2])
+  expect(frameOf(table, settingsOf()).notes.join()).toContain('stopped 3 runs early')
 })
 
 test('hyperfine’s parameters are set and its mean is the outcome; the other figures stay out until they are named', async () => {

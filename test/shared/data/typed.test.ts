@@ -119,3 +119,9 @@ test.each([
 test('a formula’s number that fits both marks is asked about', () => {
   expect(() => compute('a / 1,024')).toThrow('may be 1024 or 1.024')
 })
+
+test('a clock’s reading is a duration where a time is wanted, and only there', () => {
+  expect(typedNumber('1:30', { unit: 's' }).value).toBe(90)
+  expect(typedNumber('0:00:01.5', { unit: 'ms' }).value).toBe(1500)
+  expect(typedNumber('1:30', { unit: 'MB' }).problem).toContain('no number')
+})

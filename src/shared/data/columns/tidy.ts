@@ -1,11 +1,13 @@
 /** A log as one row for each run and one column for each variable, however its tool laid it out. */
-import { counted } from '../../text.ts'
+import { abridged, counted } from '../../text.ts'
 import { cellAt } from '../source/cells.ts'
 import type { Column, Source, Table } from '../source/source.ts'
+import { settingsWithNone, withoutRows } from '../tools/gaps.ts'
 import { type Label, LABEL_READERS } from '../tools/labels.ts'
 import { partsOf, toolOf } from '../tools/recognise.ts'
 import type { Part, Tool } from '../tools/tools.ts'
 import { findOneHots } from './one-hot.ts'
+import { rowsWhere } from './rows.ts'
 import { findStaggered, type Staggered } from './staggered.ts'
 
 export interface Tidied {
@@ -48,7 +50,10 @@ function layOut(table: Table): Tidied {
     staggered,
     notes: [],
   }
-  if (tool) addLabels(result, tool)
+  if (tool) {
+    settleGaps(result, tool)
+    addLabels(result, tool)
+  }
   for (const { category, indicators } of findOneHots(table.columns)) {
     while (!place(result.columns, category)) category.name += ' level'
     result.indicators.set(category.name, indicators)
@@ -56,6 +61,27 @@ function layOut(table: Table): Tidied {
     if (part) parts.set(category.name, part)
   }
   return result
+}
+
+function settleGaps({ columns, parts, notes }: Tidied, { name: tool, blankIsNone, stopped }: Tool): void {
+  const having = (part: Part): Column[] => columns.filter(({ name }) => parts.get(name) === part)
+  const replace = (column: Column): void => {
+    columns[columns.findIndex(({ name }) => name === column.name)] = column
+  }
+  const chosen = blankIsNone ? settingsWithNone(having('setting'), having('result')) : []
+  chosen.forEach(replace)
+  if (chosen.length > 0)
+    notes.push(
+      `${tool} writes None as an empty cell, so that is a level of ${abridged(chosen.map(({ name }) => name))}.`,
+    )
+  const state = columns.find(({ name }) => stopped?.column.test(name))
+  if (!stopped || state?.type !== 'text') return
+  const rows = rowsWhere(state.codes.length, (row) => cellAt(state, row) === stopped.level)
+  if (rows.length === 0 || rows.length === state.codes.length) return
+  for (const result of having('result')) if (result.type === 'number') replace(withoutRows(result, rows))
+  notes.push(
+    `${tool} stopped ${counted(rows.length, 'run')} early (${stopped.level}). What such a run had reached by then is no result, and counts as missing.`,
+  )
 }
 
 function addLabels(result: Tidied, { name: tool, label }: Tool): void {

@@ -3,7 +3,7 @@ import { areCodes } from '../columns/kinds.ts'
 import { wordsOf } from '../columns/words.ts'
 
 const BLOCK =
-  /(^| )(block|blk|batch|lot|plate|day|date|week|shift|session|operator|technician|machine|host|site|lab|field|litter|subject|replicate|rep|fold)( (id|no|nr|number|code|name))?$/
+  /(^| )(blocks?|blk|whole plots?|batch|lot|plate|day|date|week|shift|session|operator|technician|machine|host|site|lab|field|litter|subject|replicate|rep|fold)( (id|no|nr|number|code|name))?$/
 const COUNTED = /^(n|num|number|per)$/
 
 /**

@@ -58,7 +58,10 @@ export function describeColumns(
   const figure = (value: number): number | null => (Number.isFinite(value) ? value : null)
   return frame.columns.map(({ column, name, kind, values, levels, sources, formula }) => {
     const exclusion = selection.aside.get(name)
-    const role = exclusion ? (exclusion.derived ? 'derived' : 'ignored') : statedRole(knowledge, name)
+    const stated = statedRole(knowledge, name)
+    // The answers use a conditional setting, though no diagram does.
+    const keepsRole = !exclusion || (stated === 'set' && exclusion.notice?.topic === 'conditional')
+    const role = keepsRole ? stated : exclusion.derived ? 'derived' : 'ignored'
     const guess = guesses.get(name)
     return {
       column,

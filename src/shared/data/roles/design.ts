@@ -10,7 +10,7 @@ import { labelReason } from './identifiers.ts'
 import { namesArms, namesResult, settingSign, signedWay } from './names.ts'
 import { countsRows, subjectsAmong } from './numbered.ts'
 import { redundantAmong } from './redundant.ts'
-import { areComposite, isGeometric, isGrid, isMirrored } from './spacing.ts'
+import { areComposite, areUnrelated, isGeometric, isGrid, isMirrored, isStratified } from './spacing.ts'
 
 /** Each with why, as a clause, by variable name. */
 export interface Design {
@@ -85,6 +85,7 @@ function findDesign(frame: Frame): Design {
   const anchors = stepped.filter((column) => found.has(column))
   const planned = addCrossed(found, stepped)
   addComposite(found, unspoken)
+  if (small) addHypercube(found, unspoken)
   const unnamed = stepped.filter((column) => unspoken.includes(column))
   if (small) {
     addNearFactorial(found, unnamed)
@@ -145,6 +146,15 @@ function addComposite(found: Found, columns: readonly FrameColumn[]): void {
     if (partner)
       found.set(column, `with ${partner.name}, its levels lie about a centre as a designed experiment’s do`)
   }
+}
+
+/** A row number or a clock is as evenly spaced as a Latin hypercube's column, but goes with the others of its kind. */
+function addHypercube(found: Found, columns: readonly FrameColumn[]): void {
+  const spread = columns.filter((column) => isStratified(ownValues(column))).slice(0, MOST_CROSSED)
+  found.add(
+    spread.filter((column) => spread.some((other) => areUnrelated(ownValues(column), ownValues(other)))),
+    'its values fill their range one stratum each, as in a Latin hypercube',
+  )
 }
 
 /** A factorial that lost a few runs: each column in turn splits the others' combinations more evenly than chance would. */
@@ -236,7 +246,7 @@ function addArms(found: Found, few: readonly FrameColumn[]): void {
     isEven(column) &&
     settings.some((other) => other !== column && crossing(levels(column), levels(other)).p > 0.9)
   found.add(
-    few.filter((column) => isBlock(column) && (/^(block|blk)$/i.test(column.column) || isBalanced(column))),
+    few.filter((column) => isBlock(column) && (/^(blocks?|blk)$/i.test(column.column) || isBalanced(column))),
     'it names the blocks of the design',
   )
 }

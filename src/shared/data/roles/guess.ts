@@ -15,7 +15,7 @@ export interface Guess {
 /** Among more columns, none is compared with every other. */
 const MOST_COMPARED = 60
 
-/** By variable name. Columns that are `decided` get none, and nor do those set aside, but for an exact combination. */
+/** By variable name. Columns that are `decided` get none, and nor do those set aside, but for an exact combination or a conditional setting. */
 export function guessRoles(
   { all, used, aside }: Selection,
   knowledge: Knowledge,
@@ -35,8 +35,11 @@ export function guessRoles(
     statedRole(knowledge, name) === 'measured' &&
     !stated.some((set) => set.name === name)
   // Which of several dependent columns goes depends on the roles.
-  const dependent = all.columns.filter(({ name }) => aside.get(name)?.notice?.topic === 'dependent')
-  const open = [...used, ...dependent].filter(isOpen)
+  const asideAs = (topic: string): FrameColumn[] =>
+    all.columns.filter(({ name }) => aside.get(name)?.notice?.topic === topic)
+  const dependent = asideAs('dependent')
+  // A setting that exists only under another is in no diagram, but is part of a configuration.
+  const open = [...used, ...dependent, ...asideAs('conditional')].filter(isOpen)
 
   const guesses = new Map<string, Guess>()
   const { settings, redundant } = designOf(all)

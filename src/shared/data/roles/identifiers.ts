@@ -9,7 +9,7 @@ import { wordsOf } from '../columns/words.ts'
 export const MANY_LEVELS = 30
 
 const UNIT =
-  /^(machine|host|hostname|node|server|worker|runner|device|site|school|clinic|hospital|animal|mouse|rat|plant|tree|person|individual|respondent|user|student|rater)( (name|no|number))?$/
+  /^(machine|host|hostname|node|server|worker|runner|device|site|school|clinic|hospital|animal|mouse|rat|plant|whole plots?|tree|person|individual|respondent|user|student|rater)( (name|no|number))?$/
 /** Fewer levels are better taken as a category: they say little of a random intercept's variance. */
 const LEAST_UNITS = 5
 const ID_ENDING =

@@ -1,4 +1,4 @@
-/** Whether the values of a column with few of them look chosen. */
+/** Whether the values of a column look chosen. */
 import { correlationOf, momentsOf } from '../columns/moments.ts'
 import { profileOf } from '../columns/profile.ts'
 import { hasMissing } from '../columns/rows.ts'
@@ -43,6 +43,27 @@ export function isMirrored(values: Float64Array): boolean {
   )
 }
 
+/** Fewer random values lie that evenly too often. */
+const LEAST_STRATA = 16
+
+/** Each of as many equal strata as there are rows holds one value. Whole numbers that do are ranks or labels. */
+export function isStratified(values: Float64Array): boolean {
+  const { min, max, whole, missing } = profileOf(values)
+  if (whole || missing > 0 || values.length < LEAST_STRATA) return false
+  const step = (max - min) / (values.length - 1)
+  const offsets = values.toSorted().map((value, at) => (value - min) / step - at)
+  return offsets.every((offset) => Math.abs(offset) < 1)
+}
+
+function absoluteCorrelation(one: Float64Array, other: Float64Array): number {
+  return Math.abs(correlationOf(momentsOf(['one', 'other'], [one, other]))[1])
+}
+
+/** Their correlation is within two standard errors of none. */
+export function areUnrelated(one: Float64Array, other: Float64Array): boolean {
+  return absoluteCorrelation(one, other) < 2 / Math.sqrt(one.length)
+}
+
 /** A few lost runs leave two coded factors less correlated than this. */
 const NEARLY_ORTHOGONAL = 0.3
 
@@ -53,7 +74,7 @@ const NEARLY_ORTHOGONAL = 0.3
  */
 export function areComposite(one: Float64Array, other: Float64Array): boolean {
   const pair = [one, other]
-  const r = Math.abs(correlationOf(momentsOf(['one', 'other'], pair))[1])
+  const r = absoluteCorrelation(one, other)
   if (r > NEARLY_ORTHOGONAL) return false
   const isCoded = (values: Float64Array): boolean =>
     profileOf(values)

@@ -19,7 +19,7 @@ export const NANOSECONDS: ReadonlyMap<string, number> = new Map(
   SPELLINGS.flatMap(([size, spellings]) => spellings.split(' ').map((unit) => [unit, size] as const)),
 )
 
-const PART = /(\d+(?:[.,]\d+)?) ?([a-zµμ]+)(?:,? and |[, :]*)/gy
+const PART = /(\d+(?:[.,]\d+)?) ?([a-zµμ]+)\.?(?:,? and |[, :]*)/gy
 const ISO_8601 = /^P(?:(\d+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?)?$/
 /** Python's "2 days, 3:04:05", Slurm's "2-03:04:05" and .NET's "2.03:04:05". */
 const DAYS_AND_CLOCK = /^(-?\d+)(?: ?d(?:ays?)?,? \+?|[-.])(\d\d?):([0-5]\d):([0-5]\d(?:\.\d+)?)$/

@@ -70,7 +70,7 @@ function measuresOf(unit: string, multiples: Map<string, number> = new Map()): M
   const [top, per] = unit.split(/\/(.*)/)
   if (per) {
     const [below = { of: per, size: 1 }] = measuresOf(per)
-    return measuresOf(top, sizes({ '': 1, ...LARGE })).map(({ of, size }) => ({
+    return measuresOf(top, sizes({ '': 1, ...LARGE, ...BINARY })).map(({ of, size }) => ({
       of: `${of}/${below.of}`,
       size: size / below.size / (RATE_BITS.test(top) ? 8 : 1),
     }))

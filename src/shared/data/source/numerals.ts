@@ -17,7 +17,7 @@ export interface Numeral {
 const LONGEST = 120
 const PLAIN_WHOLE = /^-?\d+$/
 const PARTS =
-  /^([-+]?)([$€£¥₹]?) ?([-+]?)([\d.,]+(?:[ '_]\d{3}[\d.,]*)*)(?:[eE]([-+]?\d+)|D([-+]\d+))?(-?) ?((?:[a-zA-ZµμΩ%‰°$€£¥][a-zA-ZµμΩ%°/·²³]{0,11})?)$/
+  /^([-+]?)([$€£¥₹]?) ?([-+]?)([\d.,]+(?:[ '_]\d{3}[\d.,]*)*)(?:[eE]([-+]?\d+)|D([-+]\d+))?(-?) ?((?:[a-zA-ZµμΩ%‰°$€£¥][a-zA-ZµμΩ%°/·²³]{0,11}(?:\^-?\d)?|×)?)$/
 const WITH_POINT = /^(?:\d*|[1-9]\d{0,2}(?:[, '_]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?$/
 const WITH_COMMA = /^(?:\d*|[1-9]\d{0,2}(?:[. '_]\d{3})+)(?:,\d+)?$/
 
@@ -27,6 +27,7 @@ function plainCharacters(text: string): string {
     .replace(/[！-～]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
     .replace(/[−–]/g, '-')
     .replace(/\s/g, ' ')
+    .replace('℃', '°C')
     .replace(/’/g, "'")
     .replace(/^'|^="(.*)"$/, '$1')
 }
@@ -34,18 +35,24 @@ function plainCharacters(text: string): string {
 /** What Markdown, LaTeX, HTML and the printing of Python, Rust and R put around a number. */
 const WRAPPERS = [
   /^[*_`$]+(.+?)[*_`$]+$/,
+  /^(.+?)_\{ ?\\pm ?[\d.]+\}$/,
   /^\\(?:textbf|mathbf|bm|textit|emph|underline|num)\{(.+)\}$/,
   /^<(?:b|i|u|em|strong)>(.+)<\/\w+>$/,
   /^(?:\w+\.)*(?:tensor|array|devicearray|u?int\d*|float\d*|decimal|some)\('?\[*([^,'[\]]+)\]*'?(?:, ?[a-z_]+=.*)?\)$/i,
   /^<tf\.Tensor: shape=\(\), .*numpy=(.+)>$/,
   /^\[ ?([^, ]+) ?\]$/,
-  /^(.*\d)\*{1,3}$/,
+  /^\(([^, ]+),\)$/,
+  /^(.*\d)[*†‡]{1,3}$/,
+  /^[~≈] ?(.+)$/,
+  // lubridate's rough length after a duration.
+  /^(.+s) \(~[\d.]+ [a-z]+\)$/,
 ]
-const PLUS_MINUS = /^\(?(.+?) ?(?:±|\+\/?-|\$?\\pm\$?) ?([^)]+)\)?(.*)$/
+const PLUS_MINUS = /^\(?(.+?) ?\(?(?:±|\+\/?-|\$?\\pm\$?) ?([^)]+)\)?(.*)$/
 /** A deviation or an interval. One of the numbers has decimals, unlike those of a label such as "1 (2)". */
 const BRACKETED =
-  /^(?=.*\d[.,]\d)([^([]*\d[^([]*?) ?[([](?:S[DE] ?=? ?)?(?:-?[\d.]+(?:, ?| to |-))?(-?\d[^)\]]*)[)\]](.*)$/i
+  /^(?=.*\d[.,]\d)([^([]*\d[^([]*?) ?[([](?:S[DE] ?=? ?)?(?:-?[\d.]+(?:, ?| to |-))?([-+]?\d[^)\]]*)[)\]](.*)$/i
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹'
+const POWER = /^(2|10)(?:\^|\*\*)\{?(-?\d{1,3})\}?$/
 const TIMES_TEN = /(?<=\d) ?[×x*·] ?10(?:\^\{?(-?\d+)\}?|(⁻?[⁰¹²³⁴-⁹]+))/
 
 /** "1.2 × 10⁻³" as "1.2e-3". */
@@ -61,8 +68,10 @@ export function parseNumeral(text: string): Numeral | undefined {
   const plain = plainCharacters(text)
   if (!/\d/.test(plain)) return undefined
   const numeral = bareNumeral(plain.replace(/^\((.*)\)$/, '-$1')) ?? durationOf(secondsIn(plain))
+  const power = numeral ? null : POWER.exec(plain)
+  if (power) return bareNumeral(power[1] === '10' ? `1e${power[2]}` : String(2 ** Number(power[2])))
   if (!numeral && TIMES_TEN.test(plain)) return parseNumeral(withExponent(plain))
-  if (numeral || !/[*_`$\\<([±+]/.test(plain)) return numeral
+  if (numeral || !/[*_`$\\<([±+†‡~≈]/.test(plain)) return numeral
   const wrapper = WRAPPERS.find((pattern) => pattern.test(plain))
   return (wrapper && parseNumeral(wrapper.exec(plain)![1])) ?? centreOf(plain)
 }
@@ -76,8 +85,9 @@ function centreOf(text: string): Numeral | undefined {
   const parts = PLUS_MINUS.exec(text) ?? BRACKETED.exec(text)
   const [centre, spread] = parts ? [parseNumeral(parts[1]), parseNumeral(parts[2] + parts[3])] : []
   if (!centre || !spread) return undefined
-  // In "12.5 (3%)" and "66 ± 2%" the per cent may be the spread's alone.
-  return { ...centre, unit: centre.unit || (spread.unit === '%' ? '' : spread.unit), form: 'spread' }
+  // In "12.5 (3%)" and "66 ± 2%" the per cent may be the spread's alone, and in "66 ± 2ab" the letters mark groups.
+  const shared = spread.unit === '%' || /\d[a-f]{1,3}$/.test(text) ? '' : spread.unit
+  return { ...centre, unit: centre.unit || shared, form: 'spread' }
 }
 
 function bareNumeral(text: string): Numeral | undefined {
@@ -109,9 +119,10 @@ export function isAmbiguous(numeral: Numeral): boolean {
   return !markOf(numeral) && numeral.point !== numeral.comma
 }
 
-const MISSING = /^(?:#?n\/?a|<na>|[-+]?nan|null|none|nil|missing|undefined|\\n|[*?.]|[-–—]{0,3})$/i
+const MISSING =
+  /^(?:#?n\/?a|n\.[ad]\.|<na>|nat|[-+]?nan(?:\(ind\))?|null|none|nil|missing|undefined|\\n|[*?.]|[-–—]{0,3})$/i
 const FAILURE =
-  /^(?:[-+−]?(?:inf|infinity|∞)|timeout|timed out|dnf|oom|err(?:or)?|fail(?:ed|ure)?|crash(?:ed)?|killed|diverged|[\w.]+\(\[?-?(?:nan|inf)\b.*|#[a-z/0]+[!?])$/i
+  /^(?:[-+−]?(?:inf|infinity|∞|1\.#(?:inf|ind|qnan)0*)|timeout|timed out|dnf|oom|err(?:or)?|fail(?:ed|ure)?|crash(?:ed)?|killed|diverged|[\w.]+\(\[?-?(?:nan|inf)\b.*|#[a-z/0]+[!?])$/i
 
 /** Whether a cell means "no value" when it stands among numbers. */
 export function isMissingCode(text: string): boolean {

@@ -1,7 +1,8 @@
 /** Numbers that the user types into a field or a flag, read as the cells of a file are. */
 import { excerpt } from '../../text.ts'
-import { commonUnit, converted } from './measures.ts'
-import { isAmbiguous, markOf, parseNumeral } from './numerals.ts'
+import { clockReader } from './durations.ts'
+import { commonUnit, converted, quantityOf } from './measures.ts'
+import { durationOf, isAmbiguous, markOf, parseNumeral } from './numerals.ts'
 
 export interface Wanted {
   /** The unit of the value. A number in another unit of the same quantity is converted. */
@@ -26,7 +27,8 @@ function factorOf(own: string, unit: string | undefined): number | undefined {
 /** Where both marks fit, a point is a decimal point, as Sewall prints it, and a comma groups only a whole number. */
 export function typedNumber(text: string, { unit, whole, min, max }: Wanted = {}): Typed<number> {
   const written = text.trim()
-  const numeral = parseNumeral(written)
+  const clock = quantityOf(unit ?? '') === 'time' ? clockReader('duration', [written]) : undefined
+  const numeral = durationOf(clock?.(written)) ?? parseNumeral(written)
   if (!numeral) return { problem: `${excerpt(written)} is no number.` }
   if (isAmbiguous(numeral) && written.includes(',') && !whole)
     return {

@@ -23,6 +23,10 @@ export interface Tool {
   rest?: 'metrics' | { after: RegExp } | 'sorted'
   /** Which way is better for the columns that fit; or, by the levels of another column, for its results. */
   better?: { of: RegExp; way: Better }[] | { by: RegExp; higher: RegExp; lower: RegExp }
+  /** It writes a setting of `None` as an empty cell. */
+  blankIsNone?: boolean
+  /** The level of a column that marks the runs that it stopped early. */
+  stopped?: { column: RegExp; level: string }
   /** The column whose text packs a run's settings, or marks a row as no run, and the form of that text. */
   label?: { column: RegExp; form: 'arguments' | 'command' | 'test' | 'secondary' }
 }
@@ -32,15 +36,17 @@ export const TOOLS: Tool[] = [
     // Study.trials_dataframe (optuna/study/_dataframe.py). It does not hold the study's direction.
     name: 'Optuna',
     marks: [
-      [/^values?(_|$)/, /^params_/, /^(number|state|datetime_start)$/],
+      [/^values?([_ ]|$)/, /^params[_ ]/, /^(number|state|datetime_start)$/],
       [/^Values?( |$)/, /^Param /, /^Number$/],
     ],
     parts: [
-      [/^(params_|Param )/, 'setting'],
+      [/^(params[_ ]|Param )/, 'setting'],
       [/^(values?([_ ]|$)|duration$)/i, 'result'],
-      [/^intermediate_values_/, 'statistic'],
-      [/^(number$|trial_id$|state$|datetime_|system_attrs_|distributions_)/i, 'bookkeeping'],
+      [/^intermediate_values[_ ]/, 'statistic'],
+      [/^(number$|trial_id$|state$|datetime_|system_attrs[_ ]|distributions[_ ])/i, 'bookkeeping'],
     ],
+    blankIsNone: true,
+    stopped: { column: /^state$/i, level: 'PRUNED' },
     rest: 'metrics',
   },
   {
@@ -90,6 +96,7 @@ export const TOOLS: Tool[] = [
       [/^neg_mean_loss$/, 'statistic'],
       [/^_metric$/, 'result'],
     ],
+    blankIsNone: true,
     rest: 'metrics',
   },
   {
@@ -103,6 +110,7 @@ export const TOOLS: Tool[] = [
       [/^(params($|\.)|iter$|(mean|std)_(fit|score)_time$)/, 'bookkeeping'],
     ],
     rest: 'metrics',
+    blankIsNone: true,
     better: [{ of: /^mean_(test|train)_/, way: 'higher' }],
   },
   {
@@ -133,7 +141,7 @@ export const TOOLS: Tool[] = [
     label: { column: /^Benchmark$/, form: 'secondary' },
   },
   {
-    // --benchmark_format=csv and json. It picks the number of iterations by how long one takes.
+    // --benchmark_format=csv, json and console. It picks the number of iterations by how long one takes.
     name: 'Google Benchmark',
     marks: [[/^name$/, /^real_time$/, /^cpu_time$/]],
     parts: [
@@ -188,5 +196,11 @@ export const TOOLS: Tool[] = [
     marks: [[/^\[run number\]$/, /^\[step\]$/]],
     parts: [[/^\[run number\]$/, 'bookkeeping']],
     rest: { after: /^\[step\]$/ },
+  },
+  {
+    // The worksheet of a design. Its factors are known by their values, and RunOrder says when each run was made.
+    name: 'Minitab',
+    marks: [[/^StdOrder$/, /^RunOrder$/]],
+    parts: [[/^(StdOrder|CenterPt|PtType)$/, 'bookkeeping']],
   },
 ]
