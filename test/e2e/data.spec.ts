@@ -67,6 +67,7 @@ test('a log is previewed, adjusted, given roles and searched', async ({ launch, 
     await fill(page, 'Codes that mean missing', '-99')
     await expect(stat(page, 'Missing')).toHaveText('1')
     await expect(stat(page, 'Mean')).toHaveText(/^3\.6[89]/)
+    await expect(page.getByRole('img', { name: 'Histogram of heat, before its scale' })).toContainText('40')
     await fill(page, 'From', '3,000')
     await expect(page.getByRole('alert')).toHaveText(/"3,000" may be 3000 or 3\./)
     await app.screenshot('data-mistyped')

@@ -76,6 +76,13 @@ test('tiers, the grid and the list edit one knowledge, with conflicts, undo, pri
       /Stated: fireline directly causes/,
     )
     await expect(cell(page, 'finishTime → fireline')).toHaveAttribute('title', /Implied: ruled out by/)
+    // The cursor starts on this cell, which holds an independence.
+    const first = cell(page, 'windSpeed → thinkSpeed')
+    const undo = await page.getByRole('button', { name: /^Undo/ }).getAttribute('aria-label')
+    await first.click()
+    await first.click()
+    await expect(first).toHaveAttribute('title', /Stated: .* are independent/)
+    await expect(page.getByRole('button', { name: /^Undo/ })).toHaveAttribute('aria-label', undo!)
     await page.getByRole('grid').focus()
     await page.keyboard.press('ArrowRight')
     await page.keyboard.press('f')
@@ -102,6 +109,9 @@ test('tiers, the grid and the list edit one knowledge, with conflicts, undo, pri
     await expect(forbidden.locator('.price .warning')).toHaveText(/^\d+\.\d$/)
     await expect(belief(page, 'are independent')).toContainText('Refuted: r =')
     await page.getByRole('button', { name: 'Add a belief' }).click()
+    await page.getByLabel('Kind', { exact: true }).selectOption('range')
+    await page.getByLabel('At least').pressSequentially('0.2')
+    await expect(page.getByRole('button', { name: 'Add', exact: true })).toBeEnabled()
     await page.getByLabel('Kind', { exact: true }).selectOption('likely')
     await page.getByLabel('Cause').last().selectOption('thinkSpeed')
     await page.getByLabel('Effect').last().selectOption('finishTime')

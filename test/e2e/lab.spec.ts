@@ -62,6 +62,12 @@ test('the Lab simulates, scores and runs a study, starting from an empty session
     await app.screenshot('lab-score')
   })
 
+  await test.step('a found model does not replace the truth unasked', async () => {
+    await page.getByRole('button', { name: 'Take this model as the truth' }).dblclick()
+    await page.getByRole('dialog', { name: 'Replace the true model?' }).getByRole('button', { name: 'Cancel' }).click()
+    await expect(page.getByRole('button', { name: 'Undo set the true model' })).toHaveCount(0)
+  })
+
   await test.step('another truth comes from a file, and undo brings the first back', async () => {
     await app.chooseFiles(file('truth.txt', 'Y ~ X1 + X2 + X3 + X4 + X5'))
     await page.getByRole('button', { name: 'Open a model file…' }).click()

@@ -24,7 +24,10 @@ test('shortcuts, undo and redo, the clipboard, files and PDF', ELECTRON_ONLY, as
 
   await test.step('shortcuts change the page', async () => {
     for (const [key, name] of [
+      ['1', 'Data'],
       ['2', 'Knowledge'],
+      ['4', 'Compare'],
+      ['5', 'Lab'],
       ['3', 'Models'],
     ]) {
       await pressShortcut(app, key)
@@ -53,6 +56,58 @@ test('shortcuts, undo and redo, the clipboard, files and PDF', ELECTRON_ONLY, as
     await expect(page.getByRole('heading', { name: 'Try a sample' })).toBeVisible()
     await redo()
     await expect(page.locator('[data-variable=finishTime]')).toBeVisible()
+  })
+
+  await test.step('shortcuts search, open, save and export, and the dialogs suggest names', async () => {
+    await pressShortcut(app, 'Enter')
+    await expect(page.getByText(/^Run 2/)).toBeVisible()
+    const asked = await app.electron.evaluateHandle(({ dialog }) => {
+      const names: string[] = []
+      const cancel = (name: string) => (names.push(name), { canceled: true, filePaths: [], filePath: '' })
+      dialog.showOpenDialog = async () => cancel('open')
+      dialog.showSaveDialog = async (...args: unknown[]) =>
+        cancel((args.at(-1) as Electron.SaveDialogOptions).defaultPath!.split(/[\\/]/).at(-1)!)
+      return names
+    })
+    const exporting = async (name: string) => {
+      await pressShortcut(app, 'e')
+      await page.getByRole('menuitem', { name, exact: true }).click()
+    }
+    const savingKnowledge = async () => {
+      await pressShortcut(app, '2')
+      await page.getByRole('button', { name: 'Sets' }).click()
+      await page.getByRole('menuitem', { name: 'Rename…' }).click()
+      await page.getByRole('textbox', { name: 'Name' }).fill('ours/theirs')
+      await page.keyboard.press('Enter')
+      await page.getByRole('button', { name: 'Save to a file' }).click()
+      await page.getByRole('menuitem', { name: 'Sewall’s JSON…' }).click()
+    }
+    for (const [action, name] of [
+      [() => pressShortcut(app, 'o'), /^open$/],
+      [() => pressShortcut(app, 'i'), /^open$/],
+      [() => pressShortcut(app, 's'), /^Fighting forest fires.*\.sewall$/],
+      [() => pressShortcut(app, 's', 'shift'), /^Fighting forest fires.*\.sewall$/],
+      [() => exporting('SVG…'), /^Fighting forest fires.* Model 1\.svg$/],
+      [savingKnowledge, /^ours-theirs\.knowledge\.json$/],
+    ] as const) {
+      await asked.evaluate((names) => void names.splice(0))
+      await action()
+      await expect.poll(() => asked.jsonValue()).toEqual([expect.stringMatching(name)])
+    }
+    await pressShortcut(app, 'a', 'shift')
+    await expect(page.getByRole('main', { name: 'Answers' })).toBeVisible()
+  })
+
+  await test.step('an error covers nothing, and goes by itself', async () => {
+    await page.clock.install()
+    await app.chooseFiles(file('model.txt', 'no model'))
+    await pressShortcut(app, 'e')
+    await page.getByRole('menuitem', { name: 'Import a model…' }).click()
+    const error = page.getByRole('alert').filter({ hasText: 'model.txt' })
+    const [below, main] = [await error.boundingBox(), await page.getByRole('main').boundingBox()]
+    expect(below!.y).toBeGreaterThanOrEqual(main!.y + main!.height)
+    await page.clock.fastForward(30_000)
+    await expect(error).toHaveCount(0, { timeout: 2000 })
   })
 
   await test.step('text and pictures reach the clipboard', async () => {

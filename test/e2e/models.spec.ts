@@ -14,6 +14,7 @@ test('a sample opens on its ranked models, which can be labelled, explored and r
 }) => {
   const app = await launch()
   const { page } = app
+  const runs = page.getByRole('list', { name: 'Runs' }).getByRole('listitem')
   await app.screenshot('welcome')
   await app.expectAccessible()
 
@@ -79,7 +80,20 @@ test('a sample opens on its ranked models, which can be labelled, explored and r
 
     await page.getByRole('tab', { name: 'Runs' }).click()
     await page.getByRole('button', { name: 'Delete…' }).click()
+    await page.getByRole('button', { name: 'Delete', exact: true }).dblclick()
+    await expect(runs).toHaveCount(2)
+    await expect(page.getByRole('alert')).toHaveCount(0)
+  })
+
+  await test.step('a double click searches once, and the spare runs go together', async () => {
+    await page.getByRole('button', { name: 'Search', exact: true }).dblclick()
+    await expect(page.getByText(/^Run [34] ·/)).toBeVisible()
+    await page.getByRole('tab', { name: 'Runs' }).click()
+    await expect(runs).toHaveCount(3)
+    await expect(page.getByText('Stopped early')).toHaveCount(0)
+    await page.getByRole('button', { name: 'Delete the others…' }).click()
     await page.getByRole('button', { name: 'Delete', exact: true }).click()
-    await expect(page.getByRole('list', { name: 'Runs' }).getByRole('listitem')).toHaveCount(2)
+    // Run 1 has the starred model.
+    await expect(runs).toHaveText([/^Run [34]/, /^Run 1/])
   })
 })

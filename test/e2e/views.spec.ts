@@ -10,6 +10,11 @@ const failure = (page: Page) => page.getByRole('heading', { name: /could not be 
 async function settle(page: Page) {
   await expect(page.getByRole('main').getByRole('progressbar')).toHaveCount(0)
   await expect(failure(page)).toHaveCount(0)
+  const cutOff = () =>
+    page
+      .locator('.page, .tabs-panel, .side, .run-details, .data-columns > li')
+      .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.outerHTML.slice(0, 200)))
+  await expect.poll(cutOff).toEqual([])
 }
 
 /** Opens each tab of a list, then the first again, so that every one is also left. */
@@ -23,15 +28,19 @@ async function tour(list: Locator) {
   return names
 }
 
-test('every page and every tab opens, and can be left', async ({ launch, file }) => {
+test('every page and every tab opens, fits the smallest window, and can be left', async ({ launch, file }) => {
   // A run of FBD has a tab of its own.
   await recordRun(file('study.sewall'), await analysed('fires', { method: 'fbd' }))
-  const { page } = await launch(file('study.sewall'))
+  const app = await launch(file('study.sewall'))
+  const { page } = app
+  await app.resize(900, 510)
   await expect(tab(page, 'Summary')).toBeVisible()
   await page.getByRole('button', { name: 'Edit a copy' }).click()
   for (const name of ['Compare Model 1', 'Compare My model 1'])
     await page.getByRole('checkbox', { name, exact: true }).press('Space')
 
+  // No tooltip stays open over the rail.
+  await page.mouse.move(0, 0)
   const seen: Record<string, string[]> = {}
   for (const button of await page.getByRole('navigation').getByRole('button').all()) {
     await button.click()

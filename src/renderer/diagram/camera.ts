@@ -36,7 +36,7 @@ function createCamera(): Camera {
     .clickDistance(4)
     .filter(function (event: MouseEvent) {
       return event.type === 'wheel'
-        ? event.ctrlKey || wheeled.has(this)
+        ? event.ctrlKey || (wheeled.has(this) && !inScrollingPage(this))
         : event.button === 0 && !event.ctrlKey
     })
     .on('zoom', function ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) {
@@ -96,6 +96,14 @@ function createCamera(): Camera {
       goTo(svg, centred(svg, box, Math.max(now.k, READABLE)), true)
     },
   }
+}
+
+/** A page that fills a large window may scroll in a small one. */
+function inScrollingPage(element: Element): boolean {
+  const parent = element.parentElement
+  if (!parent) return false
+  const scrolls = parent.scrollHeight > parent.clientHeight + 1 && getComputedStyle(parent).overflowY === 'auto'
+  return scrolls || inScrollingPage(parent)
 }
 
 function centred(svg: SVGSVGElement, { x, y }: Point, scale: number): ZoomTransform {

@@ -26,14 +26,14 @@ export function CorrelationDialog({ model, onClose }: Inspected & { onClose(): v
       footer={<Button onPress={onClose}>Close</Button>}
       onClose={onClose}
     >
-      <Awaited task={task} label="Predicting correlations">
+<div className="scroll">      <Awaited task={task} label="Predicting correlations">
         {(table) => (
           <Comparison
             table={table}
             first={model.outcomes.find((outcome) => table.variables.includes(outcome))}
           />
         )}
-      </Awaited>
+      </Awaited></div>
     </Dialog>
   )
 }

@@ -18,7 +18,7 @@ import { currentDataSet, editDataSet } from '../state/data-sets.ts'
 import { useRun } from '../state/runs.ts'
 import { startSearch } from '../state/searching.ts'
 import { type ShownModel, useCurrentModel } from '../state/shown-model.ts'
-import { openTab, useStore } from '../state/store.ts'
+import { notify, openTab, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Callout, Empty, Section } from '../ui/content.tsx'
 import { Stat } from '../ui/Explain.tsx'
@@ -40,16 +40,16 @@ export function ScoreTab(): ReactElement {
       </Empty>
     )
 
-  const setTruth = (truth: Model): void => editDataSet('set the true model', () => ({ truth }))
-  const offerTruth = (truth: Model): void => {
+  const setTruth = (truth: Model): void => {
     setError(undefined)
-    if (dataSet.truth) setReplacement(truth)
-    else setTruth(truth)
+    editDataSet('set the true model', () => ({ truth }))
+    if (dataSet.truth) notify('The true model is replaced. Undo brings the earlier one back.')
   }
+  const offerTruth = dataSet.truth ? setReplacement : setTruth
   const openTruth = async (): Promise<void> => {
     try {
       const file = await call('openText', { title: 'Open the true model' })
-      if (file) offerTruth(alignedTruth(parseModel(file.text).model, shown?.data.variables))
+      if (file) setTruth(alignedTruth(parseModel(file.text).model, shown?.data.variables))
     } catch (failure) {
       setError(messageOf(failure))
     }

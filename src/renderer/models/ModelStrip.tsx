@@ -21,6 +21,8 @@ import { setView, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Checkbox } from '../ui/toggles.tsx'
 
+const STRIP_MARGIN = 12
+
 /** The ranked models of the run, then the user's own and those that they have labelled or ticked. */
 export function ModelStrip({ run }: { run?: Run }): ReactElement {
   const state = useStore()
@@ -96,7 +98,11 @@ function ModelCard({
   const compared = useStore((state) => comparedRefs(state).some((other) => sameModel(other, model)))
   const card = useRef<HTMLLIElement>(null)
   useEffect(() => {
-    if (current) card.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+    if (!current || !card.current) return
+    // Only the strip moves: in a small window the page scrolls too, and its warnings are at the top.
+    const strip = card.current.parentElement!
+    const [own, frame] = [card.current, strip].map((element) => element.getBoundingClientRect())
+    strip.scrollLeft += Math.min(own.left - frame.left - STRIP_MARGIN, Math.max(0, own.right - frame.right + STRIP_MARGIN))
   }, [current])
   return (
     <li ref={card} className="model-card">
