@@ -33,13 +33,10 @@ test('a search points out a refuted independence, and prices each belief on requ
 
 test('a file is converted, with what Tetrad cannot express on standard error', () => {
   const { stdout, stderr } = sewall('knowledge', beliefs, matrix, '--format', 'tetrad')
-  expect(stdout).toContain('forbiddirect\nc a\nc b\n')
+  expect(stdout).toMatch(/forbiddirect\n(\/\/.*\n)+c a\nc b\n/)
   expect(stderr).toContain('a and c are independent: left out')
   expect(JSON.parse(sewall('knowledge', file('back.txt', stdout), '--format', 'json').stdout)).toEqual({
-    forbidden: [
-      { from: 'c', to: 'a' },
-      { from: 'c', to: 'b' },
-    ],
+    outcomes: ['c'],
   })
 })
 
