@@ -18,8 +18,9 @@ test('a sample opens on its ranked models, which can be labelled, explored and r
   await app.screenshot('welcome')
   await app.expectAccessible()
 
-  await page.getByRole('button', { name: /fire/i }).click()
+  await page.getByRole('button', { name: /fire/i }).dblclick()
   await expect(cards(page)).toHaveCount(10)
+  await expect(page.getByLabel('Data set', { exact: true })).toHaveCount(0)
   await app.screenshot('models')
   await app.expectAccessible()
 

@@ -140,7 +140,8 @@ export class App {
   /** Clicks the fire-fighting sample, and waits until its diagram is shown and saved. */
   async openSample(page: Page = this.page) {
     await page.getByRole('button', { name: /Fighting forest fires/ }).click()
-    await page.locator('[data-variable]').first().waitFor()
+    // Not the best model so far, which a slow search shows first.
+    await page.getByRole('group', { name: 'Diagram of Model 1' }).locator('[data-variable]').first().waitFor()
     await page.locator('[data-saving=saved]').waitFor()
   }
 

@@ -19,8 +19,15 @@ async function openSample(id: string): Promise<void> {
 
 export function Welcome(): ReactElement {
   const [failure, setFailure] = useState<string>()
-  const attempt = (action: Promise<unknown>): void =>
-    void action.catch((error) => setFailure(messageOf(error)))
+  const [busy, setBusy] = useState(false)
+  // One thing at a time, so that a double click opens one copy.
+  const attempt = (action: () => Promise<unknown>): void => {
+    if (busy) return
+    setBusy(true)
+    action()
+      .catch((error) => setFailure(messageOf(error)))
+      .finally(() => setBusy(false))
+  }
   return (
     <div className="scroll grow welcome">
       <div className="welcome-column">
@@ -32,7 +39,7 @@ export function Welcome(): ReactElement {
           </p>
         </div>
         <div className="welcome-drop">
-          <Button variant="primary" icon={FolderOpen} onPress={() => attempt(call('open', {}))}>
+          <Button variant="primary" icon={FolderOpen} onPress={() => attempt(() => call('open', {}))}>
             Open a log or a session…
           </Button>
           <p className="muted">Or drop files here, or paste a table from a spreadsheet.</p>
@@ -45,7 +52,7 @@ export function Welcome(): ReactElement {
           <h3>Try a sample</h3>
           <div className="welcome-samples">
             {samples.map(({ id, title, description, simulated }) => (
-              <button key={id} type="button" className="card" onClick={() => attempt(openSample(id))}>
+              <button key={id} type="button" className="card" onClick={() => attempt(() => openSample(id))}>
                 <strong>{title}</strong>
                 <span className="muted small grow">{description}</span>
                 <Badge>{simulated ? 'Simulated data' : 'Published data'}</Badge>
@@ -63,7 +70,7 @@ async function discard(token: string): Promise<void> {
   useStore.setState({ recent: await call('discardRecent', { token }) })
 }
 
-function Recent({ attempt }: { attempt(action: Promise<unknown>): void }): ReactNode {
+function Recent({ attempt }: { attempt(action: () => Promise<unknown>): void }): ReactNode {
   const recent = useStore((state) => state.recent)
   if (recent.length === 0) return null
   return (
@@ -75,7 +82,7 @@ function Recent({ attempt }: { attempt(action: Promise<unknown>): void }): React
             <button
               type="button"
               className="row grow welcome-recent"
-              onClick={() => attempt(call('openRecent', { token }))}
+              onClick={() => attempt(() => call('openRecent', { token }))}
             >
               <FileClock aria-hidden />
               <strong className="clip">{name}</strong>
@@ -87,7 +94,7 @@ function Recent({ attempt }: { attempt(action: Promise<unknown>): void }): React
               icon={X}
               small
               label={unsaved ? 'Delete this draft' : 'Remove from this list'}
-              onPress={() => attempt(discard(token))}
+              onPress={() => attempt(() => discard(token))}
             />
           </div>
         ))}
