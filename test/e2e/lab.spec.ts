@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { expect, test } from './support.ts'
 
 test('the Lab simulates, scores and runs a study, starting from an empty session', async ({
@@ -60,11 +61,20 @@ test('the Lab simulates, scores and runs a study, starting from an empty session
     await expect(stat('Class distance')).toHaveText('0')
     await app.expectAccessible()
     await app.screenshot('lab-score')
+    await app.chooseSavePath(file('true.json'))
+    await page.getByRole('button', { name: 'Export', exact: true }).click()
+    await page.getByRole('menuitem', { name: 'The true model' }).click()
+    await page.getByRole('menuitem', { name: 'Sewall JSON…' }).click()
+    await expect(page.getByRole('status').filter({ hasText: 'true.json' })).toBeVisible()
+    expect(Object.keys(JSON.parse(readFileSync(file('true.json'), 'utf8')))).toEqual(['variables', 'arcs'])
   })
 
   await test.step('a found model does not replace the truth unasked', async () => {
     await page.getByRole('button', { name: 'Take this model as the truth' }).dblclick()
-    await page.getByRole('dialog', { name: 'Replace the true model?' }).getByRole('button', { name: 'Cancel' }).click()
+    await page
+      .getByRole('dialog', { name: 'Replace the true model?' })
+      .getByRole('button', { name: 'Cancel' })
+      .click()
     await expect(page.getByRole('button', { name: 'Undo set the true model' })).toHaveCount(0)
   })
 
@@ -96,6 +106,11 @@ test('a sample gives recovery curves, and FBD’s threshold redraws its model', 
     await expect(cells.nth(4)).toHaveText('100%')
     await app.expectAccessible()
     await app.screenshot('lab-runs')
+    await page.getByRole('button', { name: 'Search settings' }).click()
+    await page.getByLabel('Method').selectOption('stepwise')
+    await page.keyboard.press('Escape')
+    await expect(page.getByText('current search settings: Stepwise regression')).toBeVisible()
+    await expect(page.getByRole('img', { name: /^How often/ })).toHaveCount(0)
   })
 
   await test.step('a fitted model can be simulated with a variable left out', async () => {

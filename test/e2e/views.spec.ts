@@ -13,7 +13,9 @@ async function settle(page: Page) {
   const cutOff = () =>
     page
       .locator('.page, .tabs-panel, .side, .run-details, .data-columns > li')
-      .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.outerHTML.slice(0, 200)))
+      .evaluateAll((all) =>
+        all.filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.outerHTML.slice(0, 200)),
+      )
   await expect.poll(cutOff).toEqual([])
 }
 
@@ -28,7 +30,10 @@ async function tour(list: Locator) {
   return names
 }
 
-test('every page and every tab opens, fits the smallest window, and can be left', async ({ launch, file }) => {
+test('every page and every tab opens, fits the smallest window, and can be left', async ({
+  launch,
+  file,
+}) => {
   // A run of FBD has a tab of its own.
   await recordRun(file('study.sewall'), await analysed('fires', { method: 'fbd' }))
   const app = await launch(file('study.sewall'))

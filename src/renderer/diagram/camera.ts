@@ -102,7 +102,8 @@ function createCamera(): Camera {
 function inScrollingPage(element: Element): boolean {
   const parent = element.parentElement
   if (!parent) return false
-  const scrolls = parent.scrollHeight > parent.clientHeight + 1 && getComputedStyle(parent).overflowY === 'auto'
+  const scrolls =
+    parent.scrollHeight > parent.clientHeight + 1 && getComputedStyle(parent).overflowY === 'auto'
   return scrolls || inScrollingPage(parent)
 }
 

@@ -26,14 +26,17 @@ export function CorrelationDialog({ model, onClose }: Inspected & { onClose(): v
       footer={<Button onPress={onClose}>Close</Button>}
       onClose={onClose}
     >
-<div className="scroll">      <Awaited task={task} label="Predicting correlations">
-        {(table) => (
-          <Comparison
-            table={table}
-            first={model.outcomes.find((outcome) => table.variables.includes(outcome))}
-          />
-        )}
-      </Awaited></div>
+      <div className="scroll">
+        {' '}
+        <Awaited task={task} label="Predicting correlations">
+          {(table) => (
+            <Comparison
+              table={table}
+              first={model.outcomes.find((outcome) => table.variables.includes(outcome))}
+            />
+          )}
+        </Awaited>
+      </div>
     </Dialog>
   )
 }

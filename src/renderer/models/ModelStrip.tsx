@@ -40,9 +40,23 @@ export function ModelStrip({ run }: { run?: Run }): ReactElement {
       )),
     [later],
   )
+  const list = useRef<HTMLOListElement>(null)
+  const shown = currentModelRef(state)
+  const shownKey = shown && modelKey(shown)
+  useEffect(() => {
+    const strip = list.current!
+    const card = strip.querySelector('li:has([aria-current=true])')
+    if (!card) return
+    // Only the strip moves: in a small window the page scrolls too, and its warnings are at the top.
+    const [own, frame] = [card, strip].map((element) => element.getBoundingClientRect())
+    strip.scrollLeft += Math.min(
+      own.left - frame.left - STRIP_MARGIN,
+      Math.max(0, own.right - frame.right + STRIP_MARGIN),
+    )
+  }, [shownKey, ranked])
   return (
     <div className="model-strip">
-      <ol aria-label="Ranked models">
+      <ol ref={list} aria-label="Ranked models">
         {ranked}
         {keptRefs(state).map((ref) => (
           <KeptCard key={modelKey(ref)} model={ref} />
@@ -96,16 +110,8 @@ function ModelCard({
   const starred = useStore((state) => labelOf(state, model)?.starred)
   const current = useStore((state) => sameModel(currentModelRef(state), model))
   const compared = useStore((state) => comparedRefs(state).some((other) => sameModel(other, model)))
-  const card = useRef<HTMLLIElement>(null)
-  useEffect(() => {
-    if (!current || !card.current) return
-    // Only the strip moves: in a small window the page scrolls too, and its warnings are at the top.
-    const strip = card.current.parentElement!
-    const [own, frame] = [card.current, strip].map((element) => element.getBoundingClientRect())
-    strip.scrollLeft += Math.min(own.left - frame.left - STRIP_MARGIN, Math.max(0, own.right - frame.right + STRIP_MARGIN))
-  }, [current])
   return (
-    <li ref={card} className="model-card">
+    <li className="model-card">
       <button type="button" aria-current={current} title={detail} onClick={() => showModel(model)}>
         <span className="row">
           <strong className="clip">{name}</strong>

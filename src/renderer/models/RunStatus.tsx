@@ -8,6 +8,8 @@ import { constraintsText } from '#shared/knowledge/sentence.ts'
 import { proofText } from '#shared/present/summary.ts'
 import type { SearchReport } from '#shared/search/report.ts'
 import { counted } from '#shared/text.ts'
+import { provenanceOf } from '../state/provenance.ts'
+import { useStore } from '../state/store.ts'
 import { useRun } from '../state/runs.ts'
 import type { ShownModel } from '../state/shown-model.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
@@ -75,7 +77,11 @@ export function PressingNote({ run }: { run: Run }): ReactNode {
 /** Where the model is from, how far its run can be trusted, and what there is to say of its own data. */
 export function RunStatus({ model: { ref, data } }: { model: ShownModel }): ReactElement {
   const { value: run } = useRun(ref.kind === 'drawn' ? undefined : ref.runId)
-  const { notices } = data
+  const changed = useStore((state) => provenanceOf(state, ref)?.changed)
+  // The diagram's tab has a banner for this.
+  const bannered = useStore((state) => (state.view.tabs.models ?? 'diagram') === 'diagram')
+  // An offer holds the whole of this model's settings, so it would undo any that were changed since.
+  const notices = changed ? data.notices.map((notice) => ({ ...notice, offers: [] })) : data.notices
   const warnings = run?.warnings.filter((warning) => !notices.some(({ text }) => text === warning)) ?? []
   const count = warnings.length + notices.length
   return (
@@ -83,6 +89,7 @@ export function RunStatus({ model: { ref, data } }: { model: ShownModel }): Reac
       <span className="muted small clip">
         {ref.kind === 'drawn' ? 'Your own model' : `Run ${ref.runId}`} · {counted(data.moments.n, 'row')}
       </span>
+      {changed && !bannered && <Badge tone="warning">Out of date</Badge>}
       {run && <Proof search={run.search} />}
       {count > 0 && (
         <Flyout

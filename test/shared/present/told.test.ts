@@ -87,6 +87,12 @@ test('the exported effects have one row for a cause, however many terms it has',
   expect(JSON.stringify(rows.find(([from]) => from === 'dropout'))).toContain('joint strength')
 })
 
+test('raw labels are not said to be in the data’s units alone, where a variable is logged', () => {
+  const model = assess(sample.truth!, prepared, sample.knowledge, fitOptions)
+  const svg = diagramSvg({ ...model, data: prepared.summary, coefficients: 'raw' })
+  expect(svg).toMatch(/Logarithmic scale[^]*or on a variable’s tagged scale/)
+})
+
 test('a result with causes of its own is not said to be without effects', () => {
   const { arcs } = modelOf('a>y b>y c>z d>z')
   expect(figureOf({ arcs, outcomes: ['y', 'z'] }).variables.filter(({ apart }) => apart)).toEqual([])

@@ -25,7 +25,7 @@ export type Coefficients = 'standardized' | 'raw'
 
 export const COEFFICIENT_NOTES: Record<Coefficients, string> = {
   standardized: 'Coefficients are standardised.',
-  raw: 'Signed coefficients are in the data’s units, on each variable’s scale.',
+  raw: 'Signed coefficients are in the data’s units, or on a variable’s tagged scale, such as log.',
 }
 
 const UNFITTED_STRENGTH = 0.2
