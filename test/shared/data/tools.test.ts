@@ -356,10 +356,12 @@ test('an empty setting is None, unless it follows another setting; and that one 
 test('a pruned trial has no result, and one that failed before its settings were drawn makes no level', () => {
   const table = tableOf(ROWS, (at) => ({
     value: at % 8 === 0 ? null : at,
+    duration: at + 1,
     params_n: at % 8 === 0 ? null : at % 3,
     state: ['FAIL', 'PRUNED'][at % 8] ?? 'COMPLETE',
   }))
   expect(valuesOf(table, 'value').slice(0, 3)).toEqual([null, null, 2])
+  expect(valuesOf(table, 'duration').slice(0, 3)).toEqual([1, 2, 3])
   expect(valuesOf(table, 'params_n').slice(0, 3)).toEqual([null, 1, 2])
   expect(frameOf(table, settingsOf()).notes.join()).toContain('stopped 3 runs early')
 })

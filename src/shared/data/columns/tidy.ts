@@ -78,7 +78,8 @@ function settleGaps({ columns, parts, notes }: Tidied, { name: tool, blankIsNone
   if (!stopped || state?.type !== 'text') return
   const rows = rowsWhere(state.codes.length, (row) => cellAt(state, row) === stopped.level)
   if (rows.length === 0 || rows.length === state.codes.length) return
-  for (const result of having('result')) if (result.type === 'number') replace(withoutRows(result, rows))
+  for (const result of having('result'))
+    if (result.type === 'number' && stopped.results.test(result.name)) replace(withoutRows(result, rows))
   notes.push(
     `${tool} stopped ${counted(rows.length, 'run')} early (${stopped.level}). What such a run had reached by then is no result, and counts as missing.`,
   )

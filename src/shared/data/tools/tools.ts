@@ -25,8 +25,8 @@ export interface Tool {
   better?: { of: RegExp; way: Better }[] | { by: RegExp; higher: RegExp; lower: RegExp }
   /** It writes a setting of `None` as an empty cell. */
   blankIsNone?: boolean
-  /** The level of a column that marks the runs that it stopped early. */
-  stopped?: { column: RegExp; level: string }
+  /** The level of a column that marks the runs that it stopped early, and the results that they never reached. */
+  stopped?: { column: RegExp; level: string; results: RegExp }
   /** The column whose text packs a run's settings, or marks a row as no run, and the form of that text. */
   label?: { column: RegExp; form: 'arguments' | 'command' | 'test' | 'secondary' }
 }
@@ -46,7 +46,7 @@ export const TOOLS: Tool[] = [
       [/^(number$|trial_id$|state$|datetime_|system_attrs[_ ]|distributions[_ ])/i, 'bookkeeping'],
     ],
     blankIsNone: true,
-    stopped: { column: /^state$/i, level: 'PRUNED' },
+    stopped: { column: /^state$/i, level: 'PRUNED', results: /^value/i },
     rest: 'metrics',
   },
   {
