@@ -107,3 +107,13 @@ test.each([
     stderr: expect.stringContaining(message),
   })
 })
+
+test('a setting that the file writes as True and False is proposed so', () => {
+  const flags = file(
+    'flags.csv',
+    `cache,y\n${[1, 5, 1.2, 5.1, 0.9, 4.8].map((y, row) => `${row % 2 ? 'False' : 'True'},${y}\n`).join('')}`,
+  )
+  expect(sewallJson('advise', flags, '--set', 'cache', '--minimize', 'y').best.configuration).toEqual({
+    cache: 'True',
+  })
+})

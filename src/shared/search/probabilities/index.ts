@@ -25,6 +25,8 @@ const WARM_UP = { share: 0.15, sweeps: 200 }
 /** A stop leaves this share of the budget, and no budget leaves fewer sweeps: with less, a share would mean nothing. */
 const AFTER_STOP = 0.1
 const LEAST_SWEEPS = 20
+/** But where the equations are so costly that those would take this many budgets, it stops, and every share is rough. */
+const OVERRUN = 6
 /** The chains are first compared after this many sweeps, and then whenever the sweeps have doubled. */
 const FIRST_CHECK = 1000
 /** They have settled once they differ by no more than this on any arc. */
@@ -65,9 +67,11 @@ export function averageModels(searched: Problem, best: Graph, options: Averaging
   evidence.spent = 0
   for (let count = 0; count < WARM_UP.sweeps && !isSpent(WARM_UP.share); count++)
     for (const { chain } of records) sweep(chain)
+  let scant = false
   for (let count = 1, check = summed && !hidden ? KEPT : FIRST_CHECK; ; count++) {
     for (const record of records) record.sweep()
-    if (count >= LEAST_SWEEPS && isSpent(1)) break
+    scant = count < LEAST_SWEEPS && evidence.spent > OVERRUN * budget
+    if (scant || (count >= LEAST_SWEEPS && isSpent(1))) break
     if (count < check) continue
     if (largestGap(records[0].shares(), records[1].shares()) <= SETTLED) break
     check *= 2
@@ -76,6 +80,7 @@ export function averageModels(searched: Problem, best: Graph, options: Averaging
   return {
     shares: new Shares().add(halves[0], 0.5).add(halves[1], 0.5),
     halves,
+    scant: scant && !summed,
     summed: summed !== undefined,
     draws: records.flatMap(({ draws }) => draws),
     seconds: (performance.now() - started) / 1000,

@@ -10,7 +10,7 @@ const MOST_GAP = 0.3
 /** The likeliest first. The correlation arcs that every model has are certain. */
 export function linkProbabilities(
   { size, names, fixed }: Problem,
-  { shares, halves }: Average,
+  { shares, halves, scant }: Average,
 ): LinkProbability[] {
   const held = new Set(
     linksOf(fixed).flatMap(({ from, to, kind }) => (kind === 'cause' ? [] : from * size + to)),
@@ -36,7 +36,7 @@ export function linkProbabilities(
           forward: Math.max(forward, backward),
           backward: Math.min(forward, backward),
           hidden,
-          ...(Math.abs(first - second) > MOST_GAP && { unsettled: true }),
+          ...((scant || Math.abs(first - second) > MOST_GAP) && { unsettled: true }),
         },
       ]
     })

@@ -5,6 +5,8 @@ export interface Average {
   shares: Shares
   /** The same from each of two independent chains. */
   halves: Shares[]
+  /** The chains were too short for their agreement to mean anything. */
+  scant: boolean
   /** The models of causes were summed, so only those with hidden causes were sampled. */
   summed: boolean
   /** Models drawn by their probabilities. */

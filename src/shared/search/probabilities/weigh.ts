@@ -50,7 +50,7 @@ export async function weighModels(
     warnings:
       unsettled.length > 0
         ? [
-            `Two independent samples of the models disagreed on ${abridged(unsettled)}, so those probabilities are rough. With fewer columns, or more knowledge, they settle.`,
+            `The sampling of models did not settle on ${abridged(unsettled)}, so those probabilities are rough. With fewer columns, or more knowledge, they settle.`,
           ]
         : [],
   }

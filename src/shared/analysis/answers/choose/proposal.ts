@@ -1,6 +1,6 @@
 /** A configuration as the user reads it, and as their file would hold it. */
 import { cellAt } from '../../../data/source/cells.ts'
-import type { Column } from '../../../data/source/source.ts'
+import type { Column, Table } from '../../../data/source/source.ts'
 import type { SettingValue } from '../aims.ts'
 import type { Predicted } from '../forecast.ts'
 import { applies, outsideOf } from '../other-runs.ts'
@@ -43,7 +43,8 @@ export function proposalOf(pool: Pool, configuration: Configuration): Proposal {
   const place = space.candidateOf(configuration)
   const row = place === undefined ? undefined : space.candidates!.tableRows[place]
   const cells = space.settings.flatMap(({ column, spelledBy, values }, at) => {
-    if (!spelledBy) return { ...setup[at], column }
+    if (!spelledBy)
+      return { ...setup[at], column, value: asWritten(experiment.table, column, setup[at].value) }
     const [table, own] =
       row === undefined
         ? [experiment.table, experiment.sourceRows[values.indexOf(configuration[at])]]
@@ -73,6 +74,13 @@ export function proposalOf(pool: Pool, configuration: Configuration): Proposal {
     failure: pool.failures([configuration])[0],
     ...(row !== undefined && { candidate: row - space.candidates!.first }),
   }
+}
+
+/** The 0 and 1 of a column that said True and False are those words again. */
+function asWritten({ columns }: Table, name: string, value: SettingValue | null): SettingValue | null {
+  const column = columns.find((other) => other.name === name)
+  const words = column?.type === 'number' ? (column.written?.texts ?? []) : []
+  return words.find((word) => word.toLowerCase() === ['false', 'true'][value as number]) ?? value
 }
 
 function valueAt(column: Column, row: number): SettingValue | null {

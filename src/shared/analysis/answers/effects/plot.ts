@@ -12,6 +12,8 @@ import type { Coding } from './coding.ts'
 import { valuesToCompare } from './contrasts.ts'
 import type { Margins } from './margins.ts'
 import type { OutcomeFit } from './outcome-fit.ts'
+import { applies } from '../other-runs.ts'
+import { configurationAt } from '../surface/axes.ts'
 
 const MOST_POINTS = 400
 const MOST_LINES = 6
@@ -26,7 +28,7 @@ export interface PlotRequest {
 }
 
 export function plotOf(
-  { sourceRows }: Experiment,
+  { sourceRows, settings }: Experiment,
   fit: OutcomeFit,
   { of, move, margins, df, isLogged }: PlotRequest,
 ): Plotted {
@@ -59,7 +61,12 @@ export function plotOf(
   const shown = [
     ...pick(runs, spreadSample(runs.length, MOST_POINTS)),
     ...(partners.length === 0 ? pick(wild, spreadSample(wild.length, MOST_POINTS / 4)) : []),
-  ]
+  ].filter((run) =>
+    of.every(
+      ({ setting: own }) =>
+        !own.condition || applies(settings, settings.indexOf(own), configurationAt(settings, run)),
+    ),
+  )
   const wildRuns = new Set(wild)
   const lineValue = ({ setting: other, factor }: Coding, at: number, run: number): number =>
     factor
