@@ -215,7 +215,7 @@ test('an effect through a close call is not settled in any tab', async ({ launch
   await button(page.getByRole('dialog'), 'Import').click()
   await page.getByLabel('Role of x').selectOption('set')
   await page.getByLabel('Role of y').selectOption('outcome')
-  await app.confirmRolesForDiagram()
+  await button(page, 'Confirm roles and search').click()
   await expect(items(panel, 'What drives y')).toContainText(['not settled'])
   await expect(panel).toContainText('A close call: x – y (79%)')
   await expect(page.getByText('+0.21 (79%)')).toBeVisible()

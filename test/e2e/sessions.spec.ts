@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import type { Page } from '@playwright/test'
 import { simulatedLog } from '../support/sessions.ts'
-import { expect, ROOT, test } from './support.ts'
+import { ELECTRON_ONLY, expect, ROOT, test } from './support.ts'
 
 const sewall = (...args: string[]) =>
   promisify(execFile)(process.execPath, [join(ROOT, 'out/main/cli.js'), ...args])
@@ -70,43 +70,52 @@ test('a draft survives a crash, gets a name, and reopens as it was left', async 
   })
 })
 
-test("the command line's sessions and data files open in a running Sewall", async ({ launch, file }) => {
-  const log = file('trials.csv', simulatedLog(4, 200))
-  const session = file('trials.sewall')
-  await sewall('search', log, '--session', session)
-  await sewall(
-    'search',
-    log,
-    '--session',
-    session,
-    '--columns',
-    readFileSync(log, 'utf8').split(',', 3).join(),
-  )
-  const app = await launch()
-  const open = (path: string) => sewall('open', path, `--user-data-dir=${file('user-data')}`)
-
-  await test.step('a session opens on its latest run, without its log', async () => {
-    rmSync(log)
-    await open(session)
-    await expect(app.page.locator('[data-variable]')).toHaveCount(3)
-    await app.menu('search')
-    await expect.poll(async () => (await app.call('loadSession', undefined)).runs).toHaveLength(3)
-    expect(await app.titles()).toEqual(['trials – Sewall'])
-  })
-
-  await test.step('while it is open, the command can read it but not write it', async () => {
-    const refused = await sewall('search', file('more.csv', simulatedLog(4, 50)), '--session', session).catch(
-      (error) => error,
+test(
+  "the command line's sessions and data files open in a running Sewall",
+  ELECTRON_ONLY,
+  async ({ launch, file }) => {
+    const log = file('trials.csv', simulatedLog(4, 200))
+    const session = file('trials.sewall')
+    await sewall('search', log, '--session', session)
+    await sewall(
+      'search',
+      log,
+      '--session',
+      session,
+      '--columns',
+      readFileSync(log, 'utf8').split(',', 3).join(),
     )
-    expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('is open in another Sewall') })
-    expect(JSON.parse((await sewall('export', session, '--format', 'json')).stdout).variables).toHaveLength(3)
-  })
+    const app = await launch()
+    const open = (path: string) => sewall('open', path, `--user-data-dir=${file('user-data')}`)
 
-  await test.step('a data file gets a new window, and a preview', async () => {
-    const page = await app.newWindow(() => open(file('more.csv')))
-    await expect(page.getByRole('dialog')).toContainText('more.csv')
-  })
-})
+    await test.step('a session opens on its latest run, without its log', async () => {
+      rmSync(log)
+      await open(session)
+      await expect(app.page.locator('[data-variable]')).toHaveCount(3)
+      await app.menu('search')
+      await expect.poll(async () => (await app.call('loadSession', undefined)).runs).toHaveLength(3)
+      expect(await app.titles()).toEqual(['trials – Sewall'])
+    })
+
+    await test.step('while it is open, the command can read it but not write it', async () => {
+      const refused = await sewall(
+        'search',
+        file('more.csv', simulatedLog(4, 50)),
+        '--session',
+        session,
+      ).catch((error) => error)
+      expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('is open in another Sewall') })
+      expect(JSON.parse((await sewall('export', session, '--format', 'json')).stdout).variables).toHaveLength(
+        3,
+      )
+    })
+
+    await test.step('a data file gets a new window, and a preview', async () => {
+      const page = await app.newWindow(() => open(file('more.csv')))
+      await expect(page.getByRole('dialog')).toContainText('more.csv')
+    })
+  },
+)
 
 test('a session of the first format shows its models and its comparison', async ({ launch, file }) => {
   const app = await launch(file('old.sewall', readFileSync(join(ROOT, 'test/fixtures/format-1.sewall'))))

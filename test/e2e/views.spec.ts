@@ -41,6 +41,8 @@ test('every page and every tab opens, fits the smallest window, and can be left'
   await app.resize(900, 510)
   await expect(tab(page, 'Summary')).toBeVisible()
   await page.getByRole('button', { name: 'Edit a copy' }).click()
+  await expect(page.getByText('Your own model ·')).toBeAttached()
+  await expect(page.getByText('Out of date')).toHaveCount(0)
   for (const name of ['Compare Model 1', 'Compare My model 1'])
     await page.getByRole('checkbox', { name, exact: true }).press('Space')
 

@@ -33,7 +33,9 @@ export function provenanceOf(state: State, ref: ModelRef | undefined): Provenanc
       : run?.request.data
   const dataSet = data && state.contents.dataSets.find((each) => holdsSource(each, data.sourceId))
   if (!data || !dataSet) return undefined
-  const changed = changesSince(data, dataRefOf(state, dataSet), run?.request.options)
+  // A copy reads the data as the search that it came from did, which may be as classic path analysis.
+  const reader = run ?? state.runs.findLast(({ request }) => !changesSince(searchedData(request), data))
+  const changed = changesSince(data, dataRefOf(state, dataSet), reader?.request.options)
   return { data, run, dataSet, here: dataSet === currentDataSet(state), changed }
 }
 
