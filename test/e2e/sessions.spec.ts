@@ -17,58 +17,62 @@ async function diagramOf(page: Page) {
     .evaluateAll((marks) => marks.map((mark) => mark.ariaLabel).sort())
 }
 
-test('a draft survives a crash, gets a name, and reopens as it was left', async ({ launch, file }) => {
-  let app = await launch()
-  await app.screenshot('welcome')
-  await app.expectAccessible()
-  await app.openSample()
-  const diagram = await diagramOf(app.page)
-  await app.kill()
+test(
+  'a draft survives a crash, gets a name, and reopens as it was left',
+  ELECTRON_ONLY,
+  async ({ launch, file }) => {
+    let app = await launch()
+    await app.screenshot('welcome')
+    await app.expectAccessible()
+    await app.openSample()
+    const diagram = await diagramOf(app.page)
+    await app.kill()
 
-  app = await launch()
-  await app.page.getByRole('button', { name: /^Fighting forest fires.*Draft/ }).click()
-  expect(await diagramOf(app.page)).toEqual(diagram)
-  expect(await app.titles()).toEqual([expect.stringContaining('(draft)')])
-
-  await test.step('Save As adds the extension, and asks before that replaces a file', async () => {
-    file('study.sewall', 'something else')
-    await app.chooseSavePath(file('study'))
-    await app.call('saveAs', undefined)
-    expect(readFileSync(file('study.sewall'), 'utf8')).toBe('something else')
-    await app.answerMessages('Replace')
-    await app.menu('save')
-    await expect(app.page.getByRole('heading', { level: 1 })).toHaveText('study')
-    expect(readdirSync(file('user-data/untitled'))).toEqual([])
-  })
-
-  await test.step('the last change before quitting is there, in a session opened by argument', async () => {
-    await app.page.getByRole('tab', { name: 'Runs' }).click()
-    await app.quit()
-    app = await launch(file('study.sewall'))
-    await expect(app.page.getByRole('tab', { name: 'Runs' })).toHaveAttribute('aria-selected', 'true')
-    await app.page.getByRole('tab', { name: 'Diagram' }).click()
+    app = await launch()
+    await app.page.getByRole('button', { name: /^Fighting forest fires.*Draft/ }).click()
     expect(await diagramOf(app.page)).toEqual(diagram)
-  })
+    expect(await app.titles()).toEqual([expect.stringContaining('(draft)')])
 
-  await test.step('a second window has its own session, and one session gets one window', async () => {
-    const second = await app.newWindow(() => app.menu('new'))
-    await second.getByRole('button', { name: /^study/ }).click()
-    await app.openSample(second)
-    await app.menu('recent-0')
-    expect(await app.titles()).toEqual([expect.stringContaining('(draft)'), 'study – Sewall'])
-    await second.close()
-  })
+    await test.step('Save As adds the extension, and asks before that replaces a file', async () => {
+      file('study.sewall', 'something else')
+      await app.chooseSavePath(file('study'))
+      await app.call('saveAs', undefined)
+      expect(readFileSync(file('study.sewall'), 'utf8')).toBe('something else')
+      await app.answerMessages('Replace')
+      await app.menu('save')
+      await expect(app.page.getByRole('heading', { level: 1 })).toHaveText('study')
+      expect(readdirSync(file('user-data/untitled'))).toEqual([])
+    })
 
-  await test.step('a closed draft is kept until the user deletes it', async () => {
-    const drafts = async () => (await app.call('loadSession', undefined)).recent
-    await expect.poll(drafts).toMatchObject([{ unsaved: true }])
-    const [{ token }] = await drafts()
-    expect(await app.call('discardRecent', { token })).toHaveLength(1)
-    await app.answerMessages('Delete')
-    expect(await app.call('discardRecent', { token })).toEqual([])
-    expect(readdirSync(file('user-data/untitled'))).toEqual([])
-  })
-})
+    await test.step('the last change before quitting is there, in a session opened by argument', async () => {
+      await app.page.getByRole('tab', { name: 'Runs' }).click()
+      await app.quit()
+      app = await launch(file('study.sewall'))
+      await expect(app.page.getByRole('tab', { name: 'Runs' })).toHaveAttribute('aria-selected', 'true')
+      await app.page.getByRole('tab', { name: 'Diagram' }).click()
+      expect(await diagramOf(app.page)).toEqual(diagram)
+    })
+
+    await test.step('a second window has its own session, and one session gets one window', async () => {
+      const second = await app.newWindow(() => app.menu('new'))
+      await second.getByRole('button', { name: /^study/ }).click()
+      await app.openSample(second)
+      await app.menu('recent-0')
+      expect(await app.titles()).toEqual([expect.stringContaining('(draft)'), 'study – Sewall'])
+      await second.close()
+    })
+
+    await test.step('a closed draft is kept until the user deletes it', async () => {
+      const drafts = async () => (await app.call('loadSession', undefined)).recent
+      await expect.poll(drafts).toMatchObject([{ unsaved: true }])
+      const [{ token }] = await drafts()
+      expect(await app.call('discardRecent', { token })).toHaveLength(1)
+      await app.answerMessages('Delete')
+      expect(await app.call('discardRecent', { token })).toEqual([])
+      expect(readdirSync(file('user-data/untitled'))).toEqual([])
+    })
+  },
+)
 
 test(
   "the command line's sessions and data files open in a running Sewall",
