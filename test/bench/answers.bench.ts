@@ -144,10 +144,11 @@ async function waits(bench: Bench) {
     try {
       await button('Import').click()
       await button('Confirm roles and search').click({ trial: true })
-      await app.page.waitForFunction('!document.querySelector("[role=progressbar]")')
+      await app.page.waitForFunction(() => !document.querySelector('[role=progressbar]'))
       const ready = () =>
         app.page.waitForFunction(
-          'document.querySelector("table[aria-label^=Runs]") && document.querySelector(".answer-cards svg")',
+          () =>
+            document.querySelector('table[aria-label^=Runs]') && document.querySelector('.answer-cards svg'),
         )
       bench.target(
         `the whole page, from the click: ${rows} runs`,

@@ -151,12 +151,13 @@ export function batchSentences({ purpose, asked, runs, open, blind }: Batch): st
     doubted('existence').length > 0 && `whether there is a link in ${pairs(doubted('existence'))}`,
     doubted('direction').length > 0 && `the direction of ${pairs(doubted('direction'))}`,
   ].filter((question) => question !== false)
+  const repeats = runs.length > 0 && runs.every(({ wasRun }) => wasRun)
   const covering = `${these} ${one ? 'does' : 'do'} most to make every setting’s effect better known.`
   return [
     purpose === 'result' &&
       (blind
         ? `The runs so far do not show where to look, so ${these.toLowerCase()} mostly ${one ? 'explores' : 'explore'}.`
-        : `${these} ${one ? 'is' : 'are'} the likeliest to beat the best so far, by being promising or little known.`),
+        : `${these} ${one ? 'is' : 'are'} the likeliest${repeats ? '' : ', of those not yet made,'} to beat the best so far, by being promising or little known.`),
     purpose === 'cover' && covering,
     purpose === 'diagram' &&
       (questions.length > 0
@@ -165,8 +166,7 @@ export function batchSentences({ purpose, asked, runs, open, blind }: Batch): st
     unmoved.length > 0 &&
       `No setting moves ${pairs(unmoved)}: to settle ${unmoved.length > 1 ? 'those' : 'that'}, set one end yourself.`,
     purpose === 'result' &&
-      runs.length > 0 &&
-      runs.every(({ wasRun }) => wasRun) &&
+      repeats &&
       'Every choice among the tested values has been run, so these are repeats. A table of candidates can add others.',
     runs.length < asked &&
       `Only ${counted(runs.length, 'configuration is', 'configurations are')} left to try.`,
