@@ -9,20 +9,23 @@ export const title = 'Live knowledge'
 
 const EDITS = 11
 
-/** Sets `shown` to the time from the next key to the first frame of the diagram of a new run. */
-const WATCH = `void (globalThis.shown = new Promise((resolve) => {
+/** Sets `shown` to the times from the next key to the first frames of the new diagram, and of the same with its probabilities. */
+const WATCH = `{
   const preview = document.querySelector('.preview')
   const before = preview.dataset.run
+  const isWhole = () => preview.dataset.run && preview.dataset.run !== before
   let pressed
   document.addEventListener('keydown', (event) => (pressed = event.timeStamp), { capture: true, once: true })
-  const observer = new MutationObserver(() => {
-    if (!preview.dataset.run || preview.dataset.run === before) return
-    if (preview.querySelector('.diagram[aria-busy=true]')) return
-    observer.disconnect()
-    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)))
+  const frameWhen = (holds) => new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!holds() || preview.querySelector('.diagram[aria-busy=true]')) return
+      observer.disconnect()
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)))
+    })
+    observer.observe(preview, { attributes: true, subtree: true })
   })
-  observer.observe(preview, { attributes: true, subtree: true })
-}))`
+  void (globalThis.shown = Promise.all([() => isWhole() || 'early' in preview.dataset, isWhole].map(frameWhen)))
+}`
 
 export async function run(bench: Bench): Promise<void> {
   const what = 'an edit on 12 variables, from the key to the new diagram'
@@ -34,6 +37,7 @@ export async function run(bench: Bench): Promise<void> {
     return join(bench.folder, name)
   }
   const times: number[] = []
+  const whole: number[] = []
   try {
     const { page } = app
     await openLog(app, file, 'twelve', 12)
@@ -49,12 +53,15 @@ export async function run(bench: Bench): Promise<void> {
       await page.waitForTimeout(600)
       await page.evaluate(WATCH)
       await page.keyboard.press('r')
-      times.push(await page.evaluate<number>('globalThis.shown'))
+      const [drawn, weighed] = await page.evaluate<number[]>('globalThis.shown')
+      times.push(drawn)
+      whole.push(weighed)
       await page.keyboard.press('ArrowRight')
     }
   } finally {
     await app.quit()
   }
   bench.target(`${what}, median of ${EDITS}`, median(times), { atMost: 150, unit: 'ms' })
+  bench.note(`With its probabilities and the other models: ${figure(median(whole))} ms`)
   bench.note(`The first edit took ${figure(times[0])} ms, and the slowest ${figure(Math.max(...times))} ms`)
 }

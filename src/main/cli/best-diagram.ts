@@ -8,6 +8,7 @@ import { searchOptionsSchema } from '#shared/search/options.ts'
 import { prepare } from '#shared/search/prepare.ts'
 import type { SearchProgress } from '#shared/search/report.ts'
 import { type Loaded, terminalWork } from './load.ts'
+import { stageText } from '#shared/present/glossary.ts'
 
 /** The best model of a search at the defaults. */
 export async function bestDiagram(
@@ -20,7 +21,7 @@ export async function bestDiagram(
     prepared,
     knowledge,
     options,
-    terminalWork<SearchProgress>(({ stage }) => `Searching (${stage})`),
+    terminalWork<SearchProgress>(({ stage }) => stageText(stage)),
   )
   const subject = rankedSubject(result, { data: { settings, knowledge }, options })
   return {

@@ -10,6 +10,7 @@ import { type SearchOptions, settingsFor } from '#shared/search/options.ts'
 import { prepare } from '#shared/search/prepare.ts'
 import type { SearchProgress } from '#shared/search/report.ts'
 import { type LoadFlags, loadData, printWarnings, readParsed, terminalWork } from './load.ts'
+import { stageText } from '#shared/present/glossary.ts'
 
 /** Past this, the note on which model was taken does not list its arcs. */
 const MOST_LISTED = 30
@@ -30,7 +31,7 @@ export async function modelOnData(
   }
 
   const prepared = prepare(source, settings, knowledge)
-  const work = terminalWork<SearchProgress>(({ stage }) => `Searching (${stage})`)
+  const work = terminalWork<SearchProgress>(({ stage }) => stageText(stage))
   const { models } = await findModels(prepared, knowledge, options, work)
   const model = statedModel({ variables: prepared.summary.variables, arcs: models[0].arcs })
   const { arcs } = model

@@ -3,6 +3,7 @@ import { STABILITY_SAMPLES } from '#shared/analysis/checks/stability.ts'
 import { rankedSubject } from '#shared/analysis/subject.ts'
 import { prepare } from '#shared/search/prepare.ts'
 import { messageOf } from '#shared/errors.ts'
+import { stageText } from '#shared/present/glossary.ts'
 import { modelWarnings } from '#shared/present/summary.ts'
 import { methodSchema, type SearchOptions, searchOptionsSchema, settingsFor } from '#shared/search/options.ts'
 import type { SearchProgress } from '#shared/search/report.ts'
@@ -161,6 +162,6 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
 }
 
 function progressText({ stage, explored, best }: SearchProgress): string {
-  if (explored === 0) return `Searching (${stage})`
-  return `Searching (${stage}): ${counted(explored, 'model')}${best ? `, best score ${fixed(best.score, 1)}` : ''}`
+  if (explored === 0) return stageText(stage)
+  return `${stageText(stage)}: ${counted(explored, 'model')}${best ? `, best score ${fixed(best.score, 1)}` : ''}`
 }

@@ -96,7 +96,7 @@ async function preparedOf(data: DataRef, stopped?: () => boolean): Promise<Prepa
   return value
 }
 
-/** Passes on the first report, then at most one in each interval. The timer catches one that nothing follows. */
+/** Passes on the first report of each stage, then at most one in each interval. The timer catches one that nothing follows. */
 function throttled(send: (progress: unknown) => void): { report(progress: unknown): void; cancel(): void } {
   let sentAt = -Infinity
   let latest: unknown
@@ -109,10 +109,15 @@ function throttled(send: (progress: unknown) => void): { report(progress: unknow
   }
   return {
     report(progress) {
+      const starts = stageOf(progress) !== stageOf(latest)
       latest = progress
-      if (performance.now() - sentAt >= PROGRESS_MS) flush()
+      if (starts || performance.now() - sentAt >= PROGRESS_MS) flush()
       else timer ??= setTimeout(flush, PROGRESS_MS)
     },
     cancel: () => clearTimeout(timer),
   }
+}
+
+function stageOf(progress: unknown): string | undefined {
+  return (progress as { stage?: string } | undefined)?.stage
 }

@@ -128,10 +128,12 @@ export class Session extends SessionFile {
     const owners = [randomUUID(), randomUUID()]
     const resultChunks = [...pack(result)]
     const count = explored.scores.length
-    if (resultChunks.length > 1) await nextTurn()
+    // Each step takes tens of milliseconds for ten models of 20 variables.
+    await nextTurn()
     const size = resultChunks.reduce((sum, chunk) => sum + chunk.length, 0)
     const bytes = await gather(new ArrayBuffer(size), (position) => resultChunks[position])
     const stored = await checked('the new run', () => validResult(unpack(bytes), count))
+    await nextTurn()
 
     const tails: Rows['chunks'][] = []
     for (const [index, chunks] of [resultChunks, pack(explored)].entries()) {

@@ -24,6 +24,8 @@ interface DiagramProps {
   fresh?: boolean
   /** A click in it selects nothing. */
   passive?: boolean
+  /** More marks are on their way. The legend waits for them, so that the picture is not resized twice. */
+  provisional?: boolean
 }
 
 function opening(whole: Figure): Figure {
@@ -41,6 +43,7 @@ export function Diagram({
   steady,
   fresh,
   passive,
+  provisional,
 }: DiagramProps): ReactElement {
   const coefficients = useStore((state) => state.view.coefficients)
   const figure = useMemo(() => opening(figureOf(model, coefficients)), [model, coefficients])
@@ -58,12 +61,13 @@ export function Diagram({
   const scene = useLatest(ready)
   const camera = useCamera()
   const lit = useStore((state) => state.highlight)
+  const explained = useLatest(provisional ? undefined : figure) ?? figure
   const omitted = scene && omissionsText(scene)
   return (
     <div className="diagram" aria-busy={!ready}>
       {scene ? <SceneView {...{ scene, label, camera, lit, passive }} /> : <div className="scene" />}
       {legend ? (
-        <Legend figure={figure}>{omitted}</Legend>
+        <Legend figure={explained}>{omitted}</Legend>
       ) : (
         omitted && <p className="diagram-legend">{omitted}</p>
       )}

@@ -14,7 +14,6 @@ import { DETAIL_LIMIT, type Scene } from '#shared/present/diagram/scene.ts'
 import { bandShapes } from '#shared/present/diagram/shapes.ts'
 import type { Arc } from '#shared/graph/model.ts'
 import { select, useStore } from '../state/store.ts'
-import { useSize } from '../ui/size.ts'
 import { type Camera, ZOOM_STEP } from './camera.ts'
 import { ContextMenu, type OpenMenu } from './ContextMenu.tsx'
 import { type DragActions, useDragging } from './drag.ts'
@@ -75,7 +74,6 @@ export function SceneView(props: SceneViewProps): ReactElement {
     onConnect,
   } = props
   const [menu, setMenu] = useState<OpenMenu>()
-  const [frame, size] = useSize<HTMLDivElement>()
   const svg = useRef<SVGSVGElement>(null)
   const stage = useRef<SVGGElement>(null)
   const dragging = useDragging(stage, scene, props)
@@ -89,11 +87,9 @@ export function SceneView(props: SceneViewProps): ReactElement {
     return () => detach()
   }, [camera, wheel])
   useEffect(() => () => setHovered(undefined), [])
-  const framed = useRef<typeof size>(undefined)
   useLayoutEffect(() => {
-    if (!dragging) camera.follow(bounds, framed.current !== size)
-    framed.current = size
-  }, [camera, bounds, size, dragging])
+    if (!dragging) camera.follow(bounds)
+  }, [camera, bounds, dragging])
 
   const elementOf = (item: Item): SVGElement | null =>
     svg.current!.querySelector(`[role="button"][data-key="${CSS.escape(keyOf(item))}"]`)
@@ -169,7 +165,7 @@ export function SceneView(props: SceneViewProps): ReactElement {
   const [first] = useState(scene)
   const still = scene === first || dragging !== undefined || scene.arcs.length > DETAIL_LIMIT
   return (
-    <div ref={frame} className="scene">
+    <div className="scene">
       <svg
         ref={svg}
         className={`${still ? 'still' : ''} ${bright ? 'faded' : ''} ${lit ? 'tracing' : ''} ${onMove ? 'movable' : ''}`}

@@ -1,13 +1,13 @@
 import { select, zoom, type D3ZoomEvent, zoomIdentity, type ZoomTransform, zoomTransform } from 'd3'
 import { useState } from 'react'
-import type { Box, Point } from '#shared/present/diagram/geometry.ts'
+import type { Box, Point, Size } from '#shared/present/diagram/geometry.ts'
 
 /** Zoom and pan. Views that share a camera move together. It works on the page directly, so nothing re-renders. */
 export interface Camera {
   /** Without `wheel`, the wheel scrolls the page, and zooms only with Ctrl or a pinch. Returns how to detach. */
   attach(svg: SVGSVGElement, stage: SVGGElement, wheel: boolean): () => void
   /** Keeps `bounds` in view, unless the user has moved the camera. */
-  follow(bounds: Box, resized: boolean): void
+  follow(bounds: Box): void
   fit(): void
   zoomBy(factor: number): void
   /** Pans, and zooms in far enough to read, if the box is out of view or too small. */
@@ -19,6 +19,13 @@ export const ZOOM_STEP = 1.3
 const PADDING = 4
 const LARGEST_FIT = 1.45
 const READABLE = 0.6
+
+/** As they were last laid out. Asking the element would lay the page out in the middle of drawing it. */
+const sizes = new WeakMap<SVGSVGElement, Size>()
+
+function sizeOf(svg: SVGSVGElement): Size {
+  return sizes.get(svg) ?? svg.getBoundingClientRect()
+}
 
 export function useCamera(): Camera {
   return useState(createCamera)[0]
@@ -33,6 +40,10 @@ function createCamera(): Camera {
 
   const behaviour = zoom<SVGSVGElement, unknown>()
     .scaleExtent([0.03, 5])
+    .extent(function (): [[number, number], [number, number]] {
+      const { width, height } = sizeOf(this)
+      return [[0, 0], [width, height]]
+    })
     .clickDistance(4)
     .filter(function (event: MouseEvent) {
       return event.type === 'wheel'
@@ -57,6 +68,14 @@ function createCamera(): Camera {
     else select(svg).call(behaviour.transform, transform)
   }
 
+  function frame(resized: boolean): void {
+    const svg = lead()
+    if (!svg || !target || moved || !sizes.has(svg)) return
+    const [now, wanted] = [zoomTransform(svg), fitted(svg, target)]
+    // A small change, such as one more curve, is not worth moving every variable for.
+    if (resized || !shows(svg, now, target) || wanted.k > 1.12 * now.k) goTo(svg, wanted, !resized)
+  }
+
   return {
     attach(svg, stage, wheel) {
       const first = lead()
@@ -64,18 +83,20 @@ function createCamera(): Camera {
       if (wheel) wheeled.add(svg)
       select(svg).call(behaviour).on('dblclick.zoom', null)
       if (first) goTo(svg, zoomTransform(first), false)
+      const observer = new ResizeObserver(([{ contentRect }]) => {
+        sizes.set(svg, contentRect)
+        frame(true)
+      })
+      observer.observe(svg.parentElement!)
       return () => {
+        observer.disconnect()
         stages.delete(svg)
         select(svg).interrupt().on('.zoom', null)
       }
     },
-    follow(bounds, resized) {
+    follow(bounds) {
       target = bounds
-      const svg = lead()
-      if (!svg || moved) return
-      const [now, wanted] = [zoomTransform(svg), fitted(svg, bounds)]
-      // A small change, such as one more curve, is not worth moving every variable for.
-      if (resized || !shows(svg, now, bounds) || wanted.k > 1.12 * now.k) goTo(svg, wanted, !resized)
+      frame(false)
     },
     fit() {
       moved = false
@@ -109,19 +130,19 @@ function inScrollingPage(element: Element): boolean {
 
 function centred(svg: SVGSVGElement, { x, y }: Point, scale: number): ZoomTransform {
   return zoomIdentity
-    .translate(svg.clientWidth / 2, svg.clientHeight / 2)
+    .translate(sizeOf(svg).width / 2, sizeOf(svg).height / 2)
     .scale(scale)
     .translate(-x, -y)
 }
 
 function fitted(svg: SVGSVGElement, bounds: Box): ZoomTransform {
-  const across = (svg.clientWidth - 2 * PADDING) / bounds.width
-  const down = (svg.clientHeight - 2 * PADDING) / bounds.height
+  const across = (sizeOf(svg).width - 2 * PADDING) / bounds.width
+  const down = (sizeOf(svg).height - 2 * PADDING) / bounds.height
   return centred(svg, bounds, Math.max(0.01, Math.min(LARGEST_FIT, across, down)))
 }
 
 function shows(svg: SVGSVGElement, transform: ZoomTransform, { x, y, width, height }: Box): boolean {
   const [left, top] = transform.apply([x - width / 2, y - height / 2])
   const [right, bottom] = transform.apply([x + width / 2, y + height / 2])
-  return left >= 0 && top >= 0 && right <= svg.clientWidth && bottom <= svg.clientHeight
+  return left >= 0 && top >= 0 && right <= sizeOf(svg).width && bottom <= sizeOf(svg).height
 }

@@ -1,15 +1,24 @@
 import { figureOf } from '#shared/present/diagram/model-figure.ts'
 import { sceneOf } from '#shared/present/diagram/scene.ts'
 import type { Arc } from '#shared/graph/model.ts'
+import { randomSource } from '#shared/numeric/random.ts'
 import { layOutLater } from './layout-thread.ts'
 
-const PAIRS =
-  'ac bc ad cd be ce de ae ef bg cg fh gh di ei hj ij aj fk gk jl kl hl bm im lm af ck dh bj el gm'
+const SIZES = [10, 20, 14]
+const ARC_CHANCE = 0.3
 
-/** Lays out and routes a made-up model while the window is idle, so that the first real one runs compiled code. */
+/** Lays out and routes made-up models while the window is idle, so that the first real one runs compiled code. */
 export async function warmUpDiagrams(): Promise<void> {
-  const arcs = PAIRS.split(' ').map(([from, to]): Arc => ({ from, to, kind: 'cause' }))
-  const figure = figureOf({ arcs, outcomes: ['m'] })
-  const layout = await layOutLater(figure)
-  for (let round = 0; round < 3; round++) requestIdleCallback(() => sceneOf(figure, layout))
+  const { uniform } = randomSource(1)
+  for (const size of SIZES) {
+    const names = Array.from({ length: size }, (_, at) => `v${at}`)
+    const arcs = names.flatMap((to, at) =>
+      names.slice(0, at).flatMap((from): Arc[] => (uniform() < ARC_CHANCE ? [{ from, to, kind: 'cause' }] : [])),
+    )
+    const bare = figureOf({ arcs, outcomes: names.slice(-1) })
+    const figure = { ...bare, arcs: bare.arcs.map((arc) => ({ ...arc, label: '+0.50' })) }
+    const layout = await layOutLater(figure)
+    await new Promise((idle) => requestIdleCallback(idle))
+    sceneOf(figure, layout)
+  }
 }

@@ -15,7 +15,7 @@ import { ScoreChange } from './ScoreChange.tsx'
 /** Progress reports leave it alone. */
 const SteadyDiagram = memo(Diagram)
 
-/** The best model of the current run, which follows each edit on a small problem. */
+/** The best model of the current run, which follows each edit on a small problem. It is drawn before its probabilities are known. */
 export function Preview(): ReactElement {
   const data = useDataRef()
   const run = useStore(currentRun)
@@ -24,14 +24,19 @@ export function Preview(): ReactElement {
   const best = useMemo(() => run && ({ kind: 'ranked', runId: run.id, index: 0 } as const), [run])
   useOffered(useMemo(() => ({ models: best ? [best] : [] }), [best]))
   const { value, latest } = useModel(best)
-  const model = run && (value ?? latest)
+  const found = running && progress?.best?.model.data ? progress.best.model : undefined
+  const early = useMemo(
+    () => found && { ...found, knowledge: running?.request.data.knowledge },
+    [found, running],
+  )
+  const model = early ?? (run && (value ?? latest))
   const stale = run !== undefined && isStale(run, data) && (!running || isStale(running, data))
   return (
-    <aside className="side preview" aria-label="Best model" data-run={value && run?.id}>
+    <aside className="side preview" aria-label="Best model" data-run={value && run?.id} data-early={early?.fit && ''}>
       <div className="row bar">
         <h2 className="grow">Best model</h2>
         {stale && <Badge tone="warning">Out of date</Badge>}
-        {model && run && !stale && (
+        {model && run && !stale && !early && (
           <span className="muted small">{run.search.optimal ? 'Proven best' : 'Best found'}</span>
         )}
         {stale && (
@@ -46,14 +51,14 @@ export function Preview(): ReactElement {
         )}
       </div>
       <p className="score-change muted small">{run && <ScoreChange runId={run.id} />}</p>
-      <div className="working">{running && <Progress label="Searching" done={progress?.done} />}</div>
+      <div className="working">{running && <div className="later"><Progress label="Searching" done={progress?.done} /></div>}</div>
       {failure && (
         <div className="padded">
           <Callout tone="error">{failure}</Callout>
         </div>
       )}
       {model ? (
-        <SteadyDiagram model={model} label="The best model" legend steady />
+        <SteadyDiagram model={model} label="The best model" legend steady provisional={early !== undefined} />
       ) : (
         !run && (
           <Empty

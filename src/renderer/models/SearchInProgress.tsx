@@ -1,6 +1,7 @@
 import { Square } from 'lucide-react'
 import { type ReactElement, useEffect, useMemo, useState } from 'react'
 import { outcomesOf } from '#shared/knowledge/knowledge.ts'
+import { stageText } from '#shared/present/glossary.ts'
 import { counted, fixed } from '#shared/text.ts'
 import { Diagram } from '../diagram/Diagram.tsx'
 import { type Searching, stopSearch, useRunningHere, useSearching } from '../state/searching.ts'
@@ -42,7 +43,7 @@ export function SearchInProgress(): ReactElement {
           <h2>Searching</h2>
           <p className="muted" role="status">
             {progress?.explored
-              ? `${progress.stage}: ${counted(progress.explored, 'model')} explored`
+              ? `${stageText(progress.stage)}: ${counted(progress.explored, 'model')} explored`
               : 'Choosing the equations'}
             {progress?.best && `, best score so far ${fixed(progress.best.score, 1)}`}
           </p>

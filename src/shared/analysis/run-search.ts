@@ -1,9 +1,10 @@
 import type { Prepared } from '../data/prepared.ts'
 import { fitModel } from '../fit/fit.ts'
 import type { Fit } from '../fit/result.ts'
+import type { Arc } from '../graph/model.ts'
 import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { refutationText, testIndependences } from './refutation.ts'
-import type { Work } from '../work.ts'
+import { isPast, type Work } from '../work.ts'
 import { unearnedRequirements } from './unearned.ts'
 import { EffectIntervals } from './effect-intervals.ts'
 import { EffectRanges } from './effect-ranges.ts'
@@ -40,45 +41,53 @@ export async function runSearch(
   needed: number = 1,
 ): Promise<SearchOutput> {
   const data = prepared.summary
-  const searching = schedule.searching(work)
-  const ranking = await findModels(prepared, knowledge, options, searching)
-  const [leader] = ranking.models
-  const best = { score: leader.score, model: statedModel({ variables: data.variables, arcs: leader.arcs }) }
-  work.report({ stage: 'averaging', explored: ranking.search.explored, best })
+  const ranking = await findModels(prepared, knowledge, options, schedule.searching(work))
+  const { variables, traits, implied } = data
+  const { explored } = ranking.search
+  const tentative = isTentative(knowledge, variables)
+  const outcomes = outcomesOf(ranking.problem.rules.constraints)
+  const fitOf = (arcs: Arc[]): Fit =>
+    fitModel(statedModel({ variables, arcs }), prepared, { ...options.fit, outcomes })
+
+  // The best model is fitted and reported first, so that the window can draw it while the rest is worked out.
+  const [{ score, arcs }] = ranking.models
+  const sketch = { variables, arcs, tentative, data: { variables, traits, implied } }
+  work.report({ stage: 'fitting', explored, best: { score, model: sketch } })
+  const leading = fitOf(arcs)
+  const model = { ...sketch, fit: { arcs: leading.arcs, equations: leading.equations } }
+  work.report({ stage: 'averaging', explored, best: { score, model } })
+
   let interrupted = ranking.search.stopped
   const { problem, found, search, models, links, draws, warnings } = await weighModels(
     ranking,
     options,
     () => {
-      const stopped = searching.stopped()
+      const stopped = work.stopped() || isPast(schedule.deadline)
       interrupted ||= stopped
       return stopped
     },
   )
   const late = schedule.fitting(work)
   const log = new ExploredLog(problem.names)
-  const outcomes = outcomesOf(problem.rules.constraints)
   const ranges = new EffectRanges(problem, prepared)
   const intervals = new EffectIntervals(problem, prepared, draws)
-  let wanted = models.length
+  const wanted = isCostly(leading) ? Math.max(1, Math.min(needed, models.length)) : models.length
   let fitted = 0
   const ranked = models.map(({ graph, view, score, evaluation, exploredRow, arcs }, rank): RankedModel => {
     const row = found.log ? (exploredRow ?? -1) : log.add(graph, score, evaluation)
     const listed = {
-      variables: data.variables,
+      variables,
       score,
       evaluation,
       exploredRow: row < 0 ? undefined : row,
       arcs,
     }
     if (rank > 0 && (rank >= wanted || late())) return listed
-    work.report({ stage: 'fitting', explored: search.explored, done: fitted++ / wanted, best })
-    const model = statedModel(listed)
-    const fit = fitModel(model, prepared, { ...options.fit, outcomes })
-    if (rank === 0 && isCostly(fit)) wanted = Math.max(1, Math.min(needed, wanted))
+    work.report({ stage: 'fitting', explored, done: fitted++ / wanted })
+    const fit = rank === 0 ? leading : fitOf(arcs)
     return {
       ...listed,
-      fit: { ...fit, effects: intervals.of(graph, ranges.of(model, graph, view, fit), fit) },
+      fit: { ...fit, effects: intervals.of(graph, ranges.of(statedModel(listed), graph, view, fit), fit) },
     }
   })
   const cut = fitted < Math.min(needed, models.length)
@@ -94,7 +103,7 @@ export async function runSearch(
       },
       models: ranked,
       links,
-      tentative: isTentative(knowledge, data.variables),
+      tentative,
       warnings: [
         ...problem.warnings,
         ...(found.warnings ?? []),

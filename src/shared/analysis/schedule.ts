@@ -27,7 +27,7 @@ export class Schedule {
 
   /** Reports the first stage, and tells when it must end: the equations may take half of the time that is left. */
   choosing(work: Work<SearchProgress>): () => boolean {
-    work.report({ stage: 'choosing the equations', explored: 0 })
+    work.report({ stage: 'choosing', explored: 0 })
     const end = Date.now() + Math.max(LEAST.search, (this.deadline - Date.now()) / 2)
     return () => (this.hurried ||= work.stopped() || isPast(end))
   }

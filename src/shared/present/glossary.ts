@@ -87,3 +87,15 @@ export const STRAIGHTENED =
 
 export const AFTER_SEARCH =
   'The search chose these arcs from the same data, so a p-value or a coefficient’s interval, which takes them as given, is optimistic.'
+
+const STAGES: Record<string, string> = {
+  choosing: 'Choosing the equations',
+  hidden: 'Looking for hidden causes',
+  averaging: 'Working out the probabilities',
+  fitting: 'Fitting',
+}
+
+/** What a run is doing. Any other stage is a method's name. */
+export function stageText(stage: string): string {
+  return STAGES[stage] ?? 'Searching'
+}

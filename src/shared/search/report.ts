@@ -1,5 +1,7 @@
 /** What a search says of itself: its progress, its stages, and whether its result is proven. */
 import { z } from 'zod'
+import type { DataSummary } from '../data/prepared.ts'
+import type { Fit } from '../fit/result.ts'
 import type { Model } from '../graph/model.ts'
 import { methodSchema } from './options.ts'
 
@@ -21,9 +23,18 @@ export const searchReportSchema = z.object({
 })
 export type SearchReport = z.infer<typeof searchReportSchema>
 
+/** The best model so far, with as much as is known of what its diagram shows. */
+export interface Leader extends Model {
+  /** Once the search is over, so that no other model will take its place. */
+  data?: Pick<DataSummary, 'variables' | 'traits' | 'implied'>
+  tentative?: boolean
+  fit?: Pick<Fit, 'arcs' | 'equations'>
+}
+
 export interface SearchProgress {
   stage: string
   explored: number
   done?: number
-  best?: { score: number; model: Model }
+  /** It holds until a later report has another. */
+  best?: { score: number; model: Leader }
 }

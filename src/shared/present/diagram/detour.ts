@@ -17,33 +17,40 @@ import {
  */
 export function detour(start: Box, end: Box, obstacles: readonly Box[], margin: number): Curve[] | undefined {
   const walls = obstacles.map((box) => grown(box, margin - 1))
+  const solid = [...walls, grown(start, margin), grown(end, margin)]
   const corners = obstacles
     .flatMap((box) => cornersOf(grown(box, margin)))
-    .filter(
-      (corner) =>
-        ![...walls, grown(start, margin), grown(end, margin)].some((wall) => contains(wall, corner)),
-    )
-  const open = new Map<Point, { travelled: number; way: Point[] }>([[start, { travelled: 0, way: [start] }]])
-  const unvisited = new Set<Point>([end, ...corners])
+    .filter((corner) => !solid.some((wall) => contains(wall, corner)))
+  // Points and boxes of one shape each keep the tests of geometry compiled for that shape.
+  const [startBox, endBox] = [grown(start, 0), grown(end, 0)]
+  const [first, last] = [start, end].map(({ x, y }): Point => ({ x, y }))
+  const open = new Map<Point, { travelled: number; way: Point[] }>([[first, { travelled: 0, way: [first] }]])
+  const unvisited = new Set<Point>([last, ...corners])
   while (open.size > 0) {
     const promise = ([point, { travelled }]: [Point, { travelled: number }]): number =>
-      travelled + distance(point, end)
+      travelled + distance(point, last)
     const [point, { travelled, way }] = [...open].reduce((a, b) => (promise(b) < promise(a) ? b : a))
-    if (point === end) return rounded(way, margin)
+    if (point === last) return rounded(way, margin)
     open.delete(point)
     unvisited.delete(point)
     for (const next of unvisited) {
       const total = travelled + distance(point, next) + BEND_COST
       if (total >= (open.get(next)?.travelled ?? Infinity)) continue
-      const enters = (wall: Box): boolean => segmentEnters(point, next, wall, wall)
-      const ownBox = (point !== start && enters(start)) || (next !== end && enters(end))
-      if (!ownBox && !walls.some(enters)) open.set(next, { travelled: total, way: [...way, next] })
+      const ownBox =
+        (point !== first && segmentEnters(point, next, startBox, startBox)) ||
+        (next !== last && segmentEnters(point, next, endBox, endBox))
+      if (!ownBox && isClear(point, next, walls)) open.set(next, { travelled: total, way: [...way, next] })
     }
   }
   return undefined
 }
 
 const BEND_COST = 20
+
+function isClear(from: Point, to: Point, walls: readonly Box[]): boolean {
+  for (let at = 0; at < walls.length; at++) if (segmentEnters(from, to, walls[at], walls[at])) return false
+  return true
+}
 
 function cornersOf({ x, y, width, height }: Box): Point[] {
   return [-1, 1].flatMap((i) => [-1, 1].map((j) => ({ x: x + (i * width) / 2, y: y + (j * height) / 2 })))

@@ -60,7 +60,8 @@ export function distanceToSegment(point: Point, start: Point, end: Point): numbe
   const dx = end.x - start.x
   const dy = end.y - start.y
   const along = ((point.x - start.x) * dx + (point.y - start.y) * dy) / (dx * dx + dy * dy || 1)
-  return distance(point, between(start, end, Math.max(0, Math.min(1, along))))
+  const share = Math.max(0, Math.min(1, along))
+  return Math.sqrt((start.x + dx * share - point.x) ** 2 + (start.y + dy * share - point.y) ** 2)
 }
 
 export function lineEnters(line: readonly Point[], box: Box): boolean {
@@ -69,7 +70,9 @@ export function lineEnters(line: readonly Point[], box: Box): boolean {
 }
 
 export function lengthOf(line: readonly Point[]): number {
-  return line.reduce((sum, point, at) => (at === 0 ? 0 : sum + distance(line[at - 1], point)), 0)
+  let length = 0
+  for (let at = 1; at < line.length; at++) length += distance(line[at - 1], line[at])
+  return length
 }
 
 /** The point at a share of a line's length. */
@@ -85,7 +88,10 @@ export function pointAlong(line: readonly Point[], share: number): Point {
 
 /** The least box that holds all the boxes and points. */
 export function boundsOf(parts: Iterable<Point & Partial<Size>>): Box {
-  let [left, right, top, bottom] = [Infinity, -Infinity, Infinity, -Infinity]
+  let left = Infinity
+  let right = -Infinity
+  let top = Infinity
+  let bottom = -Infinity
   for (const { x, y, width = 0, height = 0 } of parts) {
     left = Math.min(left, x - width / 2)
     right = Math.max(right, x + width / 2)

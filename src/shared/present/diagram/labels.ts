@@ -1,6 +1,7 @@
 import type { FigureArc } from './figure.ts'
 import {
   type Box,
+  contains,
   grown,
   lengthOf,
   lineEnters,
@@ -46,25 +47,28 @@ export function placeLabels(
   for (const index of routes.map((_, at) => at).sort((a, b) => lengths[a] - lengths[b])) {
     const size = sizes[index]
     if (!size) continue
+    const { width, height } = size
     const own = routes[index]
     let best: Label | undefined
     let least = Infinity
     const consider = (label: Label, base: number): void => {
       if (base >= least || taken.some((box) => overlaps(box, label))) return
-      const cost = base + coverCost(label, own, routes)
+      const cost = base + coverCost(label, own, routes, least - base)
       if (cost < least) [best, least] = [label, cost]
     }
     const spots = SHARES.map((share) => ({ ...pointAlong(own.line, share), share }))
-    for (const { x, y, share } of spots) consider({ x, y, ...size }, COST.offCentre * Math.abs(share - 0.5))
+    for (const { x, y, share } of spots) consider({ x, y, width, height }, COST.offCentre * Math.abs(share - 0.5))
     for (let ring = 0; ring === 0 || !best; ring++)
       for (const { x, y, share } of spots.slice(0, 5))
         for (const [across, down] of AROUND) {
-          const centre = {
-            x: x + across * (size.width / 2 + 2 + 12 * ring),
-            y: y + down * (size.height / 2 + 2 + 12 * ring),
+          const label = {
+            x: x + across * (width / 2 + 2 + 12 * ring),
+            y: y + down * (height / 2 + 2 + 12 * ring),
+            width,
+            height,
           }
           const base = COST.beside + COST.offCentre * Math.abs(share - 0.5) + Math.abs(across * down) / 2
-          consider({ ...centre, ...size, ...(ring > 0 && { leader: { x, y } }) }, base)
+          consider(ring > 0 ? { ...label, leader: { x, y } } : label, base)
         }
     labels[index] = best
     taken.push(grown(best!, 2))
@@ -76,16 +80,18 @@ const AROUND = [-1, 1, 0]
   .flatMap((down) => [0, 1, -1].map((across) => [across, down]))
   .filter(([a, d]) => a || d)
 
-function coverCost(label: Box, own: Route, routes: readonly Route[]): number {
+/** Once past `limit`, the rest is not counted. */
+function coverCost(label: Box, own: Route, routes: readonly Route[], limit: number): number {
   const halo = grown(label, 2)
   const headRoom = grown(label, 11)
   const head = towards(own.line[own.line.length - 1], own.line[own.line.length - 2], HEAD.width / 2)
   let cost = overlaps(label, { ...head, ...HEAD }) ? COST.coversHead : 0
-  for (const route of routes) {
+  for (let at = 0; at < routes.length && cost < limit; at++) {
+    const route = routes[at]
     if (!overlaps(headRoom, route.bounds)) continue
     if (route !== own && lineEnters(route.line, halo)) cost += COST.coversArc
-    for (const end of [route.line[0], route.line[route.line.length - 1]])
-      if (overlaps(headRoom, { ...end, width: 0, height: 0 })) cost += COST.coversEnd
+    if (contains(headRoom, route.line[0])) cost += COST.coversEnd
+    if (contains(headRoom, route.line[route.line.length - 1])) cost += COST.coversEnd
   }
   return cost
 }

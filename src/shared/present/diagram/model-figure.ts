@@ -9,6 +9,7 @@ import type { Figure, FigureArc, FigureVariable } from './figure.ts'
 import { withApart } from './focus.ts'
 import { tagsOf } from './tags.ts'
 import { probabilityText, supportText } from '../../graph/probability.ts'
+import type { Leader } from '../../search/report.ts'
 
 type DiagramArc = Arc & Partial<MarkedArc>
 
@@ -17,8 +18,8 @@ type DiagramArc = Arc & Partial<MarkedArc>
  * direction that the user gave it, and sets no variable apart.
  */
 export interface DiagramModel extends Partial<
-  Pick<Subject, 'variables' | 'fit' | 'data' | 'knowledge' | 'outcomes' | 'tentative' | 'links' | 'drawn'>
-> {
+  Pick<Subject, 'variables' | 'knowledge' | 'outcomes' | 'links' | 'drawn'>
+>, Pick<Leader, 'data' | 'fit' | 'tentative'> {
   arcs: readonly DiagramArc[]
 }
 

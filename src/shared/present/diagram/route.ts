@@ -12,6 +12,7 @@ import {
   overlaps,
   type Point,
   pointAlong,
+  segmentEnters,
   segmentsCross,
 } from './geometry.ts'
 
@@ -143,6 +144,7 @@ function tangle({ line, bounds }: Route, drawn: readonly Route[], limit: number,
     for (let at = 1; at < other.line.length; at++) {
       const start = other.line[at - 1]
       const end = other.line[at]
+      if (!segmentEnters(start, end, reach, reach)) continue
       for (const probe of probes) if (distanceToSegment(probe, start, end) < 8) near++
       if (crossing > 0)
         for (let own = 1; own < line.length; own++)

@@ -17,9 +17,10 @@ const COST = {
 const NARROW_COTANGENT = 6
 const LABEL_ROOM = 76
 const CLEARANCE = 17
-/** Comparisons of an arc with an arc or a variable. It bounds the time, and keeps the result the same everywhere. */
-const BUDGET = 1.5e6
-const VISITS_PER_VARIABLE = 200
+/** Comparisons of an arc with an arc or a variable. It bounds the time, and keeps the result the same everywhere. More leaves as many crossings. */
+const BUDGET = 5e5
+/** Variables that should stay put have few places worth trying. */
+const VISITS_PER_VARIABLE = { fresh: 200, anchored: 30 }
 const ROUGH_VISITS = 30
 const MOST_ROUNDS = 4
 const TRIES_PER_VISIT = 6
@@ -35,11 +36,12 @@ export function settle(grid: Grid, heat: number): void {
   const workPerTry = ((2 * links.length) / slots.length + 1) * (links.length + slots.length)
   // Past some 45 arcs there is less to gain, and routing and drawing them take their own share of the time.
   const affordable = (BUDGET * Math.min(1, 45 / links.length)) / (2 * workPerTry)
-  const visits = Math.min(VISITS_PER_VARIABLE * slots.length, affordable)
+  const fresh = slots.every(({ inertia }) => inertia === 0)
+  const visits = Math.min(VISITS_PER_VARIABLE[fresh ? 'fresh' : 'anchored'] * slots.length, affordable)
   // A small picture has budget to spare, and keeps the best of several rounds.
-  const rounds = heat === 0 ? 1 : Math.max(1, Math.min(MOST_ROUNDS, Math.floor((0.5 * affordable) / visits)))
+  const rounds = fresh ? Math.max(1, Math.min(MOST_ROUNDS, Math.floor(affordable / visits))) : 1
   // A large one cannot afford to look for tangles until its arcs are short.
-  if (heat > 0 && visits < ROUGH_VISITS * slots.length && slots.every(({ inertia }) => inertia === 0)) {
+  if (fresh && visits < ROUGH_VISITS * slots.length) {
     anneal(grid, heat, ROUGH_VISITS * slots.length, random, (slot) => placeCost(slot, grid))
   }
   const room = roomOf(grid)

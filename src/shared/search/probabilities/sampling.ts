@@ -9,8 +9,9 @@ import { type Average, Shares } from './shares.ts'
 /**
  * In units of about a microsecond, and set so that sampling takes less time than the search did. That grows with the
  * variables within this range, and then with the arcs; and it is `shaped` times as long where no equation is straight.
+ * On simulated problems of 200 and 500 variables, three times as much improves the Brier score by only 3% to 4%.
  */
-const BUDGET = { perVariable: 4000, variables: [10, 25], perArc: 600, shaped: 2.5 }
+const BUDGET = { perVariable: 4000, variables: [10, 25], perArc: 200, shaped: 2.5 }
 /** The share of the budget, and the most sweeps, that pass before any is counted. The chains start at a peak, so few do. */
 const WARM_UP = { share: 0.15, sweeps: 200 }
 /** A stop leaves this share of the budget, and no budget leaves fewer sweeps: with less, a share would mean nothing. */
@@ -25,7 +26,7 @@ const SETTLED = 0.02
 
 export function budgetFor({ size, local }: Problem, start: Graph, summed: boolean): number {
   const [fewest, most] = BUDGET.variables
-  const plain = BUDGET.perVariable * Math.max(fewest, Math.min(size, most)) + BUDGET.perArc * arcCount(start)
+  const plain = Math.max(BUDGET.perVariable * Math.max(fewest, Math.min(size, most)), BUDGET.perArc * arcCount(start))
   const shaped = summed ? 0 : local.straight.filter((flag) => flag === 0).length / size
   return plain * (1 + (BUDGET.shaped - 1) * shaped)
 }
