@@ -42,7 +42,10 @@ function createCamera(): Camera {
     .scaleExtent([0.03, 5])
     .extent(function (): [[number, number], [number, number]] {
       const { width, height } = sizeOf(this)
-      return [[0, 0], [width, height]]
+      return [
+        [0, 0],
+        [width, height],
+      ]
     })
     .clickDistance(4)
     .filter(function (event: MouseEvent) {

@@ -13,7 +13,9 @@ export async function warmUpDiagrams(): Promise<void> {
   for (const size of SIZES) {
     const names = Array.from({ length: size }, (_, at) => `v${at}`)
     const arcs = names.flatMap((to, at) =>
-      names.slice(0, at).flatMap((from): Arc[] => (uniform() < ARC_CHANCE ? [{ from, to, kind: 'cause' }] : [])),
+      names
+        .slice(0, at)
+        .flatMap((from): Arc[] => (uniform() < ARC_CHANCE ? [{ from, to, kind: 'cause' }] : [])),
     )
     const bare = figureOf({ arcs, outcomes: names.slice(-1) })
     const figure = { ...bare, arcs: bare.arcs.map((arc) => ({ ...arc, label: '+0.50' })) }

@@ -32,7 +32,12 @@ export function Preview(): ReactElement {
   const model = early ?? (run && (value ?? latest))
   const stale = run !== undefined && isStale(run, data) && (!running || isStale(running, data))
   return (
-    <aside className="side preview" aria-label="Best model" data-run={value && run?.id} data-early={early?.fit && ''}>
+    <aside
+      className="side preview"
+      aria-label="Best model"
+      data-run={value && run?.id}
+      data-early={early?.fit && ''}
+    >
       <div className="row bar">
         <h2 className="grow">Best model</h2>
         {stale && <Badge tone="warning">Out of date</Badge>}
@@ -51,7 +56,13 @@ export function Preview(): ReactElement {
         )}
       </div>
       <p className="score-change muted small">{run && <ScoreChange runId={run.id} />}</p>
-      <div className="working">{running && <div className="later"><Progress label="Searching" done={progress?.done} /></div>}</div>
+      <div className="working">
+        {running && (
+          <div className="later">
+            <Progress label="Searching" done={progress?.done} />
+          </div>
+        )}
+      </div>
       {failure && (
         <div className="padded">
           <Callout tone="error">{failure}</Callout>

@@ -1,5 +1,4 @@
 /** One strength and one test for each arc, however many coefficients stand behind it. */
-import { pick } from '../data/columns/rows.ts'
 import type { WithRows } from '../data/prepared.ts'
 import { isDiscrete } from '../data/traits.ts'
 import { shapesOf } from '../equations/equation.ts'
@@ -13,15 +12,14 @@ import { type Row, tableOf } from './coefficients.ts'
 import { designOf } from './design.ts'
 import { type EstimatedEquation, type Estimation, weightCovariance } from './estimated.ts'
 import { type ArcFit, jointStrength } from './result.ts'
-import { spreadOver } from './spread-rows.ts'
 
 /** A weight whose error is this many log-odds, or log-counts, for a standard deviation of its term has no finite maximum. */
 const SEPARATED = 10
 
-/** A p-value that is this small in so many of the rows stands for the still smaller one of them all. */
-const PLAIN = { rows: 2000, p: 1e-12 }
+/** Under separation Wald's p-value is too large, so one that is this small needs no refit to improve on it. */
+const PLAIN = 1e-12
 
-const fullLogls = memo<EstimatedEquation, number>(2)
+const fullLogls = memo<EstimatedEquation, number>(1)
 const causeFits = memo<EstimatedEquation, ArcFit>(Infinity)
 
 /** Each of the model's arcs, over all of its terms. */
@@ -57,11 +55,9 @@ function causeFit(estimation: Estimation, arc: Arc, equation: EstimatedEquation,
   const [{ coefficient }] = rows
   const straight = shaped.shapes.length === 0
   const separated = isSeparated(equation, rows)
-  const p = separated
-    ? likelihoodRatioP(estimation, equation, arc.from, rows.length)
-    : straight
-      ? coefficient.p
-      : waldP(equation, rows)
+  const wald = straight ? coefficient.p : waldP(equation, rows)
+  const p =
+    separated && (wald ?? 1) > PLAIN ? likelihoodRatioP(estimation, equation, arc.from, rows.length) : wald
   const size = straight
     ? { strength: coefficient.standardized, estimate: coefficient.estimate }
     : { strength: jointStrength(sheaf(equation, rows)), estimate: null }
@@ -85,18 +81,13 @@ function likelihoodRatioP(
   cause: string,
   df: number,
 ): number {
-  const { response, observed, columns } = designOf(prepared as WithRows, equation)
+  const { response, observed, sparse } = designOf(prepared as WithRows, equation)
+  const columns = sparse!()
   const isOther = (_: unknown, at: number): boolean =>
     equation.terms[at].kind === 'between' || !equation.terms[at].of.includes(cause)
-  const pIn = (rows?: Int32Array): number => {
-    const [own, ...terms] = [observed, ...columns].map((values) => (rows ? pick(values, rows) : values))
-    const loglOn = (some: Float64Array[]): number => maximumLogl({ response, observed: own, columns: some })
-    const known = !rows && equation.unit === undefined
-    const full = known ? equation.logl : fullLogls(equation, own.length, () => loglOn(terms))
-    return chiSquareTail(2 * (full - loglOn(terms.filter(isOther))), df)
-  }
-  const rough = observed.length > 2 * PLAIN.rows ? pIn(spreadOver([observed, ...columns])(PLAIN.rows)) : 1
-  return rough < PLAIN.p ? rough : pIn()
+  const loglOn = (some: readonly Float64Array[]): number => maximumLogl({ response, observed, columns: some })
+  const full = equation.unit === undefined ? equation.logl : fullLogls(equation, '', () => loglOn(columns))
+  return chiSquareTail(2 * (full - loglOn(columns.filter(isOther))), df)
 }
 
 /** With a category at either end, the largest of its correlations, and Bonferroni's bound on their p-values. */

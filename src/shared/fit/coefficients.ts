@@ -1,11 +1,12 @@
 /** Builds the coefficient table: a row for each term's weight and for each covariance. */
-import { completeRows, pick } from '../data/columns/rows.ts'
+import { pick } from '../data/columns/rows.ts'
 import { traitsOf } from '../data/prepared.ts'
 import { type Arc, pairKey } from '../graph/model.ts'
 import { covarianceOf } from '../numeric/covariance.ts'
 import { placeOfArc } from './classic/parameters.ts'
 import { covarianceAt } from './classic/sampling.ts'
 import { residualOf } from './classic/solution.ts'
+import { rowsWithValues } from './design.ts'
 import {
   type EstimatedEquation,
   type Estimation,
@@ -151,13 +152,15 @@ function residualCovariances(
   { from, to, kind }: Arc,
   residualsOf: (variable: string) => ReturnType<typeof residualColumns>,
 ): Row[] {
-  return residualsOf(from).flatMap((one) =>
-    residualsOf(to).map((other): Row => {
-      const rows = completeRows([one.values, other.values])
-      const [first, both, , second] = covarianceOf([
-        pick(one.values, rows),
-        pick(other.values, rows),
-      ]).covariance
+  const [ones, others] = [from, to].map(residualsOf)
+  const columns = [...ones, ...others].map(({ values }) => values)
+  const rows = rowsWithValues(columns)
+  const { covariance } = covarianceOf(columns.map((values) => pick(values, rows)))
+  const cell = (i: number, j: number): number => covariance[i * columns.length + j]
+  return ones.flatMap((one, i) =>
+    others.map((other, at): Row => {
+      const j = ones.length + at
+      const [first, both, second] = [cell(i, i), cell(i, j), cell(j, j)]
       const coefficient = {
         from: one.name,
         to: other.name,

@@ -2,6 +2,8 @@
 import { completeRows, groupMeans, pick } from '../data/columns/rows.ts'
 import type { DataSummary, Rows, WithRows } from '../data/prepared.ts'
 import type { Equation } from '../equations/equation.ts'
+import type { Extras } from '../equations/families/family.ts'
+import { familyOf } from '../equations/families/index.ts'
 import type { Design } from '../equations/regression/design.ts'
 import { type Term, termValues } from '../equations/terms.ts'
 import { InputError } from '../errors.ts'
@@ -88,9 +90,22 @@ export function designOf(prepared: WithRows, equation: Equation): Design & { row
     response: equation,
     observed,
     columns,
+    sparse: () =>
+      equation.terms.map((term, at) =>
+        term.kind === 'product' && term.factors.some(({ level }) => level !== undefined)
+          ? pick(termValues(withBareIndicators(term), columnsOf(prepared.summary, prepared.rows)), rows)
+          : columns[at],
+      ),
     units: units && pick(units, rows),
     serial: equation.serial,
     rows,
+  }
+}
+
+function withBareIndicators(term: Term): Term {
+  return {
+    ...term,
+    factors: term.factors.map((factor) => (factor.level === undefined ? factor : { ...factor, centre: 0 })),
   }
 }
 
@@ -119,4 +134,22 @@ export function byRow(
     values[row] = Number.isNaN(eta[0]) ? NaN : compute(eta, row)
   }
   return values
+}
+
+/** The mean in each row, or for a category the chance of each level. */
+export function expectations(
+  equation: Equation,
+  extras: Extras,
+  predictors: readonly Float64Array[],
+): Float64Array[] {
+  const family = familyOf(equation)
+  if (equation.family !== 'multinomial') return [byRow(predictors, (eta) => family.mean(eta, extras))]
+  const chances = equation.values!.map(() => new Float64Array(predictors[0].length).fill(NaN))
+  const each = new Float64Array(chances.length)
+  byRow(predictors, (eta, row) => {
+    family.chances!(eta, extras, each)
+    for (let level = 0; level < each.length; level++) chances[level][row] = each[level]
+    return 0
+  })
+  return chances
 }

@@ -1,10 +1,9 @@
 /** The lazy evaluation behind `intervene`, with gradients by finite differences. */
 import { isDiscrete } from '../data/traits.ts'
-import { familyOf } from '../equations/families/index.ts'
 import { type Factor, factorValue } from '../equations/terms.ts'
 import { addScaled, meanOf } from '../numeric/vectors.ts'
-import { byRow } from './design.ts'
-import type { Derived, EstimatedEquation } from './estimated.ts'
+import { expectations } from './design.ts'
+import type { Derived } from './estimated.ts'
 import type { Logged, Runs } from './runs.ts'
 import { factorsAt, meanProduct, productOf, type TermValue } from './term-values.ts'
 
@@ -72,7 +71,7 @@ export class Node {
   expected(level?: number): Float64Array {
     const { equation } = this.runs.of(this.variable)
     if (equation.family === 'normal' || this.value !== undefined) return this.values
-    this.known.expected ??= expectations(equation, this.predictors)
+    this.known.expected ??= expectations(equation, equation.extras, this.predictors)
     return this.known.expected[level === undefined ? 0 : equation.values!.indexOf(level)]
   }
 
@@ -185,17 +184,4 @@ function originsOf(target: Node): Map<Node, boolean> {
   }
   visit(target, false)
   return origins
-}
-
-/** The mean in each run, or for a category the chance of each level. */
-function expectations(equation: EstimatedEquation, predictors: readonly Float64Array[]): Float64Array[] {
-  const { extras, values } = equation
-  const family = familyOf(equation)
-  if (equation.family !== 'multinomial') return [byRow(predictors, (eta) => family.mean(eta, extras))]
-  const chances = values!.map(() => new Float64Array(predictors[0].length).fill(NaN))
-  byRow(predictors, (eta, run) => {
-    family.chances!(eta, extras).forEach((chance, level) => (chances[level][run] = chance))
-    return 0
-  })
-  return chances
 }

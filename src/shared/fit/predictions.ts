@@ -4,8 +4,9 @@ import { logJacobian, onScale } from '../data/scales.ts'
 import { isDiscrete } from '../data/traits.ts'
 import { familyOf } from '../equations/families/index.ts'
 import { baseTerms, termValues } from '../equations/terms.ts'
-import { byRow, columnsOf, predictorsFrom, termColumns, unitsOf } from './design.ts'
+import { byRow, expectations, columnsOf, predictorsFrom, termColumns, unitsOf } from './design.ts'
 import { type EstimatedEquation, type Estimation, equationOf } from './estimated.ts'
+import { addScaled } from '../numeric/vectors.ts'
 
 /** Rows of the same data. Without `units`, each row is taken to come from a unit that the fit has not seen. */
 export type OtherRows = Pick<Rows, 'columns' | 'sourceRows'> & Partial<Rows>
@@ -74,16 +75,11 @@ export function residualColumns(
       },
     ]
   }
-  const predictors = caused && predictorsIn(estimation, equation)
-  const family = familyOf(equation)
+  const chances = caused && expectations(equation, equation.extras, predictorsIn(estimation, equation))
   return baseTerms(traits).map((term, at) => {
     const indicator = termValues(term, () => values)
-    return {
-      name: term.name,
-      values: predictors
-        ? byRow(predictors, (eta, row) => indicator[row] - family.chances!(eta, equation.extras)[at + 1])
-        : indicator,
-    }
+    if (chances) addScaled(indicator, -1, chances[at + 1])
+    return { name: term.name, values: indicator }
   })
 }
 

@@ -3,7 +3,6 @@ import type { WithRows } from '../data/prepared.ts'
 import { onScale } from '../data/scales.ts'
 import { isDiscrete } from '../data/traits.ts'
 import type { Equation } from '../equations/equation.ts'
-import { familyOf } from '../equations/families/index.ts'
 import type { Design, Regression } from '../equations/regression/design.ts'
 import { fitRegression } from '../equations/regression/index.ts'
 import { InputError } from '../errors.ts'
@@ -12,7 +11,7 @@ import { covarianceOf } from '../numeric/covariance.ts'
 import { addScaled, meanOf } from '../numeric/vectors.ts'
 import { listed } from '../text.ts'
 import { varianceOf } from './column-summaries.ts'
-import { byRow, designOf, predictorsFrom } from './design.ts'
+import { designOf, expectations, predictorsFrom } from './design.ts'
 import type { EstimatedEquation } from './estimated.ts'
 import { finite } from './indices.ts'
 import { tested } from './tested.ts'
@@ -131,23 +130,11 @@ function explainedShare(
   // Values that were cut off hide their variance, so it is the latent variable's.
   if (equation.family === 'censored')
     return 1 / (1 + (extras[0] ** 2 + unitSd ** 2) / varianceOf(predictors[0]))
-  const family = familyOf(equation)
-  const pairs =
-    equation.family === 'multinomial'
-      ? equation.values!.map((level, at) => [
-          observed.map((value) => Number(value === level)),
-          byRow(predictors, (eta) => family.chances!(eta, extras)[at]),
-        ])
-      : [
-          [
-            observed,
-            equation.family === 'normal'
-              ? predictors[0]
-              : byRow(predictors, (eta) => family.mean(eta, extras)),
-          ],
-        ]
+  const expected = equation.family === 'normal' ? predictors : expectations(equation, extras, predictors)
   let [left, total] = [0, 0]
-  for (const [actual, predicted] of pairs) {
+  for (const [at, predicted] of expected.entries()) {
+    const level = equation.family === 'multinomial' ? equation.values![at] : undefined
+    const actual = level === undefined ? observed : observed.map((value) => Number(value === level))
     const residuals = actual.slice()
     addScaled(residuals, -1, predicted)
     left += varianceOf(residuals)

@@ -1,5 +1,6 @@
 /** What the families with a few discrete values share. */
-import type { Extras, Family, Predictors } from './family.ts'
+import { dot } from '../../numeric/vectors.ts'
+import type { Family } from './family.ts'
 
 /** The log-odds against a class that is absent from the rows: finite, with a chance of 1e-13. */
 export const ABSENT = 30
@@ -41,16 +42,16 @@ export function classesIn(values: readonly number[], observed: Float64Array): Cl
 /** All that follows from the chance of each value. */
 export function fromChances(
   values: readonly number[],
-  chances: (eta: Predictors, extras: Extras) => Float64Array,
+  chances: NonNullable<Family['chances']>,
 ): Pick<Family, 'chances' | 'logLikelihood' | 'mean' | 'draw'> {
+  const [scratch, amounts] = [new Float64Array(values.length), Float64Array.from(values)]
   return {
     chances,
     logLikelihood: (value, eta, extras) =>
-      Math.log(chances(eta, extras)[classOf(values, value)] || Math.exp(-ABSENT)),
-    mean: (eta, extras) =>
-      chances(eta, extras).reduce((sum, chance, place) => sum + chance * values[place], 0),
+      Math.log(chances(eta, extras, scratch)[classOf(values, value)] || Math.exp(-ABSENT)),
+    mean: (eta, extras) => dot(chances(eta, extras, scratch), amounts),
     draw(uniform, eta, extras) {
-      const each = chances(eta, extras)
+      const each = chances(eta, extras, scratch)
       let place = 0
       for (let sum = each[0]; sum < uniform && place < values.length - 1; sum += each[place]) place++
       return values[place]

@@ -15,7 +15,7 @@ export interface Family {
   /** Within the scale's range and the limits. That of a category is the mean of its codes, so prefer its `chances`. */
   mean(eta: Predictors, extras: Extras): number
   /** For the families that have `values`: the chance of each. */
-  chances?(eta: Predictors, extras: Extras): Float64Array
+  chances?(eta: Predictors, extras: Extras, into?: Float64Array): Float64Array
   /** The inverse of the distribution function, at a number strictly between 0 and 1. */
   draw(uniform: number, eta: Predictors, extras: Extras): number
   /** For plots. Under the model its mean is zero, whatever the predictors. */
@@ -40,8 +40,10 @@ export interface Slopes {
   logl: number
   /** By each predictor, in each row. */
   scores: Float64Array[]
-  /** Each row's information for two predictors. The next call may overwrite it. */
-  weights(first: number, second: number): Float64Array
+  /** Each row's information for the first predictor. */
+  weights(): Float64Array
+  /** Where there can be several predictors: one row's information for each with itself and those before it. */
+  weightsIn?(row: number, into: Float64Array): void
   /** Only families with one predictor have extras. A row depends on at most one for each of these. */
   extras: ExtraSlopes[]
   /** Among the extras, summed over the rows, row by row. */

@@ -1,15 +1,19 @@
 /** Multinomial logistic regression, or the baseline-category logit model (Agresti 2013, chapter 8). */
 import { dot } from '../../numeric/vectors.ts'
 import { ABSENT, classesIn, classOf, fromChances } from './classes.ts'
-import type { Family, Likelihood, Predictors } from './family.ts'
+import type { Extras, Family, Likelihood, Predictors } from './family.ts'
 
 /**
  * A category. Each level but the first has a predictor: its log-odds against the first. The residual is how much less
  * likely the observed level is than a drawn one is on average.
  */
 export function multinomial(values: readonly number[]): Family {
-  function chances(eta: Predictors): Float64Array {
-    const each = new Float64Array(values.length)
+  function chances(
+    eta: Predictors,
+    _?: Extras,
+    each: Float64Array = new Float64Array(values.length),
+  ): Float64Array {
+    each[0] = 0
     for (let place = 1; place < each.length; place++) each[place] = eta[place - 1]
     softmax(each)
     return each
@@ -29,7 +33,7 @@ export function multinomial(values: readonly number[]): Family {
 function softmax(each: Float64Array): number {
   let most = -Infinity
   let sum = 0
-  for (let at = 0; at < each.length; at++) most = Math.max(most, each[at])
+  for (let at = 0; at < each.length; at++) if (each[at] > most) most = each[at]
   for (let at = 0; at < each.length; at++) sum += each[at] = each[at] === most ? 1 : Math.exp(each[at] - most)
   for (let at = 0; at < each.length; at++) each[at] /= sum
   return most + Math.log(sum)
@@ -40,13 +44,18 @@ function likelihood(values: readonly number[], observed: Float64Array): Likeliho
   const { present, codes, counts } = classesIn(values, observed)
   const predictors = present.length - 1
   const scores = present.slice(1).map(() => new Float64Array(n))
-  const chances = present.slice(1).map(() => new Float64Array(n))
-  const pair = new Float64Array(n)
+  /** Row by row. */
+  const chances = new Float64Array(n * predictors)
   const each = new Float64Array(present.length)
-  function weights(first: number, second: number): Float64Array {
-    const [one, other, same] = [chances[first], chances[second], Number(first === second)]
-    for (let row = 0; row < n; row++) pair[row] = one[row] * (same - other[row])
-    return pair
+  const weights = (): Float64Array =>
+    observed.map((_, row) => chances[row * predictors] * (1 - chances[row * predictors]))
+  function weightsIn(row: number, into: Float64Array): void {
+    const start = row * predictors
+    for (let first = 0, cell = 0; first < predictors; first++) {
+      const chance = chances[start + first]
+      for (let second = 0; second < first; second++) into[cell++] = -chance * chances[start + second]
+      into[cell++] = chance * (1 - chance)
+    }
   }
   return {
     predictors,
@@ -61,11 +70,11 @@ function likelihood(values: readonly number[], observed: Float64Array): Likeliho
         for (let at = 0; at < predictors; at++) each[at + 1] = eta[at][row]
         logl += each[codes[row]] - softmax(each)
         for (let at = 0; at < predictors; at++) {
-          chances[at][row] = each[at + 1]
+          chances[row * predictors + at] = each[at + 1]
           scores[at][row] = (codes[row] === at + 1 ? 1 : 0) - each[at + 1]
         }
       }
-      return { logl, scores, weights, extras: [], extraInformation: new Float64Array() }
+      return { logl, scores, weights, weightsIn, extras: [], extraInformation: new Float64Array() }
     },
     report() {
       // Where the first level is absent, the first that is present serves as the reference.

@@ -9,8 +9,11 @@ import type { Extras, Family, Likelihood, Predictors } from './family.ts'
 export function ordinal(values: readonly number[]): Family {
   const threshold = (extras: Extras, place: number): number =>
     place < 0 ? -Infinity : place < values.length - 1 ? extras[place] : Infinity
-  function chances(eta: Predictors, extras: Extras): Float64Array {
-    const each = new Float64Array(values.length)
+  function chances(
+    eta: Predictors,
+    extras: Extras,
+    each: Float64Array = new Float64Array(values.length),
+  ): Float64Array {
     for (let place = 0, below = 0; place < each.length; place++) {
       const atMost = logisticCdf(threshold(extras, place) - eta[0])
       each[place] = atMost - below

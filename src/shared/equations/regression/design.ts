@@ -8,6 +8,8 @@ export interface Design {
   observed: Float64Array
   /** One for each term. The intercept is implied. */
   columns: readonly Float64Array[]
+  /** The same, but that some differ by earlier terms so as to be zero in most rows, which is quicker to fit. */
+  sparse?(): readonly Float64Array[]
   /** Each row's unit, from 0 and perhaps with some unused, for a random intercept. */
   units?: Int32Array
   /** The rows are in order of time, and each one's error carries over into the next. */

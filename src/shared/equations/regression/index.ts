@@ -13,7 +13,7 @@ import { Surface } from './surface.ts'
 import type { Slopes } from '../families/family.ts'
 
 /** A search needs no more than this of a log-likelihood, and what is left is predicted closely. */
-const SEARCH_TOLERANCE = 1e-3
+const SEARCH_TOLERANCE = 0.02
 
 /** The greatest log-likelihood with independent rows, on the response's scale: all that a search needs of a fit. */
 export function maximumLogl(design: Design): number {
@@ -52,7 +52,7 @@ function fitWith(design: Design, units: Groups | undefined, robust: Robust): Reg
     return (hasErrors && serial ? fitSerial : fitLeastSquares)(plain, robust)
   }
   const basis = basisOf(columns, observed.length)
-  const surface = new Surface(likelihood, basis, columns)
+  const surface = new Surface(likelihood, basis, design.sparse?.() ?? columns)
   if (units && response.family !== 'multinomial') return fitLaplace(surface, basis, units, robust)
   const clusters = serial && observed.length > 1 ? timeBlocks(observed.length) : units
   return reported(surface, basis, solveIndependent(surface, robust, clusters))

@@ -23,7 +23,7 @@ function roughInformation(
   const roots = weights.map((weight) => sd / Math.sqrt(1 + sd * sd * weight))
   const shared = surface.scores(
     {
-      scores: [slopes.weights(0, 0)],
+      scores: [slopes.weights()],
       extras: slopes.extras.map((extra) => ({ ...extra, scores: extra.cross })),
     },
     units,

@@ -43,7 +43,7 @@ export function solveIndependent(surface: Surface, robust: Robust, clusters?: Gr
     return { ...solution, sandwich: { products, clusters: clusters.sizes.length } }
   }
   const sandwich =
-    robust === 'auto' ? observed.expected && overdispersed(slopes.scores[0], slopes.weights(0, 0)) : robust
+    robust === 'auto' ? observed.expected && overdispersed(slopes.scores[0], slopes.weights()) : robust
   return sandwich ? { ...solution, sandwich: { products: crossProducts(surface.scores(slopes)) } } : solution
 }
 

@@ -40,7 +40,7 @@ export function modesAt(
     for (let row = 0; row < eta.length; row++) eta[row] = fixed[row] + effects[units.of[row]]
     const slopes = surface.likelihood.at([eta], surface.extras(parameters))
     const scores = sumsBy(units, slopes.scores[0])
-    const weights = sumsBy(units, slopes.weights(0, 0))
+    const weights = sumsBy(units, slopes.weights())
     const changes = effects.map(
       (effect, unit) => (variance * scores[unit] - effect) / (1 + variance * weights[unit]),
     )
@@ -82,12 +82,12 @@ export function marginalAt(
   // A parameter changes a unit's curvature both directly and by moving its mode. Both take third derivatives, which
   // come from shifting the predictor.
   function scores(): ReturnType<Marginal['scores']> {
-    const own = [{ scores: slopes.scores[0], cross: slopes.weights(0, 0) }, ...slopes.extras].map((each) => ({
+    const own = [{ scores: slopes.scores[0], cross: slopes.weights() }, ...slopes.extras].map((each) => ({
       scores: each.scores.slice(),
       cross: each.cross.slice(),
     }))
     const shifted = surface.likelihood.at([eta.map((value) => value + SHIFT)], surface.extras(parameters))
-    const crosses = [shifted.weights(0, 0), ...shifted.extras.map(({ cross }) => cross)]
+    const crosses = [shifted.weights(), ...shifted.extras.map(({ cross }) => cross)]
     const variances = curvatures.map((curvature) => (sd * sd) / curvature)
     const skews = sumsBy(units, crosses[0]).map(
       (sum, unit) => (variances[unit] * (sum - modes.weights[unit])) / SHIFT,

@@ -1,8 +1,8 @@
-import { addScaled, dot, groupSums } from '../../numeric/vectors.ts'
+import { addScaled, groupSums } from '../../numeric/vectors.ts'
 import type { Likelihood, Slopes } from '../families/family.ts'
 import { type Basis, combine } from './basis.ts'
 import type { Point } from './newton.ts'
-import { type Products, productsOf } from './products.ts'
+import { type Passes, passesOver } from './passes.ts'
 import { type Groups, sumsBy } from './sampling.ts'
 
 /** A family's likelihood as a function of its parameters: each predictor's coordinates in a basis, and then the extras. */
@@ -14,12 +14,13 @@ export class Surface {
   readonly vectors: readonly Float64Array[]
   readonly likelihood: Likelihood
   readonly #eta: Float64Array[]
-  readonly #products: Products
+  readonly #passes: Passes
 
-  /** `basis` is that of the terms' `columns`. */
+  /** `basis` is that of the terms, and `columns` are as `passesOver` takes them. */
   constructor(likelihood: Likelihood, basis: Basis, columns: readonly Float64Array[]) {
     const { vectors } = basis
-    const coordinatesOf = (values: Float64Array): number[] => vectors.map((vector) => dot(vector, values))
+    const passes = passesOver(basis, columns, likelihood.predictors)
+    const coordinatesOf = (values: Float64Array): number[] => [...passes.dots(values)]
     const { eta, extras } = likelihood.start((values) => combine(vectors, coordinatesOf(values)))
     this.start = Float64Array.from([...eta.flatMap(coordinatesOf), ...extras])
     this.firstExtra = likelihood.predictors * vectors.length
@@ -27,13 +28,13 @@ export class Surface {
     this.vectors = vectors
     this.likelihood = likelihood
     this.#eta = eta
-    this.#products = productsOf(basis, columns)
+    this.#passes = passes
   }
 
   /** The next call overwrites them. */
   predictors(parameters: Float64Array): Float64Array[] {
     return this.#eta.map((eta, at) =>
-      combine(this.vectors, parameters.subarray(at * this.vectors.length), eta),
+      this.#passes.combine(parameters.subarray(at * this.vectors.length), eta),
     )
   }
 
@@ -55,7 +56,7 @@ export class Surface {
 
   gradient({ scores, extras }: Pick<Slopes, 'scores' | 'extras'>): Float64Array {
     const gradient = new Float64Array(this.start.length)
-    gradient.set(scores.flatMap((score) => this.vectors.map((vector) => dot(vector, score))))
+    scores.forEach((score, at) => gradient.set(this.#passes.dots(score), at * this.vectors.length))
     for (const extra of extras)
       addScaled(this.extras(gradient), 1, groupSums(extra.scores, extra.index, this.extraCount))
     return gradient
@@ -84,9 +85,10 @@ export class Surface {
     const size = this.start.length
     const width = vectors.length
     const information = new Float64Array(size * size)
+    const blocks = this.#passes.products(slopes)
     for (let first = 0; first < slopes.scores.length; first++)
       for (let second = 0; second <= first; second++) {
-        const block = this.#products(slopes.weights(first, second))
+        const block = blocks[(first * (first + 1)) / 2 + second]
         for (let i = 0; i < width; i++)
           information.set(
             block.subarray(i * width, (i + 1) * width),

@@ -94,6 +94,7 @@ export class TermColumns {
     })[0]
   }
 
+  /** Their values leave indicators uncentred, and so zero in most rows. Beside the lower terms, that changes no fit. */
   private products(factors: readonly number[][], variables: readonly number[]): number[] {
     return factors
       .reduce<number[][]>(
@@ -104,7 +105,8 @@ export class TermColumns {
         const centres = parts.map((part) => this.centre(part))
         const values = new Float64Array(this.sample.n).fill(1)
         parts.forEach((part, at) => {
-          const [factor, centre] = [this.values[part], centres[at]]
+          const isIndicator = this.sample.traits[variables[at]].kind === 'category'
+          const [factor, centre] = [this.values[part], isIndicator ? 0 : centres[at]]
           for (let row = 0; row < values.length; row++) values[row] *= factor[row] - centre
         })
         return this.add(values, variables, () =>

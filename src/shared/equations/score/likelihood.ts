@@ -48,7 +48,7 @@ export class Likelihoods {
     const near = (columns: readonly number[]): Gram | undefined => {
       const slopes = targets.length === 1 ? fit(columns).slopes?.() : undefined
       if (slopes?.scores.length !== 1) return undefined
-      const weights = slopes.weights(0, 0).map((weight) => Math.max(weight, LEAST_WEIGHT))
+      const weights = slopes.weights().map((weight) => Math.max(weight, LEAST_WEIGHT))
       const working = slopes.scores[0].map((score, row) => score / weights[row])
       return new Gram(
         (column) => (column === targets[0] ? working : gram.valuesOf(column)),

@@ -57,7 +57,8 @@ export function placeLabels(
       if (cost < least) [best, least] = [label, cost]
     }
     const spots = SHARES.map((share) => ({ ...pointAlong(own.line, share), share }))
-    for (const { x, y, share } of spots) consider({ x, y, width, height }, COST.offCentre * Math.abs(share - 0.5))
+    for (const { x, y, share } of spots)
+      consider({ x, y, width, height }, COST.offCentre * Math.abs(share - 0.5))
     for (let ring = 0; ring === 0 || !best; ring++)
       for (const { x, y, share } of spots.slice(0, 5))
         for (const [across, down] of AROUND) {

@@ -17,9 +17,10 @@ type DiagramArc = Arc & Partial<MarkedArc>
  * As much of a subject as is known. An arc that `fit` lacks is drawn without a size. A `drawn` model shows every arc in the
  * direction that the user gave it, and sets no variable apart.
  */
-export interface DiagramModel extends Partial<
-  Pick<Subject, 'variables' | 'knowledge' | 'outcomes' | 'links' | 'drawn'>
->, Pick<Leader, 'data' | 'fit' | 'tentative'> {
+export interface DiagramModel
+  extends
+    Partial<Pick<Subject, 'variables' | 'knowledge' | 'outcomes' | 'links' | 'drawn'>>,
+    Pick<Leader, 'data' | 'fit' | 'tentative'> {
   arcs: readonly DiagramArc[]
 }
 

@@ -26,7 +26,10 @@ const SETTLED = 0.02
 
 export function budgetFor({ size, local }: Problem, start: Graph, summed: boolean): number {
   const [fewest, most] = BUDGET.variables
-  const plain = Math.max(BUDGET.perVariable * Math.max(fewest, Math.min(size, most)), BUDGET.perArc * arcCount(start))
+  const plain = Math.max(
+    BUDGET.perVariable * Math.max(fewest, Math.min(size, most)),
+    BUDGET.perArc * arcCount(start),
+  )
   const shaped = summed ? 0 : local.straight.filter((flag) => flag === 0).length / size
   return plain * (1 + (BUDGET.shaped - 1) * shaped)
 }
