@@ -7,12 +7,14 @@ export interface Job<Setup, Input, Output> {
   name: string
   /** The whole job is often over before a thread could start, so others join in only once it has run for a while. */
   oftenBrief?: boolean
+  /** Where each thread takes much memory. */
+  mostThreads?: number
   start(setup: Setup, stopped: () => boolean): (input: Input) => Output | Promise<Output>
 }
 
 export interface Team<Input, Output> {
-  /** Outputs are in the order of the inputs. */
-  map(inputs: readonly Input[]): Promise<Output[]>
+  /** Outputs are in the order of the inputs. `onDone` hears the index of each as it arrives. */
+  map(inputs: readonly Input[], onDone?: (index: number) => void): Promise<Output[]>
   close(): void
 }
 
@@ -56,9 +58,12 @@ export function soloWork(stopped: () => boolean = () => false): Work<unknown> {
     ): Team<Input, Output> {
       const run = job.start(setup, () => stopped() || isPast(deadline))
       return {
-        async map(inputs) {
+        async map(inputs, onDone) {
           const outputs: Output[] = []
-          for (const input of inputs) outputs.push(await run(input))
+          for (const input of inputs) {
+            outputs.push(await run(input))
+            onDone?.(outputs.length - 1)
+          }
           return outputs
         },
         close: () => {},

@@ -67,12 +67,12 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
   ) {
     this.assignment = { job: job.name, setup, ...stops }
     this.run = job.start(setup, () => isOver(this.assignment))
-    this.threads = threads
+    this.threads = Math.min(threads, job.mostThreads ?? threads)
     this.oftenBrief = job.oftenBrief ?? false
     this.aloneUntil = performance.now() + (job.oftenBrief ? WARM_UP_MILLISECONDS : 0)
   }
 
-  map(inputs: readonly Input[]): Promise<Output[]> {
+  map(inputs: readonly Input[], onDone?: (index: number) => void): Promise<Output[]> {
     const batch: Batch<Input> = {
       id: this.batches++,
       inputs,
@@ -89,6 +89,7 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
         receive(index, output) {
           if (index in outputs) return
           outputs[index] = output
+          onDone?.(index)
           if (--missing === 0) resolve(outputs)
         },
         fail(error) {

@@ -1,12 +1,15 @@
 /** Bounds on an effect over an equivalence class, as in IDA (Maathuis, Kalisch and Bühlmann 2009). */
 import { correlationOf, deviationsOf, selectMoments } from '../data/columns/moments.ts'
-import { type Prepared, traitsOf } from '../data/prepared.ts'
+import { shortened } from '../data/prepare-rows.ts'
+import { type Prepared, traitsOf, type WithRows } from '../data/prepared.ts'
+import { SEARCHED_ROWS } from '../data/sample.ts'
+import { equationsOf } from '../equations/choose.ts'
 import type { StatedModel } from '../equations/equation.ts'
 import { fitGroup } from '../equations/ricf.ts'
 import { impliedCovariance, solve } from '../fit/classic/solution.ts'
 import { Moves } from '../fit/contrasts.ts'
 import type { Estimation } from '../fit/estimated.ts'
-import { estimateModel } from '../fit/estimation.ts'
+import { estimateWith } from '../fit/estimation.ts'
 import type { Effect, Fit } from '../fit/result.ts'
 import { causalOrder, type Graph, groupOf, toArcs } from '../graph/graph.ts'
 import { type Link, linksOf } from '../graph/link.ts'
@@ -57,17 +60,21 @@ export class EffectRanges {
   private readonly names: string[]
   private readonly prepared: Prepared
   private readonly indices: Map<string, number>
-  private readonly correlation: Float64Array
-  private readonly deviations: Float64Array
   private readonly weights = new Map<string, Float64Array[]>()
+  private sample: WithRows | undefined
+  private lines: { correlation: Float64Array; deviations: Float64Array } | undefined
 
   constructor({ names }: Setting, prepared: Prepared) {
-    const moments = selectMoments(prepared.summary.moments, names)
     this.names = names
     this.prepared = prepared
     this.indices = new Map(names.map((name, index) => [name, index]))
-    this.correlation = correlationOf(moments)
-    this.deviations = deviationsOf(moments)
+  }
+
+  /** A wide log takes long over these, and seldom lists any effect. */
+  private get moments(): { correlation: Float64Array; deviations: Float64Array } {
+    if (this.lines) return this.lines
+    const moments = selectMoments(this.prepared.summary.moments, this.names)
+    return (this.lines = { correlation: correlationOf(moments), deviations: deviationsOf(moments) })
   }
 
   of(model: StatedModel, graph: Graph, view: ClassView, { effects, method }: Fit): Effect[] {
@@ -90,7 +97,7 @@ export class EffectRanges {
       const totals = differing.map((alternative) => {
         const total = alternative.total(to)
         if (Math.abs(total) < SAME) return 0
-        if (straight) return (total * this.deviations[to]) / this.deviations[from]
+        if (straight) return (total * this.moments.deviations[to]) / this.moments.deviations[from]
         const moves = refitted(alternative, effect.from)
         const shifted = effect.total + (total - own) / effect.standardizer
         return (moves && totalIn(moves, effect)) ?? (Number.isFinite(shifted) ? shifted : 0)
@@ -114,7 +121,9 @@ export class EffectRanges {
     const oriented = (from: number): Alternative[] => {
       const sets = orientation.causeSets(from, MEMBER_CAP)
       if (sets.length < 2) return []
-      const matrix = (implied ??= impliedCovariance(solve(this.correlation, graph, causalOrder(graph)!)))
+      const matrix = (implied ??= impliedCovariance(
+        solve(this.moments.correlation, graph, causalOrder(graph)!),
+      ))
       return [graph.parents[from], ...sets].map((causes) => ({
         total: adjusted(matrix, graph.parents.length, from, causes),
         member: () => memberWith(orientation, graph, from, causes),
@@ -140,12 +149,21 @@ export class EffectRanges {
       if (known.has(alternative)) return known.get(alternative)
       const member = alternative.member()
       const key = JSON.stringify(member.parents)
-      if (!fitted.has(key) && fitted.size < MOST_REFITS)
-        fitted.set(key, estimateModel({ variables, arcs: toArcs(member, this.names) }, this.prepared))
+      if (!fitted.has(key) && fitted.size < MOST_REFITS) {
+        const model = { variables, arcs: toArcs(member, this.names) }
+        fitted.set(key, estimateWith(model, equationsOf(model, this.prepared), this.refitted()))
+      }
       const estimation = fitted.get(key)
       known.set(alternative, estimation && new Moves(estimation, from))
       return known.get(alternative)
     }
+  }
+
+  /** The ends of a range need no more rows than the search that left it open. */
+  private refitted(): WithRows {
+    const prepared = this.prepared as WithRows
+    const isLong = prepared.rows.sourceRows.length > 2 * SEARCHED_ROWS
+    return (this.sample ??= isLong ? shortened(prepared, SEARCHED_ROWS) : prepared)
   }
 
   /** The standardised total effects of one variable, each worked out when first asked for. */
@@ -170,7 +188,8 @@ export class EffectRanges {
     const key = members
       .map((member) => `${member}<${graph.parents[member]}~${graph.correlated[member]}`)
       .join()
-    if (!this.weights.has(key)) this.weights.set(key, fitGroup(this.correlation, graph, members).weights)
+    if (!this.weights.has(key))
+      this.weights.set(key, fitGroup(this.moments.correlation, graph, members).weights)
     return this.weights.get(key)![members.indexOf(to)]
   }
 }

@@ -1,10 +1,13 @@
 import type { Prepared } from '../data/prepared.ts'
+import { equationsOf } from '../equations/choose.ts'
+import { fitAhead } from '../fit/ahead.ts'
 import { fitModel } from '../fit/fit.ts'
 import type { Fit } from '../fit/result.ts'
-import type { Arc } from '../graph/model.ts'
 import { type Knowledge, outcomesOf } from '../knowledge/knowledge.ts'
 import { refutationText, testIndependences } from './refutation.ts'
-import { isPast, type Work } from '../work.ts'
+import { whole } from '../text.ts'
+import { fitBest } from './best-fit.ts'
+import { isPast, until, type Work } from '../work.ts'
 import { unearnedRequirements } from './unearned.ts'
 import { EffectIntervals } from './effect-intervals.ts'
 import { EffectRanges } from './effect-ranges.ts'
@@ -21,11 +24,19 @@ import { statedModel } from './subject.ts'
 const HURRIED = 'The run ended before the equations were all chosen, so a curve or a scale may be missing.'
 const ROUGH = 'The run ended early, so the probabilities, and the intervals of total effects, may be rough.'
 
-/** A fit is slow past so many values, unless their moments tell all and the variables are fewer than the rows. */
+function sampledText(fitted: Prepared, prepared: Prepared): string {
+  const [some, all] = [fitted, prepared].map(({ rows }) => whole(rows!.sourceRows.length))
+  return `The run ended early, so the estimates rest on an even sample of ${some} of the ${all} rows.`
+}
+
+/** A fit is slow past so many rows times coefficients, unless the moments tell all and the variables are fewer than the rows. */
 const MOST_VALUES = 150_000
 
-function isCostly({ n, equations, method }: Fit): boolean {
-  return (!method.classic || method.incomplete || equations.length > n) && n * equations.length > MOST_VALUES
+function isCostly({ n, equations, coefficients, method }: Fit): boolean {
+  return (
+    (!method.classic || method.incomplete || equations.length > n) &&
+    n * Math.max(equations.length, coefficients.length) > MOST_VALUES
+  )
 }
 
 /**
@@ -46,14 +57,20 @@ export async function runSearch(
   const { explored } = ranking.search
   const tentative = isTentative(knowledge, variables)
   const outcomes = outcomesOf(ranking.problem.rules.constraints)
-  const fitOf = (arcs: Arc[]): Fit =>
-    fitModel(statedModel({ variables, arcs }), prepared, { ...options.fit, outcomes })
+  const request = { ...options.fit, outcomes, threads: options.threads }
+  const fitting = { ...work, report: (done: number) => work.report({ stage: 'fitting', explored, done }) }
 
   // The best model is fitted and reported first, so that the window can draw it while the rest is worked out.
   const [{ score, arcs }] = ranking.models
   const sketch = { variables, arcs, tentative, data: { variables, traits, implied } }
   work.report({ stage: 'fitting', explored, best: { score, model: sketch } })
-  const leading = fitOf(arcs)
+  const { fit: leading, fitted } = await fitBest(
+    statedModel(sketch),
+    prepared,
+    request,
+    fitting,
+    schedule.bestFitted,
+  )
   const model = { ...sketch, fit: { arcs: leading.arcs, equations: leading.equations } }
   work.report({ stage: 'averaging', explored, best: { score, model } })
 
@@ -69,10 +86,18 @@ export async function runSearch(
   )
   const late = schedule.fitting(work)
   const log = new ExploredLog(problem.names)
-  const ranges = new EffectRanges(problem, prepared)
+  const ranges = new EffectRanges(problem, fitted)
   const intervals = new EffectIntervals(problem, prepared, draws)
   const wanted = isCostly(leading) ? Math.max(1, Math.min(needed, models.length)) : models.length
-  let fitted = 0
+  const others = models.slice(1, wanted).map(({ arcs }) => ({ variables, arcs }))
+  if (isCostly(leading) && !late())
+    await fitAhead(
+      others.map((other) => equationsOf(other, prepared)),
+      fitted,
+      request,
+      until(fitting, schedule.deadline),
+    )
+  let done = 0
   const ranked = models.map(({ graph, view, score, evaluation, exploredRow, arcs }, rank): RankedModel => {
     const row = found.log ? (exploredRow ?? -1) : log.add(graph, score, evaluation)
     const listed = {
@@ -83,21 +108,21 @@ export async function runSearch(
       arcs,
     }
     if (rank > 0 && (rank >= wanted || late())) return listed
-    work.report({ stage: 'fitting', explored, done: fitted++ / wanted })
-    const fit = rank === 0 ? leading : fitOf(arcs)
+    work.report({ stage: 'fitting', explored, done: done++ / wanted })
+    const fit = rank === 0 ? leading : fitModel(statedModel(listed), fitted, request)
     return {
       ...listed,
       fit: { ...fit, effects: intervals.of(graph, ranges.of(statedModel(listed), graph, view, fit), fit) },
     }
   })
-  const cut = fitted < Math.min(needed, models.length)
+  const cut = done < Math.min(needed, models.length)
   const refuted = testIndependences(prepared, knowledge).filter((test) => test.refuted)
   return {
     result: {
       data,
       search: {
         ...search,
-        stopped: interrupted || cut || schedule.hurried,
+        stopped: interrupted || cut || fitted !== prepared || schedule.hurried,
         optimal: search.optimal && !schedule.hurried,
         waited: schedule.seconds,
       },
@@ -109,7 +134,8 @@ export async function runSearch(
         ...(found.warnings ?? []),
         ...(interrupted ? [ROUGH] : warnings),
         ...(schedule.hurried ? [HURRIED] : []),
-        ...(cut ? [`Time ran out once ${fitted} of the ${models.length} models had been fitted.`] : []),
+        ...(fitted === prepared ? [] : [sampledText(fitted, prepared)]),
+        ...(cut ? [`Time ran out once ${done} of the ${models.length} models had been fitted.`] : []),
         ...refuted.map(refutationText),
         ...unearnedRequirements(problem, models[0].graph),
       ],

@@ -49,6 +49,11 @@ export class Schedule {
     )
   }
 
+  /** When the best model should be fitted, which leaves a third of the time for the probabilities. */
+  get bestFitted(): number {
+    return Date.now() + (2 * (this.deadline - Date.now())) / 3
+  }
+
   /** Tells when no further model should be fitted. */
   fitting(work: Pick<Work, 'stopped'>): () => boolean {
     const least = Date.now() + LEAST.fitting

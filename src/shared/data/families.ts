@@ -34,7 +34,11 @@ export function withFamily(traits: Traits, family: FamilyName, observed: Float64
   if (family === 'censored')
     return { ...rest, family, limits: cutOffs(observed) ?? { upper: profileOf(observed).max } }
   const listed = traits.kind === 'category' || (isDiscrete({ family }) && family !== 'negative-binomial')
-  return { ...rest, family, ...(listed && { values: distinctValues(observed) }) }
+  return {
+    ...rest,
+    family,
+    ...(listed && { values: profileOf(observed).distinct ?? distinctValues(observed) }),
+  }
 }
 
 /** The ends at which values pile up as they do nowhere else: a timeout, a detection limit, or a ceiling. */

@@ -2,7 +2,7 @@
 import { selectMoments, sharedMoments } from './columns/moments.ts'
 import { groupRows, hasMissing, pick } from './columns/rows.ts'
 import type { DataSummary, Moments, Prepared, Rows, Shaping, WithRows } from './prepared.ts'
-import { type Sample, sampleOf } from './sample.ts'
+import { type Sample, type Sampled, sampleOf, thinnedRows } from './sample.ts'
 import { onScale } from './scales.ts'
 
 type Described = Pick<DataSummary, 'traits' | 'units' | 'time'>
@@ -10,17 +10,16 @@ type Described = Pick<DataSummary, 'traits' | 'units' | 'time'>
 const samples = new WeakMap<Rows, Sample>()
 
 /** What a search sees of these rows. It is worked out once. */
-export function searchSample({ traits, units }: Described, rows: Rows, shaping?: Shaping): Sample {
+export function searchSample(described: Described, rows: Rows, shaping?: Shaping): Sample {
   if (!samples.has(rows))
     samples.set(
       rows,
       sampleOf({
-        traits,
+        traits: described.traits,
         columns: rows.columns,
-        units: new Map(units.map(({ name }, at) => [name, rows.units[at]])),
+        ...dependenceOf(described, rows),
         set: shaping?.set ?? [],
         outcomes: shaping?.outcomes ?? [],
-        ordered: traits.some(({ serial }) => serial),
       }),
     )
   return samples.get(rows)!
@@ -74,4 +73,17 @@ export function prepareRows(prepared: WithRows, picked: Int32Array, copies?: Int
     units: units.map(regrouped),
     clusters: clusters && regrouped(clusters),
   })
+}
+
+/** A long log cut down to about `most` rows, in whole units or stretches of time. */
+export function shortened(prepared: WithRows, most: number): WithRows {
+  const { summary, rows } = prepared
+  return prepareRows(prepared, thinnedRows({ columns: rows.columns, ...dependenceOf(summary, rows), most }))
+}
+
+function dependenceOf({ traits, units }: Described, rows: Rows): Pick<Sampled, 'units' | 'ordered'> {
+  return {
+    units: new Map(units.map(({ name }, at) => [name, rows.units[at]])),
+    ordered: traits.some(({ serial }) => serial),
+  }
 }

@@ -100,6 +100,13 @@ const LEAST_UNITS = 200
 
 const orders = memo<object, Int32Array>(1)
 
+type Thinning = Pick<Sampled, 'columns' | 'units' | 'ordered' | 'most'>
+
+/** About `most` rows of a log that has more, chosen as a search's are. */
+export function thinnedRows(thinning: Thinning): Int32Array {
+  return searchedRows(thinning.columns, [], thinning)!
+}
+
 /**
  * Undefined for all of them as they stand. Runs that measured nothing say nothing, and a long log is thinned, by
  * whole units or stretches of time. What is random here and in filling gaps follows the values, not the file's order.
@@ -107,8 +114,8 @@ const orders = memo<object, Int32Array>(1)
 function searchedRows(
   columns: readonly Float64Array[],
   measured: readonly Float64Array[],
-  { units, ordered, most = SEARCHED_ROWS, columns: given }: Sampled,
-  skipped: Uint8Array | undefined,
+  { units, ordered, most = SEARCHED_ROWS, columns: given }: Thinning,
+  skipped?: Uint8Array,
 ): Int32Array | undefined {
   const count = columns[0].length
   const whole = count <= most && !columns.some(hasMissing)

@@ -62,7 +62,8 @@ function likelihoodRatio(
     [...held, from].sort((a, b) => a - b),
   ).columns
   const added = shaped.filter((column) => columns.sources[column].includes(from) && !smaller.includes(column))
-  const gainBy = (misfit: typeof rough): number => misfit(smaller) - misfit([...smaller, ...added])
+  const gainBy = (misfit: typeof rough): number =>
+    misfit(smaller) - misfit([...smaller, ...added], smaller.length)
   const { n, dependence } = gram.layout
   const rows = unit !== undefined && dependence && !within ? n - dependence.fineRows : n
   return {

@@ -1,5 +1,5 @@
 /** The changes of a cause over which its effects are measured, such as from one quartile or level to another. */
-import { profileOf } from '../data/columns/profile.ts'
+import { presentValues, profileOf } from '../data/columns/profile.ts'
 import { traitsOf } from '../data/prepared.ts'
 import { fromScale, onScale } from '../data/scales.ts'
 import { AS_IT_IS, type Traits } from '../data/traits.ts'
@@ -116,7 +116,7 @@ function newDistribution({ kind, scale }: Traits, column: Float64Array): Distrib
   const count = column.length - missing
   const ranks = [Math.floor((count - 1) / 4), Math.ceil((3 * (count - 1)) / 4)]
   const cuts = Array.from({ length: SHARES + 1 }, (_, at) => Math.round((at * count) / SHARES))
-  const parted = missing > 0 ? column.filter((value) => !Number.isNaN(value)) : column.slice()
+  const parted = presentValues(column)
   partitionAt(parted, [...ranks, ...cuts])
   const [lower, upper] = ranks.map((rank) => parted[rank])
   const between: [number, number] = lower < upper ? [lower, upper] : [min, max]

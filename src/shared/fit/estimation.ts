@@ -67,6 +67,11 @@ export function isOrdinary({ family, unit, serial, terms }: Equation): boolean {
   return (family === 'normal' || terms.length === 0) && unit === undefined && !serial
 }
 
+/** An ordinary equation of straight lines. */
+export function isClassic(equation: Equation): boolean {
+  return isOrdinary(equation) && equation.terms.every(({ kind }) => kind === 'line' || kind === 'indicator')
+}
+
 function writtenEquations({ variables, written }: StatedModel, prepared: Prepared): Equation[] {
   const { terms, arcs } = onScales(written!, prepared)
   const named = new Map(terms.map((term) => [term.name, term]))
@@ -114,10 +119,7 @@ function asWhole(
   prepared: WithRows,
   options: Options,
 ): Estimates | undefined {
-  const straight = equations.every(({ terms }) =>
-    terms.every(({ kind }) => kind === 'line' || kind === 'indicator'),
-  )
-  if (!straight || !equations.every(isOrdinary)) return undefined
+  if (!equations.every(isClassic)) return undefined
   const columns = model.variables.map(columnsOf(prepared.summary, prepared.rows))
   const incomplete = columns.some(hasMissing)
   if (!columns.map(profileOf).every(({ min, max }) => min < max)) return undefined

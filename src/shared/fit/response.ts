@@ -1,5 +1,5 @@
 /** Response curves and interaction plots, with the rows to draw behind them. */
-import { distinctValues } from '../data/columns/profile.ts'
+import { distinctValues, presentValues } from '../data/columns/profile.ts'
 import { inSpreadSample, pick, rowsWhere } from '../data/columns/rows.ts'
 import { type Rows, traitsOf, withRows } from '../data/prepared.ts'
 import { fromScale, toScale } from '../data/scales.ts'
@@ -199,7 +199,7 @@ function plansOf(estimation: Estimation, { to, level }: ResponseRequest, partner
     }))
   const values = columnsOf(summary, rows!)(partner.variable)
   const percentiles = (): number[] => {
-    const sorted = values.filter((value) => !Number.isNaN(value)).sort()
+    const sorted = presentValues(values).sort()
     return [...new Set([0.1, 0.5, 0.9].map((share) => sorted[Math.floor(share * sorted.length)]))]
   }
   const chosen = partner.levels

@@ -1,5 +1,5 @@
 /** Picks the logged runs that stand for the data in an intervention, and fixes each run's luck. */
-import { distinctValues, meanOf } from '../data/columns/profile.ts'
+import { distinctValues, meanOf, presentValues } from '../data/columns/profile.ts'
 import { pick } from '../data/columns/rows.ts'
 import { traitsOf, type WithRows } from '../data/prepared.ts'
 import { fromScale, onScale } from '../data/scales.ts'
@@ -160,7 +160,7 @@ function typicalValue({ prepared }: Estimation, equation: EstimatedEquation, col
   const { kind } = traitsOf(prepared.summary, equation.variable)
   if (kind === 'number' && !isDiscrete(equation))
     return fromScale(equation.scale, meanOf(onScale(equation.scale, column)))
-  const present = column.filter((value) => !Number.isNaN(value)).sort()
+  const present = presentValues(column).sort()
   if (kind !== 'category') return present[present.length >> 1]
   const countOf = (level: number): number => present.lastIndexOf(level) - present.indexOf(level)
   return distinctValues(present)!.reduce((best, level) => (countOf(level) > countOf(best) ? level : best))

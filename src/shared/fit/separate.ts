@@ -16,20 +16,43 @@ import type { EstimatedEquation } from './estimated.ts'
 import { finite } from './indices.ts'
 import { tested } from './tested.ts'
 
+/** All that is learnt of an equation from its rows, in a form that can pass between threads. */
+export type Learnt = Regression &
+  Pick<
+    EstimatedEquation,
+    'termMeans' | 'termCovariance' | 'termSd' | 'sd' | 'explained' | 'rSquared' | 'variance'
+  >
+
 /** The models of a run share most of their equations. */
 const fitted = memo<object, EstimatedEquation>(2000)
 const regressions = memo<object, Regression>(2000)
 
-/** Fits one equation on its own complete rows. Without `robust`, its residuals decide whether its errors are. */
+/**
+ * Fits one equation on its own complete rows, unless another thread has `learnt` it already. Without `robust`, its
+ * residuals decide whether its errors are.
+ */
 export function fitEquation(
   prepared: WithRows,
   equation: Equation,
   robust: boolean = false,
+  learnt?: Learnt,
 ): EstimatedEquation {
-  return fitted(prepared.rows, [keyOf(equation), robust], () => {
-    const design = designOf(prepared, equation)
-    return described(equation, design, regressionOf(prepared, equation, robust, design))
+  const key = [equationKey(equation), robust]
+  if (learnt) regressions(prepared.rows, key, () => learnt)
+  return fitted(prepared.rows, key, () => {
+    const { covariance, ...rest } = learnt ?? learn(prepared, equation, robust)
+    const width = rest.weights.length * (equation.terms.length + 1)
+    return { ...equation, ...rest, covariance: (one, other) => covariance[one * width + other], start: 0 }
   })
+}
+
+export function isKnown({ rows }: WithRows, equation: Equation, robust: boolean = false): boolean {
+  return fitted.has(rows, [equationKey(equation), robust])
+}
+
+export function learn(prepared: WithRows, equation: Equation, robust: boolean = false): Learnt {
+  const design = designOf(prepared, equation)
+  return described(equation, design, regressionOf(prepared, equation, robust, design))
 }
 
 /** The estimates of `fitEquation`, without the further passes over the rows that describe them. */
@@ -39,7 +62,7 @@ export function regressionOf(
   robust: boolean = false,
   known?: ReturnType<typeof designOf>,
 ): Regression {
-  return regressions(prepared.rows, [keyOf(equation), robust], () => {
+  return regressions(prepared.rows, [equationKey(equation), robust], () => {
     const design = known ?? designOf(prepared, equation)
     if (design.rows.length === 0) {
       const names = new Set([equation.variable, ...equation.terms.flatMap(({ of }) => of)])
@@ -52,7 +75,7 @@ export function regressionOf(
 }
 
 /** An equation without its terms' formulas, which are long and follow from their factors. */
-function keyOf(equation: Equation): unknown {
+export function equationKey(equation: Equation): unknown {
   return { ...equation, terms: equation.terms.map(({ name, kind, factors }) => [name, kind, factors]) }
 }
 
@@ -71,10 +94,9 @@ export function bareEquation(equation: Equation): Equation {
   }
 }
 
-function described(equation: Equation, design: Design, regression: Regression): EstimatedEquation {
-  const { n, weights, extras, covariance } = regression
+function described(equation: Equation, design: Design, regression: Regression): Learnt {
+  const { n, weights, extras } = regression
   const count = equation.terms.length
-  const width = weights.length * (count + 1)
   const moments = covarianceOf(design.columns)
   const predictors = predictorsFrom(weights, design.columns, n)
   const scaled = isDiscrete(equation) ? design.observed : onScale(equation.scale, design.observed)
@@ -85,10 +107,7 @@ function described(equation: Equation, design: Design, regression: Regression): 
   const explained = count === 0 ? null : finite(explainedShare(equation, regression, scaled, predictors))
   const residual = extras[0] ** 2
   return {
-    ...equation,
     ...regression,
-    covariance: (one, other) => covariance[one * width + other],
-    start: 0,
     termMeans: moments.means,
     termCovariance: moments.covariance,
     termSd: moments.means.map((_, term) => Math.sqrt(moments.covariance[term * (count + 1)])),

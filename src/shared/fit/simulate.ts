@@ -1,4 +1,5 @@
 /** Draws a new log from fitted equations, causes first. */
+import { presentValues } from '../data/columns/profile.ts'
 import { groupRows, pick } from '../data/columns/rows.ts'
 import type { Rows, WithRows } from '../data/prepared.ts'
 import { fromScale } from '../data/scales.ts'
@@ -99,7 +100,7 @@ function drawn(
 
 /** The logged values at the ranks of some normal draws, so that they correlate as those do. */
 function byRank(column: Float64Array, luck: Float64Array): Float64Array {
-  const sorted = column.filter((value) => !Number.isNaN(value)).sort()
+  const sorted = presentValues(column).sort()
   return luck.map((value) => sorted[Math.floor(chanceOf(value) * sorted.length)])
 }
 

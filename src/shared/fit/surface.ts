@@ -1,7 +1,8 @@
 /** Lack-of-fit tests: whether an equation has the right shape, given that it has the right causes. */
 import { distinctValues } from '../data/columns/profile.ts'
-import { groupMeans, groupRows, inSpreadSample, pick, rowsWhere } from '../data/columns/rows.ts'
+import { groupMeans, groupRows, pick } from '../data/columns/rows.ts'
 import { traitsOf, type WithRows } from '../data/prepared.ts'
+import { thinnedRows } from '../data/sample.ts'
 import { baseTerms, spline, termValues } from '../equations/terms.ts'
 import { memo } from '../memo.ts'
 import { covarianceOf } from '../numeric/covariance.ts'
@@ -13,7 +14,7 @@ import type { EstimatedEquation, Estimation } from './estimated.ts'
 import { fittedValues, residualColumns } from './predictions.ts'
 import type { FittedEquation } from './result.ts'
 import { bareEquation } from './separate.ts'
-import { spreadOver, spreadRows } from './spread-rows.ts'
+import { spreadOver } from './spread-rows.ts'
 
 type Surface = NonNullable<FittedEquation['surface']>
 
@@ -22,8 +23,6 @@ const FAILS = { p: 0.001, share: 0.1, explained: 0.9999 }
 /** These bound the cost of the tests. A misfit that is large enough to fail shows within so many rows. */
 const MOST_VARIABLES = 100
 const MOST_ROWS = 2000
-const LEAST_UNITS = 100
-const STRETCH = 100
 const MOST_EXTRA = 30
 /** A residual variance below this share of the variable's is rounding: the equation is a formula. */
 const EXACT = 1e-9
@@ -73,7 +72,8 @@ function thinned(estimation: Estimation, equation: EstimatedEquation): Estimatio
   if (n <= MOST_ROWS * (unit !== undefined || serial || n < count ? 5 : 1)) return estimation
   const wanted = MOST_ROWS * Math.ceil(count / n)
   const thin = thinnings(rows, [wanted, unit, serial], () => {
-    const chosen = someRows(prepared, equation, wanted)
+    const units = new Map(unit === undefined ? [] : [[unit, unitsOf(prepared, equation)!]])
+    const chosen = thinnedRows({ columns: rows.columns, units, ordered: serial ?? false, most: wanted })
     const some = <Values extends Float64Array | Int32Array>(values: Values): Values => pick(values, chosen)
     return {
       summary,
@@ -85,19 +85,6 @@ function thinned(estimation: Estimation, equation: EstimatedEquation): Estimatio
     }
   })
   return { ...estimation, prepared: thin }
-}
-
-function someRows(prepared: WithRows, equation: EstimatedEquation, wanted: number): Int32Array {
-  const count = prepared.rows.sourceRows.length
-  const share = wanted / count
-  if (equation.serial) return rowsWhere(count, (row) => inSpreadSample(Math.floor(row / STRETCH), share))
-  const units = unitsOf(prepared, equation)
-  if (!units) return spreadRows(prepared, wanted)
-  const unitCount = prepared.summary.units.find(({ name }) => name === equation.unit)!.count
-  const picked = new Set(
-    pick(units, spreadRows(prepared, Math.ceil(Math.max(LEAST_UNITS, share * unitCount)))),
-  )
-  return rowsWhere(count, (row) => picked.has(units[row]))
 }
 
 function sampleOf(estimation: Estimation, equation: EstimatedEquation): Sample {

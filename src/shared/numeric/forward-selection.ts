@@ -12,7 +12,8 @@ export class Residuals {
   constructor(matrix: Float64Array, size: number, target: number) {
     this.matrix = matrix
     this.target = target
-    this.left = new Float64Array(size).map((_, at) => matrix[at * (size + 1)])
+    this.left = new Float64Array(size)
+    for (let at = 0; at < size; at++) this.left[at] = matrix[at * (size + 1)]
     this.shared = matrix.slice(target * size, (target + 1) * size)
   }
 

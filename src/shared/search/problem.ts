@@ -81,6 +81,11 @@ export function thoroughly(problem: Problem): Problem {
   return { ...problem, local: problem.local.at('thorough') }
 }
 
+/** Some equation must be fitted in its own family, so that least squares only approximates its score. */
+export function hasFittedFamily({ exogenous, local }: Problem): boolean {
+  return exogenous.some((set, variable) => !set && local.isFitted(variable))
+}
+
 /**
  * With no more rows than variables, enough causes fit anything. The best of p chance candidates gains about 2 ln p
  * of the n that there is to gain, which gives the bound.

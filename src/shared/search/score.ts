@@ -11,6 +11,9 @@ import { sameList } from '../numeric/sorted-list.ts'
 /** What a correlation arc costs beyond a coefficient, unless it joins exogenous variables. */
 export const HIDDEN_CHARGE = 3
 
+/** Causes are fitted in their effect's own family if least squares puts them within this share of a charge of fewer causes. */
+export const SHORTLISTED = 0.5
+
 /** The data clearly prefer a model that scores this much better than another: by odds of 20 to 1. */
 export const CLEAR_GAP = 6
 

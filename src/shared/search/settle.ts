@@ -10,7 +10,7 @@ import type { Traits } from '../data/traits.ts'
 import { chooseCauseScale, guessSetting } from '../equations/choices/causes.ts'
 import { chooseErrors, isIrregular } from '../equations/choices/errors.ts'
 import { candidatesFor, chooseResponse, guessResponse } from '../equations/choices/response.ts'
-import { mergedMenu, openToShapes, type Screened, screenShapes } from '../equations/choices/screening.ts'
+import { mergedMenu, openToShapes, type Screened, Screening } from '../equations/choices/screening.ts'
 import { findWild, type Judged } from '../equations/choices/wild.ts'
 import { scoreDataOf } from '../equations/score/data.ts'
 import { LocalScore } from '../equations/score/local-score.ts'
@@ -51,6 +51,7 @@ class Settling {
   private readonly columns: Float64Array[]
   private readonly given: number[][] | undefined
   private readonly stopped: () => boolean
+  private readonly screening: Screening
   private traits: Traits[]
   private wild: Uint8Array
   private parents: number[][] | undefined
@@ -77,6 +78,7 @@ class Settling {
     this.columns = places.map((place) => observed.columns[place])
     const variables = this.traits.map(({ variable }) => variable)
     this.rules = compileRules(variables, knowledge)
+    this.screening = new Screening(this.rules.mayCause, stopped)
     this.given = given && toGraph({ variables, arcs: [...given] }).parents
     this.wild = new Uint8Array(observed.sourceRows.length)
   }
@@ -161,10 +163,8 @@ class Settling {
         ((this.stopped() && this.parents) || pilotModel(local, this.knowledge, this.stopped, this.parents)))
     const fresh = this.parents === undefined
     const first = this.parents ?? causesUnder(straight)
-    const screen = (parents: number[][], before?: number[][]): Screened =>
-      shaping.curves
-        ? screenShapes(straight, parents, this.rules.mayCause, this.stopped, before)
-        : { menus: straight.data.menus, earns: false }
+    const screen = (parents: number[][]): Screened =>
+      shaping.curves ? this.screening.around(straight, parents) : { menus: straight.data.menus, earns: false }
     const screened = screen(first)
     if (fresh && !screened.earns) return straight
     const listed = screened.earns
@@ -172,7 +172,7 @@ class Settling {
       : straight
     const second = causesUnder(listed)
     const same = second.every((causes, at) => sameList(causes, first[at]))
-    const again = same ? screened : screen(second, first)
+    const again = same ? screened : screen(second)
     if (!screened.earns && !again.earns) return straight
     const menus = screened.menus.map((menu, at) => mergedMenu(again.menus[at], menu))
     const shaped = same ? listed : this.withIrregular(new LocalScore({ ...listed.data, menus }), second)

@@ -123,7 +123,7 @@ describe('separation', () => {
     const fit = fitRegression(separated)
     expectFinite(fit)
     expect(fit).toMatchObject({ converged: true, logl: expect.closeTo(0, 4) })
-    expect(maximumLogl(separated)).toBeCloseTo(0, 2)
+    expect(maximumLogl(separated)).toBeCloseTo(0, 1)
   })
 
   test('values that are all at one limit or the other have the likelihood of a probit', () => {

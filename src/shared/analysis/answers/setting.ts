@@ -1,6 +1,6 @@
 /** One setting of an experiment: the values that it had, and those that it could be given. */
 import type { FrameColumn } from '../../data/columns/frame.ts'
-import { distinctValues, profileOf } from '../../data/columns/profile.ts'
+import { distinctValues, presentValues, profileOf } from '../../data/columns/profile.ts'
 import type { ColumnSettings } from '../../data/columns/settings.ts'
 import { conditionOf } from '../../data/design/gaps.ts'
 import { numbersReplicates } from '../../data/roles/identifiers.ts'
@@ -45,7 +45,7 @@ interface Context {
 export function settingOf(given: FrameColumn, { others, results, stated, numeric }: Context): Setting {
   const { name, column, kind } = given
   const condition = conditionOf(given, others)
-  const present = given.values.filter((value) => !Number.isNaN(value))
+  const present = presentValues(given.values)
   const filler = present.length < given.values.length ? present.toSorted()[present.length >> 1] : undefined
   const values =
     filler === undefined ? given.values : given.values.map((value) => (Number.isNaN(value) ? filler : value))

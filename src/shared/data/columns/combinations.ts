@@ -54,10 +54,12 @@ const knownParts = new WeakMap<FrameColumn, Part[]>()
 function partsOf(column: FrameColumn): Part[] {
   if (column.kind !== 'category') return [{ column, values: column.values }]
   if (!knownParts.has(column)) {
-    const indicator = (level: number): Part => ({
-      column,
-      values: column.values.map((value) => (Number.isNaN(value) ? NaN : Number(value === level))),
-    })
+    const indicator = (level: number): Part => {
+      const values = new Float64Array(column.values)
+      for (let row = 0; row < values.length; row++)
+        if (!Number.isNaN(values[row])) values[row] = Number(values[row] === level)
+      return { column, values }
+    }
     knownParts.set(column, distinctValues(column.values)!.slice(1).map(indicator))
   }
   return knownParts.get(column)!

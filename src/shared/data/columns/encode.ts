@@ -1,7 +1,7 @@
 /** Turns a source's column into numbers, under its missing codes, kind and transform. */
 import { byName, counted, significant } from '../../text.ts'
 import { formulaLevel, formulaName } from './formula.ts'
-import { distinctValues, profileOf } from './profile.ts'
+import { distinctValues, presentValues, profileOf } from './profile.ts'
 import type { ColumnSettings, Transform } from './settings.ts'
 import type { Column, NumberColumn, TextColumn } from '../source/source.ts'
 import { numberIn } from '../source/typed.ts'
@@ -91,8 +91,10 @@ function encodeLevels(column: TextColumn, settings: ColumnSettings, inOrder: boo
   const stated = [...new Set(settings.kind === 'ordered' ? settings.levels : [])]
   const unplaced = found.filter((other) => !stated.includes(other))
   const levels = [...stated, ...unplaced]
-  const places = new Map(levels.map((other, index) => [other, index]))
-  const values = recoded(column.levels.map((other) => places.get(other) ?? NaN))
+  const asRead =
+    levels.length === column.levels.length && levels.every((other, at) => other === column.levels[at])
+  const places = new Map(asRead ? [] : levels.map((other, index) => [other, index]))
+  const values = recoded(column.levels.map((other, at) => (asRead ? at : (places.get(other) ?? NaN))))
   if (levels.length === 2) return { kind: 'binary', values, levels, formula: isLevel(levels[1]) }
   if (settings.kind !== 'ordered') return { kind: 'category', values, levels }
   const problem =
@@ -124,7 +126,7 @@ function transformed(values: Float64Array, name: string, transform?: Transform):
 
 /** From 1, with ties sharing their mean rank. */
 export function ranksOf(values: Float64Array): Float64Array {
-  const sorted = values.filter((value) => !Number.isNaN(value)).sort()
+  const sorted = presentValues(values).sort()
   const countBelow = (value: number, orEqual: boolean): number => {
     let low = 0
     for (let high = sorted.length; low < high;) {

@@ -18,6 +18,7 @@ export function selectMoments(moments: Moments, names: readonly string[]): Momen
     return index
   })
   const size = moments.names.length
+  if (indices.length === size && indices.every((index, at) => index === at)) return moments
   const covariance = new Float64Array(names.length ** 2)
   for (let i = 0, cell = 0; i < indices.length; i++) {
     const row = moments.covariance.subarray(indices[i] * size)

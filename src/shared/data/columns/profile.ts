@@ -44,6 +44,14 @@ export function distinctValues(values: Float64Array, most: number = Infinity): n
   return [...seen].sort((a, b) => a - b)
 }
 
+/** A copy without the gaps. */
+export function presentValues(values: Float64Array): Float64Array {
+  const present = new Float64Array(values.length)
+  let count = 0
+  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) present[count++] = values[row]
+  return present.subarray(0, count)
+}
+
 /** Of the values present. */
 export function meanOf(values: Float64Array): number {
   let sum = 0

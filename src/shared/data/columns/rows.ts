@@ -11,7 +11,8 @@ export function rowsWhere(count: number, passes: (row: number) => boolean): Int3
 
 /** Whether an index is among a given share of them. Multiples of the golden ratio spread evenly, in step with no design. */
 export function inSpreadSample(index: number, share: number): boolean {
-  return (index * 0.618_033_988_749_895) % 1 < share
+  const turns = index * 0.618_033_988_749_895
+  return turns - Math.floor(turns) < share
 }
 
 export function pick<Values extends Float64Array | Int32Array>(values: Values, rows: Int32Array): Values {
@@ -102,5 +103,7 @@ export function constantWithin(values: Float64Array, grouping: Grouping): boolea
 
 /** About `most` of `count` rows, spread evenly. */
 export function spreadSample(count: number, most: number): Int32Array {
-  return rowsWhere(count, (row) => inSpreadSample(row, most / count))
+  const rows: number[] = []
+  for (let row = 0, share = most / count; row < count; row++) if (inSpreadSample(row, share)) rows.push(row)
+  return Int32Array.from(rows)
 }

@@ -1,9 +1,12 @@
 /** An order of the columns for steps that take them in turn, so that renaming a column changes no result. */
+import { memo } from '../../memo.ts'
 import { meanOf } from '../columns/profile.ts'
+
+const known = memo<Float64Array, number>(1)
 
 /** The columns' places, by kurtosis, which depends on neither their units nor the order of the rows. Equals keep their order. */
 export function columnOrder(columns: readonly Float64Array[]): number[] {
-  const keys = columns.map(kurtosisOf)
+  const keys = columns.map((values) => known(values, '', () => kurtosisOf(values)))
   return [...columns.keys()].sort((a, b) => keys[a] - keys[b])
 }
 

@@ -1,12 +1,13 @@
 /** Finds what missing values depend on: runs that failed, and columns that apply only at some levels of another. */
+import { memo } from '../../memo.ts'
 import { chiSquareTail } from '../../numeric/distributions.ts'
 import { counted, listed, percent, whole } from '../../text.ts'
 import { commaJoined, valueFlag } from '../flag.ts'
 import { formulaName } from '../columns/formula.ts'
 import { type FrameColumn, valueText } from '../columns/frame.ts'
 import type { Notice } from '../prepared.ts'
-import { profileOf } from '../columns/profile.ts'
-import { hasMissing, pick, spreadSample } from '../columns/rows.ts'
+import { presentValues, profileOf } from '../columns/profile.ts'
+import { hasMissing, pick, rowsWhere, spreadSample } from '../columns/rows.ts'
 import type { DataSettings } from '../columns/settings.ts'
 
 /** A column with more distinct values is cut into quarters. */
@@ -20,7 +21,7 @@ const MOST_PAIRS = 400
 
 /** The rows at one level, or in one range, of a column, and how many of them lack another column's value. */
 interface Bin {
-  label: string
+  label(): string
   value: number
   rows: number
   missing: number
@@ -28,35 +29,58 @@ interface Bin {
 
 type Binned = Pick<FrameColumn, 'name' | 'values' | 'levels'>
 
+interface Binning {
+  /** The greatest value of each bin, and its rows. */
+  tops: number[]
+  rows: number[]
+  /** For each row; −1 where it has no value. */
+  binOf: Int8Array
+}
+
+/** Each column with gaps is held against many others. */
+const binnings = memo<Float64Array, Binning>(2)
+const gapRows = memo<Float64Array, Int32Array>(1)
+
 function binsOf(by: Binned, gapped: Float64Array): Bin[] {
-  const { distinct } = profileOf(by.values)
-  const levelled = distinct && (by.levels || distinct.length <= MOST_BINS)
-  const tops = levelled ? distinct : quartilesOf(by.values)
-  const bins = tops.map((value, bin): Bin => {
-    const text = valueText(by, value)
-    const above = bin > 0 && `above ${valueText(by, tops[bin - 1])}`
-    const range = !above
-      ? `at most ${text}`
-      : bin === tops.length - 1
-        ? above
-        : `${above} and at most ${text}`
-    return { label: levelled ? text : range, value, rows: 0, missing: 0 }
-  })
-  for (let row = 0; row < gapped.length; row++) {
-    const value = by.values[row]
-    if (Number.isNaN(value)) continue
-    let bin = 0
-    while (value > tops[bin]) bin++
-    bins[bin].rows++
-    if (Number.isNaN(gapped[row])) bins[bin].missing++
-  }
+  const { values } = by
+  const { distinct } = profileOf(values)
+  const levelled = distinct !== undefined && (by.levels !== undefined || distinct.length <= MOST_BINS)
+  const { tops, rows, binOf } = binnings(values, levelled, () =>
+    binned(values, levelled ? distinct : quartilesOf(values)),
+  )
+  const bins = tops.map((value, bin): Bin => ({
+    value,
+    rows: rows[bin],
+    missing: 0,
+    label: () => {
+      const text = valueText(by, value)
+      if (levelled) return text
+      const bounds = [
+        bin > 0 && `above ${valueText(by, tops[bin - 1])}`,
+        (bin === 0 || bin < tops.length - 1) && `at most ${text}`,
+      ]
+      return bounds.filter(Boolean).join(' and ')
+    },
+  }))
+  for (const row of gapRows(gapped, '', () => rowsWhere(gapped.length, (at) => Number.isNaN(gapped[at]))))
+    if (binOf[row] >= 0) bins[binOf[row]].missing++
   return bins
 }
 
+function binned(values: Float64Array, tops: number[]): Binning {
+  const rows = tops.map(() => 0)
+  const binOf = new Int8Array(values.length).fill(-1)
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) continue
+    let bin = 0
+    while (values[row] > tops[bin]) bin++
+    rows[(binOf[row] = bin)]++
+  }
+  return { tops, rows, binOf }
+}
+
 function quartilesOf(values: Float64Array): number[] {
-  const sorted = pick(values, spreadSample(values.length, MOST_SORTED))
-    .filter((value) => !Number.isNaN(value))
-    .sort()
+  const sorted = presentValues(pick(values, spreadSample(values.length, MOST_SORTED))).sort()
   const inner = [1, 2, 3].map((quarter) => sorted[Math.ceil((quarter * sorted.length) / 4) - 1])
   return [...new Set([...inner, profileOf(values).max])]
 }
@@ -191,5 +215,5 @@ function patternText(by: Binned, bins: readonly Bin[]): string {
   )
   const rest = bins.filter((bin) => bin !== worst)
   const rate = rest.reduce((sum, bin) => sum + bin.missing, 0) / rest.reduce((sum, bin) => sum + bin.rows, 0)
-  return `${whole(worst.missing)} of the ${whole(worst.rows)} where ${by.name} is ${worst.label}, against ${percent(rate)} elsewhere`
+  return `${whole(worst.missing)} of the ${whole(worst.rows)} where ${by.name} is ${worst.label()}, against ${percent(rate)} elsewhere`
 }

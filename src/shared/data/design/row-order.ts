@@ -17,5 +17,8 @@ export function canonicalOrder(columns: readonly Float64Array[]): Int32Array {
   const keys = new Float64Array(count)
   for (let row = 0; row < count; row++)
     keys[row] = (Math.imul(hashes[row], 0x735a2d97) >>> spare) * span + row
-  return Int32Array.from(keys.sort(), (key) => key % span)
+  keys.sort()
+  // Truncating to 32 bits leaves the row.
+  for (let at = 0; at < count; at++) hashes[at] = keys[at] & (span - 1)
+  return hashes
 }

@@ -51,8 +51,11 @@ export function isStratified(values: Float64Array): boolean {
   const { min, max, whole, missing } = profileOf(values)
   if (whole || missing > 0 || values.length < LEAST_STRATA) return false
   const step = (max - min) / (values.length - 1)
-  const offsets = values.toSorted().map((value, at) => (value - min) / step - at)
-  return offsets.every((offset) => Math.abs(offset) < 1)
+  // A quarter of them would lie in the first quarter of the range, which rules out most columns without a sort.
+  let low = 0
+  for (let row = 0; row < values.length; row++) if (values[row] < min + (max - min) / 4) low++
+  if (Math.abs(low - values.length / 4) > 2) return false
+  return values.toSorted().every((value, at) => Math.abs((value - min) / step - at) < 1)
 }
 
 function absoluteCorrelation(one: Float64Array, other: Float64Array): number {

@@ -15,6 +15,8 @@ export interface Numeral {
 }
 
 const LONGEST = 120
+/** A log may have a million timestamps, which should not be tried in every other form. */
+const DATE = /^\d{4}-\d\d-\d\d/
 const PLAIN_WHOLE = /^-?\d+$/
 const PARTS =
   /^([-+]?)([$€£¥₹]?) ?([-+]?)([\d.,]+(?:[ '_]\d{3}[\d.,]*)*)(?:[eE]([-+]?\d+)|D([-+]\d+))?(-?) ?((?:[a-zA-ZµμΩ%‰°$€£¥][a-zA-ZµμΩ%°/·²³]{0,11}(?:\^-?\d)?|×)?)$/
@@ -63,7 +65,7 @@ function withExponent(text: string): string {
 }
 
 export function parseNumeral(text: string): Numeral | undefined {
-  if (text.length >= LONGEST) return undefined
+  if (text.length >= LONGEST || DATE.test(text)) return undefined
   if (PLAIN_WHOLE.test(text)) return { point: Number(text), comma: Number(text), unit: '' }
   const plain = plainCharacters(text)
   if (!/\d/.test(plain)) return undefined

@@ -85,7 +85,7 @@ export function holdsCodes(traits: Traits, values: Float64Array, results: readon
   const count = distinct.length
   if (traits.kind !== 'number' || traits.stated.length > 0 || !whole || missing > 0) return false
   if (count < CODES.least || count > CODES.most || min < 0 || min > 1 || max - min + 1 !== count) return false
-  const levels = { groups: Int32Array.from(values, (value) => value - min), count }
+  const levels = { groups: new Int32Array(values).map((value) => value - min), count }
   const sizes = groupSizes(levels)
   return results.some((result) => {
     const means = groupMeans(result, levels)

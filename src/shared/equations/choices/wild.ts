@@ -3,7 +3,7 @@
  * its logarithms, each times its rank, are alike (Hill 1975), so one that dwarfs those below it marks another population.
  */
 import { distinctValues } from '../../data/columns/profile.ts'
-import { inSpreadSample, pick, rowsWhere } from '../../data/columns/rows.ts'
+import { pick, rowsWhere, spreadSample } from '../../data/columns/rows.ts'
 import { onScale } from '../../data/scales.ts'
 import type { Traits } from '../../data/traits.ts'
 import { covarianceOf } from '../../numeric/covariance.ts'
@@ -75,10 +75,8 @@ function residualsOf(
   if (terms.length === 0) return observed
   const sums = observed.slice()
   for (const term of terms) addScaled(sums, 0, term)
-  const share = MOST_FITTED / observed.length
-  const rows = rowsWhere(
-    observed.length,
-    (row) => inSpreadSample(row, share) && Number.isFinite(sums[row]) && fits(row),
+  const rows = spreadSample(observed.length, MOST_FITTED).filter(
+    (row) => Number.isFinite(sums[row]) && fits(row),
   )
   if (rows.length < 2 * terms.length + 5) return observed
   const { covariance } = covarianceOf(
@@ -97,14 +95,10 @@ interface Spread {
 
 /** The median, and the median distance from it as a normal distribution's standard deviation. */
 function spreadOf(values: Float64Array, wild: Uint8Array): Spread {
-  const share = MOST_FITTED / values.length
-  const sorted = pick(
-    values,
-    rowsWhere(
-      values.length,
-      (row) => inSpreadSample(row, share) && !wild[row] && Number.isFinite(values[row]),
-    ),
-  ).sort()
+  const rows = spreadSample(values.length, MOST_FITTED).filter(
+    (row) => !wild[row] && Number.isFinite(values[row]),
+  )
+  const sorted = pick(values, rows).sort()
   const centre = (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2
   // The nearer half of sorted values is a stretch of them, which shrinks from its farther end.
   let [low, high] = [0, sorted.length - 1]

@@ -131,3 +131,12 @@ export function weightsOf({ vectors, factor, aliased }: Basis, coordinates: Floa
   let next = 1
   return Float64Array.of(kept[0], ...Array.from(aliased, (dropped) => (dropped ? 0 : kept[next++])))
 }
+
+/** The reverse of `weightsOf`. The weights of aliased terms count for nothing. */
+export function coordinatesOf({ vectors, factor, aliased }: Basis, weights: Float64Array): Float64Array {
+  const size = vectors.length
+  return combine(
+    vectors.map((_, at) => factor.subarray(at * size, (at + 1) * size)),
+    weights.filter((_, at) => !aliased[at - 1]),
+  )
+}

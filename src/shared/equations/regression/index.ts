@@ -9,8 +9,9 @@ import { fitMixed } from './mixed.ts'
 import { maximize } from './newton.ts'
 import { byLabel, type Groups, groupsOf, timeBlocks } from './sampling.ts'
 import { fitSerial } from './serial.ts'
-import { Surface } from './surface.ts'
+import { type Peak, Surface } from './surface.ts'
 import type { Slopes } from '../families/family.ts'
+import { surfaceOf } from './head-start.ts'
 
 /** A search needs no more than this of a log-likelihood, and what is left is predicted closely. */
 const SEARCH_TOLERANCE = 0.02
@@ -20,15 +21,23 @@ export function maximumLogl(design: Design): number {
   return maximumOf(design).logl
 }
 
-/** The same, with the likelihood's slopes at that maximum where the family is not the normal. */
-export function maximumOf(design: Design): { logl: number; slopes?: () => Slopes } {
+/**
+ * The same, with where it lies and the likelihood's slopes there, if the family is not the normal. It starts `from` the
+ * peak of the design's first few columns.
+ */
+export function maximumOf(design: Design, from?: Peak): { logl: number; peak?: Peak; slopes?: () => Slopes } {
   const n = design.observed.length
   if (n === 0) return { logl: 0 }
   const likelihood = familyOf(design.response).likelihood?.(design.observed)
   if (!likelihood) return { logl: normalLogl(unexplained(leastSquares(design)), n) }
   const surface = new Surface(likelihood, basisOf(design.columns, n), design.columns)
+  if (from) surface.startFrom(from)
   const { logl, gain, converged, parameters } = maximize(surface.at, surface.start, SEARCH_TOLERANCE)
-  return { logl: converged ? logl + gain : logl, slopes: () => surface.slopes(parameters) }
+  return {
+    logl: converged ? logl + gain : logl,
+    peak: surface.peakAt(parameters),
+    slopes: () => surface.slopes(parameters),
+  }
 }
 
 /** Estimates one equation from its complete rows. */
@@ -44,15 +53,14 @@ export function fitRegression(design: Design, { robust = false }: { robust?: Rob
 
 function fitWith(design: Design, units: Groups | undefined, robust: Robust): Regression {
   const { response, observed, columns, serial } = design
-  const likelihood = familyOf(response).likelihood?.(observed)
-  if (!likelihood) {
+  if (!familyOf(response).likelihood) {
     const plain = leastSquares(design)
     const hasErrors = residualDf(plain) > 1 && plain.squares > plain.floor
     if (hasErrors && units) return fitMixed(plain, columns, units, robust)
     return (hasErrors && serial ? fitSerial : fitLeastSquares)(plain, robust)
   }
   const basis = basisOf(columns, observed.length)
-  const surface = new Surface(likelihood, basis, design.sparse?.() ?? columns)
+  const surface = surfaceOf(design, basis)
   if (units && response.family !== 'multinomial') return fitLaplace(surface, basis, units, robust)
   const clusters = serial && observed.length > 1 ? timeBlocks(observed.length) : units
   return reported(surface, basis, solveIndependent(surface, robust, clusters))

@@ -161,7 +161,7 @@ export function fitLaplace(surface: Surface, basis: Basis, units: Groups, robust
   }
   const { gain } = surface.likelihood.report(surface.extras(parameters))
   return {
-    ...reported(surface, basis, { ...maximum, sandwich }),
+    ...reported(surface, basis, { ...maximum, converged: near.converged || maximum.converged, sandwich }),
     unitSd: gain * Math.abs(parameters[parameters.length - 1]),
     unitEffects: approximation.effects.map((effect) => gain * effect),
   }

@@ -8,6 +8,7 @@ import { overdispersed } from './dispersion.ts'
 import { maximize, moved, solverOf } from './newton.ts'
 import { clusteredProducts, crossProducts, type Groups, mappedCovariance } from './sampling.ts'
 import type { Surface } from './surface.ts'
+import type { Slopes } from '../families/family.ts'
 
 /** Newton's method ends when it expects less than this for each row, and then takes that last step. */
 const TOLERANCE = 1e-9
@@ -25,17 +26,25 @@ export interface Solution {
   sandwich?: { products: Float64Array; clusters?: number }
 }
 
-export function maximumOf(surface: Surface): Pick<Solution, 'parameters' | 'logl' | 'converged'> {
-  const maximum = maximize(surface.at, surface.start, TOLERANCE * surface.vectors[0].length)
-  const parameters = moved(maximum.parameters, 1, maximum.step)
-  const { logl } = surface.at(parameters)
-  return logl >= maximum.logl - TOLERANCE ? { parameters, logl, converged: maximum.converged } : maximum
+/** The slopes hold until the surface is next evaluated. */
+export function maximumOf(
+  surface: Surface,
+): Pick<Solution, 'parameters' | 'logl' | 'converged'> & { slopes: Slopes } {
+  const { parameters, step, logl, converged } = maximize(
+    surface.at,
+    surface.start,
+    TOLERANCE * surface.vectors[0].length,
+  )
+  const last = moved(parameters, 1, step)
+  const slopes = surface.slopes(last)
+  return slopes.logl >= logl - TOLERANCE
+    ? { parameters: last, logl: slopes.logl, converged, slopes }
+    : { parameters, logl, converged, slopes: surface.slopes(parameters) }
 }
 
 /** Maximum likelihood as if the rows were independent. Given `clusters`, the errors allow for their not being so. */
 export function solveIndependent(surface: Surface, robust: Robust, clusters?: Groups): Solution {
-  const maximum = maximumOf(surface)
-  const observed = surface.slopes(maximum.parameters)
+  const { slopes: observed, ...maximum } = maximumOf(surface)
   const slopes = observed.expected?.() ?? observed
   const solution = { ...maximum, information: surface.information(slopes) }
   if (clusters) {

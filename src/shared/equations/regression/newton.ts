@@ -3,7 +3,10 @@ import { SINGULAR, solveLower, solveUpper } from '../../numeric/flat.ts'
 import { addScaled, dot } from '../../numeric/vectors.ts'
 
 const MAX_STEPS = 200
-const MAX_HALVINGS = 50
+/** The damping that a first refused step gets, what multiplies it after a refusal and after a good step, and its most. */
+const DAMPING = { first: 0.003, rise: 10, fall: 0.1, most: 1e15 }
+/** Where rounding leaves the information singular, steps crawl on for ever. They end once one gains less than this. */
+const STALLED = 0.02
 /** A step that gains this many times what it promised is followed further. */
 const FLATTENING = 1.2
 /** Where rounding hides every further gain, the maximum counts as found if no more than this was expected. */
@@ -71,42 +74,46 @@ export function moved(parameters: Float64Array, length: number, step: Float64Arr
 }
 
 /**
- * Newton's method with step halving, until a step is expected to add less than `tolerance`. Judging by the likelihood
- * and not by the parameters lets it end at finite ones under separation, where the maximum itself is at infinity.
+ * Newton's method, until a step is expected to add less than `tolerance`. Judging by the likelihood and not by the
+ * parameters lets it end at finite ones under separation, where the maximum itself is at infinity. Near separation a step
+ * overshoots in a few flat directions, so a refused one is damped in those (Marquardt 1963). The damping is a multiple
+ * of the first information, so that no step depends on the order or the units of the terms.
  */
 export function maximize(
   at: (parameters: Float64Array) => Point,
   start: Float64Array,
   tolerance: number,
 ): Maximum {
+  let first: Float64Array | undefined
   let parameters = start
   let point = at(parameters)
-  for (let steps = 0; ; steps++) {
+  for (let steps = 0, damping = 0, before = -Infinity; ; steps++) {
     const { logl } = point
     const { gradient, information } = point.derivatives()
     const { solve, concave } = solverOf(information)
-    const step = solve(gradient)
-    const gain = dot(gradient, step) / 2
-    const reached = {
-      parameters,
-      logl,
-      information,
-      step,
-      gain,
-      converged: gain < Math.max(tolerance, NEGLIGIBLE),
-    }
-    if ((concave && gain < tolerance) || steps === MAX_STEPS) return reached
-    for (let halvings = 0; ; halvings++) {
-      const length = 2 ** -halvings
-      if (halvings === MAX_HALVINGS || !(length * gain > Number.EPSILON * Math.abs(logl))) return reached
-      parameters = moved(reached.parameters, length, step)
+    const whole = solve(gradient)
+    const gain = dot(gradient, whole) / 2
+    const converged = gain < Math.max(tolerance, NEGLIGIBLE)
+    const reached = { parameters, logl, information, step: whole, gain, converged }
+    if ((concave ? gain < tolerance : logl - before < STALLED) || steps === MAX_STEPS) return reached
+    before = logl
+    first ??= information
+
+    let step: Float64Array
+    let promised: number
+    for (; ; damping = damping === 0 ? DAMPING.first : damping * DAMPING.rise) {
+      step = damping === 0 ? whole : solverOf(moved(information, damping, first)).solve(gradient)
+      promised = dot(gradient, step) / 2
+      if (damping > DAMPING.most || !(promised > Number.EPSILON * Math.abs(logl))) return reached
+      parameters = moved(reached.parameters, 1, step)
       point = at(parameters)
       // Armijo's condition, with a quarter of the gain that the slope promises, refuses steps that overshoot far.
-      if (point.logl - logl >= (length * gain) / 2) break
+      if (point.logl - logl >= promised / 2) break
     }
+    damping *= DAMPING.fall
     // Under separation each step gains a quarter more than it promised, and leaves 1/e of what was left. Longer ones end sooner.
-    if (point.logl - logl < FLATTENING * gain) continue
-    for (let length = 2, last = point.logl; ; length++, last = point.logl) {
+    if (point.logl - logl < FLATTENING * promised) continue
+    for (let length = 2, last = point.logl; ; length *= 2, last = point.logl) {
       const further = moved(reached.parameters, length, step)
       point = at(further)
       if (point.logl >= last) parameters = further

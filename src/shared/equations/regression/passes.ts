@@ -90,10 +90,18 @@ function sparseForm(
   let others = 0
   for (let row = 0; row < values.length; row++) if ((values[row] = column[row] - usual) !== 0) others++
   if (2 * others >= values.length) return undefined
-  const coordinates = Float64Array.from(vectors, (vector) => dot(vector, values))
-  const squares = dot(values, values)
+  const rows = new Int32Array(others)
+  for (let row = 0, at = 0; at < others; row++) if (values[row] !== 0) rows[at++] = row
+  const coordinates = Float64Array.from(vectors, (vector) => dotIn(rows, vector, values))
+  const squares = dotIn(rows, values, values)
   const spanned = Math.abs(squares - dot(coordinates, coordinates)) < 1e-11 * squares
   return spanned && coordinates.at(-1)! ** 2 > LEAST_OWN ** 2 * squares ? { values, coordinates } : undefined
+}
+
+function dotIn(rows: Int32Array, one: Float64Array, other: Float64Array): number {
+  let sum = 0
+  for (let at = 0; at < rows.length; at++) sum += one[rows[at]] * other[rows[at]]
+  return sum
 }
 
 /** The value that most rows have, if there is one (Boyer and Moore 1991). */

@@ -5,6 +5,12 @@ import type { Point } from './newton.ts'
 import { type Passes, passesOver } from './passes.ts'
 import { type Groups, sumsBy } from './sampling.ts'
 
+/** Parameters in their parts: each predictor's coordinates, and the extras. */
+export interface Peak {
+  coordinates: Float64Array[]
+  extras: Float64Array
+}
+
 /** A family's likelihood as a function of its parameters: each predictor's coordinates in a basis, and then the extras. */
 export class Surface {
   readonly start: Float64Array
@@ -29,6 +35,18 @@ export class Surface {
     this.likelihood = likelihood
     this.#eta = eta
     this.#passes = passes
+  }
+
+  peakAt(parameters: Float64Array): Peak {
+    const width = this.vectors.length
+    const coordinates = this.#eta.map((_, at) => parameters.subarray(at * width, (at + 1) * width))
+    return { coordinates, extras: this.extras(parameters) }
+  }
+
+  /** Changes `start`. Coordinates that are left out become zero. */
+  startFrom({ coordinates, extras }: Peak): void {
+    this.start.fill(0).set(extras, this.firstExtra)
+    coordinates.forEach((own, at) => this.start.set(own, at * this.vectors.length))
   }
 
   /** The next call overwrites them. */

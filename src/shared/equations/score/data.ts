@@ -87,10 +87,10 @@ function linesOf(source: Moments, names: string[]): Lines {
     const sound =
       cholesky(correlation, size, indices, factor) &&
       indices.every((at) => factor[at * size + at] ** 2 > NEAR_SINGULAR)
+    for (let cell = 0; !sound && cell < correlation.length; cell++) correlation[cell] *= 1 - LEAST_NOISE
+    for (const at of indices) correlation[at * (size + 1)] = 1
     return {
-      correlation: sound
-        ? correlation
-        : correlation.map((value, at) => (at % (size + 1) === 0 ? 1 : value * (1 - LEAST_NOISE))),
+      correlation,
       logVariances: Float64Array.from(indices, (at) => Math.log(moments.covariance[at * size + at] || 1)),
     }
   })

@@ -4,10 +4,16 @@ import type { Sample } from '../../data/sample.ts'
 import { logJacobian } from '../../data/scales.ts'
 import { type FamilyName, isDiscrete, type Traits } from '../../data/traits.ts'
 import { maximumOf } from '../regression/index.ts'
+import type { Peak } from '../regression/surface.ts'
 import { TermColumns } from './columns.ts'
 import { leastSquares, projected } from './projection.ts'
 import { Gram, independentRows, rowsInTime, rowsInUnits, weightedRows } from './strata.ts'
 import { irregularGain } from './irregular.ts'
+
+type Fitted = Pick<ReturnType<typeof maximumOf>, 'logl' | 'peak'>
+
+/** A fit that needs the rows starts from that of the `first` so many columns. */
+export type Misfit = (columns: readonly number[], first?: number) => number
 
 /** The terms of a sample, and the likelihood of any variable on any of them. Scores with different menus share one. */
 export class Likelihoods {
@@ -16,7 +22,7 @@ export class Likelihoods {
   /** Of all the rows, taken as independent. */
   readonly plain: Gram
   private readonly grams = new Map<string, Gram>()
-  private readonly fitted = new Map<string, number>()
+  private readonly fitted = new Map<string, Fitted>()
 
   constructor(sample: Sample) {
     this.sample = sample
@@ -34,19 +40,20 @@ export class Likelihoods {
     // With dependent rows it is a search of its own, and a choice of terms asks for the same ones several times.
     const rough = gram.layout.dependence ? remembered(misfit) : misfit
     const keyOf = (columns: readonly number[]): string => `${variable} ${family} ${columns}`
-    const fit = (columns: readonly number[]): ReturnType<typeof maximumOf> => {
-      const maximum = maximumOf({
-        response: { ...traits, family },
-        observed,
-        columns: columns.map(gram.valuesOf),
-      })
-      this.fitted.set(keyOf(columns), -2 * maximum.logl)
+    const fit = (columns: readonly number[], from?: Peak): ReturnType<typeof maximumOf> => {
+      const design = { response: { ...traits, family }, observed, columns: columns.map(gram.valuesOf) }
+      const maximum = maximumOf(design, from)
+      if (!this.fitted.has(keyOf(columns)))
+        this.fitted.set(keyOf(columns), { logl: maximum.logl, peak: maximum.peak })
       return maximum
     }
-    const exact = (columns: readonly number[]): number =>
-      this.fitted.get(keyOf(columns)) ?? -2 * fit(columns).logl
+    const known = (columns: readonly number[], first: number = 0): Fitted =>
+      this.fitted.get(keyOf(columns)) ??
+      fit(columns, first > 0 && first < columns.length ? known(columns.slice(0, first)).peak : undefined)
+    const exact: Misfit = (columns, first) => -2 * known(columns, first).logl
     const near = (columns: readonly number[]): Gram | undefined => {
-      const slopes = targets.length === 1 ? fit(columns).slopes?.() : undefined
+      const slopes =
+        targets.length === 1 ? fit(columns, this.fitted.get(keyOf(columns))?.peak).slopes?.() : undefined
       if (slopes?.scores.length !== 1) return undefined
       const weights = slopes.weights().map((weight) => Math.max(weight, LEAST_WEIGHT))
       const working = slopes.scores[0].map((score, row) => score / weights[row])
@@ -138,9 +145,9 @@ export interface Likelihood {
   /** Its line, or a category's indicators. */
   targets: number[]
   /** By least squares, which is exact for normal errors. */
-  rough(columns: readonly number[]): number
+  rough: Misfit
   /** By its own family, where that differs. With units or serial errors, least squares has the last word. */
-  exact?: (columns: readonly number[]) => number
+  exact?: Misfit
   /** Least squares that is near the family's likelihood about its fit to these terms, so that its gains are score tests. */
   near?: (columns: readonly number[]) => Gram | undefined
   /** Where `rough` allows for irregular errors, the likelihood that does not. */

@@ -156,6 +156,11 @@ export class LocalScore {
     return !this.data.menus[variable].some((shape) => isWithin(shape, causes))
   }
 
+  /** Its family is not the normal, and each of its equations is fitted to the rows. */
+  isFitted(variable: number): boolean {
+    return !this.straight[variable] && this.likelihoodOf(variable).exact !== undefined
+  }
+
   likelihoodOf(variable: number): Likelihood {
     const allowing = this.data.irregular[variable]
       ? withIrregularErrors
@@ -179,7 +184,7 @@ export class LocalScore {
     const lines = causes.flatMap((cause) => columns.base(cause))
     const means = unit !== null && dependence ? this.unitMeans(likelihood, causes, lines, unit) : []
     const base = [...lines, ...means.map(({ column }) => column)]
-    const misfitWith = (more: number[]): number => (exact ?? rough)([...base, ...more])
+    const misfitWith = (more: number[]): number => (exact ?? rough)([...base, ...more], base.length)
     const chargeOf = (steps: readonly Step[]): number =>
       shapesCharge(data, n, causes.length, base.length, steps)
 

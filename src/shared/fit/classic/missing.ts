@@ -1,4 +1,5 @@
 /** Classic fits with missing values, by the EM algorithm (Dempster, Laird and Rubin 1977). */
+import { presentValues } from '../../data/columns/profile.ts'
 import { covarianceOf } from '../../numeric/covariance.ts'
 import { logDeterminant } from '../../numeric/flat.ts'
 import type { Moments } from '../../data/prepared.ts'
@@ -20,7 +21,7 @@ export function emMoments(names: string[], columns: readonly Float64Array[]): Mo
   const sd = new Float64Array(size)
   const start: Normal = { means: new Float64Array(size), covariance: new Float64Array(size * size) }
   columns.forEach((column, i) => {
-    const present = covarianceOf([column.filter((value) => !Number.isNaN(value))])
+    const present = covarianceOf([presentValues(column)])
     means[i] = present.means[0] || 0
     sd[i] = Math.sqrt(present.covariance[0]) || 0
     start.covariance[i * size + i] = 1

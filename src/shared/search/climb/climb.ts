@@ -123,7 +123,7 @@ export class Climb {
     let [leastViolation, leastChange] = [this.violation, -LEAST_GAIN]
     for (const other of others)
       for (const move of this.rules.halted() ? [] : this.moves(variable, other)) {
-        const change = this.change(move)
+        const change = this.violation === 0 && this.scored.isIdle(move) ? Infinity : this.change(move)
         if (change === Infinity || (leastViolation === 0 && change >= leastChange)) continue
         const reached = this.violationAfter(move)
         if (reached > leastViolation || (reached === leastViolation && change >= leastChange)) continue

@@ -6,7 +6,7 @@ import { type Random, randomSource } from '../../numeric/random.ts'
 import { sameList } from '../../numeric/sorted-list.ts'
 import { Climb, type ClimbRules } from './climb.ts'
 import { Finalists } from './finalists.ts'
-import { addsCorrelation } from './moves.ts'
+import { addsCorrelation, type Move } from './moves.ts'
 import { partnersOf } from './partners.ts'
 import { restart } from './restart.ts'
 import { newLedger } from './scored-graph.ts'
@@ -73,10 +73,13 @@ export class Finish {
       if (this.stopped() || (at > 0 && this.problem.size > SMALL && this.finalists.all.length > 0)) break
       const mended = this.mend(start)
       if (!mended) continue
-      this.limit = this.ledger.spent + BUDGET.base / starts.length + BUDGET.perArc * arcCount(start)
+      const limit = this.ledger.spent + BUDGET.base / starts.length + BUDGET.perArc * arcCount(start)
+      // Least squares can mislead far on yes-or-no data, so whatever it costs, the best model is taken to a peak of its own score.
+      this.limit = at === 0 && !this.problem.bindsModels ? Infinity : limit
       const rules = this.rules(start)
       const climb = new Climb(this.problem, mended, rules)
       climb.descend(variables)
+      this.limit = limit
       for (let left = RESTARTS * variables.length; left > 0 && !rules.halted(); left--)
         restart(climb, variables, this.random)
       report()
@@ -87,27 +90,38 @@ export class Finish {
   listNeighbours(): void {
     const { finalists, problem } = this
     if (finalists.all.length === 0) return
-    const first = finalists.all[0].graph
-    const rules = this.rules(first)
+    const start = finalists.all[0].graph
+    const { onScored, ...rules } = this.rules(start)
     this.limit =
-      this.ledger.spent + BUDGET.base + BUDGET.perArc * arcCount(first) + BUDGET.perClass * this.top
+      this.ledger.spent + BUDGET.base + BUDGET.perArc * arcCount(start) + BUDGET.perClass * this.top
+    // Where better models are near, a climb reaches them far sooner than the listing would.
+    const descent = new Climb(problem, start, rules)
+    descent.descend(problem.names.keys())
+    this.offer(descent.graph, descent.score)
+    const first = finalists.all[0].graph
     const examined = new Set<Candidate>()
     /** The least that a change at each variable added to the first model's score. */
     const cheapest = new Float64Array(problem.size).fill(-Infinity)
     for (let next: Candidate | undefined = finalists.all[0]; next && !rules.halted();) {
       for (const graph of this.members(next.graph)) {
         const climb = new Climb(problem, graph, rules)
+        const scored: { move: Move; change: number }[] = []
         graph.parents.forEach((causes, variable) => {
           const untouched = problem.size > SMALL && sameList(causes, first.parents[variable])
           if (rules.halted() || (untouched && climb.score + cheapest[variable] >= finalists.bar)) return
-          const changes = climb
+          const own = climb
             .partners(variable)
-            .flatMap((other) =>
-              (rules.halted() ? [] : climb.moves(variable, other)).map((move) => climb.change(move)),
-            )
+            .flatMap((other) => (rules.halted() ? [] : climb.moves(variable, other)))
+            .map((move) => ({ move, change: climb.change(move) }))
+          scored.push(...own.filter(({ change }) => change < Infinity))
           if (graph === first)
-            cheapest[variable] = Math.min(...changes.filter((change) => Math.abs(change) > 1e-4))
+            cheapest[variable] = Math.min(
+              ...own.map(({ change }) => change).filter((change) => Math.abs(change) > 1e-4),
+            )
         })
+        // An offer passes over the whole model, so the best come first, and close the ranking to the rest.
+        for (const { move, change } of scored.sort((a, b) => a.change - b.change))
+          onScored!(climb, move, change)
       }
       examined.add(next)
       next = finalists.all.find((finalist) => !examined.has(finalist))

@@ -27,25 +27,24 @@ export function partnersOf(problem: Problem, graph: Graph): (variable: number) =
     (one) => regress(correlation, size, one, graph.parents[one], weights[one]) ?? 1,
   )
 
+  const gains = new Float64Array(size)
   const strongest = (variable: number): number[] => {
     const withOthers = correlation.slice(variable * size, (variable + 1) * size)
     graph.parents[variable].forEach((cause, at) => {
       for (let one = 0; one < size; one++)
         withOthers[one] -= weights[variable][at] * correlation[cause * size + one]
     })
-    const gains = new Float64Array(size)
+    // The score test of a correlation arc is about n r², where r correlates the two residuals.
+    const least = (problem.penalty / 3 / problem.n) * variances[variable]
+    const agreeing: number[] = []
     for (let one = 0; one < size; one++) {
       const causes = graph.parents[one]
       let shared = withOthers[one]
       for (let at = 0; at < causes.length; at++) shared -= weights[one][at] * withOthers[causes[at]]
       gains[one] = (shared * shared) / variances[one]
+      if (gains[one] > least && one !== variable) agreeing.push(one)
     }
-    // The score test of a correlation arc is about n r², where r correlates the two residuals.
-    const least = (problem.penalty / 3 / problem.n) * variances[variable]
-    return variables
-      .filter((one) => one !== variable && gains[one] > least)
-      .sort((a, b) => gains[b] - gains[a])
-      .slice(0, PARTNERS)
+    return agreeing.sort((a, b) => gains[b] - gains[a]).slice(0, PARTNERS)
   }
   const known: number[][] = []
   return (variable) =>

@@ -1,7 +1,7 @@
 import { copyGraph, groupOf, type Graph } from '../../graph/graph.ts'
-import { insertInOrder, remove } from '../../numeric/sorted-list.ts'
+import { insertInOrder, remove, toggled } from '../../numeric/sorted-list.ts'
 import type { Problem } from '../problem.ts'
-import { groupScore, scoreGraph } from '../score.ts'
+import { familyScore, groupScore, scoreGraph, SHORTLISTED } from '../score.ts'
 import type { Edit, Move } from './moves.ts'
 import { arcCode } from '../../graph/link.ts'
 
@@ -55,6 +55,18 @@ export class ScoredGraph {
     this.ledger.scored++
     this.ledger.spent++
     return Number.isNaN(change) ? Infinity : change
+  }
+
+  /** The move only adds a cause, and least squares finds that so idle that it need not be fitted in its own family. */
+  isIdle([{ add, kind, from, to }, further]: Move): boolean {
+    const { local, size, pairCharge, penalty } = this.problem
+    const { parents, correlated } = this.graph
+    if (further || !add || kind !== 'cause' || correlated[to].length > 0) return false
+    if (!local.isFitted(to)) return false
+    const rough = { local: local.at('rough'), size, pairCharge }
+    const more = toggled(parents[to], from)
+    this.ledger.spent += rough.local.cost(to, more)
+    return familyScore(rough, to, more) - familyScore(rough, to, parents[to]) >= SHORTLISTED * penalty
   }
 
   /** Leaves `score` to the caller, who knows the change. */

@@ -1,15 +1,13 @@
 /** Variables whose equations are no plain regressions get a table of their own, over a pool of causes. */
 import { forwardSelection } from '../../numeric/forward-selection.ts'
 import type { Problem } from '../problem.ts'
-import { familyScore } from '../score.ts'
+import { familyScore, SHORTLISTED } from '../score.ts'
 import type { Meter } from './meter.ts'
 import { bitCount, bitsOf } from './subsets.ts'
 
 const MOST_POOLED = 12
 /** The steps of the plain tables that take a microsecond. */
 const STEPS = 55
-/** A set is fitted in its own family if least squares puts it within this share of a charge of its best subset. */
-export const SHORTLISTED = 0.5
 
 export function possibleCauses({ size, mayCause }: Problem, to: number): number[] {
   return [...Array(size).keys()].filter((from) => mayCause[from * size + to])

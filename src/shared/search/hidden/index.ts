@@ -7,7 +7,7 @@ import { dataOrder, memberInOrder, ranksOf } from '../data-order.ts'
 import type { Candidate, Found, SearchStep } from '../method.ts'
 import type { SearchOptions } from '../options.ts'
 import { averageModels } from '../probabilities/index.ts'
-import type { Problem } from '../problem.ts'
+import { hasFittedFamily, type Problem } from '../problem.ts'
 import { scoreGraph } from '../score.ts'
 import { type Climbed, climbFrom, openVariables, shieldedArcs } from './climbing.ts'
 
@@ -24,7 +24,8 @@ const UNCOVERED =
 /**
  * The second stage of `auto`. Real effects sometimes cancel, and a correlation arc then scores as well as a real hidden
  * cause would. So once a model with one takes the lead, the climb starts again with only those that the average over
- * models finds more likely than not. It runs on one thread and counts work, never seconds.
+ * models finds more likely than not. It also starts again from the best model that the average drew if the first stage went by
+ * least squares where that can mislead. It runs on one thread and counts work, never seconds.
  */
 export function searchHidden(
   problem: Problem,
@@ -32,7 +33,8 @@ export function searchHidden(
   options: SearchOptions,
   work: Work<SearchStep>,
 ): Found {
-  if (openVariables(problem).length === 0 || work.stopped()) return first
+  const doubtful = !first.optimal && hasFittedFamily(problem)
+  if ((openVariables(problem).length === 0 && !doubtful) || work.stopped()) return first
   const [plain] = first.candidates
   // Which arcs can be retyped depends on the member, so the climb starts from two that are far apart.
   const order = dataOrder(problem)
@@ -48,7 +50,7 @@ export function searchHidden(
     plain !== undefined && leader.score < plain.score && further(leader.graph).length > 0
   const few = start.parents.flat().length <= FEW.causes && shieldedArcs(problem, start).length <= FEW.shielded
   const free = climbFrom(problem, first, members, options, work, few ? {} : { enough: leads })
-  if (few || !free.leader || !leads(free.leader)) return merged(problem, first, [free])
+  if (few || !free.leader || !(doubtful || leads(free.leader))) return merged(problem, first, [free])
 
   const stopped = (): boolean => work.stopped()
   work.report({ stage: 'averaging', explored: first.explored + free.explored })
@@ -58,7 +60,7 @@ export function searchHidden(
     (average.shares.correlations.get(Math.min(from, to) * problem.size + Math.max(from, to)) ?? 0) >
       LEAST_PROBABLE
   const likeliest = average.draws
-    .filter((graph) => further(graph).some(probable))
+    .filter((graph) => doubtful || further(graph).some(probable))
     .slice(-DRAWS_TRIED)
     .map((graph) =>
       changedGraph(

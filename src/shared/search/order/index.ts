@@ -6,6 +6,7 @@
  */
 import { type Graph, toArcs } from '../../graph/graph.ts'
 import type { Method } from '../method.ts'
+import { hasFittedFamily } from '../problem.ts'
 import { scoreGraph } from '../score.ts'
 import { startGraph } from '../start.ts'
 import { Finish } from '../climb/finish.ts'
@@ -16,7 +17,7 @@ import { tablesOf, TIE } from './families.ts'
 
 /** Searches over causal orders, with restarts, for any number of variables. */
 export const searchOrder: Method = async (problem, options, work) => {
-  const { fixed, exogenous, local } = problem
+  const { fixed, exogenous } = problem
   const tables = tablesOf(problem)
   const team = work.team(restartJob, tables, options.threads)
   const rounds = new Rounds(tables, team, options.seed)
@@ -24,11 +25,8 @@ export const searchOrder: Method = async (problem, options, work) => {
   const start = options.start && startGraph(problem, options.start)
   const graphOf = (parents: number[][]): Graph => ({ parents, correlated: fixed.correlated })
   // The rounds' sums are not the scores of models with correlated residuals, or with families other than the normal.
-  const approximate = fixed.parents.some(
-    (_, to) =>
-      !exogenous[to] &&
-      (fixed.correlated[to].length > 0 || (!local.straight[to] && local.likelihoodOf(to).exact)),
-  )
+  const approximate =
+    hasFittedFamily(problem) || fixed.correlated.some((others, to) => !exogenous[to] && others.length > 0)
   const first = problem.first && startGraph(problem, toArcs(graphOf(problem.first), problem.names))
   const offer = ({ parents, score }: Reached): boolean =>
     finish.offer(graphOf(parents), approximate ? undefined : problem.baseScore + score)

@@ -3,9 +3,8 @@ import { correlatedMisfit } from '../../equations/score/correlated.ts'
 import { type Graph, groupOf } from '../../graph/graph.ts'
 import { arcCode } from '../../graph/link.ts'
 import { correlatedCost } from '../climb/scored-graph.ts'
-import { SHORTLISTED } from '../exact/tabled.ts'
 import type { Problem } from '../problem.ts'
-import { correlationCharge, familyScore, HIDDEN_CHARGE } from '../score.ts'
+import { correlationCharge, familyScore, HIDDEN_CHARGE, SHORTLISTED } from '../score.ts'
 import { PointsTable } from './points-table.ts'
 import { type Prior, strengthPoints } from './prior.ts'
 
@@ -38,10 +37,7 @@ export class Evidence {
     this.problem = problem
     this.roughly = { ...problem, local: local.at('rough') }
     this.prior = prior
-    this.fitted = Array.from(
-      exogenous,
-      (set, to) => !set && !local.straight[to] && local.likelihoodOf(to).exact !== undefined,
-    )
+    this.fitted = Array.from(exogenous, (set, to) => !set && local.isFitted(to))
   }
 
   /** What `family` would return, if that is known; otherwise NaN. */

@@ -46,20 +46,21 @@ function nearCauses(
 ): number[] {
   const { size, n, correlation, mayCause, priorCharge } = problem
   const causes = start.parents[to]
-  const others = [...start.parents.keys()].filter(
-    (from) => mayCause[from * size + to] && !affected[from] && !causes.includes(from),
-  )
+  const others: number[] = []
+  for (let from = 0; from < size; from++)
+    if (!affected[from] && mayCause[from * size + to] && !causes.includes(from)) others.push(from)
   if (others.length === 0) return []
   const residuals = new Residuals(correlation, size, to)
   for (const cause of causes) residuals.enter(cause)
-  const gains = residuals.left.map(
-    (_, from) => (n * residuals.gain(from)) / residuals.left[to] - (priorCharge?.[from * size + to] ?? 0),
-  )
-  const likeness = (cause: number, other: number): number => Math.abs(correlation[cause * size + other])
+  const gain = (from: number): number =>
+    (n * residuals.gain(from)) / residuals.left[to] - (priorCharge?.[from * size + to] ?? 0)
   const rivals = causes.flatMap((cause) => {
-    const rival = others.reduce((one, other) => (likeness(cause, other) > likeness(cause, one) ? other : one))
-    return likeness(cause, rival) > Math.SQRT1_2 ? rival : []
+    let [rival, likeness] = [-1, Math.SQRT1_2]
+    for (const other of others)
+      if (Math.abs(correlation[cause * size + other]) > likeness)
+        [rival, likeness] = [other, Math.abs(correlation[cause * size + other])]
+    return rival < 0 ? [] : rival
   })
-  const near = others.filter((from) => gains[from] > prior.charge - REACH)
-  return [...near.sort((a, b) => gains[b] - gains[a]).slice(0, MOST_TRIED), ...rivals]
+  const near = others.filter((from) => gain(from) > prior.charge - REACH)
+  return [...near.sort((a, b) => gain(b) - gain(a)).slice(0, MOST_TRIED), ...rivals]
 }

@@ -1,5 +1,5 @@
 /** The prior over models: order-modular (Friedman and Koller 2003), with the chance of an arc taken from the data. */
-import { type Graph, reachable } from '../../graph/graph.ts'
+import type { Graph } from '../../graph/graph.ts'
 import { smallSampleCharge } from '../../equations/score/options.ts'
 import type { Problem } from '../problem.ts'
 import { priorPoints } from '../setting.ts'
@@ -94,14 +94,19 @@ export function strengthPoints(squared: number): number {
 /** A variable's stage is the number of those that the knowledge lets affect it. */
 function stagesOf({ size, mayCause }: Problem): Int32Array {
   const variables = [...Array(size).keys()]
-  const causes = variables.map((to) => variables.filter((from) => mayCause[from * size + to]))
-  const effects = variables.map((from) => variables.filter((to) => mayCause[from * size + to]))
+  // Nearly every pair may be linked, so each variable that is reached looks only among those that are not yet.
+  const reached = (start: number, strides: [number, number]): Set<number> => {
+    const found = new Set([start])
+    let rest = variables
+    for (const one of found)
+      rest = rest.filter((other) => !(mayCause[one * strides[0] + other * strides[1]] && found.add(other)))
+    return found
+  }
   const stages = new Int32Array(size)
   for (const variable of variables) {
     if (stages[variable] > 0) continue
-    const [above, below] = [causes, effects].map((neighbours) => reachable(neighbours, [variable]))
-    const stage = above.reduce((sum, flag) => sum + flag, 0)
-    for (const other of variables) if (above[other] && below[other]) stages[other] = stage
+    const [above, below] = [reached(variable, [1, size]), reached(variable, [size, 1])]
+    for (const other of above) if (below.has(other)) stages[other] = above.size
   }
   return stages
 }

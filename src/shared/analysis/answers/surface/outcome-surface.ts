@@ -1,5 +1,5 @@
 /** Which of an outcome's runs its surface is fitted to, and on what scale. */
-import { profileOf } from '../../../data/columns/profile.ts'
+import { presentValues, profileOf } from '../../../data/columns/profile.ts'
 import { constantWithin, pick, spreadSample } from '../../../data/columns/rows.ts'
 import { AS_IT_IS } from '../../../data/traits.ts'
 import {
@@ -39,7 +39,7 @@ export function outcomeSurface(
   const values = steadyValues(experiment, outcome).slice()
   const lucky = luckyRuns(experiment, outcome, sign)
   if (!ranked) for (const run of wild) if (!lucky.includes(run)) values[run] = NaN
-  const present = values.filter((value) => !Number.isNaN(value))
+  const present = presentValues(values)
   const surfaceOn = (warp: Warp): Surface => new Surface(experiment.settings, axes, values, warp)
   if (profileOf(outcome.values).distinct?.length === 2 || (profileOf(present).distinct?.length ?? 3) <= 2)
     return surfaceOn(scaleWarp(AS_IT_IS, present))
