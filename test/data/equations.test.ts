@@ -9,6 +9,9 @@ import { fittedValues } from '#shared/fit/predictions.ts'
 import { responseOf } from '#shared/fit/response.ts'
 import type { Knowledge } from '#shared/knowledge/knowledge.ts'
 import { covarianceOf } from '#shared/numeric/covariance.ts'
+import { buildProblem } from '#shared/search/problem.ts'
+import { scoreGraph } from '#shared/search/score.ts'
+import { graphIn } from '#shared/search/setting.ts'
 import { bestFound } from '../support/experiments.ts'
 import { readPaths } from '../support/reading.ts'
 import { realData } from '../support/shared.ts'
@@ -130,3 +133,16 @@ test('helicopters: the flight time has a curved surface, close to the full one o
   const { covariance } = covarianceOf([observed, fitted])
   expect(covariance[1] ** 2 / (covariance[0] * covariance[3])).toBeGreaterThan(0.9)
 })
+
+test(
+  'myocardial infarction: on yes-or-no data, no arc of the best model costs more than it gains',
+  { timeout: 120_000 },
+  async () => {
+    const { prepared, arcs } = await analysed('myocardial.txt', [])
+    const problem = buildProblem(prepared, [])
+    const scoreOf = (kept: typeof arcs) => scoreGraph(problem, graphIn(problem, kept))
+    const best = scoreOf(arcs)
+    expect(arcs.length).toBeGreaterThan(100)
+    expect(arcs.filter((arc) => scoreOf(arcs.filter((other) => other !== arc)) < best - 0.01)).toEqual([])
+  },
+)

@@ -5,6 +5,7 @@ import { type Modifications, modificationsOf } from '#shared/analysis/checks/mod
 import { CELLS_CHECKED, modelNotices, ROW_CHECKS } from '#shared/analysis/checks/notices.ts'
 import { searchStability, type Stability } from '#shared/analysis/checks/stability.ts'
 import type { Subject } from '#shared/analysis/fitted-model.ts'
+import type { Schedule } from '#shared/analysis/schedule.ts'
 import { statedModel } from '#shared/analysis/subject.ts'
 import type { DataSettings } from '#shared/data/columns/settings.ts'
 import { needsRows, type Prepared } from '#shared/data/prepared.ts'
@@ -47,12 +48,12 @@ export interface Analysed {
   asked: DataSettings
   /** How the model was found, if by a search. */
   search?: SearchOptions
-  /** When repeated analyses end, by `Date.now()`. */
-  deadline?: number
+  /** Its time limit. */
+  schedule?: Schedule
 }
 
 export async function analyse(
-  { subject, source, prepared, asked, search, deadline }: Analysed,
+  { subject, source, prepared, asked, search, schedule }: Analysed,
   flags: AnalysisFlags,
 ): Promise<{ analyses: Analyses; warnings: string[] }> {
   const { fit, settings, knowledge, outcomes, fitOptions: options } = subject
@@ -82,7 +83,7 @@ export async function analyse(
     analyses.independences = impliedIndependences(model, prepared)
     analyses.modifications = modificationsOf(model, prepared, knowledge)
   }
-  const unasked = fit.n * model.variables.length <= CELLS_CHECKED && !isPast(deadline)
+  const unasked = fit.n * model.variables.length <= CELLS_CHECKED && !isPast(schedule?.deadline)
   if (prepared.rows && (flags.diagnose || unasked))
     warnings.push(...modelNotices(model, prepared, asked, options).map(noticeText))
   else if (flags.diagnose) warnings.push(needsRows(ROW_CHECKS))
@@ -93,7 +94,7 @@ export async function analyse(
     analyses.bootstrap = await bootstrapModel(
       estimated(),
       request,
-      terminalWork((done) => `Bootstrap: ${percent(done)}`, deadline),
+      terminalWork((done) => `Bootstrap: ${percent(done)}`, schedule?.nextShare()),
       search?.threads,
     )
     const { samples, failed } = analyses.bootstrap
@@ -103,7 +104,10 @@ export async function analyse(
       )
   }
   if (search && flags.stability !== undefined) {
-    const work = terminalWork((done: number) => `Searching resamples: ${percent(done)}`, deadline)
+    const work = terminalWork(
+      (done: number) => `Searching resamples: ${percent(done)}`,
+      schedule?.nextShare(),
+    )
     analyses.stability = await searchStability(prepared, knowledge, search, flags.stability, work)
   }
   for (const name of ['bootstrap', 'stability'] as const) {

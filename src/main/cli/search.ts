@@ -111,18 +111,19 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
   const { source, knowledge } = loaded
   const settings = settingsFor(loaded.settings, options)
   const work = terminalWork(progressText)
-  const schedule = new Schedule(options, performance.timeOrigin)
-  const { deadline } = schedule
+  const repeated = [flags.bootstrap, flags.stability, flags.prices].filter(Boolean).length
+  const schedule = new Schedule(options, performance.timeOrigin, repeated)
   const prepared = prepare(source, settings, knowledge, schedule.choosing(work))
   const output = await runSearch(prepared, knowledge, options, work, schedule, flags.json ? top : flags.show)
   const { result } = output
   const request = { data: { settings, knowledge }, options }
   const best = rankedSubject(result, request)
   const examined = await analyse(
-    { subject: best, source, prepared, asked: loaded.settings, search: options, deadline },
+    { subject: best, source, prepared, asked: loaded.settings, search: options, schedule },
     flags,
   )
   const fbd = fbdTraceOf(result, prepared, knowledge, options)
+  const deadline = schedule.nextShare()
   const beliefs = flags.prices
     ? await examineBeliefs(knowledge, prepared, { source, settings, options, deadline })
     : undefined

@@ -6,19 +6,28 @@ import { isPast, soloWork, until, type Work } from '../work.ts'
 /** In milliseconds. A limit holds to within a second, which leaves a late search this long, and the fits after a stop. */
 const LEAST = { search: 300, fitting: 300 }
 
+/** The share of a limit that the run may take when repeated analyses follow it, which all depend on its model. */
+const RUN_SHARE = 2 / 3
+
 export class Schedule {
-  /** When the whole run should end, by `Date.now()`. */
+  /** When the run should end, by `Date.now()`. */
   readonly deadline: number
   /** The choice of equations was cut short. */
   hurried = false
   private readonly started: number
   private readonly limit: number
+  private following: number
 
-  /** `started` is when the user began to wait. */
-  constructor({ timeLimit = Infinity }: Pick<SearchOptions, 'timeLimit'>, started: number = Date.now()) {
+  /** `started` is when the user began to wait. So many repeated analyses are `following` the run within the same limit. */
+  constructor(
+    { timeLimit = Infinity }: Pick<SearchOptions, 'timeLimit'>,
+    started: number = Date.now(),
+    following: number = 0,
+  ) {
     this.started = started
     this.limit = 1000 * timeLimit
-    this.deadline = started + this.limit
+    this.following = following
+    this.deadline = started + (following > 0 ? RUN_SHARE : 1) * this.limit
   }
 
   get seconds(): number {
@@ -58,5 +67,10 @@ export class Schedule {
   fitting(work: Pick<Work, 'stopped'>): () => boolean {
     const least = Date.now() + LEAST.fitting
     return () => isPast(least) && (work.stopped() || isPast(this.deadline))
+  }
+
+  /** When the next repeated analysis should end. Each gets an equal share of the time that is left. */
+  nextShare(): number {
+    return Date.now() + (this.started + this.limit - Date.now()) / Math.max(1, this.following--)
   }
 }

@@ -51,6 +51,16 @@ describe.each(kinds)('%s', (_, kind) => {
     expect(maximumLogl(design)).toBeCloseTo(fit.logl, 3)
   })
 
+  test('a long log, whose fit starts from some of its rows, has the maximum of a short one that it repeats', () => {
+    const copies = Math.ceil(17_000 / fit.n)
+    const repeated = (column: Float64Array) =>
+      Float64Array.from({ length: copies * fit.n }, (__, row) => column[Math.floor(row / copies)])
+    const long = { ...design, observed: repeated(design.observed), columns: design.columns.map(repeated) }
+    const other = fitRegression(long)
+    expect(other.logl / copies).toBeCloseTo(fit.logl, 4)
+    expect(flatWeights(other)).toEqual(near(flatWeights(fit), 4))
+  })
+
   test('the units and origins of terms change nothing', () => {
     const other = fitRegression({ ...design, columns: [a.map((x) => x + 1e9), b.map((x) => x * 1e-9), c] })
     const statistics = (each: Regression) =>

@@ -39,12 +39,13 @@ test.each(['exact', 'order'] as const)(
   '%s, stopped at once, keeps the model of the equations’ choice',
   async (method) => {
     const prepared = prepare(table, settings, knowledge)
-    const { models } = await findModels(
+    const { models, search } = await findModels(
       prepared,
       knowledge,
       { ...options, method },
       soloWork(() => true),
     )
+    expect(search.explored).toBeGreaterThan(0)
     expect(models[0].arcs).toContainEqual(expect.objectContaining({ from: 'm', to: 'y' }))
   },
 )

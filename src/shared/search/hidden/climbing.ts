@@ -30,17 +30,23 @@ export interface Climbed {
   covered: boolean
 }
 
-/**
- * Climbs by adding, removing, reversing and retyping arcs, with restarts (Nowzohour et al. 2017).
- * It ends once the best model is `enough`, and adds only the arcs that are `probable`.
- */
+interface Course {
+  /** Ends the climb. */
+  enough?(leader: Candidate): boolean
+  /** The arcs that it may add. */
+  probable?(link: Link): boolean
+  /** The first start is taken to a peak, whatever that costs. */
+  toPeak?: boolean
+}
+
+/** Climbs by adding, removing, reversing and retyping arcs, with restarts (Nowzohour et al. 2017). */
 export function climbFrom(
   problem: Problem,
   first: Found,
   starts: readonly Graph[],
   options: SearchOptions,
   work: Work<SearchStep>,
-  { enough, probable }: { enough?(leader: Candidate): boolean; probable?(link: Link): boolean },
+  { enough, probable, toPeak }: Course,
 ): Climbed {
   const finalists = new Finalists(problem, options.top)
   for (const { graph, score } of first.candidates) finalists.offer(graph, score, () => true)
@@ -53,11 +59,12 @@ export function climbFrom(
   }
   const ledger = newLedger()
   const budget = BUDGET.base + BUDGET.perArc * arcCount(starts[0])
+  let limit = toPeak ? Infinity : budget
   const rules: ClimbRules = {
     ledger,
     partners: partnersOf(problem, starts[0]),
     allows: probable && ((move) => move.every((edit) => !edit.add || probable(edit))),
-    halted: () => done || ledger.spent > budget || work.stopped(),
+    halted: () => done || ledger.spent > limit || work.stopped(),
     onScored(climb, move, change) {
       const score = climb.score + change
       if (score < finalists.bar) climb.after(move, (graph) => offer(graph, score))
@@ -75,6 +82,7 @@ export function climbFrom(
     const climb = new Climb(problem, start, rules)
     if (probable) offer(start, climb.score)
     climb.descend(start.parents.keys())
+    limit = budget
     retypeShieldedArcs(problem, climb, rules)
     covered ||= ledger.spent <= budget
     for (let count = 0; count < restarts && !rules.halted(); count++) restart(climb, open, random)

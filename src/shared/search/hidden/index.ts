@@ -73,7 +73,10 @@ export function searchHidden(
     .sort((a, b) => a.score - b.score)
     .slice(0, 1)
   const starts = [...likeliest.map(({ graph }) => graph), start]
-  const bound = climbFrom(problem, first, starts, options, work, { probable })
+  const bound = climbFrom(problem, first, starts, options, work, {
+    probable,
+    toPeak: doubtful && !problem.bindsModels,
+  })
   return { ...merged(problem, first, [bound, free]), average }
 }
 

@@ -71,5 +71,5 @@ export const searchOrder: Method = async (problem, options, work) => {
   if (options.top > 1 || steers) finish.listNeighbours()
   // The climb adds up changes; the ranking gets scores that are computed whole.
   const candidates = finish.candidates.map(({ graph }) => ({ graph, score: scoreGraph(problem, graph) }))
-  return { candidates, explored: explored(), optimal: false }
+  return { candidates, explored: Math.max(explored(), candidates.length), optimal: false }
 }
