@@ -16,6 +16,7 @@ const WIDEST_CLEAN = 125
 export async function run(bench: Bench): Promise<void> {
   const logs = new Logs(bench)
   searches(bench, logs)
+  realSearches(bench, logs)
   otherJobs(bench, logs)
   await inWindow(bench, logs)
 }
@@ -72,15 +73,34 @@ function searches(bench: Bench, logs: Logs) {
   bench.table(['Log', 'Size', 'Seconds', 'Clean', 'MB', 'Ten times the rows', 'Clean', 'MB'], rows)
 }
 
+/** The slowest of the real logs, with their rows and columns. No roles are given, which leaves every arc open. */
+const REAL: [string, number, number][] = [
+  ['myocardial.txt', 1700, 124],
+  ['sachs.2005.continuous.txt', 7466, 11],
+  ['residential-building.continuous.txt', 372, 109],
+  ['hitters.txt', 322, 20],
+  ['algerian-forest-fires.mixed.maximum.2.txt', 244, 15],
+  ['experiments/steplaw_dense.csv', 1911, 17],
+]
+
+function realSearches(bench: Bench, logs: Logs) {
+  const rows = REAL.map(([name, count, width]) => {
+    const { seconds } = bench.sewall(['search', realData(name)])
+    const cleanSeconds = logs.cleanSeconds(count, width)
+    judge(bench, name, seconds, cleanSeconds)
+    return [name, `${count.toLocaleString('en-US')} × ${width}`, seconds, cleanSeconds]
+  })
+  bench.table(['Real log', 'Size', 'Seconds', 'Clean'], rows)
+}
+
 function otherJobs(bench: Bench, logs: Logs) {
   const seconds = (...args: string[]) => bench.sewall(args).seconds
-  for (const command of ['search', 'describe'])
-    judge(
-      bench,
-      `\`${command}\` on the myocardial data`,
-      seconds(command, realData('myocardial.txt')),
-      logs.cleanSeconds(1700, 124),
-    )
+  judge(
+    bench,
+    '`describe` on the myocardial data',
+    seconds('describe', realData('myocardial.txt')),
+    logs.cleanSeconds(1700, 124),
+  )
 
   const [twenty, more] = [20, 21].map((width) => logs.cleanLike(1000, width))
   const opposed = join(bench.folder, 'opposed.json')

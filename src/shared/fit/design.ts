@@ -8,8 +8,7 @@ import type { Design } from '../equations/regression/design.ts'
 import { type Term, termValues } from '../equations/terms.ts'
 import { InputError } from '../errors.ts'
 import { memo } from '../memo.ts'
-import { meanOf } from '../numeric/vectors.ts'
-import { addColumns } from './term-values.ts'
+import { addColumns, meanOf } from '../numeric/vectors.ts'
 
 /** The equations of a run share most of their terms, which are kept up to this many values in all, or this many columns. */
 const KEPT = { values: 16_000_000, columns: 24 }

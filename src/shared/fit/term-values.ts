@@ -2,7 +2,7 @@
 import { toScale } from '../data/scales.ts'
 import type { Scale } from '../data/traits.ts'
 import { type Factor, factorValue, spline } from '../equations/terms.ts'
-import { addScaled, dot, meanOf } from '../numeric/vectors.ts'
+import { addColumns, dot, meanOf } from '../numeric/vectors.ts'
 
 /** A term in every run, left as a product so that nothing is stored: a number, from the variables that are set, times columns. */
 export interface TermValue {
@@ -16,17 +16,6 @@ export function productOf(factors: readonly (number | Float64Array)[]): TermValu
     if (typeof factor === 'number') product.times *= factor
     else product.columns.push(factor)
   return product
-}
-
-/** Adds each column times its weight to the sums. Four columns share a pass, which reads and writes the sums once. */
-export function addColumns(
-  sums: Float64Array,
-  weights: ArrayLike<number>,
-  columns: readonly Float64Array[],
-): void {
-  let at = 0
-  for (; at + 3 < columns.length; at += 4) addFour(sums, weights, columns, at)
-  for (; at < columns.length; at++) addScaled(sums, weights[at], columns[at])
 }
 
 /** The sums `start` plus the terms at `places`, each times its weight in a `form` that begins with the intercept. */
@@ -122,16 +111,4 @@ function shift(values: Float64Array, by: number): Float64Array {
 
 function addProduct(sums: Float64Array, weight: number, first: Float64Array, second: Float64Array): void {
   for (let run = 0; run < sums.length; run++) sums[run] += weight * first[run] * second[run]
-}
-
-function addFour(
-  sums: Float64Array,
-  weights: ArrayLike<number>,
-  columns: readonly Float64Array[],
-  at: number,
-): void {
-  const [a, b, c, d] = [columns[at], columns[at + 1], columns[at + 2], columns[at + 3]]
-  const [wa, wb, wc, wd] = [weights[at], weights[at + 1], weights[at + 2], weights[at + 3]]
-  for (let run = 0; run < sums.length; run++)
-    sums[run] = sums[run] + wa * a[run] + wb * b[run] + wc * c[run] + wd * d[run]
 }

@@ -33,6 +33,29 @@ export function addScaled(target: Float64Array, factor: number, source: Float64A
   for (let row = 0, n = target.length; row < n; row++) target[row] += factor * source[row]
 }
 
+/** Adds each column times its weight to the sums. Four columns share a pass, which reads and writes the sums once. */
+export function addColumns(
+  sums: Float64Array,
+  weights: ArrayLike<number>,
+  columns: readonly Float64Array[],
+): void {
+  let at = 0
+  for (; at + 3 < columns.length; at += 4) addFour(sums, weights, columns, at)
+  for (; at < columns.length; at++) addScaled(sums, weights[at], columns[at])
+}
+
+function addFour(
+  sums: Float64Array,
+  weights: ArrayLike<number>,
+  columns: readonly Float64Array[],
+  at: number,
+): void {
+  const [a, b, c, d] = [columns[at], columns[at + 1], columns[at + 2], columns[at + 3]]
+  const [wa, wb, wc, wd] = [weights[at], weights[at + 1], weights[at + 2], weights[at + 3]]
+  for (let row = 0; row < sums.length; row++)
+    sums[row] = sums[row] + wa * a[row] + wb * b[row] + wc * c[row] + wd * d[row]
+}
+
 export function meanOf(values: Float64Array): number {
   let sum = 0
   for (let row = 0, n = values.length; row < n; row++) sum += values[row]

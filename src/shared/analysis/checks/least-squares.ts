@@ -7,7 +7,7 @@ import type { WithRows } from '../../data/prepared.ts'
 import { onScale } from '../../data/scales.ts'
 import { rowsWithValues, termColumns } from '../../fit/design.ts'
 import type { EstimatedEquation } from '../../fit/estimated.ts'
-import { addColumns } from '../../fit/term-values.ts'
+import { addColumns } from '../../numeric/vectors.ts'
 import { cholesky, regress } from '../../numeric/flat.ts'
 
 /** An equation's effect on its scale, and the terms that the rows can estimate. */

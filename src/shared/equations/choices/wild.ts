@@ -8,7 +8,7 @@ import { onScale } from '../../data/scales.ts'
 import type { Traits } from '../../data/traits.ts'
 import { covarianceOf } from '../../numeric/covariance.ts'
 import { regressOnSome } from '../../numeric/flat.ts'
-import { addScaled } from '../../numeric/vectors.ts'
+import { addColumns } from '../../numeric/vectors.ts'
 
 /** In robust standard deviations. Normal errors come this far less than once in a million runs. */
 const FAR = 5
@@ -74,7 +74,9 @@ function residualsOf(
 ): Float64Array {
   if (terms.length === 0) return observed
   const sums = observed.slice()
-  for (const term of terms) addScaled(sums, 0, term)
+  const weights = new Float64Array(terms.length)
+  // With weights of zero, this only carries the terms' gaps into the sums.
+  addColumns(sums, weights, terms)
   const rows = spreadSample(observed.length, MOST_FITTED).filter(
     (row) => Number.isFinite(sums[row]) && fits(row),
   )
@@ -82,9 +84,12 @@ function residualsOf(
   const { covariance } = covarianceOf(
     [...terms, observed].map((values) => (rows.length < values.length ? pick(values, rows) : values)),
   )
-  const weights = new Float64Array(terms.length)
   regressOnSome(covariance, terms.length + 1, terms.length, [...terms.keys()], weights)
-  terms.forEach((term, at) => addScaled(sums, -weights[at], term))
+  addColumns(
+    sums,
+    weights.map((weight) => -weight),
+    terms,
+  )
   return sums
 }
 

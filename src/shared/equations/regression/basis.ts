@@ -1,6 +1,6 @@
 /** The QR decomposition of an equation's terms (Golub and Van Loan 2013, section 5.2). */
 import { solveUpper } from '../../numeric/flat.ts'
-import { addScaled, dot, meanOf } from '../../numeric/vectors.ts'
+import { addColumns, addScaled, dot, meanOf } from '../../numeric/vectors.ts'
 
 /** As in R's `lm`, a term is aliased once those before it leave less than this share of its length. */
 const ALIASED = 1e-7
@@ -119,8 +119,7 @@ export function combine(
   coordinates: ArrayLike<number>,
   into: Float64Array = new Float64Array(vectors[0].length),
 ): Float64Array {
-  into.fill(0)
-  vectors.forEach((vector, at) => addScaled(into, coordinates[at], vector))
+  addColumns(into.fill(0), coordinates, vectors)
   return into
 }
 

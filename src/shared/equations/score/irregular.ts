@@ -3,7 +3,7 @@
  * or uneven spread. So where errors are irregular, each equation is credited with what its residuals' own density gains
  * over the normal's, as in the additive noise models of Peters et al. (2014).
  */
-import { addScaled, dot } from '../../numeric/vectors.ts'
+import { addColumns, addScaled, dot } from '../../numeric/vectors.ts'
 import { projected } from './projection.ts'
 import type { Gram } from './strata.ts'
 
@@ -23,9 +23,11 @@ export function irregularGain(gram: Gram, target: number, columns: readonly numb
     [scratch.fitted, scratch.residuals] = [new Float64Array(n), new Float64Array(n)]
   const { fitted, residuals } = scratch
   const projection = projected(gram, 0, [target], columns)
-  const weights = projection.weights()
-  fitted.fill(0)
-  projection.since(0).forEach((column, at) => addScaled(fitted, weights[at], gram.centred(column)))
+  addColumns(
+    fitted.fill(0),
+    projection.weights(),
+    projection.since(0).map((column) => gram.centred(column)),
+  )
   residuals.set(gram.centred(target))
   addScaled(residuals, -1, fitted)
   const before = dot(residuals, residuals)
