@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { App } from '../e2e/support.ts'
 import { realData } from '../support/shared.ts'
-import { type Bench, medianSeconds, type Timed } from './bench.ts'
+import { type Bench, figure, medianSeconds, type Timed } from './bench.ts'
 import { DIAGRAM, shown } from './sessions.bench.ts'
 import { clean, type Shape, SHAPES, writeShape } from './shapes.ts'
 
@@ -80,7 +80,7 @@ const REAL: [string, number, number][] = [
   ['residential-building.continuous.txt', 372, 109],
   ['hitters.txt', 322, 20],
   ['algerian-forest-fires.mixed.maximum.2.txt', 244, 15],
-  ['experiments/steplaw_dense.csv', 1911, 17],
+  ['experiments/steplaw_dense.csv', 1911, 13],
 ]
 
 function realSearches(bench: Bench, logs: Logs) {
@@ -149,12 +149,22 @@ function otherJobs(bench: Bench, logs: Logs) {
   ].map((args) => seconds('search', ...args, '--time-limit', '3') - 3)
   bench.target('the longest overrun of `--time-limit 3`', Math.max(...limited), { atMost: 1, unit: 's' })
 
-  const wide = ['search', logs.cleanLike(1000, 100), '--method', 'order', '--restarts', '1500', '--linear']
-  bench.target(
-    'a long order search on one thread, over two',
-    seconds(...wide, '--threads', '1') / seconds(...wide, '--threads', '2'),
-    { atLeast: 1.3, unit: '×' },
-  )
+  for (const restarts of ['20000', '100000']) {
+    const wide = [
+      'search',
+      logs.cleanLike(1000, 100),
+      '--method',
+      'order',
+      '--restarts',
+      restarts,
+      '--linear',
+    ]
+    const [one, two] = ['1', '2'].map((threads) => seconds(...wide, '--threads', threads))
+    bench.target(`an order search of ${figure(one)} s on one thread, over two`, one / two, {
+      atLeast: 1.3,
+      unit: '×',
+    })
+  }
 }
 
 /** In the clean log, causes come before their effects. Here later variables affect earlier ones, and neighbours are independent. */

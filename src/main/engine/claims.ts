@@ -20,13 +20,35 @@ export interface Batch<Input = unknown> {
   claimed: Int32Array
 }
 
+/** The outputs of the inputs from `first` on. */
 export type Reply<Output = unknown> =
-  { id: number; index: number; output: Output } | { id: number; error: unknown; isInputError: boolean }
+  { id: number; first: number; outputs: Output[] } | { id: number; error: unknown; isInputError: boolean }
 
-/** The index of an input that no other thread has, or undefined when none is left. */
-export function claim({ inputs, claimed }: Batch): number | undefined {
-  const index = Atomics.add(claimed, 0, 1)
-  return index < inputs.length ? index : undefined
+/** A claim should last about so long, so that its message costs little beside it, and the threads still end together. */
+const CLAIM_MILLISECONDS = 0.5
+
+/** Answers inputs on one thread, several at a time where they are short. */
+export class Claimant<Input, Output> {
+  private readonly run: (input: Input) => Output | Promise<Output>
+  /** The milliseconds that an input has lately taken. */
+  pace = Infinity
+
+  constructor(run: (input: Input) => Output | Promise<Output>) {
+    this.run = run
+  }
+
+  /** Takes inputs that no other thread has, and answers them. Undefined when none is left. */
+  async next({ inputs, claimed }: Batch<Input>): Promise<{ first: number; outputs: Output[] } | undefined> {
+    const count = Math.min(inputs.length, Math.max(1, Math.floor(CLAIM_MILLISECONDS / this.pace)))
+    const first = Atomics.add(claimed, 0, count)
+    if (first >= inputs.length) return undefined
+    const started = performance.now()
+    const outputs: Output[] = []
+    for (const input of inputs.slice(first, first + count)) outputs.push(await this.run(input))
+    const pace = (performance.now() - started) / outputs.length
+    this.pace = this.pace === Infinity ? pace : (this.pace + pace) / 2
+    return { first, outputs }
+  }
 }
 
 export function isRaised(flag: Int32Array): boolean {

@@ -6,14 +6,14 @@ import { fileURLToPath } from 'node:url'
 import { Worker } from 'node:worker_threads'
 import { InputError, messageOf } from '#shared/errors.ts'
 import type { Job, Team, Work } from '#shared/work.ts'
-import { type Assignment, type Batch, claim, isOver, isRaised, type Reply } from './claims.ts'
+import { type Assignment, type Batch, Claimant, isOver, isRaised, type Reply } from './claims.ts'
 
 const here = fileURLToPath(import.meta.url)
 const THREAD_FILE = join(dirname(here), `thread${extname(here)}`)
 
 /** About what it takes for a thread to start and for its code to be compiled. Shorter work gains nothing by one. */
 const WARM_UP_MILLISECONDS = 250
-/** Inputs that are shorter than this lose more to messages, and to waiting for each other, than a second thread gains. */
+/** A batch with less than this left to do loses more to messages, and to waiting for each other, than a second thread gains. */
 const LEAST_SHARED_MILLISECONDS = 3
 
 /** A flag in shared memory. `Atomics.store(flag, 0, 1)`, on any thread, stops the work that holds it. */
@@ -36,7 +36,7 @@ export function threadedWork<Progress>(
 
 interface Pending<Output> {
   has(index: number): boolean
-  receive(index: number, output: Output): void
+  receive(first: number, outputs: readonly Output[]): void
   fail(error: unknown): void
 }
 
@@ -46,6 +46,7 @@ interface Pending<Output> {
  */
 class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
   private readonly run: (input: Input) => Output | Promise<Output>
+  private readonly claimant: Claimant<Input, Output>
   private readonly assignment: Assignment
   private readonly threads: number
   private readonly workers: Worker[] = []
@@ -55,9 +56,6 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
   /** Until then, the other threads are still compiling, and run several times slower. */
   private coldUntil = 0
   private batches = 0
-  /** The inputs that the calling thread has answered, and the milliseconds that they took. */
-  private answered = 0
-  private spent = 0
 
   constructor(
     job: Job<Setup, Input, Output>,
@@ -67,6 +65,7 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
   ) {
     this.assignment = { job: job.name, setup, ...stops }
     this.run = job.start(setup, () => isOver(this.assignment))
+    this.claimant = new Claimant(this.run)
     this.threads = Math.min(threads, job.mostThreads ?? threads)
     this.oftenBrief = job.oftenBrief ?? false
     this.aloneUntil = performance.now() + (job.oftenBrief ? WARM_UP_MILLISECONDS : 0)
@@ -78,19 +77,18 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
       inputs,
       claimed: new Int32Array(new SharedArrayBuffer(4)),
     }
-    const brief = this.oftenBrief && this.spent < LEAST_SHARED_MILLISECONDS * this.answered
-    const others =
-      brief || performance.now() < this.aloneUntil ? 0 : Math.min(this.threads, inputs.length) - 1
     return new Promise<Output[]>((resolve, reject) => {
       const outputs: Output[] = []
       let missing = inputs.length
       const pending: Pending<Output> = {
         has: (index) => index in outputs,
-        receive(index, output) {
-          if (index in outputs) return
-          outputs[index] = output
-          onDone?.(index)
-          if (--missing === 0) resolve(outputs)
+        receive(first, arrived) {
+          arrived.forEach((output, at) => {
+            if (first + at in outputs) return
+            outputs[first + at] = output
+            onDone?.(first + at)
+            if (--missing === 0) resolve(outputs)
+          })
         },
         fail(error) {
           Atomics.store(batch.claimed, 0, inputs.length)
@@ -99,7 +97,6 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
       }
       if (missing === 0) return resolve(outputs)
       this.pending.set(batch.id, pending)
-      for (let at = 0; at < others; at++) (this.workers[at] ??= this.startWorker()).postMessage(batch)
       this.takePart(batch, pending).catch(pending.fail)
     }).finally(() => this.pending.delete(batch.id))
   }
@@ -109,19 +106,28 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
   }
 
   private async takePart(batch: Batch<Input>, pending: Pending<Output>): Promise<void> {
-    const answer = async (index: number): Promise<void> => {
-      const started = performance.now()
-      const output = await this.run(batch.inputs[index])
-      this.spent += performance.now() - started
-      this.answered++
+    for (let shared = false; ;) {
+      shared ||= this.share(batch)
+      const answer = await this.claimant.next(batch)
+      if (!answer) break
       // Lets this thread hear messages and signals, a request to stop among them.
       await setImmediate()
-      pending.receive(index, output)
+      pending.receive(answer.first, answer.outputs)
     }
-    for (let index = claim(batch); index !== undefined; index = claim(batch)) await answer(index)
     // It is quicker to redo a short input than to wait for a cold thread, and the output is the same.
     for (let index = 0; this.oftenBrief && index < batch.inputs.length; index++)
-      if (!pending.has(index) && performance.now() < this.coldUntil) await answer(index)
+      if (!pending.has(index) && performance.now() < this.coldUntil)
+        pending.receive(index, [await this.run(batch.inputs[index])])
+  }
+
+  /** Calls in the other threads, if enough of the batch is left. */
+  private share(batch: Batch<Input>): boolean {
+    const left = batch.inputs.length - Atomics.load(batch.claimed, 0)
+    const brief = this.oftenBrief && left * this.claimant.pace < LEAST_SHARED_MILLISECONDS
+    if (brief || performance.now() < this.aloneUntil) return false
+    for (let at = 1; at < Math.min(this.threads, left); at++)
+      (this.workers[at - 1] ??= this.startWorker()).postMessage(batch)
+    return true
   }
 
   private startWorker(): Worker {
@@ -129,7 +135,7 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
     const worker = new Worker(THREAD_FILE, { workerData: this.assignment })
     worker.on('message', (reply: Reply<Output>) => {
       const pending = this.pending.get(reply.id)
-      if ('index' in reply) pending?.receive(reply.index, reply.output)
+      if ('outputs' in reply) pending?.receive(reply.first, reply.outputs)
       else pending?.fail(reply.isInputError ? new InputError(messageOf(reply.error)) : reply.error)
     })
     worker.on('error', (error) => this.pending.forEach((pending) => pending.fail(error)))

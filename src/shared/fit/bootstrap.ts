@@ -9,7 +9,7 @@ import { MAX_INCOMPLETE_VARIABLES } from './classic/sample.ts'
 import { coefficientsOf } from './coefficients.ts'
 import { closedForm } from './effects.ts'
 import type { Estimation } from './estimated.ts'
-import { type BootstrapRequest, type Refitted, refitJob, resamplerOf, resampledUnits } from './resampler.ts'
+import { type BootstrapRequest, refitJob, resamplerOf, resampledUnits } from './resampler.ts'
 import type { Coefficient } from './result.ts'
 import { bareEquation } from './separate.ts'
 import type { Scale } from './tested.ts'
@@ -17,8 +17,8 @@ import type { Scale } from './tested.ts'
 export const MAX_RESAMPLES = 100_000
 /** Every statistic of every resample is kept, for the percentiles. */
 const MAX_VALUES = 50_000_000
-/** Progress is reported so many times, and threads take each round in so many shares. */
-const [ROUNDS, SHARES] = [12, 8]
+/** Threads take the resamples in at most so many shares, and progress is reported after each. */
+const SHARES = 200
 /** Fewer refits than this cannot place the 2.5th percentile. */
 export const MIN_RESAMPLES = 40
 
@@ -80,18 +80,15 @@ export async function bootstrapModel(
   const pairs = request.effects.map(({ from, to }) => ({ from, to }))
   const setup = { model, equations, prepared, options, request: { ...request, effects: pairs }, drawn, width }
   const team = work.team(refitJob, setup, threads)
-  const refitted: Refitted = []
-  try {
-    const step = Math.ceil(request.samples / (ROUNDS * SHARES))
-    for (let first = 0; first < request.samples && !work.stopped(); first += SHARES * step) {
-      const starts = Array.from({ length: SHARES }, (_, at) => first + at * step)
-      const shares = await team.map(starts.map((start) => [start, Math.min(request.samples, start + step)]))
-      refitted.push(...shares.flat())
-      work.report(refitted.length / request.samples)
-    }
-  } finally {
-    team.close()
-  }
+  const step = Math.ceil(request.samples / SHARES)
+  const shares = Array.from({ length: Math.ceil(request.samples / step) }, (_, at): [number, number] => [
+    at * step,
+    Math.min(request.samples, (at + 1) * step),
+  ])
+  let done = 0
+  const refitted = (
+    await team.map(shares, () => work.report(++done / shares.length)).finally(() => team.close())
+  ).flat()
   const fitted = refitted.filter((values) => values !== undefined)
   let statistic = 0
   const next = (): Spread[Scale] => {

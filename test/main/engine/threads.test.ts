@@ -38,6 +38,15 @@ describe('threads', () => {
     expect(shared).toBe(true)
   })
 
+  it('answer each of many short inputs once, in runs', async () => {
+    const [asked, heard]: number[][] = [[], []]
+    const start = () => (input: number) => 2 * asked[asked.push(input) - 1]
+    const inputs = [...Array(5000).keys()]
+    const team = quietWork().team({ name: 'order', start }, {}, 1)
+    expect(await team.map(inputs, (index) => heard.push(index))).toEqual(inputs.map((input) => 2 * input))
+    expect([asked, heard]).toEqual([inputs, inputs])
+  })
+
   it('pass on a failure', async () => {
     const start = () => () => {
       throw new InputError('No.')

@@ -103,7 +103,7 @@ describe('the bootstrap', () => {
       1,
       soloWork(() => ++asked > 10),
     )
-    expect(stopped.samples).toBe(9)
+    expect(stopped.samples).toBe(10)
     expect(stopped.arcs[0].raw).toEqual({ se: expect.any(Number), lower: null, upper: null })
   })
 

@@ -98,14 +98,13 @@ export class Rounds {
       : (sparse || small) && (rugged || this.restarts === 0)
         ? TUNING.fresh
         : undefined
-    const count = Math.min(
-      most,
-      Math.max(TUNING.leastRound, Math.min(TUNING.mostRound, Math.round(size / 16))),
-    )
-    const share = Math.max(TUNING.kicksPerRestart, Math.ceil(size / count / 2))
+    const usual = Math.max(TUNING.leastRound, Math.min(TUNING.mostRound, Math.round(size / 16)))
+    const longer = Math.min(TUNING.longRound.most, TUNING.longRound.share * this.restarts)
+    const count = Math.min(most, usual * Math.max(1, Math.floor(longer / usual)))
+    const share = Math.max(TUNING.kicksPerRestart, Math.ceil(size / Math.min(count, usual) / 2))
     const restarts = Array.from({ length: count }, (_, at): Restart => {
       const seed = this.seed()
-      if (afresh && at < afresh.restarts) {
+      if (afresh && at % usual < afresh.restarts) {
         const kicks = this.kicks(afresh.passes * size, [])
         return { seed, from: this.untried.shift() ?? 'random', settle: true, kicks, hard }
       }

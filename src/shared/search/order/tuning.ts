@@ -24,6 +24,8 @@ export const TUNING = {
   leastRound: 8,
   mostRound: 32,
   kicksPerRestart: 8,
+  /** A long search seldom gains, so its rounds grow to this share of the restarts so far, which keeps every thread busy. */
+  longRound: { share: 1 / 8, most: 512 },
   /** Restarts from other first orders are for models of so few variables, or so few arcs for each. */
   small: 30,
   sparse: 3.5,
