@@ -53,7 +53,7 @@ function profile(
       let row = top.length
       for (const { size, block } of blocks) {
         const weight = Math.sqrt(size / (1 + size * ratio))
-        for (const value of block[at]) column[row++] = weight * value
+        for (let own = 0; own < block[at].length; own++) column[row++] = weight * block[at][own]
       }
       return column
     })

@@ -1,4 +1,5 @@
 import type { Gram } from './strata.ts'
+import { leastBetween } from '../../numeric/minimize.ts'
 import { dotAt } from '../../numeric/vectors.ts'
 
 /** A term must keep this share of its variance apart from those before it, or its coefficient means nothing. */
@@ -153,8 +154,8 @@ export function projected(
   return workspace
 }
 
-const GOLDEN = (Math.sqrt(5) - 1) / 2
-const NARROWINGS = 18
+/** In the ratio's logarithm. */
+const RATIO_TOLERANCE = 0.003
 
 /** −2 log-likelihood under normal errors, less n(1 + ln 2π), at the ratio that is best for these terms. */
 export function leastSquares(
@@ -164,20 +165,13 @@ export function leastSquares(
 ): { misfit: number; ratio: number } {
   const { n, dependence } = gram.layout
   if (!dependence) return { misfit: n * projected(gram, 0, targets, columns).logResidual(), ratio: 0 }
-  const at = (logRatio: number): { misfit: number; ratio: number } => {
+  const misfitAt = (logRatio: number): number => {
     const ratio = Math.exp(logRatio)
-    const misfit = n * projected(gram, ratio, targets, columns).logResidual()
-    return { misfit: misfit + targets.length * dependence.logDeterminant(ratio), ratio }
+    return (
+      n * projected(gram, ratio, targets, columns).logResidual() +
+      targets.length * dependence.logDeterminant(ratio)
+    )
   }
-  let [low, high] = dependence.bounds
-  let [lower, upper] = [at(high - GOLDEN * (high - low)), at(low + GOLDEN * (high - low))]
-  for (let step = 0; step < NARROWINGS; step++)
-    if (lower.misfit < upper.misfit) {
-      high = Math.log(upper.ratio)
-      ;[lower, upper] = [at(high - GOLDEN * (high - low)), lower]
-    } else {
-      low = Math.log(lower.ratio)
-      ;[lower, upper] = [upper, at(low + GOLDEN * (high - low))]
-    }
-  return lower.misfit < upper.misfit ? lower : upper
+  const { at, value } = leastBetween(misfitAt, ...dependence.bounds, RATIO_TOLERANCE)
+  return { misfit: value, ratio: Math.exp(at) }
 }

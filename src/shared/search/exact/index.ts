@@ -142,8 +142,7 @@ export function searchExact(
 function proofRange(problem: Problem): string {
   const { local, prepared } = problem
   const shaped = local.data.menus.some((menu) => menu.length > 0)
-  const shortlisted =
-    !poolsAreWhole(problem) || tabledVariables(problem).some((to) => local.likelihoodOf(to).exact)
+  const shortlisted = !poolsAreWhole(problem) || tabledVariables(problem).some((to) => local.isFitted(to))
   const models = shortlisted ? 'models of shortlisted causes' : 'models of causes'
   if (prepared.summary.linear) return models
   return `${models}, with the families and scales shown and ${shaped ? 'the curves and interactions that passed screening' : 'straight lines'}`

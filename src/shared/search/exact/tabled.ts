@@ -60,7 +60,7 @@ export function poolOf(problem: Problem, to: number): number[] {
  */
 export function tableOf(problem: Problem, to: number, pool: readonly number[], meter: Meter): Float64Array {
   const { local, penalty, maxParents, fixed } = problem
-  const fitted = local.likelihoodOf(to).exact !== undefined
+  const fitted = local.isFitted(to)
   const rough = fitted ? { ...problem, local: local.at('rough') } : problem
   const required = fixed.parents[to].reduce((set, cause) => set | (1 << pool.indexOf(cause)), 0)
   const [scores, table] = [0, 1].map(() => new Float64Array(2 ** pool.length).fill(Infinity))

@@ -46,14 +46,15 @@ export function improvingRuns(pool: Pool, count: number): Configuration[] {
     // While no run keeps to the bounds, any that does is an improvement.
     return gains.length === 0 ? 0 : within.length > 0 ? Math.max(...gains) : Math.min(...gains)
   })
-  const merits = weightings.map(
-    (weights, at): Merit =>
-      ({ estimates, failure }) =>
-        logImprovement(mixed(targets, weights, estimates), records[at]) +
-        (scatters ? logWorthOfRun(mixed(targets, weights, estimates)) : 0) +
-        logChanceWithin(targets, estimates) +
-        Math.log1p(-failure),
-  )
+  const merits = weightings.map((weights, at): Merit => ({ estimates, failure }) => {
+    const gain = mixed(targets, weights, estimates)
+    return (
+      logImprovement(gain, records[at]) +
+      (scatters ? logWorthOfRun(gain) : 0) +
+      logChanceWithin(targets, estimates) +
+      Math.log1p(-failure)
+    )
+  })
   const fresh = pool.explore(
     plain,
     merits,
