@@ -174,3 +174,43 @@ it.each(['auto', 'fbd', 'stepwise'] as const)(
     expect(missed).toEqual([])
   },
 )
+
+describe('where the outcome’s errors are not independent', () => {
+  const bestArcs = async (errors: string, hidden: boolean, seed: number) => {
+    const { normal, integer } = randomSource(seed)
+    let carried = 0
+    const table = tableOf(1000, (row) => {
+      const [a, b, own] = [integer(2), normal(), normal()]
+      const m = 2 * a + own
+      const serial = errors === 'follow the last run'
+      carried = serial ? 0.6 * carried + normal() : row % 10 === 0 ? 1.5 * normal() : carried
+      const y = 0.8 * (hidden ? own : m) + 0.5 * b + carried + (serial ? 0 : normal())
+      const place = serial
+        ? { started: new Date(1.7e12 + 6e5 * row).toISOString() }
+        : { subject: `s${Math.floor(row / 10)}` }
+      return { ...place, a, b, m, y }
+    })
+    const knowledge = rolesOf(['a', 'b'], 'y')
+    const prepared = prepareTable(table, knowledge)
+    const { serial, unit } = prepared.summary.traits.find(({ variable }) => variable === 'y')!
+    expect(serial || unit).toBeTruthy()
+    const [{ arcs }] = (await findModels(prepared, knowledge, searchOptions({}))).models
+    return arcs
+      .filter(({ from, to }) => [from, to].includes('y') || to === 'm')
+      .map(arcText)
+      .sort()
+  }
+
+  it.each(['follow the last run', 'agree within subjects'])(
+    'a mediator is no hidden cause if they %s',
+    async (errors) => {
+      for (const seed of [1, 2, 3])
+        expect(await bestArcs(errors, false, seed)).toEqual(['a → m', 'b → y', 'm → y'])
+    },
+  )
+
+  it('a hidden cause is found if they follow the last run', async () => {
+    for (const seed of [1, 2, 3])
+      expect(await bestArcs('follow the last run', true, seed)).toEqual(['a → m', 'b → y', 'm ↔ y'])
+  })
+})

@@ -163,15 +163,23 @@ export function leastSquares(
   targets: readonly number[],
   columns: readonly number[],
 ): { misfit: number; ratio: number } {
-  const { n, dependence } = gram.layout
-  if (!dependence) return { misfit: n * projected(gram, 0, targets, columns).logResidual(), ratio: 0 }
-  const misfitAt = (logRatio: number): number => {
-    const ratio = Math.exp(logRatio)
-    return (
-      n * projected(gram, ratio, targets, columns).logResidual() +
-      targets.length * dependence.logDeterminant(ratio)
-    )
-  }
-  const { at, value } = leastBetween(misfitAt, ...dependence.bounds, RATIO_TOLERANCE)
+  const { dependence } = gram.layout
+  if (!dependence) return { misfit: misfitAt(gram, 0, targets, columns), ratio: 0 }
+  const cost = (logRatio: number): number => misfitAt(gram, Math.exp(logRatio), targets, columns)
+  const { at, value } = leastBetween(cost, ...dependence.bounds, RATIO_TOLERANCE)
   return { misfit: value, ratio: Math.exp(at) }
+}
+
+/** −2 log-likelihood at one ratio of the layout's, but for a constant. */
+export function misfitAt(
+  gram: Gram,
+  ratio: number,
+  targets: readonly number[],
+  columns: readonly number[],
+): number {
+  const { n, dependence } = gram.layout
+  return (
+    n * projected(gram, ratio, targets, columns).logResidual() +
+    targets.length * (dependence?.logDeterminant(ratio) ?? 0)
+  )
 }
