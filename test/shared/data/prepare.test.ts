@@ -62,6 +62,13 @@ describe('columns that are set aside', () => {
     threads: row + 1,
   }))
 
+  test('among names that say nothing, a first column that counts the rows goes, unless it is of a Latin hypercube', () => {
+    const table = (second: (row: number) => number) =>
+      tableOf(50, (row) => ({ V1: row + 1, V2: second(row), V3: Math.cos(row) }))
+    expect(reasons(table(Math.sin))).toEqual({ V1: 'It numbers the rows.' })
+    expect(reasons(table((row) => 1 + ((row * 7) % 50)))).toEqual({})
+  })
+
   test('constants, ids, file names, timestamps and an index go, and a swept 1, 2, 3 stays', () => {
     expect(reasons(log)).toEqual({
       'column 1': 'It numbers the rows.',

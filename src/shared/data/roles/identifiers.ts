@@ -148,12 +148,24 @@ export function labelReason(column: FrameColumn, frame: Frame): string | undefin
   if (!isWhole) return undefined
   if (ID_ENDING.test(name) || column === runIdOf(frame)) return 'it is an identifier'
   const unnamed = UNNAMED.test(name) && frame.columns[1]?.column !== 'column 2'
-  // R calls an unnamed index X when it reads a table back.
-  const counts = min <= 1 && max - min + 1 === present && column.column === 'X' && column === frame.columns[0]
+  const counts =
+    min <= 1 && max - min + 1 === present && column === frame.columns[0] && isNameless(column, frame)
   const named = COUNTER.test(name) || column.column === '#'
   if (!unnamed && !counts && !named) return undefined
   if (unnamed || RUN.test(name)) return 'it numbers the rows'
   return distinctValues(column.values)!.length === present ? 'it numbers the rows' : undefined
+}
+
+/** R calls an unnamed index X when it reads a table back. Where all names are like V1 and V2, a first column that rises row by row is one too. */
+function isNameless({ column, values }: FrameColumn, { columns, rows }: Frame): boolean {
+  if (column === 'X') return true
+  const stem = /^([a-z]{1,3} ?)[01]$/i.exec(column)?.[1]
+  if (stem === undefined || rows < MANY_LEVELS || !columns.every((other) => other.column.startsWith(stem)))
+    return false
+  // In a Latin hypercube, every setting takes each of those values.
+  const isShuffled = (other: FrameColumn): boolean =>
+    profileOf(other.values).whole && profileOf(other.values).max === values[rows - 1]
+  return values.every((value, row) => value === values[0] + row) && !columns.slice(1).some(isShuffled)
 }
 
 const runIds = new WeakMap<Frame, FrameColumn | undefined>()

@@ -47,14 +47,17 @@ export function matrixCells(text: string, delimiter: string = matrixDelimiter(te
 /** The most lines above a matrix's first row, and the number of rows that is enough to recognise it. */
 const PROBED = 6
 
-/** Whether the first rows carry the names of the first columns. */
+/** Whether the first rows carry the names of the first columns, and then mostly numbers. Rows of words may spell another by chance. */
 function isLabelledTwice(header: string[], rows: string[][]): boolean {
   const first = rows[0][0] ? header.indexOf(rows[0][0]) : -1
+  const probed = rows.slice(0, 3)
+  const filled = probed.flatMap((cells) => cells.slice(1, 2 * PROBED)).filter((cell) => !isBlank(cell))
   return (
     first >= 0 &&
     header[first] !== header[first + 1] &&
     !/^(?:true|false)$/i.test(header[first]) &&
-    rows.slice(0, 3).every(([label], at) => !isPrinted(label) && label === header[first + at])
+    2 * filled.filter(isPrinted).length > filled.length &&
+    probed.every(([label], at) => !isPrinted(label) && label === header[first + at])
   )
 }
 

@@ -5,6 +5,7 @@ import type { ReadOptions } from '#shared/data/columns/reading.ts'
 import { InputError } from '#shared/errors.ts'
 import { indefiniteSubset } from '#shared/present/formats/definite.ts'
 import { looksLikeMatrix, matrixCells } from '#shared/present/formats/matrix-cells.ts'
+import { randomSource } from '#shared/numeric/random.ts'
 import { parseMatrix } from '#shared/present/formats/matrix.ts'
 
 const parse = (text: string, options?: ReadOptions) => parseMatrix(matrixCells(text), options).matrix
@@ -142,4 +143,18 @@ test('damaged matrices give a sound matrix or a message', () => {
     }),
     { seed: 1, numRuns: 5000 },
   )
+})
+
+test.each([
+  [['yes', 'no'], 0],
+  [['low', 'mid', 'high'], 1],
+])('no log of the words %s is taken for a matrix, beside %i columns of numbers', (words, numbers) => {
+  const { integer, normal } = randomSource(1)
+  const row = () => [
+    ...Array.from({ length: 5 }, () => words[integer(words.length)]),
+    ...Array.from({ length: numbers }, normal),
+  ]
+  const header = Array.from({ length: 5 + numbers }, (_, at) => `q${at + 1}`)
+  const logs = Array.from({ length: 300 }, () => [header, ...Array.from({ length: 20 }, row)].join('\n'))
+  expect(logs.filter((text) => looksLikeMatrix(matrixCells(text)))).toEqual([])
 })
