@@ -10,7 +10,7 @@ import { useDataRef } from '../state/data-sets.ts'
 import type { ShownModel } from '../state/shown-model.ts'
 import { select, useStore } from '../state/store.ts'
 import { Button } from '../ui/Button.tsx'
-import { Callout } from '../ui/content.tsx'
+import { Callout, Progress } from '../ui/content.tsx'
 import { useLatest } from '../ui/latest.ts'
 import { useArrangement } from './arrangement.ts'
 import { useCamera } from './camera.ts'
@@ -126,7 +126,12 @@ export function ModelCanvas({ model, fitting }: ModelCanvasProps): ReactElement 
       </div>
       <FocusBar focus={focus} hidden={focus.figure.arcs.length - figure.arcs.length} />
       {drawn && <DrawnStatus {...{ model, breaches, fitting }} />}
-      <div className="diagram-stage">
+      <div className="diagram-stage awaited" aria-busy={fitting && !drawn}>
+        {fitting && !drawn && (
+          <div className="diagram-fitting later">
+            <Progress label="Fitting the model" />
+          </div>
+        )}
         {scene && (
           <SceneView
             {...{ scene, camera, sought, onMenu, onKey }}

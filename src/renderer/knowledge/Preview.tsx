@@ -1,5 +1,5 @@
 import { Play } from 'lucide-react'
-import { memo, type ReactElement, useMemo } from 'react'
+import { memo, type ReactElement, useMemo, useState } from 'react'
 import { Diagram } from '../diagram/Diagram.tsx'
 import { useOffered } from '../export/offered.ts'
 import { useDataRef } from '../state/data-sets.ts'
@@ -24,13 +24,19 @@ export function Preview(): ReactElement {
   const best = useMemo(() => run && ({ kind: 'ranked', runId: run.id, index: 0 } as const), [run])
   useOffered(useMemo(() => ({ models: best ? [best] : [] }), [best]))
   const { value, latest } = useModel(best)
-  const found = running && progress?.best?.model.data ? progress.best.model : undefined
-  const early = useMemo(
+  const wanted = running !== undefined && !isStale(running, data)
+  const found = wanted && progress?.best?.model.data ? progress.best.model : undefined
+  const reported = useMemo(
     () => found && { ...found, knowledge: running?.request.data.knowledge },
     [found, running],
   )
+  // It stays until something newer can be drawn, so that quick edits never bring an older model back.
+  const [early, setEarly] = useState(reported)
+  const newest =
+    reported ?? (wanted || (run && (!value || (running && isStale(run, data)))) ? early : undefined)
+  if (newest !== early) setEarly(newest)
   const model = early ?? (run && (value ?? latest))
-  const stale = run !== undefined && isStale(run, data) && (!running || isStale(running, data))
+  const stale = run !== undefined && isStale(run, data) && !wanted
   return (
     <aside
       className="side preview"
@@ -55,7 +61,9 @@ export function Preview(): ReactElement {
           </Button>
         )}
       </div>
-      <p className="score-change muted small">{run && <ScoreChange runId={run.id} />}</p>
+      <p className="score-change muted small" style={{ visibility: early && 'hidden' }}>
+        {run && <ScoreChange runId={run.id} />}
+      </p>
       <div className="working">
         {running && (
           <div className="later">
