@@ -10,6 +10,7 @@ import { statedModel } from '#shared/analysis/subject.ts'
 import type { DataSettings } from '#shared/data/columns/settings.ts'
 import { needsRows, type Prepared } from '#shared/data/prepared.ts'
 import type { Source } from '#shared/data/source/source.ts'
+import { InputError } from '#shared/errors.ts'
 import { type Bootstrap, bootstrapModel, MIN_RESAMPLES } from '#shared/fit/bootstrap.ts'
 import { type CorrelationTable, correlationTable } from '#shared/fit/correlations.ts'
 import type { Estimation } from '#shared/fit/estimated.ts'
@@ -25,6 +26,7 @@ import { percent, whole } from '#shared/text.ts'
 import { isPast } from '#shared/work.ts'
 import type { AnalysisFlags } from './analysis-flags.ts'
 import { noticeText, terminalWork } from './load.ts'
+import { showProgress } from './terminal.ts'
 import { predict, type Prediction } from './what-if.ts'
 
 /** What the flags asked of a model. In the JSON, these keys join the model's own. */
@@ -60,7 +62,8 @@ export async function analyse(
   const model = statedModel(subject)
   const warnings: string[] = []
   let estimation: Estimation | undefined
-  const estimated = (): Estimation => (estimation ??= estimateModel(model, prepared, options))
+  const estimated = (): Estimation =>
+    (estimation ??= estimateModel(model, schedule?.sample ?? prepared, options))
   const analyses: Analyses = {
     paths: flags.paths?.map((pair) => {
       const [one, other] = pair.map((name) => pathEnd(name, subject))
@@ -74,19 +77,28 @@ export async function analyse(
         : fitGroups(model, { source, settings, knowledge, prepared }, flags.group, options),
   }
   warnings.push(...(analyses.grouped?.notes ?? []))
-  if (flags.absent || flags.diagnose)
-    analyses.absent = absentArcs(model, prepared, knowledge, {
-      ...options,
-      into: outcomes.length > 0 ? outcomes : endsOf(model),
-    })
-  if (flags.diagnose) {
-    analyses.independences = impliedIndependences(model, prepared)
-    analyses.modifications = modificationsOf(model, prepared, knowledge)
+  const deadline = flags.absent || flags.diagnose ? schedule?.nextShare() : schedule?.deadline
+  const check = <Result>(name: string, run: (stopped: () => boolean) => Result): Result | undefined => {
+    const result = unlessLate(`Checking ${name}`, run, deadline)
+    if (result === undefined) warnings.push(`Time ran out before the check of ${name} was done.`)
+    return result
   }
-  const unasked = fit.n * model.variables.length <= CELLS_CHECKED && !isPast(schedule?.deadline)
-  if (prepared.rows && (flags.diagnose || unasked))
-    warnings.push(...modelNotices(model, prepared, asked, options).map(noticeText))
-  else if (flags.diagnose) warnings.push(needsRows(ROW_CHECKS))
+  const rowNotices = (): string[] => modelNotices(model, prepared, asked, options).map(noticeText)
+  if (flags.diagnose) {
+    warnings.push(...(prepared.rows ? (check('the rows', rowNotices) ?? []) : [needsRows(ROW_CHECKS)]))
+    analyses.modifications = check('arcs to add or remove', (stopped) =>
+      modificationsOf(model, prepared, knowledge, undefined, stopped),
+    )
+    analyses.independences = check('the implied independences', (stopped) =>
+      impliedIndependences(model, prepared, undefined, stopped),
+    )
+  } else if (prepared.rows && fit.n * model.variables.length <= CELLS_CHECKED && !isPast(deadline))
+    warnings.push(...rowNotices())
+  const into = outcomes.length > 0 ? outcomes : endsOf(model)
+  if (flags.absent || flags.diagnose)
+    analyses.absent = check('the absent arcs', (stopped) =>
+      absentArcs(model, prepared, knowledge, { ...options, into }, stopped),
+    )
   if (flags.bootstrap !== undefined) {
     const routes =
       analyses.paths?.flatMap(({ effect }) => effect.routes.map(({ variables }) => variables)) ?? []
@@ -116,6 +128,26 @@ export async function analyse(
       warnings.push(`Time ran out after ${whole(done)} of the ${whole(flags[name]!)} resamples of --${name}.`)
   }
   return { analyses, warnings }
+}
+
+/** Shows what is being done. What a deadline cuts short would mislead, so it gives nothing. */
+function unlessLate<Result>(
+  doing: string,
+  run: (stopped: () => boolean) => Result,
+  deadline?: number,
+): Result | undefined {
+  let late = false
+  const stopped = (): boolean => {
+    showProgress(doing)
+    return (late ||= isPast(deadline))
+  }
+  try {
+    const result = stopped() ? undefined : run(stopped)
+    return late ? undefined : result
+  } catch (error) {
+    if (late && error instanceof InputError) return undefined
+    throw error
+  }
 }
 
 /** The variables that have causes and no effects, which stand in where no outcome is named. */

@@ -13,17 +13,25 @@ import type { Aims } from '#shared/analysis/answers/aims.ts'
 import { reportedAnswers } from '#shared/analysis/answers/answers.ts'
 import { estimateModel } from '#shared/fit/estimation.ts'
 
+/** A `brief` one leaves out the slow parts: the answers, and the checks of the rows. */
 export async function reportOf(
   subject: Subject,
   source: Source,
   prepared: Prepared,
   origin: Origin,
-  wanted: { aims?: Aims; candidates?: Source } = {},
+  wanted: { aims?: Aims; candidates?: Source; brief?: boolean } = {},
 ): Promise<string> {
   const imprint = { version: manifest.version, date: new Date(), font: await typeface() }
   const diagram = { estimation: estimateModel(subject, prepared, subject.fitOptions), links: subject.links }
-  const answers = origin.answers ?? reportedAnswers(source, subject, diagram, wanted.aims, wanted.candidates)
-  return reportHtml(subject, detailsOf(subject, source, prepared), { ...origin, answers }, imprint)
+  const answers = wanted.brief
+    ? undefined
+    : (origin.answers ?? reportedAnswers(source, subject, diagram, wanted.aims, wanted.candidates))
+  return reportHtml(
+    subject,
+    detailsOf(subject, source, prepared, !wanted.brief),
+    { ...origin, answers },
+    imprint,
+  )
 }
 
 export interface ReportFile {

@@ -45,6 +45,8 @@ type SearchFlags = LoadFlags &
 const TENTATIVE =
   'No variable is marked as set and there are no tiers, so every direction is tentative. Say what you set with --set, or give --knowledge.'
 
+const BRIEF = 'Time ran out, so the report has no advice on settings and no checks of the rows.'
+
 export function define(command: Command): void {
   const defaults = searchOptionsSchema.parse({})
   command
@@ -111,8 +113,14 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
   const { source, knowledge } = loaded
   const settings = settingsFor(loaded.settings, options)
   const work = terminalWork(progressText)
-  const repeated = [flags.bootstrap, flags.stability, flags.prices].filter(Boolean).length
-  const schedule = new Schedule(options, performance.timeOrigin, repeated)
+  const following = [
+    flags.absent || flags.diagnose,
+    flags.bootstrap,
+    flags.stability,
+    flags.prices,
+    flags.report,
+  ].filter(Boolean).length
+  const schedule = new Schedule(options, performance.timeOrigin, following)
   const prepared = prepare(source, settings, knowledge, schedule.choosing(work))
   const output = await runSearch(prepared, knowledge, options, work, schedule, flags.json ? top : flags.show)
   const { result } = output
@@ -123,14 +131,21 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
     flags,
   )
   const fbd = fbdTraceOf(result, prepared, knowledge, options)
-  const deadline = schedule.nextShare()
+  const deadline = flags.prices ? schedule.nextShare() : undefined
   const beliefs = flags.prices
     ? await examineBeliefs(knowledge, prepared, { source, settings, options, deadline })
     : undefined
+  const brief = report !== undefined && !schedule.allowsAnswers
   // The files come before the printing, which may fail or wait for ever, and neither depends on the other.
   const written = await Promise.allSettled([
     session?.recordRun(session.path, { ...loaded, options, output }),
-    report?.write(best, source, prepared, { dataName: loaded.name, search: { result, options, rank: 0 } }),
+    report?.write(
+      best,
+      source,
+      schedule.sample ?? prepared,
+      { dataName: loaded.name, search: { result, options, rank: 0 }, cautions: brief ? [BRIEF] : [] },
+      { brief },
+    ),
   ])
 
   const warnings = [
@@ -140,6 +155,7 @@ async function search(paths: string[], flags: SearchFlags): Promise<void> {
     ...modelWarnings(best, result.warnings),
     ...(result.tentative ? [TENTATIVE] : []),
     ...examined.warnings,
+    ...(brief ? [BRIEF] : []),
     ...(beliefs?.some(({ inForce, price }) => inForce && price === undefined) && isPast(deadline)
       ? ['Time ran out before every belief was priced.']
       : []),

@@ -137,8 +137,9 @@ export async function priceBeliefs(
   if (!held || work.stopped()) return []
   const priceOf = async (constraint: Constraint): Promise<Price> => {
     const rest = knowledge.filter((other) => other !== constraint)
-    const freed = await bestModel(await read(rest), rest, options, work)
-    const { gain, ...basis } = await gainBetween(held, freed, read, options, work)
+    const reading = await read(rest)
+    const freed = await bestModel(reading, rest, options, work)
+    const { gain, ...basis } = await gainBetween(held, freed, () => reading, options, work)
     const changes = basis.reread || gain !== 0 ? modelDifference(held, freed) : { added: [], removed: [] }
     return { constraint, price: Math.max(0, gain), ...basis, ...changes }
   }

@@ -1,3 +1,4 @@
+import { SAMPLED } from '../data/assemble.ts'
 import type { Prepared } from '../data/prepared.ts'
 import { equationsOf } from '../equations/choose.ts'
 import { fitAhead } from '../fit/ahead.ts'
@@ -64,6 +65,7 @@ export async function runSearch(
   const [{ score, arcs }] = ranking.models
   const sketch = { variables, arcs, tentative, data: { variables, traits, implied } }
   work.report({ stage: 'fitting', explored, best: { score, model: sketch } })
+  const began = Date.now()
   const { fit: leading, fitted } = await fitBest(
     statedModel(sketch),
     prepared,
@@ -71,6 +73,8 @@ export async function runSearch(
     fitting,
     schedule.bestFitted,
   )
+  const fitTime = Date.now() - began
+  if (fitted !== prepared) schedule.sample = fitted
   const model = { ...sketch, fit: { arcs: leading.arcs, equations: leading.equations } }
   work.report({ stage: 'averaging', explored, best: { score, model } })
 
@@ -84,7 +88,7 @@ export async function runSearch(
       return stopped
     },
   )
-  const late = schedule.fitting(work)
+  const late = schedule.fitting(work, fitTime)
   const log = new ExploredLog(problem.names)
   const ranges = new EffectRanges(problem, fitted)
   const intervals = new EffectIntervals(problem, prepared, draws)
@@ -119,10 +123,12 @@ export async function runSearch(
   const refuted = testIndependences(prepared, knowledge).filter((test) => test.refuted)
   return {
     result: {
-      data,
+      data: schedule.sample
+        ? { ...data, notices: data.notices.filter(({ topic }) => topic !== SAMPLED) }
+        : data,
       search: {
         ...search,
-        stopped: interrupted || cut || fitted !== prepared || schedule.hurried,
+        stopped: interrupted || cut || schedule.sample !== undefined || schedule.hurried,
         optimal: search.optimal && !schedule.hurried,
         waited: schedule.seconds,
       },

@@ -186,7 +186,10 @@ function timeNotices({ time, settings }: Observed, traits: readonly Traits[], dr
   ]
 }
 
+/** The topic of the notice that the search sees only some of the rows. */
+export const SAMPLED = 'limits'
+
 function sampleNotice(rows: number): Notice {
   const text = `The search and its score see an even sample of about ${counted(SEARCHED_ROWS, 'row')}. Estimates use all ${counted(rows, 'row')}.`
-  return { topic: 'limits', text, offers: [] }
+  return { topic: SAMPLED, text, offers: [] }
 }

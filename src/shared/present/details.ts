@@ -18,7 +18,12 @@ export interface Details {
   rowNotices: string[]
 }
 
-export function detailsOf(subject: Subject, source: Source, prepared: Prepared): Details {
+export function detailsOf(
+  subject: Subject,
+  source: Source,
+  prepared: Prepared,
+  checked: boolean = true,
+): Details {
   const { fitOptions, settings, knowledge, outcomes } = subject
   const estimation = estimateModel(subject, prepared, fitOptions)
   return {
@@ -26,8 +31,9 @@ export function detailsOf(subject: Subject, source: Source, prepared: Prepared):
     columns: describeColumns(source, settings, knowledge),
     responses: responsesOf(subject, () => estimation),
     correlations: correlationTable(estimation, outcomes),
-    rowNotices: checksUnasked(subject)
-      ? modelNotices(subject, prepared, settings, fitOptions).map(({ text }) => text)
-      : [],
+    rowNotices:
+      checked && checksUnasked(subject)
+        ? modelNotices(subject, prepared, settings, fitOptions).map(({ text }) => text)
+        : [],
   }
 }

@@ -32,7 +32,9 @@ export const structureChecks = task({
     const prepared = await preparedFor(input, context)
     return {
       independences: impliedIndependences(input.model, prepared, undefined, () => context.stopped()),
-      modifications: modificationsOf(input.model, prepared, input.data.knowledge),
+      modifications: modificationsOf(input.model, prepared, input.data.knowledge, undefined, () =>
+        context.stopped(),
+      ),
     }
   },
 })

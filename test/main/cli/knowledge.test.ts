@@ -47,12 +47,14 @@ test('a conflict exits with 2 and names its members, even without data', () => {
 })
 
 test('a time limit ends the whole command, and says what it cut short', () => {
-  const flags = ['--prices', '--stability', '10000', '--time-limit', '0.001', '--json']
+  const flags = ['--prices', '--diagnose', '--stability', '10000', '--time-limit', '0.001', '--json']
   const log = file('short.csv', 'a,b,c\n1,2,4\n2,1,3\n3,5,9\n4,3,5\n5,7,8\n6,4,9\n')
   const { status, stdout } = sewall('search', log, '--outcome', 'c', ...flags)
   const { search, models, warnings } = JSON.parse(stdout)
   expect([status, search.stopped, search.waited > search.seconds]).toEqual([0, true, true])
   expect(models[0].stability.samples).toBe(0)
   expect(warnings).toContain('Time ran out after 0 of the 10,000 resamples of --stability.')
+  expect(models[0].absent).toBeUndefined()
+  expect(warnings).toContain('Time ran out before the check of the absent arcs was done.')
   expect(warnings).toContain('Time ran out before every belief was priced.')
 })

@@ -43,8 +43,8 @@ export function impliedIndependences(
   const tests: Omit<ImpliedIndependence, 'adjustedP'>[] = []
   let untested = 0
   order.forEach((other, position) => {
-    if (stopped()) throw new InputError('The tests were stopped.')
     for (const one of order.slice(0, position)) {
+      if (stopped()) throw new InputError('The tests were stopped.')
       if (areLinked(graph, one, other)) continue
       const held = separator(
         graph,

@@ -38,12 +38,13 @@ const REFITTED = { linear: 60, shaped: 400 }
 /** Within larger groups, each removal of a correlation arc would take a long refit. */
 const LARGEST_GROUP = 25
 
-/** Only changes that the knowledge allows. */
+/** Only changes that the knowledge allows. A stop leaves the lists incomplete. */
 export function modificationsOf(
   model: Model,
   prepared: Prepared,
   knowledge: Knowledge,
   limit: number = LISTED,
+  stopped: () => boolean = () => false,
 ): Modifications {
   const near = neighbourhoodOf(model, prepared, knowledge)
   const { setting, graph } = near
@@ -60,11 +61,11 @@ export function modificationsOf(
   }
   const byScore = (one: Weighed, other: Weighed): number => one.scoreChange - other.scoreChange
   const additions = screened(near, REFITTED[prepared.summary.linear ? 'linear' : 'shaped']).flatMap((link) =>
-    weighed(near, link, 'add'),
+    stopped() ? [] : weighed(near, link, 'add'),
   )
   const removals = model.arcs.flatMap(({ from, to, kind }) => {
     const link = { from: setting.names.indexOf(from), to: setting.names.indexOf(to), kind }
-    return kind === 'correlation' && groupOf(graph, link.to).length > LARGEST_GROUP
+    return stopped() || (kind === 'correlation' && groupOf(graph, link.to).length > LARGEST_GROUP)
       ? []
       : weighed(near, link, 'remove')
   })
