@@ -1,41 +1,53 @@
-/** A number for each unordered pair of indices, by open addressing: several times quicker than a `Map` in inner loops. */
+/** A tile holds the pairs of four neighbouring indices with four others. */
+const TILE = 16
+
+/**
+ * A number for each unordered pair of indices, by open addressing: several times quicker than a `Map` in inner loops.
+ * Neighbouring pairs are asked for together, so they are kept together, where the processor's cache finds them.
+ */
 export class PairTable {
-  /** For each place, the greater index plus 1 (0 where it is empty) and the lesser. */
-  private keys = new Int32Array(512)
-  private values = new Float64Array(256)
-  private count = 0
+  /** For each place: the tile's greater index plus 1 (0 where it is empty), its lesser, and where its values start. */
+  private places = new Int32Array(3 * 64)
+  private mask = 63
+  private values = new Float64Array(32 * TILE).fill(NaN)
+  private tiles = 0
 
   /** NaN for a pair that has none. */
   get(one: number, other: number): number {
-    const place = this.placeOf(one, other)
-    return this.keys[2 * place] === 0 ? NaN : this.values[place]
+    const high = one > other ? one : other
+    const low = one > other ? other : one
+    const place = this.placeOf((high >> 2) + 1, low >> 2)
+    return this.places[place] === 0 ? NaN : this.values[this.places[place + 2] + cellOf(high, low)]
   }
 
   set(one: number, other: number, value: number): number {
-    if (2 * ++this.count > this.values.length) this.grow()
-    const place = this.placeOf(one, other)
-    this.keys[2 * place] = Math.max(one, other) + 1
-    this.keys[2 * place + 1] = Math.min(one, other)
-    return (this.values[place] = value)
+    const [high, low] = [Math.max(one, other), Math.min(one, other)]
+    if (this.tiles * TILE === this.values.length) this.grow()
+    const place = this.placeOf((high >> 2) + 1, low >> 2)
+    if (this.places[place] === 0) this.places.set([(high >> 2) + 1, low >> 2, TILE * this.tiles++], place)
+    return (this.values[this.places[place + 2] + cellOf(high, low)] = value)
   }
 
-  private placeOf(one: number, other: number): number {
-    const { keys } = this
-    const high = (one > other ? one : other) + 1
-    const low = one > other ? other : one
-    const mask = this.values.length - 1
-    let place = (Math.imul(Math.imul(high, 0x2c1b3c6d) + low, 0x9e3779b1) >>> 8) & mask
-    while (keys[2 * place] !== 0 && (keys[2 * place] !== high || keys[2 * place + 1] !== low))
-      place = (place + 1) & mask
-    return place
+  private placeOf(high: number, low: number): number {
+    const { places, mask } = this
+    let at = (Math.imul(Math.imul(high, 0x2c1b3c6d) + low, 0x9e3779b1) >>> 8) & mask
+    while (places[3 * at] !== 0 && (places[3 * at] !== high || places[3 * at + 1] !== low))
+      at = (at + 1) & mask
+    return 3 * at
   }
 
   private grow(): void {
-    const { keys, values } = this
-    this.keys = new Int32Array(4 * keys.length)
-    this.values = new Float64Array(4 * values.length)
-    this.count = 1
-    for (let place = 0; place < values.length; place++)
-      if (keys[2 * place] !== 0) this.set(keys[2 * place] - 1, keys[2 * place + 1], values[place])
+    const { places, values } = this
+    this.places = new Int32Array(2 * places.length)
+    this.mask = 2 * this.mask + 1
+    this.values = new Float64Array(2 * values.length).fill(NaN)
+    this.values.set(values)
+    for (let place = 0; place < places.length; place += 3)
+      if (places[place] !== 0)
+        this.places.set(places.subarray(place, place + 3), this.placeOf(places[place], places[place + 1]))
   }
+}
+
+function cellOf(high: number, low: number): number {
+  return 4 * (high & 3) + (low & 3)
 }

@@ -1,6 +1,7 @@
 /** Sums of products under each kind of errors, so that the score can treat units and time by least squares. */
 import { constantWithin, groupMeans, type Grouping, groupRows, groupSizes } from '../../data/columns/rows.ts'
 import { centred, dot, meanOf } from '../../numeric/vectors.ts'
+import { ProductColumn } from '../../numeric/nearly-constant.ts'
 import { PairTable } from '../../numeric/pair-table.ts'
 
 /**
@@ -10,6 +11,8 @@ import { PairTable } from '../../numeric/pair-table.ts'
 export interface Layout {
   n: number
   split(values: Float64Array): [fine: Float64Array, coarse?: Float64Array]
+  /** The fine part is the column less something that is orthogonal to every fine part. */
+  projects?: boolean
   dependence?: {
     /** The range of the ratio's logarithm. */
     bounds: [number, number]
@@ -51,6 +54,7 @@ export function rowsInUnits(groups: Int32Array, response: Float64Array): Layout 
   const uneven = sizes.reduce((sum, size, unit) => sum + Math.log(size / weights[unit]), 0)
   return {
     n: groups.length,
+    projects: true,
     split(values) {
       const deviations = centred(values)
       const total = dot(deviations, deviations)
@@ -90,7 +94,7 @@ export class Gram {
   readonly layout: Layout
   /** A term in the rows that count. */
   readonly valuesOf: (column: number) => Float64Array
-  private readonly parts: ReturnType<Layout['split']>[] = []
+  private readonly parts: ProductColumn[][] = []
   private readonly sums = [new PairTable(), new PairTable()]
 
   constructor(valuesOf: (column: number) => Float64Array, layout: Layout) {
@@ -104,16 +108,23 @@ export class Gram {
 
   /** A term's fine part, which for independent rows is the term less its mean. */
   centred(column: number): Float64Array {
-    return this.partsOf(column)[0]
+    return this.partsOf(column)[0].values
   }
 
   private sum(part: 0 | 1, one: number, other: number): number {
     const known = this.sums[part].get(one, other)
     if (!Number.isNaN(known)) return known
-    return this.sums[part].set(one, other, dot(this.partsOf(one)[part]!, this.partsOf(other)[part]!))
+    return this.sums[part].set(one, other, this.partsOf(one)[part].times(this.partsOf(other)[part]))
   }
 
-  private partsOf(column: number): ReturnType<Layout['split']> {
-    return (this.parts[column] ??= this.layout.split(this.valuesOf(column)))
+  private partsOf(column: number): ProductColumn[] {
+    if (this.parts[column]) return this.parts[column]
+    const values = this.valuesOf(column)
+    const [fine, coarse] = this.layout.split(values)
+    const proxy = this.layout.projects && fine.some((value) => value !== 0) ? values : fine
+    return (this.parts[column] = [
+      new ProductColumn(fine, proxy),
+      ...(coarse ? [new ProductColumn(coarse)] : []),
+    ])
   }
 }
