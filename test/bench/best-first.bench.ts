@@ -13,7 +13,7 @@ import { BenchProblem } from './problems.ts'
 export const title = 'Best-first'
 
 const problemOf = (variables: number) =>
-  buildProblem(randomData(variables, 3, 500, 1001), [{ kind: 'outcome', variable: 'X0' }])
+  buildProblem({ summary: randomData(variables, 3, 500, 1001) }, [{ kind: 'outcome', variable: 'X0' }])
 
 export async function run(bench: Bench): Promise<void> {
   const bestFirst = bestFirstOptionsSchema.parse({ patience: MOST_MODELS })

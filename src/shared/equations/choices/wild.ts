@@ -120,15 +120,17 @@ function beyondGap(
   material: () => number,
 ): number[] {
   if (!(sd > 0)) return []
-  const distances = new Float64Array(residuals.length)
   let [present, farthest] = [0, 0]
-  for (let row = 0; row < distances.length; row++) {
-    const distance = (distances[row] = wild[row] ? NaN : Math.abs(residuals[row] - centre))
+  for (let row = 0; row < residuals.length; row++) {
+    const distance = wild[row] ? NaN : Math.abs(residuals[row] - centre)
     if (distance >= 0) present++
     if (distance > farthest) farthest = distance
   }
   const least = farthest > FAR * sd ? Math.max(FAR * sd, material()) : Infinity
   if (farthest <= least) return []
+  const distances = new Float64Array(residuals.length)
+  for (let row = 0; row < distances.length; row++)
+    distances[row] = wild[row] ? NaN : Math.abs(residuals[row] - centre)
   // Only the far values, and a hundred below them, are looked at. A long log has enough of those without its middle.
   const beyond = (reach: number): Int32Array => rowsWhere(distances.length, (row) => distances[row] > reach)
   const tail = beyond(2.5 * sd)

@@ -58,15 +58,20 @@ export function expectedMoments(data: Patterns<Pattern>, normal: Normal): Normal
   const completed = new Float64Array(width)
   for (const { missing, count, vectors } of data.patterns) {
     const { covariance, complete } = conditionalOf(missing, canonical)
+    const gaps = missing.length
     for (const vector of vectors) {
       complete(vector, completed)
-      for (const i of missing) {
-        addScaled(added[i], completed[i], vector)
-        for (const j of missing) added[i][j] += (completed[i] * completed[j]) / 2
+      for (let a = 0; a < gaps; a++) {
+        const row = added[missing[a]]
+        const value = completed[missing[a]]
+        addScaled(row, value, vector)
+        for (let b = 0; b < gaps; b++) row[missing[b]] += (value * completed[missing[b]]) / 2
       }
     }
-    let cell = 0
-    for (const i of missing) for (const j of missing) added[i][j] += (count * covariance[cell++]) / 2
+    for (let a = 0; a < gaps; a++) {
+      const row = added[missing[a]]
+      for (let b = 0; b < gaps; b++) row[missing[b]] += (count * covariance[a * gaps + b]) / 2
+    }
   }
   const moment = (i: number, j: number): number =>
     (data.crossProducts[i * width + j] + added[i][j] + added[j][i]) / n

@@ -1,5 +1,8 @@
 /** Rows grouped by which values they lack, so that a step of EM costs one regression for each pattern. */
 import { SINGULAR } from '../../numeric/flat.ts'
+import { addColumns } from '../../numeric/vectors.ts'
+
+const BLOCK = 32
 
 /** The rows that lack the same variables. */
 export interface Pattern {
@@ -66,10 +69,19 @@ export function patternsOf(data: ScaledColumns): Patterns {
       rows.length > width
         ? condensed(rows, (row) => readRow(data, row, vector), places)
         : rows.map((row) => readRow(data, row, new Float64Array(width)))
-    for (const own of pattern.vectors) addUpperProducts(crossProducts, own)
+  }
+  const vectors = patterns.flatMap((pattern) => pattern.vectors)
+  // Row i of the sum is that of the vectors, each times its own i-th value. So few are taken at once that they stay in the cache.
+  const weights = new Float64Array(BLOCK)
+  for (let first = 0; first < vectors.length; first += BLOCK) {
+    const block = vectors.slice(first, first + BLOCK)
+    for (let i = 0; i < width; i++) {
+      for (let at = 0; at < block.length; at++) weights[at] = block[at][i]
+      addColumns(crossProducts.subarray(i * width, i * width + i + 1), weights, block)
+    }
   }
   for (let i = 0; i < width; i++)
-    for (let j = 0; j < i; j++) crossProducts[i * width + j] = crossProducts[j * width + i]
+    for (let j = 0; j < i; j++) crossProducts[j * width + i] = crossProducts[i * width + j]
   return { size, n: patterns.reduce((sum, { rows }) => sum + rows.length, 0), patterns, crossProducts }
 }
 
