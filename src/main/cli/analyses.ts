@@ -2,7 +2,7 @@
 import { type AbsentArc, absentArcs } from '#shared/analysis/checks/absent.ts'
 import { impliedIndependences, type Independences } from '#shared/analysis/checks/independence.ts'
 import { type Modifications, modificationsOf } from '#shared/analysis/checks/modifications.ts'
-import { CELLS_CHECKED, modelNotices, ROW_CHECKS } from '#shared/analysis/checks/notices.ts'
+import { checksUnasked, modelNotices, ROW_CHECKS } from '#shared/analysis/checks/notices.ts'
 import { searchStability, type Stability } from '#shared/analysis/checks/stability.ts'
 import type { Subject } from '#shared/analysis/fitted-model.ts'
 import type { Schedule } from '#shared/analysis/schedule.ts'
@@ -92,8 +92,7 @@ export async function analyse(
     analyses.independences = check('the implied independences', (stopped) =>
       impliedIndependences(model, prepared, undefined, stopped),
     )
-  } else if (prepared.rows && fit.n * model.variables.length <= CELLS_CHECKED && !isPast(deadline))
-    warnings.push(...rowNotices())
+  } else if (checksUnasked(subject) && !isPast(deadline)) warnings.push(...rowNotices())
   const into = outcomes.length > 0 ? outcomes : endsOf(model)
   if (flags.absent || flags.diagnose)
     analyses.absent = check('the absent arcs', (stopped) =>

@@ -29,7 +29,7 @@ const CLAIM_MILLISECONDS = 0.5
 
 /** Answers inputs on one thread, several at a time where they are short. */
 export class Claimant<Input, Output> {
-  private readonly run: (input: Input) => Output | Promise<Output>
+  readonly run: (input: Input) => Output | Promise<Output>
   /** The milliseconds that an input has lately taken. */
   pace = Infinity
 

@@ -45,7 +45,6 @@ interface Pending<Output> {
  * it would alone. The others start when there are first inputs enough for them.
  */
 class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
-  private readonly run: (input: Input) => Output | Promise<Output>
   private readonly claimant: Claimant<Input, Output>
   private readonly assignment: Assignment
   private readonly threads: number
@@ -64,8 +63,7 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
     stops: Pick<Assignment, 'stopFlag' | 'deadline'>,
   ) {
     this.assignment = { job: job.name, setup, ...stops }
-    this.run = job.start(setup, () => isOver(this.assignment))
-    this.claimant = new Claimant(this.run)
+    this.claimant = new Claimant(job.start(setup, () => isOver(this.assignment)))
     this.threads = Math.min(threads, job.mostThreads ?? threads)
     this.oftenBrief = job.oftenBrief ?? false
     this.aloneUntil = performance.now() + (job.oftenBrief ? WARM_UP_MILLISECONDS : 0)
@@ -117,7 +115,7 @@ class ThreadTeam<Setup, Input, Output> implements Team<Input, Output> {
     // It is quicker to redo a short input than to wait for a cold thread, and the output is the same.
     for (let index = 0; this.oftenBrief && index < batch.inputs.length; index++)
       if (!pending.has(index) && performance.now() < this.coldUntil)
-        pending.receive(index, [await this.run(batch.inputs[index])])
+        pending.receive(index, [await this.claimant.run(batch.inputs[index])])
   }
 
   /** Calls in the other threads, if enough of the batch is left. */

@@ -92,9 +92,10 @@ export async function runSearch(
   const log = new ExploredLog(problem.names)
   const ranges = new EffectRanges(problem, fitted)
   const intervals = new EffectIntervals(problem, prepared, draws)
-  const wanted = isCostly(leading) ? Math.max(1, Math.min(needed, models.length)) : models.length
+  const costly = isCostly(leading)
+  const wanted = costly ? Math.max(1, Math.min(needed, models.length)) : models.length
   const others = models.slice(1, wanted).map(({ arcs }) => ({ variables, arcs }))
-  if (isCostly(leading) && !late())
+  if (costly && !late())
     await fitAhead(
       others.map((other) => equationsOf(other, prepared)),
       fitted,
@@ -140,7 +141,7 @@ export async function runSearch(
         ...(found.warnings ?? []),
         ...(interrupted ? [ROUGH] : warnings),
         ...(schedule.hurried ? [HURRIED] : []),
-        ...(fitted === prepared ? [] : [sampledText(fitted, prepared)]),
+        ...(schedule.sample ? [sampledText(schedule.sample, prepared)] : []),
         ...(cut ? [`Time ran out once ${done} of the ${models.length} models had been fitted.`] : []),
         ...refuted.map(refutationText),
         ...unearnedRequirements(problem, models[0].graph),

@@ -18,11 +18,12 @@ export class ProductColumn {
     const probes = Float64Array.from(
       { length: PROBES },
       (_, at) => proxy[Math.floor((at * proxy.length) / PROBES)],
-    ).sort()
+    )
     this.values = values
-    this.usual = probes[PROBES >> 1]
+    this.usual = majorityOf(probes)
     const alike = probes.filter((value) => value === this.usual).length
-    this.differing = alike > PROBES / 2 ? rowsOtherThan(proxy, this.usual) : undefined
+    this.differing =
+      alike > PROBES / 2 ? rowsOtherThan(proxy, this.usual, MOST_DIFFERING * proxy.length) : undefined
     this.excesses = pickLess(proxy, this.differing ?? new Int32Array(0), this.usual)
   }
 
@@ -44,9 +45,19 @@ export class ProductColumn {
   }
 }
 
-/** Undefined if there are too many. */
-function rowsOtherThan(values: Float64Array, usual: number): Int32Array | undefined {
-  const rows = new Int32Array(Math.floor(MOST_DIFFERING * values.length))
+/** The value that most rows have, if there is one (Boyer and Moore 1991). */
+export function majorityOf(values: Float64Array): number {
+  let usual = 0
+  for (let row = 0, lead = 0; row < values.length; row++) {
+    if (lead === 0) usual = values[row]
+    lead += values[row] === usual ? 1 : -1
+  }
+  return usual
+}
+
+/** Undefined if there are more than `most`. */
+export function rowsOtherThan(values: Float64Array, usual: number, most: number): Int32Array | undefined {
+  const rows = new Int32Array(Math.floor(most))
   let count = 0
   for (let row = 0; row < values.length; row++) {
     if (values[row] === usual) continue

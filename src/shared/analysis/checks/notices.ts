@@ -27,7 +27,7 @@ export const NOT_LINEAR = 'not-linear'
 export const ROW_CHECKS = 'Checking the model against each row'
 
 /** In data with more cells than this, the rows are checked only on request. */
-export const CELLS_CHECKED = 500_000
+const CELLS_CHECKED = 500_000
 
 export function checksUnasked({ data, fit, variables }: Subject): boolean {
   return data.hasRows && fit.n * variables.length <= CELLS_CHECKED

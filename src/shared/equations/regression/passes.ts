@@ -1,5 +1,6 @@
 /** The passes over the rows that a step of Newton's method makes, which are most of its cost. */
 import { solveLower, solveUpper } from '../../numeric/flat.ts'
+import { majorityOf, rowsOtherThan } from '../../numeric/nearly-constant.ts'
 import { dot, weightedProducts } from '../../numeric/vectors.ts'
 import type { Slopes } from '../families/family.ts'
 import { type Basis, combine } from './basis.ts'
@@ -86,12 +87,10 @@ function sparseForm(
   vectors: readonly Float64Array[],
 ): { values: Float64Array; coordinates: Float64Array } | undefined {
   const usual = majorityOf(column)
+  const rows = rowsOtherThan(column, usual, (column.length - 1) / 2)
+  if (!rows) return undefined
   const values = new Float64Array(column.length)
-  let others = 0
-  for (let row = 0; row < values.length; row++) if ((values[row] = column[row] - usual) !== 0) others++
-  if (2 * others >= values.length) return undefined
-  const rows = new Int32Array(others)
-  for (let row = 0, at = 0; at < others; row++) if (values[row] !== 0) rows[at++] = row
+  for (let at = 0; at < rows.length; at++) values[rows[at]] = column[rows[at]] - usual
   const coordinates = Float64Array.from(vectors, (vector) => dotIn(rows, vector, values))
   const squares = dotIn(rows, values, values)
   const spanned = Math.abs(squares - dot(coordinates, coordinates)) < 1e-11 * squares
@@ -102,14 +101,4 @@ function dotIn(rows: Int32Array, one: Float64Array, other: Float64Array): number
   let sum = 0
   for (let at = 0; at < rows.length; at++) sum += one[rows[at]] * other[rows[at]]
   return sum
-}
-
-/** The value that most rows have, if there is one (Boyer and Moore 1991). */
-function majorityOf(values: Float64Array): number {
-  let usual = 0
-  for (let row = 0, lead = 0; row < values.length; row++) {
-    if (lead === 0) usual = values[row]
-    lead += values[row] === usual ? 1 : -1
-  }
-  return usual
 }
