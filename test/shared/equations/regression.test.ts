@@ -133,7 +133,8 @@ describe('separation', () => {
     const fit = fitRegression(separated)
     expectFinite(fit)
     expect(fit).toMatchObject({ converged: true, logl: expect.closeTo(0, 4) })
-    expect(maximumLogl(separated)).toBeCloseTo(0, 1)
+    // The search ends within its own tolerance.
+    expect(Math.abs(maximumLogl(separated))).toBeLessThan(0.02)
   })
 
   test('values that are all at one limit or the other have the likelihood of a probit', () => {

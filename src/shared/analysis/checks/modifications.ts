@@ -1,6 +1,7 @@
 /** Arcs worth adding or removing. Each change is refitted, where a modification index would approximate it. */
 import type { Prepared } from '../../data/prepared.ts'
 import { residualWith } from '../../equations/ricf.ts'
+import { InputError } from '../../errors.ts'
 import { solve } from '../../fit/classic/solution.ts'
 import { causalOrder, emptyGraph, type Graph, groupOf } from '../../graph/graph.ts'
 import { areLinked, changedGraph, type Link } from '../../graph/link.ts'
@@ -38,7 +39,7 @@ const REFITTED = { linear: 60, shaped: 400 }
 /** Within larger groups, each removal of a correlation arc would take a long refit. */
 const LARGEST_GROUP = 25
 
-/** Only changes that the knowledge allows. A stop leaves the lists incomplete. */
+/** Only changes that the knowledge allows. */
 export function modificationsOf(
   model: Model,
   prepared: Prepared,
@@ -59,15 +60,19 @@ export function modificationsOf(
     }
     return [...allowed.values()]
   }
+  const weigh = (link: Link, change: 'add' | 'remove'): Weighed[] => {
+    if (stopped()) throw new InputError('The checks were stopped.')
+    return weighed(near, link, change)
+  }
   const byScore = (one: Weighed, other: Weighed): number => one.scoreChange - other.scoreChange
   const additions = screened(near, REFITTED[prepared.summary.linear ? 'linear' : 'shaped']).flatMap((link) =>
-    stopped() ? [] : weighed(near, link, 'add'),
+    weigh(link, 'add'),
   )
   const removals = model.arcs.flatMap(({ from, to, kind }) => {
     const link = { from: setting.names.indexOf(from), to: setting.names.indexOf(to), kind }
-    return stopped() || (kind === 'correlation' && groupOf(graph, link.to).length > LARGEST_GROUP)
+    return kind === 'correlation' && groupOf(graph, link.to).length > LARGEST_GROUP
       ? []
-      : weighed(near, link, 'remove')
+      : weigh(link, 'remove')
   })
   const weakest = firstAllowed(removals.sort(byScore))
   const rest = removals.filter(({ arc }) => !weakest.some((change) => change.arc === arc))
