@@ -109,14 +109,12 @@ export class Finish {
         graph.parents.forEach((causes, variable) => {
           const untouched = problem.size > SMALL && sameList(causes, first.parents[variable])
           if (rules.halted() || (untouched && climb.score + cheapest[variable] >= finalists.bar)) return
-          const own = climb
-            .partners(variable)
-            .flatMap((other) =>
-              (rules.halted() ? [] : climb.moves(variable, other)).map((move) => ({
-                move,
-                change: climb.change(move),
-              })),
-            )
+          const own = climb.partners(variable).flatMap((other) =>
+            (rules.halted() ? [] : climb.moves(variable, other)).map((move) => ({
+              move,
+              change: climb.change(move),
+            })),
+          )
           scored.push(...own.filter(({ change }) => change < Infinity))
           if (graph === first)
             cheapest[variable] = Math.min(
